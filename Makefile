@@ -1,0 +1,58 @@
+# Each target makes what it needs: a virtual environment in .venv, and the compiled core.
+
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+CORE := $(wildcard src/waygrid/_core/*.pyx src/waygrid/_core/*.pxd)
+
+# A folder of Moving AI maps, each with its .map.scen, for `bench` and `check-maps`.
+MAPS ?=
+
+.PHONY: run test lint pytest check-maps check-package bench clean
+.NOTPARALLEL:
+
+run: .venv/.built
+	@$(BIN)/waygrid compare meadow --to 6,4
+
+test: lint pytest
+
+lint: .venv/.dev .venv/.built
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint src/waygrid/_core/*.pyx src/waygrid/_core/*.pxd
+	$(BIN)/mypy
+	$(BIN)/stubtest waygrid._core
+	$(BIN)/lint-imports --no-cache
+
+pytest: .venv/.dev .venv/.built
+	$(BIN)/pytest
+
+check-maps: .venv/.built
+	scripts/check_maps.sh $(BIN)/waygrid "$(MAPS)"
+
+check-package: .venv/.dev
+	scripts/check_package.sh $(BIN)/python
+
+bench: .venv/.bench .venv/.built
+	$(BIN)/python -m benchmarks $(if $(MAPS),"$(MAPS)") $(ARGS)
+
+clean:
+	rm -rf .venv build dist src/*.egg-info src/waygrid/_core/*.so
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Setting up .venv and compiling waygrid. This takes about a minute, once."
+	@$(INSTALL) Cython setuptools
+	@$(INSTALL) --no-build-isolation --editable .
+	@touch $@
+
+.venv/.built: .venv/.installed setup.py $(CORE)
+	@$(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
+
+.venv/.dev .venv/.bench: .venv/.%: .venv/.installed
+	$(INSTALL) --no-build-isolation --editable ".[$*]"
+	@touch $@

@@ -1,0 +1,16 @@
+from collections.abc import Callable
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .terrain import Terrain
+
+@final
+class CellSet:
+    def __new__(
+        cls, terrain: Terrain, members: int | NDArray[np.uint32] | Callable[[int, int], object]
+    ) -> CellSet: ...
+    @property
+    def blocked(self) -> bool: ...
+    def __len__(self) -> int: ...

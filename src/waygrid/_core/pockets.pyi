@@ -1,0 +1,6 @@
+from .cell_set import CellSet
+from .run import Run
+from .terrain import Terrain
+
+def label(terrain: Terrain, flood: Run) -> None: ...
+def known_apart(terrain: Terrain, start: int, goal: CellSet) -> bool: ...

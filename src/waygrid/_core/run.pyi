@@ -1,0 +1,29 @@
+from typing import final
+
+from .cell_set import CellSet
+from .terrain import Terrain
+
+@final
+class Run:
+    def __new__(
+        cls,
+        terrain: Terrain,
+        starts: CellSet,
+        goal: CellSet,
+        algorithm: str,
+        max_cost: float = ...,
+        max_expanded: int = ...,
+    ) -> Run: ...
+    @property
+    def version(self) -> int: ...
+    @property
+    def busy(self) -> bool: ...
+    @property
+    def result(self) -> int: ...
+    @property
+    def expanded(self) -> int: ...
+    @property
+    def walk(self) -> tuple[bytes, bytes, float] | None: ...
+    def advance(self, terrain: Terrain, count: int = ...) -> bool: ...
+    def trace(self, terrain: Terrain) -> tuple[int, float, list[tuple[int, int, float]]] | None: ...
+    def frontier(self) -> dict[int, float]: ...

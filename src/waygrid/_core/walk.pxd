@@ -1,0 +1,4 @@
+from .state cimport State
+
+
+cdef tuple walk_back(const State* s, double uniform_cost)
