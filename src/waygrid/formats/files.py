@@ -1,0 +1,33 @@
+"""What all readers share: getting at a file's lines, and naming the file in errors."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .._core.terrain import MAX_CELLS
+from ..errors import WaygridError
+
+# A byte for each cell of the largest map, and room for line ends.
+MAX_TEXT_BYTES = MAX_CELLS + (1 << 20)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except WaygridError as error:
+        raise WaygridError(f"{path}: {error}") from None
+    except OSError as error:
+        raise WaygridError(f"{path}: {error.strerror or error}") from error
+
+
+def read_lines(path: Path, first_bytes: int = -1) -> list[tuple[int, str]]:
+    """The lines that are not blank, each with its number."""
+    size = path.stat().st_size
+    if first_bytes < 0 and size > MAX_TEXT_BYTES:
+        raise WaygridError(f"the file has {size:,} bytes, too many for a map of 2^30 cells")
+    with path.open("rb") as file:
+        data = file.read(first_bytes)
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    return [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]

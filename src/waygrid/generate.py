@@ -1,0 +1,116 @@
+"""Seeded maps, for demonstrations, tests and benchmarks.
+
+Each function gives a new grid, and the same one for the same arguments.
+"""
+
+import random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .costs import check_size
+from .errors import WaygridError, quote
+from .grid import Grid
+from .moves import Moves
+from .scalars import count, real
+
+__all__ = ["cave", "hills", "maze", "noise", "rooms"]
+
+
+def maze(
+    width: int, height: int, *, seed: int = 0, corridor: int = 1, moves: int | Moves = 4
+) -> Grid:
+    """Corridors `corridor` cells wide, with just one way between any two places."""
+    width, height, seed = _checked(width, height, seed)
+    pitch = min(count(corridor, "corridor", least=1), max(width, height)) + 1
+    walls = _lattice(width, height, pitch)
+    columns, rows = -(-width // pitch), -(-height // pitch)
+    chance = random.Random(seed)
+    trail, seen = [(0, 0)], {(0, 0)}
+    while trail:  # a random depth-first walk that knocks down each wall it passes
+        x, y = trail[-1]
+        ahead = [
+            (i, j)
+            for i, j in ((x, y - 1), (x, y + 1), (x - 1, y), (x + 1, y))
+            if 0 <= i < columns and 0 <= j < rows and (i, j) not in seen
+        ]
+        if not ahead:
+            trail.pop()
+            continue
+        i, j = ahead[int(chance.random() * len(ahead))]
+        walls[
+            min(y, j) * pitch : (max(y, j) + 1) * pitch - 1,
+            min(x, i) * pitch : (max(x, i) + 1) * pitch - 1,
+        ] = False
+        seen.add((i, j))
+        trail.append((i, j))
+    return Grid.from_walls(walls, moves=moves)
+
+
+def rooms(
+    width: int, height: int, *, seed: int = 0, room: int = 15, moves: int | Moves = 4
+) -> Grid:
+    """Square rooms `room` cells wide, with a door in most walls."""
+    width, height, seed = _checked(width, height, seed)
+    pitch = min(count(room, "room", least=1), max(width, height)) + 1
+    walls = _lattice(width, height, pitch)
+    chance = np.random.default_rng(seed)
+    for side in (walls, walls.T):
+        lines = side[pitch - 1 :: pitch]
+        corners = np.arange(0, lines.shape[1], pitch)
+        doors = corners + chance.integers(pitch - 1, size=(len(lines), len(corners)))
+        made = (chance.random(doors.shape) < 0.8) & (doors < lines.shape[1])
+        lines[np.nonzero(made)[0], doors[made]] = False
+    return Grid.from_walls(walls, moves=moves)
+
+
+def noise(
+    width: int, height: int, *, seed: int = 0, walls: float = 0.2, moves: int | Moves = 4
+) -> Grid:
+    """Single walls at random, on the share `walls` of the cells."""
+    width, height, seed = _checked(width, height, seed)
+    share = real(walls)
+    if share is None or not 0 <= share <= 1:
+        raise WaygridError(f"walls must be a share from 0 to 1, not {quote(walls)}")
+    return Grid.from_walls(np.random.default_rng(seed).random((height, width)) < share, moves=moves)
+
+
+def cave(width: int, height: int, *, seed: int = 0, moves: int | Moves = 4) -> Grid:
+    """Winding chambers, about a third of them rock. A few may be sealed off."""
+    relief = _relief(*_checked(width, height, seed), features=12, finest=3)
+    return Grid.from_walls(relief > np.quantile(relief, 0.65), moves=moves)
+
+
+def hills(width: int, height: int, *, seed: int = 0, moves: int | Moves = 4) -> Grid:
+    """Smooth terrain with whole costs from 1 to 9, and no walls."""
+    relief = _relief(*_checked(width, height, seed), features=6, finest=6)
+    level = (relief - relief.min()) / (np.ptp(relief) or 1)
+    return Grid.from_costs(np.rint(1 + 8 * level), moves=moves)
+
+
+def _checked(width: int, height: int, seed: int) -> tuple[int, int, int]:
+    width, height = count(width, "width", least=1), count(height, "height", least=1)
+    check_size(width, height)
+    return width, height, count(seed, "seed")
+
+
+def _lattice(width: int, height: int, pitch: int) -> NDArray[np.bool_]:
+    walls = np.zeros((height, width), np.bool_)
+    walls[pitch - 1 :: pitch] = walls[:, pitch - 1 :: pitch] = True
+    return walls
+
+
+def _relief(width: int, height: int, seed: int, features: int, finest: int) -> NDArray[np.float64]:
+    """Value noise in three octaves, with about `features` bumps along the longer side."""
+    chance = np.random.default_rng(seed)
+    relief = np.zeros((height, width))
+    widest = max(max(width, height) / features, finest)
+    for octave in range(3):
+        spacing = widest / 2**octave + 1
+        layer = chance.random((int(height / spacing) + 2, int(width / spacing) + 2))
+        for size in (height, width):  # stretch the rows, then turn, twice
+            part, knot = np.modf(np.arange(size) / spacing)
+            blend, below = (part * part * (3 - 2 * part))[:, None], knot.astype(int)
+            layer = (layer[below] * (1 - blend) + layer[below + 1] * blend).T
+        relief += layer / 2**octave
+    return relief
