@@ -1,0 +1,41 @@
+"""The `waygrid` command: one module a subcommand."""
+
+from typing import Any
+
+import click
+
+from .. import __version__
+from ..errors import WaygridError
+from .check import check
+from .compare import compare
+from .route import route
+from .trace import trace
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except WaygridError as error:
+            raise _BadInput(str(error)) from error
+        except MemoryError as error:
+            raise _BadInput("there is not enough memory for this map") from error
+        except KeyboardInterrupt:
+            ctx.exit(130)  # not click's 1, which here means "no route"
+
+
+@click.group(
+    cls=_Commands,
+    commands=[route, compare, trace, check],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="waygrid")
+def main() -> None:
+    """Find the cheapest route on a 2D grid.
+
+    MAP is a text map, a Moving AI .map file or a built-in map. Try: waygrid route yard
+    """

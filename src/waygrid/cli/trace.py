@@ -1,0 +1,52 @@
+"""`waygrid trace`"""
+
+import sys
+from itertools import islice
+
+import click
+
+from ..algorithms import Algorithm
+from ..render import words
+from ..step import Step
+from .options import Question, algorithm_option, asks_a_question
+
+
+@click.command()
+@asks_a_question
+@algorithm_option
+@click.option(
+    "--frontier",
+    "most",
+    type=click.IntRange(min=0, max=sys.maxsize),
+    default=50,
+    show_default=True,
+    help="List at most this many cells of the frontier.",
+)
+def trace(question: Question, algorithm: Algorithm, most: int) -> None:
+    """Print each trip round the search loop.
+
+    A trip takes a cell, adds some neighbours to the frontier and skips the others.
+    Exits as route does.
+    """
+    search = question.search(algorithm)
+    for trip, step in enumerate(search, 1):
+        click.echo(_describe(trip, step, most))
+    route = search.route
+    assert route is not None
+    click.echo(words.summary(route, question.start, question.goal))
+    sys.exit(0 if route else 1)
+
+
+def _describe(trip: int, step: Step, most: int) -> str:
+    frontier = step.frontier
+    waiting = words.priced(dict(islice(frontier.items(), most)))
+    if len(frontier) > most:
+        waiting.append(f"{len(frontier) - most:,} more")
+    parts = {
+        "take": words.priced({step.cell: step.cost}),
+        "add": words.priced(step.added),
+        "skip": [f"{cell} {reason}" for cell, reason in step.skipped.items()],
+        "frontier": waiting,
+    }
+    lines = (f"  {name:9}{'; '.join(items) or 'nothing'}" for name, items in parts.items())
+    return "\n".join([f"Trip {trip}", *lines])
