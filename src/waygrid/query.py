@@ -15,7 +15,7 @@ from .route import Route, Status
 from .scalars import count, real
 
 # By the `Result` of _core/loop.pxd.
-_STATUSES = (None, Status.FOUND, Status.UNREACHABLE, Status.LIMIT)
+_STATUSES = {1: Status.FOUND, 2: Status.UNREACHABLE, 3: Status.LIMIT}
 
 
 class Query:
@@ -66,15 +66,13 @@ class Query:
         """The route of a run that has ended."""
         walk = run.walk
         if walk is None:
-            status = self.blocked or _STATUSES[run.result]
-            assert status is not None
-            return Route(status, self.algorithm, run.expanded)
+            return Route(self.blocked or _STATUSES[run.result], self.algorithm, run.expanded)
         if walk[2] == math.inf:
             raise WaygridError(
                 f"the route costs more than a float can hold ({sys.float_info.max:g}): "
                 "scale the costs down, and use wg.WALL for walls"
             )
-        return Route(Status.FOUND, self.algorithm, run.expanded, *walk)
+        return Route(_STATUSES[run.result], self.algorithm, run.expanded, *walk)
 
 
 def _cost_limit(value: object) -> float:

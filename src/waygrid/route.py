@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from .cells import Cell
 
+_COORDINATE = np.dtype(np.int32)
+
 
 class Status(Enum):
     """How a search ended."""
@@ -18,6 +20,9 @@ class Status(Enum):
     START_BLOCKED = "START_BLOCKED"
     GOAL_BLOCKED = "GOAL_BLOCKED"
     LIMIT = "LIMIT"  # max_cost or max_expanded stopped it, so a route may still exist
+
+
+_FOUND = Status.FOUND  # looking up an enum's member is slow
 
 
 class Route:
@@ -69,7 +74,7 @@ class Route:
     @property
     def array(self) -> NDArray[np.int32]:
         """The cells as a read-only n x 2 array of x and y."""
-        return np.ndarray((len(self._walk) // 8, 2), np.int32, self._walk)
+        return np.ndarray((len(self._walk) // 8, 2), _COORDINATE, self._walk)
 
     @property
     def cells(self) -> list[Cell]:
@@ -93,7 +98,7 @@ class Route:
         return _as_list(array[keep])
 
     def __bool__(self) -> bool:
-        return self._status is Status.FOUND
+        return self._status is _FOUND
 
     def __eq__(self, other: object) -> bool:
         """Routes are equal if they are the same answer, however much work each took."""

@@ -73,7 +73,8 @@ def price(rows: Sequence[Row], legend: Mapping[str, float]) -> Costs:
     lookup = np.zeros(ord(max(legend)) + 1)
     lookup[[ord(symbol) for symbol in legend]] = list(legend.values())
     codes = "".join(row.text for row in rows).encode("utf-32-le", "surrogatepass")
-    return lookup[np.frombuffer(codes, "<u4")].reshape(len(rows), width)
+    costs: Costs = lookup[np.frombuffer(codes, "<u4")]
+    return costs.reshape(len(rows), width)
 
 
 def symbols(costs: Costs) -> NDArray[np.uint8]:

@@ -1,9 +1,11 @@
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
+from libc.stdlib cimport llabs
 
 cdef enum:
     MAX_BOXES = 16
+    NEVER = 1 << 30  # more steps than any map has room for
 
 
 cdef struct Box:
@@ -38,16 +40,57 @@ cdef inline double distance_to(
 
     Each cell along the longer axis adds `along`, and along the shorter one `across`.
     """
+    cdef const Box* box = &cells.boxes[0]
+    if cells.count == 1:
+        return length_of(llabs(x - box.left), llabs(y - box.top), along, across)
     cdef double nearest = INFINITY
-    cdef Py_ssize_t dx, dy
+    cdef Py_ssize_t dx, dy, i
+    for i in range(cells.box_count):
+        dx = max(box[i].left - x, x - box[i].right, 0)
+        dy = max(box[i].top - y, y - box[i].bottom, 0)
+        nearest = min(nearest, length_of(dx, dy, along, across))
+    return nearest
+
+
+cdef inline double length_of(
+    Py_ssize_t dx, Py_ssize_t dy, double along, double across
+) noexcept nogil:
+    return max(dx, dy) * along + min(dx, dy) * across
+
+
+cdef inline Py_ssize_t steps_into(
+    Py_ssize_t low, Py_ssize_t high, Py_ssize_t at, int heading
+) noexcept nogil:
+    """The fewest steps, one or more, that lead into a range. `heading` is 1 or -1."""
+    cdef Py_ssize_t near = low - at if heading > 0 else at - high
+    return max(near, 1) if near + (high - low) >= 1 else NEVER
+
+
+cdef inline Py_ssize_t steps_to_box(
+    const Cells* cells, Py_ssize_t x, Py_ssize_t y, int dx, int dy
+) noexcept nogil:
+    """How far a straight run from (x, y) goes before it is in a box."""
+    cdef Py_ssize_t steps = NEVER, i
     cdef const Box* box
-    cdef int i
     for i in range(cells.box_count):
         box = &cells.boxes[i]
-        dx = max(box.left - x, x - box.right, 0)
-        dy = max(box.top - y, y - box.bottom, 0)
-        nearest = min(nearest, max(dx, dy) * along + min(dx, dy) * across)
-    return nearest
+        if (dx != 0) & (box.top <= y) & (y <= box.bottom):
+            steps = min(steps, steps_into(box.left, box.right, x, dx))
+        elif (dy != 0) & (box.left <= x) & (x <= box.right):
+            steps = min(steps, steps_into(box.top, box.bottom, y, dy))
+    return steps
+
+
+cdef inline Py_ssize_t steps_to_line_up(
+    const Cells* cells, Py_ssize_t x, Py_ssize_t y, int dx, int dy
+) noexcept nogil:
+    """How far a diagonal or vertical run goes before a box is to one side of it, or under it."""
+    cdef Py_ssize_t steps = NEVER, i
+    for i in range(cells.box_count):
+        steps = min(steps, steps_into(cells.boxes[i].top, cells.boxes[i].bottom, y, dy))
+        if dx:
+            steps = min(steps, steps_into(cells.boxes[i].left, cells.boxes[i].right, x, dx))
+    return steps
 
 
 cdef inline int contains(const Cells* cells, Py_ssize_t cell) except -1 nogil:

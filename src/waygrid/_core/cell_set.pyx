@@ -33,9 +33,13 @@ cdef class CellSet:
             cells.count = len(array)
 
         self.blocked = cells.count > 0
+        cdef Py_ssize_t distinct = 0
         for i in range(cells.count):
             terrain.check(cells.sorted[i])
             self.blocked &= terrain.layers.costs[cells.sorted[i]] == INFINITY
+            cells.sorted[distinct] = cells.sorted[i]
+            distinct += distinct == 0 or cells.sorted[distinct] != cells.sorted[distinct - 1]
+        cells.count = distinct
         if cells.count:
             self.cover()
         else:  # a goal that could be anywhere, so that no estimate says anything

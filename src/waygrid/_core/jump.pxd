@@ -13,17 +13,23 @@
 # are the sweeps. Any run may stop early and queue its cell, to go on when that is taken:
 # this keeps a short route from crossing the map.
 
+from libc.stdint cimport uint8_t
 from libc.stdlib cimport llabs
 
-from .bits cimport gap_to_set_bit, lowest_bit
-from .layers cimport Layers, Stops, stop_index
+from .bits cimport lowest_bit
+from .cell_set cimport steps_to_box, steps_to_line_up
+from .layers cimport Layers
 from .rules cimport FROM_NOWHERE, Rules, direction_of
-from .state cimport State, distance_left, offer, parent_of, position
+from .state cimport State, distance_left, is_reached, offer, parent_of, position
+from .stops cimport Cursor, cursor_at, next_stop
 from .tracer cimport Tracer
 
 cdef enum:
-    MIN_SCAN = 1024  # a scan may go this far, plus twice the length of the route so far
-    MIN_DETOUR = 2  # a sweep may lengthen the route by this much, plus a share of it
+    # Runs are held to a few times the route's length, and always to what takes a moment.
+    MIN_SCAN = 1 << 10
+    MAX_SCAN = 1 << 14
+    MIN_SWEEP = 2
+    MAX_SWEEP = 1 << 10
 
 
 cdef struct Runner:
@@ -31,7 +37,9 @@ cdef struct Runner:
     Py_ssize_t x
     Py_ssize_t y
     double cost  # so far
-    double distance  # to the goal, were there no walls
+    Py_ssize_t parent  # the cell that is being expanded
+    Py_ssize_t max_scan
+    Py_ssize_t max_sweep
 
 
 cdef inline void expand_by_jumps(State* s, Py_ssize_t cell, Tracer* tracer) noexcept nogil:
@@ -39,16 +47,21 @@ cdef inline void expand_by_jumps(State* s, Py_ssize_t cell, Tracer* tracer) noex
     cdef Py_ssize_t x, y, parent_x, parent_y
     x, y = position(s, cell)
     parent_x, parent_y = position(s, parent_of(s, cell))
-    cdef Runner here = Runner(cell, x, y, s.nodes[cell].cost, distance_left(s, x, y))
+    cdef double cost = s.nodes[cell].cost
+    cdef Py_ssize_t length = <Py_ssize_t>(cost + distance_left(s, x, y))
+    cdef Py_ssize_t max_scan = min(MIN_SCAN + 2 * length, MAX_SCAN)
+    cdef Py_ssize_t max_sweep = min(MIN_SWEEP + length // 2, MAX_SWEEP)
+    cdef Runner here = Runner(cell, x, y, cost, cell, max_scan, max_sweep)
+
     cdef int d = last_heading(rules, x - parent_x, y - parent_y)
     cdef unsigned untried = rules.onward[d][s.layers.around[cell]]
     while untried:
         d = lowest_bit(untried)
         untried &= untried - 1
         if rules.branches[d]:
-            sweep(s, here, d, tracer)
-        else:
-            scan(s, &here, d, cell, tracer)
+            sweep(s, &here, d, tracer)
+        elif not scan(s, &here, d, tracer):
+            return
 
 
 cdef inline int last_heading(const Rules* rules, Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:
@@ -60,50 +73,62 @@ cdef inline int last_heading(const Rules* rules, Py_ssize_t dx, Py_ssize_t dy) n
     return direction_of(dx if llabs(dx) >= llabs(dy) else 0, dy if llabs(dy) >= llabs(dx) else 0)
 
 
-cdef inline void sweep(State* s, Runner at, int d, Tracer* tracer) noexcept nogil:
-    """The first step is legal."""
+cdef inline void sweep(State* s, const Runner* start, int d, Tracer* tracer) noexcept nogil:
+    """The first step is legal. Most of the time goes here, on scans into dead ends."""
     cdef const Layers* layers = s.layers
-    cdef Py_ssize_t parent = at.cell
-    cdef double too_long = (at.cost + at.distance) * 1.25 + MIN_DETOUR
+    cdef const uint8_t* onward_from = layers.rules.onward[d]
+    cdef int dx = layers.rules.dx[d], dy = layers.rules.dy[d]
     cdef unsigned ahead = 1 << d, branches = layers.rules.branches[d], onward = ahead, sides
+    cdef int a = lowest_bit(branches), b = lowest_bit(branches & (branches - 1))
+    cdef Cursor side_a = cursor_at(&layers.stops[a], start.x, start.y, dx, dy)
+    cdef Cursor side_b = cursor_at(&layers.stops[b], start.x, start.y, dx, dy)
+    cdef Runner at = start[0]
+    cdef Py_ssize_t steps = 0
+    cdef Py_ssize_t pause = min(steps_to_line_up(s.goal, at.x, at.y, dx, dy), at.max_sweep)
     while onward & ahead:
+        steps += 1
         at.cell += layers.offset[d]
-        at.x += layers.rules.dx[d]
-        at.y += layers.rules.dy[d]
-        at.cost += s.length[d]
-        at.distance = distance_left(s, at.x, at.y)
-        onward = layers.rules.onward[d][layers.around[at.cell]]
-        s.work += 1
-        if onward & ~(ahead | branches) or at.distance == 0 or at.cost + at.distance > too_long:
-            offer(s, at.cell, at.x, at.y, parent, at.cost, tracer)
-            return
-        sides = onward & branches
-        while sides:
-            scan(s, &at, lowest_bit(sides), parent, tracer)
+        side_a.number += side_a.stride
+        side_b.number += side_b.stride
+        onward = onward_from[layers.around[at.cell]]
+        sides = 0  # on which a scan would lead somewhere
+        if onward >> a & 1:
+            sides |= next_stop(side_a, at.max_scan)[1] << a
+        if onward >> b & 1:
+            sides |= next_stop(side_b, at.max_scan)[1] << b
+        if not (sides | onward & ~(ahead | branches)) and steps < pause:
+            continue
+
+        at.x, at.y = start.x + steps * dx, start.y + steps * dy
+        at.cost = start.cost + steps * s.length[d]
+        if onward & ~(ahead | branches) or steps == pause and (
+            steps == at.max_sweep or distance_left(s, at.x, at.y) == 0
+        ):
+            offer(s, at.cell, at.x, at.y, at.parent, at.cost, tracer)
+            break
+        if steps == pause:  # in line with a goal, which a dead end may hold
+            sides = onward & branches
+            pause = min(steps + steps_to_line_up(s.goal, at.x, at.y, dx, dy), at.max_sweep)
+        while sides and scan(s, &at, lowest_bit(sides), tracer):
             sides &= sides - 1
+        if sides:
+            break
+    s.work += steps
 
 
-cdef inline void scan(
-    State* s, const Runner* at, int d, Py_ssize_t parent, Tracer* tracer
-) noexcept nogil:
-    """The first step is legal, and the last cell before any wall is a stop."""
+cdef inline bint scan(State* s, const Runner* at, int d, Tracer* tracer) noexcept nogil:
+    """The first step is legal. Returns False if it finds a cheaper way to the runner's own
+    cell, back from the far end. No cheapest route then follows the runner."""
     cdef const Layers* layers = s.layers
-    cdef const Stops* stops = &layers.stops[d]
-    cdef Py_ssize_t dx = layers.rules.dx[d], dy = layers.rules.dy[d]
-    cdef Py_ssize_t enough = MIN_SCAN + 2 * <Py_ssize_t>(at.cost + at.distance)
-    cdef Py_ssize_t steps = 1 + gap_to_set_bit(
-        stops.bits, stop_index(stops, at.x, at.y) + 1, enough
-    )
-
-    # No goal is nearer than the estimate, so it is safe to skip that far between looks.
-    cdef Py_ssize_t look = max(<Py_ssize_t>at.distance, 1)
-    cdef double distance = 1
-    while look <= steps:
-        distance = distance_left(s, at.x + look * dx, at.y + look * dy)
-        if distance == 0:
-            steps = look
-        look += max(<Py_ssize_t>distance, 1)
-
+    cdef int dx = layers.rules.dx[d], dy = layers.rules.dy[d]
+    cdef Py_ssize_t steps, to_goal = steps_to_box(s.goal, at.x, at.y, dx, dy)
+    cdef bint leads_on
+    steps, leads_on = next_stop(cursor_at(&layers.stops[d], at.x, at.y, 0, 0), at.max_scan)
+    if to_goal <= steps:
+        steps = to_goal
+    elif not leads_on:
+        return True
     cdef Py_ssize_t end = at.cell + steps * layers.offset[d]
-    if distance == 0 or layers.rules.onward[d][layers.around[end]]:  # not a dead end
-        offer(s, end, at.x + steps * dx, at.y + steps * dy, parent, at.cost + steps, tracer)
+    offer(s, end, at.x + steps * dx, at.y + steps * dy, at.parent, at.cost + steps, tracer)
+    # The margin keeps rounding from passing for a cheaper way.
+    return not (is_reached(s, end) and s.nodes[end].cost + steps + 0.01 < at.cost)

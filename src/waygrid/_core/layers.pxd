@@ -1,19 +1,10 @@
 # The arrays that a search reads, and how the others follow from the costs.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 
-from .bits cimport set_bit
 from .rules cimport STRAIGHT, Rules
-
-
-cdef struct Stops:
-    # A bit for each cell at which a straight run in one direction has to stop. Each
-    # direction numbers the cells its own way, so that a run goes up consecutive bits.
-    uint64_t* bits
-    Py_ssize_t origin
-    Py_ssize_t per_x
-    Py_ssize_t per_y
+from .stops cimport Stops, mark
 
 
 cdef struct Layers:
@@ -27,10 +18,6 @@ cdef struct Layers:
     uint8_t* around
     Stops stops[4]
     Rules rules
-
-
-cdef inline Py_ssize_t stop_index(const Stops* stops, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
-    return stops.origin + x * stops.per_x + y * stops.per_y
 
 
 cdef inline bint on_map(const Layers* layers, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
@@ -49,7 +36,7 @@ cdef inline void refresh_cell(Layers* layers, Py_ssize_t x, Py_ssize_t y) noexce
     """Work out what follows from the walls round one cell."""
     cdef Py_ssize_t cell = y * layers.width + x
     cdef unsigned around = 0
-    cdef int d
+    cdef int d, onward
     if 0 < x < layers.width - 1 and 0 < y < layers.height - 1:
         for d in range(8):
             around |= <unsigned>(layers.costs[cell + layers.offset[d]] < INFINITY) << d
@@ -59,8 +46,5 @@ cdef inline void refresh_cell(Layers* layers, Py_ssize_t x, Py_ssize_t y) noexce
     layers.around[cell] = around
 
     for d in range(STRAIGHT):
-        set_bit(
-            layers.stops[d].bits,
-            stop_index(&layers.stops[d], x, y),
-            layers.rules.onward[d][around] != 1 << d,
-        )
+        onward = layers.rules.onward[d][around]
+        mark(&layers.stops[d], x, y, onward != 1 << d, onward != 0)

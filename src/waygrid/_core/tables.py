@@ -12,7 +12,9 @@ Flags = NDArray[np.bool_]  # one for each neighbourhood
 # The order in which a search tries neighbours: up, down, left, right, then diagonals.
 DIRECTIONS = ((0, -1), (0, 1), (-1, 0), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1))
 
-_OPEN = {step: np.arange(256) & 1 << bit != 0 for bit, step in enumerate(DIRECTIONS)}
+_OPEN: dict[Direction, Flags] = {
+    step: np.arange(256) & 1 << bit != 0 for bit, step in enumerate(DIRECTIONS)
+}
 
 
 def rules(count: int, corners: str, diagonal: float) -> dict[str, Any]:

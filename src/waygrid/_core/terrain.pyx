@@ -2,13 +2,14 @@
 
 from cpython.buffer cimport PyBUF_FORMAT, PyBUF_WRITABLE
 from libc.math cimport INFINITY, isnan
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
 
 from .cost_range cimport leaf_count, refresh_range
-from .layers cimport Stops, legal_steps, refresh_cell
+from .layers cimport legal_steps, refresh_cell
 from .memory cimport copied, zeroed
 from .rules cimport STRAIGHT
+from .stops cimport Block, lay_out
 
 cdef enum:
     # Cells are refreshed in strips this wide, so that the column-wise bits stay in cache.
@@ -34,12 +35,9 @@ cdef class Terrain:
         layers.rules = rules
         for d in range(8):
             layers.offset[d] = layers.rules.dy[d] * width + layers.rules.dx[d]
-        layers.stops[0] = Stops(NULL, size - 1, -height, -1)
-        layers.stops[1] = Stops(NULL, 0, height, 1)
-        layers.stops[2] = Stops(NULL, size - 1, -1, -width)
-        layers.stops[3] = Stops(NULL, 0, 1, width)
         for d in range(STRAIGHT):
-            layers.stops[d].bits = <uint64_t*>zeroed(size // 64 + 1, sizeof(uint64_t))
+            layers.stops[d] = lay_out(width, height, layers.rules.dx[d], layers.rules.dy[d])
+            layers.stops[d].blocks = <Block*>zeroed(layers.stops[d].block_count, sizeof(Block))
         layers.costs = <double*>zeroed(size, sizeof(double))
         layers.around = <uint8_t*>zeroed(size, 1)
         self.ranges = <CostRange*>zeroed(2 * leaf_count(size), sizeof(CostRange))
@@ -52,7 +50,7 @@ cdef class Terrain:
         free(self.layers.around)
         free(self.ranges)
         for d in range(STRAIGHT):
-            free(self.layers.stops[d].bits)
+            free(self.layers.stops[d].blocks)
 
     def copy(self):
         """A terrain with the same cells, made without letting go of the GIL."""
@@ -63,10 +61,10 @@ cdef class Terrain:
         twin.layers.costs = NULL
         twin.layers.around = NULL
         for d in range(STRAIGHT):
-            twin.layers.stops[d].bits = NULL
+            twin.layers.stops[d].blocks = NULL
         for d in range(STRAIGHT):
-            twin.layers.stops[d].bits = <uint64_t*>copied(
-                self.layers.stops[d].bits, size // 64 + 1, sizeof(uint64_t)
+            twin.layers.stops[d].blocks = <Block*>copied(
+                self.layers.stops[d].blocks, self.layers.stops[d].block_count, sizeof(Block)
             )
         twin.layers.costs = <double*>copied(self.layers.costs, size, sizeof(double))
         twin.layers.around = <uint8_t*>copied(self.layers.around, size, 1)

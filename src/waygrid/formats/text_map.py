@@ -19,15 +19,20 @@ def read(path: Path, moves: Moves | None) -> Grid:
     lines = read_lines(path)
     if any(line.lower().split() == ["type", "octile"] for _, line in lines[:4]):
         raise WaygridError("this is a Moving AI map: give it the suffix .map")
-    rows = text.trim(list(dropwhile(lambda line: _is_title(line[1]), lines)) or lines)
+    width = len(lines[-1][1].strip()) if lines else 0
+    rows = text.trim(
+        list(dropwhile(lambda line: _is_title(line[1].strip(), width), lines)) or lines
+    )
     drawn = text.read_rows(_without_separators(rows), {})
     grid = Grid.from_costs(drawn.costs, moves=moves or 4)
     grid.start, grid.goal = drawn.start, drawn.goal
     return grid
 
 
-def _is_title(line: str) -> bool:
+def _is_title(line: str, width: int) -> bool:
     """A title is mostly words. A row of the map with a slip in it is mostly terrain."""
+    if len(line) == width and " " not in line:
+        return False
     letters = sum(symbol.isalpha() for symbol in line if symbol not in text.LEGEND)
     return letters > max(len(_TERRAIN.findall(line)), 1) and _WORD.search(line) is not None
 
