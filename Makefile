@@ -5,6 +5,7 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 CORE := $(wildcard src/waygrid/_core/*.pyx src/waygrid/_core/*.pxd)
+STUBBED := $(patsubst src/waygrid/_core/%.pyx,waygrid._core.%,$(filter %.pyx,$(CORE)))
 
 # A folder of Moving AI maps, each with its .map.scen, for `bench` and `check-maps`.
 MAPS ?=
@@ -22,8 +23,8 @@ lint: .venv/.dev .venv/.built
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint src/waygrid/_core/*.pyx src/waygrid/_core/*.pxd
 	$(BIN)/mypy
-	$(BIN)/stubtest waygrid._core
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/stubtest --allowlist scripts/stubtest_allowlist.txt $(STUBBED)
+	$(BIN)/lint-imports --no-cache --no-logo
 
 pytest: .venv/.dev .venv/.built
 	$(BIN)/pytest

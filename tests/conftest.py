@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from waygrid.cli import main
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile("quick", max_examples=300, derandomize=True, **_COMMON)
+settings.register_profile("deep", max_examples=10_000, **_COMMON)
+settings.load_profile(os.environ.get("WAYGRID_TESTS", "quick"))
+
+
+@pytest.fixture
+def waygrid():
+    """Runs the command line. An exception that gets out fails the test."""
+
+    def run(*arguments, **env):
+        env = {"COLUMNS": "80", "FORCE_COLOR": None, "NO_COLOR": None} | env
+        return CliRunner().invoke(main, list(map(str, arguments)), env=env, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
