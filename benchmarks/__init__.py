@@ -1,0 +1,1 @@
+"""Speed, always as a ratio within one run. Start it with `make bench`."""
