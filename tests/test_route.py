@@ -92,11 +92,18 @@ def test_a_walled_in_goal_is_noticed_early_and_remembered(moves):
     assert grid.route((0, 0), (200, 200))
 
 
-def test_a_map_cut_in_half_is_remembered():
+@pytest.mark.parametrize(
+    ("mud", "next_question"), [(5, [(150, 9), (3, 3)]), (1, [(0, 0), (199, 0)])]
+)
+def test_a_map_cut_in_half_is_remembered(mud, next_question):
     grid = wg.Grid.from_costs(np.ones((200, 200)))
     grid[100, :] = wg.WALL
+    grid[7, 7] = mud
     assert grid.route((0, 0), (199, 0)).expanded > 0
-    assert grid.route((150, 9), (3, 3)).expanded == 0
+    assert grid.route(*next_question).expanded == 0
+    assert grid.route((0, 0), [(199, 0), (5, 5)])
+    grid[100, 50] = 1
+    assert grid.route(*next_question)
 
 
 def test_there_is_no_hidden_limit():

@@ -52,6 +52,9 @@ cdef class CellSet:
     def __len__(self):
         return self.cells.count
 
+    def tobytes(self):
+        return (<char*>self.cells.sorted)[: self.cells.count * sizeof(uint32_t)]
+
     cdef int cover(self) except -1:
         """Give each cell a box of its own or, if they are too many, all of them one."""
         cdef Cells* cells = &self.cells

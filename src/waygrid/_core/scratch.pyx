@@ -11,8 +11,8 @@ from .memory cimport zeroed
 
 import os
 
-# Enough for a search on each core, and the two floods that follow a failed one.
-cdef Py_ssize_t MAX_SPARE = (os.cpu_count() or 1) + 2
+# Enough for a search and its flood on each core.
+cdef Py_ssize_t MAX_SPARE = 2 * (os.cpu_count() or 1)
 
 
 cdef class Scratch:

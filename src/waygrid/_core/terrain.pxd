@@ -7,6 +7,7 @@ cdef class Terrain:
     cdef Layers layers
     cdef CostRange* ranges
     cdef Regions regions  # None until a search has failed
+    cdef readonly set failures  # questions that have no route in this version
     cdef list spare_scratch
     cdef Py_ssize_t shape[2]
     cdef Py_ssize_t strides[2]

@@ -42,6 +42,7 @@ cdef class Terrain:
         layers.around = <uint8_t*>zeroed(size, 1)
         self.ranges = <CostRange*>zeroed(2 * leaf_count(size), sizeof(CostRange))
         self.size = size
+        self.failures = set()
         self.spare_scratch = []
         self.write(0, 0, 1, 1, costs)
 
@@ -71,6 +72,7 @@ cdef class Terrain:
         twin.ranges = <CostRange*>copied(self.ranges, 2 * leaf_count(size), sizeof(CostRange))
         twin.size = size
         twin.version = self.version
+        twin.failures = set()
         twin.spare_scratch = self.spare_scratch
         return twin
 
@@ -156,6 +158,7 @@ cdef class Terrain:
         global last_version
         last_version += 1
         self.version = last_version
+        self.failures.clear()
 
         cdef Py_ssize_t width = self.layers.width, strip, x, y
         cdef const double* costs = self.layers.costs

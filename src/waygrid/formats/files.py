@@ -23,11 +23,13 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def read_lines(path: Path, first_bytes: int = -1) -> list[tuple[int, str]]:
-    """The lines that are not blank, each with its number."""
+    """The lines that are not blank, each with its number. There is at least one."""
     size = path.stat().st_size
     if first_bytes < 0 and size > MAX_TEXT_BYTES:
         raise WaygridError(f"the file has {size:,} bytes, too many for a map of 2^30 cells")
     with path.open("rb") as file:
         data = file.read(first_bytes)
     text = data.decode(json.detect_encoding(data), errors="replace")
+    if not text.strip():
+        raise WaygridError("the file is empty")
     return [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]

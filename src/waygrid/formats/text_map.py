@@ -19,7 +19,7 @@ def read(path: Path, moves: Moves | None) -> Grid:
     lines = read_lines(path)
     if any(line.lower().split() == ["type", "octile"] for _, line in lines[:4]):
         raise WaygridError("this is a Moving AI map: give it the suffix .map")
-    width = len(lines[-1][1].strip()) if lines else 0
+    width = len(lines[-1][1].strip())
     rows = text.trim(
         list(dropwhile(lambda line: _is_title(line[1].strip(), width), lines)) or lines
     )
@@ -39,7 +39,7 @@ def _is_title(line: str, width: int) -> bool:
 
 def _without_separators(rows: list[text.Row]) -> list[text.Row]:
     """The cells of a map that has the same separator between each two, as `. . #` does."""
-    between = rows[0].text[1:2] if rows else ""
+    between = rows[0].text[1:2]
     if not between or between not in _SEPARATORS:
         return rows
     rows = [row for row in rows if row.text.strip(between)]  # a spreadsheet's empty row
