@@ -10,23 +10,31 @@ STUBBED := $(patsubst src/waygrid/_core/%.pyx,waygrid._core.%,$(filter %.pyx,$(C
 # A folder of Moving AI maps, each with its .map.scen, for `bench` and `check-maps`.
 MAPS ?=
 
-.PHONY: run test lint pytest check-maps check-package bench clean
+.PHONY: run play picture test lint pytest chromium check-maps check-package bench clean
 .NOTPARALLEL:
 
 run: .venv/.built
 	@$(BIN)/waygrid compare meadow --to 6,4
 
+play: .venv/.built
+	@$(BIN)/waygrid play
+
+picture: .venv/.dev .venv/.built chromium
+	$(BIN)/python -m scripts.take_picture
+
 test: lint pytest
 
-lint: .venv/.dev .venv/.built
+lint: .venv/.dev .venv/.built node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint src/waygrid/_core/*.pyx src/waygrid/_core/*.pxd
 	$(BIN)/mypy
 	$(BIN)/stubtest --allowlist scripts/stubtest_allowlist.txt $(STUBBED)
 	$(BIN)/lint-imports --no-cache --no-logo
+	node_modules/.bin/biome ci
+	node_modules/.bin/tsc
 
-pytest: .venv/.dev .venv/.built
+pytest: .venv/.dev .venv/.built node_modules/.installed chromium
 	$(BIN)/pytest
 
 check-maps: .venv/.built
@@ -35,11 +43,11 @@ check-maps: .venv/.built
 check-package: .venv/.dev
 	scripts/check_package.sh $(BIN)/python
 
-bench: .venv/.bench .venv/.built
+bench: .venv/.bench .venv/.built chromium
 	$(BIN)/python -m benchmarks $(if $(MAPS),"$(MAPS)") $(ARGS)
 
 clean:
-	rm -rf .venv build dist src/*.egg-info src/waygrid/_core/*.so
+	rm -rf .venv node_modules build dist src/*.egg-info src/waygrid/_core/*.so
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -57,3 +65,10 @@ $(BIN)/python:
 .venv/.dev .venv/.bench: .venv/.%: .venv/.installed
 	$(INSTALL) --no-build-isolation --editable ".[$*]"
 	@touch $@
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
+
+chromium:
+	@$(BIN)/python -m scripts.chromium

@@ -3,10 +3,11 @@
 import math
 import re
 
+import numpy as np
 import pytest
 
 import waygrid as wg
-from waygrid.formats import scenario
+from waygrid.formats import scenario, text_map
 
 TEXT = "S.#\n~*7\n..G\n"
 MOVING_AI = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n"
@@ -132,3 +133,17 @@ def test_a_file_goes_before_a_built_in_map(write, monkeypatch):
     assert wg.load("Yard", moves=8).moves == wg.Moves(8)
     monkeypatch.chdir(write("yard", "..").parent)
     assert str(wg.load("yard")) == ".."
+
+
+@saved_as
+def test_text_maps_with_settings(write, save):
+    grid = wg.load(write("a.txt", save("a = 2.5\n.a~\n..G\nstart = 2, 0\n")))
+    assert (grid.costs[0].tolist(), grid.start, grid.goal) == ([1, 2.5, 5], (2, 0), (2, 1))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 7), (3, 2), (30, 30)])
+def test_a_written_text_map_keeps_everything(write, shape):
+    grid = wg.Grid.from_costs(np.random.default_rng(0).random(shape))
+    grid.start = grid.goal = (0, 0)
+    twin = wg.load(write("a.txt", text_map.dumps(grid)))
+    assert (twin.costs.tolist(), twin.start, twin.goal) == (grid.costs.tolist(), (0, 0), (0, 0))

@@ -93,3 +93,12 @@ def test_a_goal_function_cannot_advance_its_own_search():
     search = wg.Grid.from_text("..").search((0, 0), lambda x, y: search.advance())
     with pytest.raises(wg.WaygridError, match="already running"):
         search.advance()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "estimates"),
+    [("astar", {(0, 0): 6, (1, 0): 3}), ("greedy", {(0, 0): 2, (1, 0): 1}), ("dijkstra", {})],
+)
+def test_estimates(algorithm, estimates):
+    step = next(wg.Grid.from_text("353").search((0, 0), (2, 0), algorithm=algorithm))
+    assert step.estimates == estimates

@@ -19,11 +19,15 @@ WALL = math.inf
 Costs: TypeAlias = NDArray[np.float64]
 
 
-def check_size(width: int, height: int) -> None:
+def check_size(width: int, height: int, max_side: int = MAX_CELLS) -> None:
     if width * height > MAX_CELLS:
         raise WaygridError(
             f"a map of {quote(width)} x {quote(height)} cells is too large: "
             f"the limit is 2^30 ({MAX_CELLS:,}) cells"
+        )
+    if max(width, height) > max_side:
+        raise WaygridError(
+            f"a map of {width} x {height} cells is too large: the limit is {max_side} x {max_side}"
         )
 
 

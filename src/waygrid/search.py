@@ -88,7 +88,9 @@ class Search:
                 skipped[neighbor] = _REASONS[outcome]
         cell = cell_at(taken, width)
         log.record(cell, added)
-        return Step(cell, cost, added, skipped, log, len(log))
+        guesses = {(x, y): run.estimate(terrain, y * width + x) for x, y in (cell, *added)}
+        estimates = {place: guess for place, guess in guesses.items() if guess is not None}
+        return Step(cell, cost, added, skipped, estimates, log, len(log))
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Search cannot be pickled or copied; its route and its steps can")

@@ -41,13 +41,15 @@ class Step:
     """A search took `cell`, at `cost` so far, and looked at its neighbours.
 
     `added` gives the cost of each that joined the frontier, or got a better way there.
-    `skipped` gives the reason for each of the others.
+    `skipped` gives the reason for each of the others. `estimates` gives what is guessed to
+    be left from the cell and from each that was added, in a search that guesses.
     """
 
     cell: Cell
     cost: float
     added: dict[Cell, float]
     skipped: dict[Cell, str]
+    estimates: dict[Cell, float]
     _log: FrontierLog = field(repr=False, compare=False)
     _trips: int = field(repr=False, compare=False)
 

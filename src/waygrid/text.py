@@ -86,11 +86,29 @@ def symbols(costs: Costs) -> NDArray[np.uint8]:
 
 
 def draw(costs: Costs, start: Cell | None, goal: Cell | None) -> str:
-    codes = symbols(costs)
+    return _joined(symbols(costs), start, goal)
+
+
+def draw_exactly(
+    costs: Costs, start: Cell | None, goal: Cell | None
+) -> tuple[str, dict[str, float]]:
+    """The drawing, with a letter in place of each `?`, and the legend of those letters."""
+    codes = symbols(costs).astype(np.uint32)
+    odd = codes == ord("?")
+    values, which = np.unique(costs[odd], return_inverse=True)
+    spare = (c for c in map(chr, range(0xD800)) if c.isalpha() and c.casefold() not in LEGEND)
+    legend = dict(zip(spare, values.tolist(), strict=False))
+    if len(legend) < len(values):
+        raise WaygridError(f"{len(values):,} different costs are too many for a text map")
+    codes[odd] = np.array([ord(letter) for letter in legend], np.uint32)[which]
+    return _joined(codes, start, goal), legend
+
+
+def _joined(codes: NDArray[np.uint8 | np.uint32], start: Cell | None, goal: Cell | None) -> str:
     for cell, letter in ((start, "S"), (goal, "G")):
         if cell is not None and codes[cell[1], cell[0]] == ord("."):  # the letters mean ground
             codes[cell[1], cell[0]] = ord(letter)
-    return "\n".join(row.tobytes().decode() for row in codes)
+    return "\n".join(row.astype("<u4").tobytes().decode("utf-32-le") for row in codes)
 
 
 def _checked_legend(legend: Mapping[str, float]) -> dict[str, float]:

@@ -19,6 +19,7 @@ from .state cimport (
     NEAREST,
     NEWEST,
     OLDEST,
+    distance_left,
     is_taken,
     offer,
     position,
@@ -146,6 +147,15 @@ cdef class Run:
             return None
         events = [(cell, outcome, cost * s.cost_unit) for cell, outcome, cost in events]
         return s.last_taken, s.nodes[s.last_taken].cost * s.cost_unit, events
+
+    def estimate(self, Terrain terrain not None, Py_ssize_t cell):
+        """What the search guesses is left from a cell, or None if it does not guess."""
+        cdef State* s = &self.state
+        cdef Py_ssize_t y = cell // terrain.layers.width
+        cdef double distance = distance_left(s, cell - y * terrain.layers.width, y)
+        if s.order == MOST_PROMISING or s.order == CHEAPEST_THEN_SHORTEST:
+            return distance * s.estimate_scale * s.cost_unit
+        return distance if s.order == NEAREST else None
 
     def frontier(self):
         """The cost of each cell on the frontier, in order of arrival."""

@@ -8,6 +8,7 @@ from .. import __version__
 from ..errors import WaygridError
 from .check import check
 from .compare import compare
+from .play import play
 from .route import route
 from .trace import trace
 
@@ -30,7 +31,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[route, compare, trace, check],
+    commands=[route, compare, trace, check, play],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="waygrid")

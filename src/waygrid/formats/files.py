@@ -1,8 +1,10 @@
 """What all readers share: getting at a file's lines, and naming the file in errors."""
 
+import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 from .._core.terrain import MAX_CELLS
@@ -10,6 +12,7 @@ from ..errors import WaygridError
 
 # A byte for each cell of the largest map, and room for line ends.
 MAX_TEXT_BYTES = MAX_CELLS + (1 << 20)
+_SPARE_LINES = 1 << 16  # for titles, headers and legends
 
 
 @contextmanager
@@ -22,7 +25,9 @@ def naming(path: Path) -> Iterator[None]:
         raise WaygridError(f"{path}: {error.strerror or error}") from error
 
 
-def read_lines(path: Path, first_bytes: int = -1) -> list[tuple[int, str]]:
+def read_lines(
+    path: Path, first_bytes: int = -1, max_rows: int = MAX_CELLS
+) -> list[tuple[int, str]]:
     """The lines that are not blank, each with its number. There is at least one."""
     size = path.stat().st_size
     if first_bytes < 0 and size > MAX_TEXT_BYTES:
@@ -30,6 +35,11 @@ def read_lines(path: Path, first_bytes: int = -1) -> list[tuple[int, str]]:
     with path.open("rb") as file:
         data = file.read(first_bytes)
     text = data.decode(json.detect_encoding(data), errors="replace")
-    if not text.strip():
+    numbered = enumerate(io.StringIO(text, newline=None), 1)
+    kept = ((number, line.rstrip("\n")) for number, line in numbered if not line.isspace())
+    lines = list(islice(kept, min(max_rows, MAX_CELLS) + _SPARE_LINES))
+    if not lines:
         raise WaygridError("the file is empty")
-    return [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if next(kept, None):
+        raise WaygridError(f"the map is too large: the limit is {max_rows} x {max_rows}")
+    return lines

@@ -17,10 +17,10 @@ _HEADER_BYTES = 1 << 16
 _FIELD = re.compile(r"\s*(type|height|width)[\s:=,;]+(\S+)\s*", re.IGNORECASE)
 
 
-def read(path: Path, moves: Moves | None) -> Grid:
+def read(path: Path, moves: Moves | None, max_side: int) -> Grid:
     width, height, last_line = _header(read_lines(path, _HEADER_BYTES))
-    check_size(width, height)
-    rows = text.trim(line for line in read_lines(path) if line[0] > last_line)
+    check_size(width, height, max_side)
+    rows = text.trim(line for line in read_lines(path, max_rows=max_side) if line[0] > last_line)
     if len(rows) != height:
         raise WaygridError(f"the header says height {height}, but the file has {len(rows)} rows")
     for row in rows:

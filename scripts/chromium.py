@@ -1,0 +1,68 @@
+"""Drives the playground in Chromium. Run as a program, it installs Chromium if need be."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+import waygrid as wg
+from waygrid.playground import server
+
+
+def _on_path() -> str | None:
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def install() -> None:
+    """Debian's package where apt can install it, and otherwise Playwright's."""
+    if _on_path():
+        return
+    with sync_playwright() as playwright:
+        if Path(playwright.chromium.executable_path).exists():
+            return
+    if shutil.which("apt-get") and os.geteuid() == 0:
+        subprocess.run(["apt-get", "update", "-qq"], check=False)
+        quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(["apt-get", "install", "-qqy", "chromium"], check=False, env=quiet)
+    if not _on_path():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
+@contextmanager
+def browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=_on_path())
+
+
+@contextmanager
+def serving(grid: wg.Grid, name: str, port: int = 0) -> Iterator[str]:
+    """A playground in a thread; gives its address."""
+    running = server.make(grid, name)
+    with server.listen(port) as listener:
+        thread = threading.Thread(target=running.run, args=[[listener]])
+        thread.start()
+        try:
+            yield server.address_of(listener)
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
+def point_at(page: Page, x: int, y: int) -> tuple[float, float]:
+    """Where the middle of a cell is on the screen."""
+    board = page.get_by_role("application", name="Map")
+    box = board.bounding_box()
+    assert box is not None
+    size, left, top = map(float, (board.get_attribute("data-view") or "").split())
+    return box["x"] + left + (x + 0.5) * size, box["y"] + top + (y + 0.5) * size
+
+
+if __name__ == "__main__":
+    install()

@@ -1,0 +1,1 @@
+"""The browser playground: a small server over the engine, and a static page."""

@@ -1,0 +1,72 @@
+"""The web application: addresses, limits on requests, and errors as plain text."""
+
+import asyncio
+import mimetypes
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from ..errors import WaygridError
+from ..grid import Grid
+from .api import Api, Params
+from .guard import guarded
+
+MEGABYTE = 1 << 20
+MAX_UPLOAD = 64 * MEGABYTE
+
+_Job = Callable[[Params, bytes], bytes]
+
+
+def make_app(first: Grid, name: str) -> ASGIApp:
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
+    api = Api(first, name)
+    # Few jobs run at once, which bounds memory. A hover does not queue behind a long job.
+    quick, slow = asyncio.Semaphore(2), asyncio.Semaphore(2)
+    routes = [
+        _route("/first", api.first_map, slow),
+        _route("/scenes", api.scenes, quick),
+        _route("/scenes/{number:int}", api.scene, quick),
+        _route("/generate", api.generate, slow),
+        _route("/open", api.open, slow, MAX_UPLOAD),
+        _route("/receive/{width:int}/{height:int}", api.receive, slow, MAX_UPLOAD),
+        _route("/maps/{key}/copy", api.copy, slow),
+        _route("/maps/{key}/edit", api.edit, quick),
+        _route("/maps/{key}/route", api.route, quick),
+        _route("/maps/{key}/trace", api.trace, slow),
+        _route("/maps/{key}/python", api.python, slow),
+        _route("/maps/{key}/text", api.text, slow),
+    ]
+    page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
+    return guarded(Starlette(routes=[Mount("/api", routes=routes), Mount("/", page)]))
+
+
+def _route(path: str, job: _Job, turn: asyncio.Semaphore, limit: int = MEGABYTE) -> Route:
+    too_large = f"That is too large: the limit is {limit // MEGABYTE} MB."
+
+    async def endpoint(request: Request) -> Response:
+        if int(request.headers.get("content-length", 0)) > limit:
+            raise HTTPException(413, too_large)
+        params = {**request.query_params, **request.path_params}
+        try:
+            async with turn:
+                body = bytearray()
+                async for chunk in request.stream():
+                    body += chunk
+                    if len(body) > limit:
+                        raise HTTPException(413, too_large)
+                answer = await run_in_threadpool(job, params, bytes(body))
+        except (WaygridError, ClientDisconnect) as error:
+            return PlainTextResponse(str(error).encode(errors="replace"), 400)
+        except MemoryError:
+            return PlainTextResponse("There is not enough memory for this map.", 507)
+        return Response(answer, media_type="application/octet-stream")
+
+    return Route(path, endpoint, methods=["POST"])

@@ -1,0 +1,44 @@
+"""Records a search as columns of numbers, which the page replays."""
+
+import math
+from array import array
+from itertools import islice
+
+import numpy as np
+
+from ..route import Route
+from ..search import Search
+from . import wire
+
+MAX_TRIPS = 200_000
+
+
+def record(search: Search, width: int) -> bytes:
+    """The first MAX_TRIPS trips, and the route that the whole search ends with.
+
+    Trip t has the events from `firstEvent[t]` up to `firstEvent[t + 1]`. An event's reason
+    is a place in `reasons`, where 0 means that the cell was added.
+    """
+    taken, first_event, cells = array("i"), array("i", [0]), array("i")
+    why, costs, estimates = array("B"), array("d"), array("d")
+    reasons = {"": 0}
+    start_estimate = None
+    for step in islice(search, MAX_TRIPS):
+        if not taken:
+            start_estimate = step.estimates.get(step.cell)
+        taken.append(step.cell[1] * width + step.cell[0])
+        cells.extend([y * width + x for x, y in (*step.added, *step.skipped)])
+        first_event.append(len(cells))
+        why.extend([0] * len(step.added))
+        why.extend([reasons.setdefault(reason, len(reasons)) for reason in step.skipped.values()])
+        unknown = [math.nan] * len(step.skipped)
+        costs.extend([*step.added.values(), *unknown])
+        estimates.extend([step.estimates.get(cell, math.nan) for cell in step.added] + unknown)
+    search.advance(2**62)
+    assert isinstance(search.route, Route)
+
+    fields, arrays = wire.route_parts(search.route, width)
+    columns = {"taken": taken, "firstEvent": first_event, "eventCell": cells, "eventReason": why}
+    numbers = {"eventCost": costs, "eventEstimate": estimates}
+    arrays |= {name: np.asarray(column) for name, column in (*columns.items(), *numbers.items())}
+    return wire.pack(fields | {"reasons": list(reasons), "startEstimate": start_estimate}, arrays)

@@ -1,0 +1,92 @@
+"""One-click lessons: a map, a question, the algorithms to watch, and what to notice."""
+
+from typing import NamedTuple
+
+from ..cells import Cell
+from ..formats import load
+from ..grid import Grid
+
+_TRAP = """
+    .............
+    ....#####....
+    ........#....
+    ........#....
+    .S......#..G.
+    ........#....
+    ........#....
+    ....#####....
+    .............
+"""
+_FIELD = """
+    ...........
+    ...........
+    ..#........
+    ......#....
+    ......#....
+    ...S..#..G.
+    ...........
+    ...........
+    ..~~.......
+    ...~....#..
+    ...........
+"""
+_KEEP = """
+    ...........
+    ......###..
+    .....#...#.
+    .S.~.#.G.#.
+    ...~.#...#.
+    ......###..
+    ...........
+"""
+
+
+class Scene(NamedTuple):
+    title: str
+    lesson: str
+    algorithms: tuple[str, ...]
+    drawing: str | None = None  # None for the meadow
+    goal: Cell | None = None
+
+    def grid(self) -> Grid:
+        grid = Grid.from_text(self.drawing) if self.drawing else load("meadow")
+        grid.goal = self.goal or grid.goal
+        return grid
+
+
+SCENES = (
+    Scene(
+        "Heading straight for the goal gets stuck",
+        "Greedy search always takes the cell nearest the goal, so it runs into the dead end. "
+        "It gets out only because the frontier remembers the other ways.",
+        ("greedy",),
+        _TRAP,
+    ),
+    Scene(
+        "Shortest is not cheapest",
+        "BFS counts steps, so it wades through the mud. Dijkstra counts cost: "
+        "two more steps, for less than half the price.",
+        ("bfs", "dijkstra"),
+        goal=(6, 4),
+    ),
+    Scene(
+        "Free cells make a longer way cheaper",
+        "Ice costs nothing to enter. The long way round has four more steps, and still costs less.",
+        ("bfs", "dijkstra"),
+        goal=(9, 6),
+    ),
+    Scene(
+        "A* skips Dijkstra's wandering",
+        "Dijkstra spreads evenly in every direction. A* adds an estimate of what is left, "
+        "and finds an equally cheap route from far fewer cells.",
+        ("dijkstra", "astar"),
+        _FIELD,
+    ),
+    Scene(
+        "No route exists",
+        "To be sure that there is no way in, a search has to take every cell that it can reach. "
+        "It ends when the frontier is empty.",
+        ("bfs",),
+        _KEEP,
+    ),
+)

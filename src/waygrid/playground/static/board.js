@@ -1,0 +1,87 @@
+// A board is three canvases, so that a hover does not redraw the terrain or the search.
+
+import { drawTile, plainColour } from "./art.js";
+import { camera } from "./camera.js";
+import { element, pen } from "./dom.js";
+import { dots, eachVisible, label, MIN_PICTURE, MIN_TEXT, packed, stamp } from "./drawing.js";
+import { brief } from "./words.js";
+import { WALL, world } from "./world.js";
+
+/** @typedef {import("./art.js").Pen} Pen */
+/** @typedef {"terrain" | "search" | "actors"} Layer */
+
+/** @type {Layer[]} */
+const LAYERS = ["terrain", "search", "actors"];
+
+/** What draws each layer, in order. @type {Record<Layer, ((g: Pen, board: number) => void)[]>} */
+export const painters = { terrain: [drawTerrain], search: [], actors: [] };
+export const boards = [0, 1, 2].map((i) => element(`board-${i}`));
+
+const canvases = boards.map((board) =>
+  LAYERS.map(() => board.appendChild(document.createElement("canvas"))),
+);
+/** @type {Set<Layer>} */
+const stale = new Set();
+
+/** @param {Layer[]} layers none means all */
+export function redraw(...layers) {
+  if (!stale.size) requestAnimationFrame(paint);
+  for (const layer of layers.length ? layers : LAYERS) stale.add(layer);
+}
+
+function paint() {
+  const layers = [...stale];
+  stale.clear();
+  const [width, height] = [camera.width, camera.height].map((side) =>
+    Math.round(side * devicePixelRatio),
+  );
+  boards.forEach((board, index) => {
+    for (const layer of board.offsetParent ? layers : []) {
+      const canvas = canvases[index][LAYERS.indexOf(layer)];
+      if (canvas.width !== width || canvas.height !== height)
+        Object.assign(canvas, { width, height });
+      const g = pen(canvas);
+      g.reset();
+      g.scale(devicePixelRatio, devicePixelRatio);
+      for (const painter of painters[layer]) painter(g, index);
+    }
+  });
+}
+
+/** @param {Pen} g */
+function drawTerrain(g) {
+  const { costs } = world.map;
+  if (camera.size < MIN_PICTURE) {
+    /** @type {Map<number, number>} */
+    const known = new Map();
+    let [lastCost, colour] = [-1, 0];
+    dots(g, (cell) => {
+      if (costs[cell] === lastCost) return colour;
+      lastCost = costs[cell];
+      colour = known.get(lastCost) ?? packed(plainColour(lastCost));
+      known.set(lastCost, colour);
+      return colour;
+    });
+    return;
+  }
+  eachVisible((cell) => {
+    const [x, y, cost] = [world.x(cell), world.y(cell), costs[cell]];
+    const scatter = Math.imul((x * 7919) ^ (y * 104729), 0x9e3779b1) >>> 30;
+    const variant = 2 * scatter + ((x + y) & 1);
+    stamp(g, cell, `${cost} ${variant}`, (tile) => drawTile(tile, cost, variant));
+    if (camera.size >= MIN_TEXT && ![0, 1, 5, WALL].includes(cost))
+      label(g, cell, brief(cost), 0.3, -0.2, -0.24);
+  });
+}
+
+/** Call it after a change of layout, so that the next click lands on the right cell. */
+export function measure() {
+  camera.resize(boards[0].clientWidth, boards[0].clientHeight);
+}
+
+new ResizeObserver(measure).observe(boards[0]);
+world.onEdit.push(() => redraw("terrain"));
+camera.onMove.push(() => {
+  boards[0].dataset.view = `${camera.size} ${camera.left} ${camera.top}`;
+  redraw();
+});

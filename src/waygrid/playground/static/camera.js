@@ -1,0 +1,92 @@
+// Which part of the map a board shows. All boards share it.
+
+import { world } from "./world.js";
+
+const MAX_CELL = 120;
+
+class Camera {
+  size = 32; // of a cell, in CSS pixels
+  left = 0; // where the map's corner is on the board
+  top = 0;
+  width = 1; // of the board
+  height = 1;
+  fitted = true;
+  /** @type {(() => void)[]} */ onMove = [];
+
+  /** @param {number} width @param {number} height */
+  resize(width, height) {
+    if (width === this.width && height === this.height) return;
+    Object.assign(this, { width, height });
+    if (this.fitted) this.fit();
+    else this.pan(0, 0);
+  }
+
+  get #whole() {
+    const { width, height } = world.map;
+    const size = Math.max(
+      Math.min((this.width - 12) / width, (this.height - 12) / height, 96),
+      0.01,
+    );
+    return size > 12 ? Math.floor(size) : size;
+  }
+
+  fit() {
+    this.size = this.#whole;
+    this.pan(0, 0);
+  }
+
+  /** A map smaller than the board stays in the middle. @param {number} dx @param {number} dy */
+  pan(dx, dy) {
+    const held = (/** @type {number} */ at, /** @type {number} */ spare) =>
+      spare >= 0 ? spare / 2 : Math.min(Math.max(at, spare - 24), 24);
+    this.left = held(this.left + dx, this.width - this.size * world.map.width);
+    this.top = held(this.top + dy, this.height - this.size * world.map.height);
+    this.fitted = this.size === this.#whole;
+    for (const listener of this.onMove) listener();
+  }
+
+  /** @param {number} factor */
+  zoom(factor, x = this.width / 2, y = this.height / 2) {
+    const size = Math.max(Math.min(this.size * factor, MAX_CELL), this.#whole);
+    const shift = 1 - size / this.size;
+    this.size = size;
+    this.pan((x - this.left) * shift, (y - this.top) * shift);
+  }
+
+  /** @param {number} cell */
+  reveal(cell) {
+    const [x, y] = this.middleOf(cell);
+    const into = (/** @type {number} */ at, /** @type {number} */ room) =>
+      Math.min(Math.max(at, this.size), room - this.size) - at;
+    if (!this.fitted) this.pan(into(x, this.width), into(y, this.height));
+  }
+
+  /** @param {number} cell */
+  middleOf(cell) {
+    return [
+      this.left + (world.x(cell) + 0.5) * this.size,
+      this.top + (world.y(cell) + 0.5) * this.size,
+    ];
+  }
+
+  /** @param {number} x @param {number} y */
+  cellAt(x, y) {
+    return world.at(
+      Math.floor((x - this.left) / this.size),
+      Math.floor((y - this.top) / this.size),
+    );
+  }
+
+  /** The columns x0 to x1 and the rows y0 to y1 that are in view, less their ends. */
+  get visible() {
+    return {
+      x0: Math.max(Math.floor(-this.left / this.size), 0),
+      y0: Math.max(Math.floor(-this.top / this.size), 0),
+      x1: Math.min(Math.ceil((this.width - this.left) / this.size), world.map.width),
+      y1: Math.min(Math.ceil((this.height - this.top) / this.size), world.map.height),
+    };
+  }
+}
+
+export const camera = new Camera();
+world.onReplace.push(() => camera.fit());

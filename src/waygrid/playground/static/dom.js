@@ -1,0 +1,40 @@
+// Typed access to the page's elements.
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ */
+function find(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`The page has no ${id}.`);
+  return found;
+}
+
+export const element = (/** @type {string} */ id) => find(id, HTMLElement);
+export const button = (/** @type {string} */ id) => find(id, HTMLButtonElement);
+export const input = (/** @type {string} */ id) => find(id, HTMLInputElement);
+export const select = (/** @type {string} */ id) => find(id, HTMLSelectElement);
+export const textarea = (/** @type {string} */ id) => find(id, HTMLTextAreaElement);
+
+/** Buttons of which one is pressed. Returns a way to press one by its value.
+ * @param {string} id @param {(value: string) => void} changed */
+export function choice(id, changed) {
+  const buttons = element(id).querySelectorAll("button");
+  const choose = (/** @type {string} */ value) => {
+    for (const each of buttons) each.ariaPressed = String(each.value === value);
+    changed(value);
+  };
+  for (const each of buttons) each.onclick = () => choose(each.value);
+  return choose;
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function pen(canvas) {
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("This browser cannot draw on a canvas.");
+  return context;
+}
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const isDark = () => document.documentElement.dataset.theme === "dark";

@@ -1,0 +1,128 @@
+// Asks the Python engine. The server keeps a copy of the map, and is sent only the edits.
+
+import { select } from "./dom.js";
+import { world } from "./world.js";
+
+const MAX_EDITS = 20000; // beyond this the whole map, deflated, is the smaller message
+const ARRAYS = { float64: Float64Array, int32: Int32Array, uint8: Uint8Array };
+
+/**
+ * @typedef {object} Route
+ * @property {string} status
+ * @property {string} algorithm
+ * @property {number} cost
+ * @property {number} steps
+ * @property {number} expanded
+ * @property {Int32Array} cells
+ * @property {Float64Array} running
+ */
+
+class Forgotten extends Error {}
+
+/** @type {Set<number>} */
+const unsent = new Set();
+let queue = Promise.resolve();
+
+world.onReplace.push(() => unsent.clear());
+world.onEdit.push((cells) => {
+  for (const cell of cells) unsent.add(cell);
+});
+
+/** The layout of a reply is in wire.py.
+ * @param {string} path @param {BodyInit} [body] @returns {Promise<any>} */
+export async function post(path, body) {
+  let [status, data] = [0, new ArrayBuffer(0)];
+  try {
+    const response = await fetch(`api/${path}`, { method: "POST", body });
+    [status, data] = [response.status, await response.arrayBuffer()];
+  } catch {
+    throw new Error("The server has gone away. Your map is safe: run “waygrid play” again.");
+  }
+  const decoder = new TextDecoder();
+  if (status !== 200) throw new (status === 404 ? Forgotten : Error)(decoder.decode(data));
+
+  let end = 8 + new DataView(data).getUint32(0, true);
+  const { fields, arrays } = JSON.parse(decoder.decode(data.slice(8, end)));
+  for (const [name, type, length] of arrays) {
+    const start = Math.ceil(end / 8) * 8;
+    fields[name] = new ARRAYS[/** @type {keyof ARRAYS} */ (type)](data, start, length);
+    end = start + fields[name].byteLength;
+  }
+  return fields;
+}
+
+/** Bring the server's copy up to date. @param {import("./world.js").GridMap} map */
+async function send(map) {
+  const edits = [...unsent].map((cell) => [cell, map.costs[cell]]); // a wall becomes null
+  const key = edits.length > MAX_EDITS ? undefined : map.key;
+  unsent.clear();
+  if (key && !edits.length) return;
+  map.key = undefined; // until we know that the copy is whole
+  if (key) {
+    await post(`maps/${key}/edit`, JSON.stringify({ edits }));
+    map.key = key;
+  } else {
+    const deflated = new Blob([map.costs]).stream().pipeThrough(new CompressionStream("deflate"));
+    const body = await new Response(deflated).blob();
+    map.key = (await post(`receive/${map.width}/${map.height}`, body)).key;
+  }
+}
+
+/** Jobs run in the order asked, each after the edits made before it.
+ * @param {string | null} job null only sends the edits @param {object} [question] */
+export function ask(job, question) {
+  const { map } = world;
+  const rules = { moves: Number(select("moves").value), corners: select("corners").value };
+  const body = JSON.stringify({ algorithm: select("algorithm").value, ...rules, ...question });
+  const attempt = async () => {
+    if (map !== world.map) throw new Error("The map changed. Please try again.");
+    await send(map);
+    return job && post(`maps/${map.key}/${job}`, body);
+  };
+  const answer = queue.then(attempt).catch((error) => {
+    if (!(error instanceof Forgotten)) throw error;
+    map.key = undefined;
+    return attempt();
+  });
+  queue = answer.then(
+    () => {},
+    () => {},
+  );
+  return answer;
+}
+
+// Edits that were never sent go with their map, so its copy cannot be trusted after an undo.
+let previous = world.map;
+world.onReplace.push((map) => {
+  previous.key = undefined;
+  previous = map;
+});
+
+/** Runs one request at a time, and drops any that a newer one has overtaken. */
+export class Latest {
+  #turn = 0;
+  /** @type {Promise<void>} */ #running = Promise.resolve();
+
+  cancel() {
+    this.#turn++;
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} request
+   * @param {(answer: T) => void} use
+   * @param {(error: unknown) => void} fail
+   */
+  run(request, use, fail) {
+    const turn = ++this.#turn;
+    this.#running = this.#running.then(async () => {
+      try {
+        if (turn !== this.#turn) return;
+        const answer = await request();
+        if (turn === this.#turn) use(answer);
+      } catch (error) {
+        if (turn === this.#turn) fail(error);
+      }
+    });
+  }
+}

@@ -1,0 +1,88 @@
+// Draws one moment of a search.
+
+import { colours, drawSign, fill, stroke } from "./art.js";
+import { camera } from "./camera.js";
+import {
+  dots,
+  eachVisible,
+  figure,
+  label,
+  line,
+  MIN_PICTURE,
+  MIN_TEXT,
+  packed,
+  stamp,
+} from "./drawing.js";
+import { brief } from "./words.js";
+import { world } from "./world.js";
+
+/** @typedef {import("./art.js").Pen} Pen */
+
+/** @param {Pen} g @param {import("./replay.js").Replay} replay @param {number} time */
+export function drawReplay(g, replay, time) {
+  const trip = time > 0 && time <= replay.trips ? replay.trip(time) : null;
+  /** @param {number} cell @param {string} kind */
+  const sign = (cell, kind) => stamp(g, cell, kind, (pen) => drawSign(pen, kind));
+  if (camera.size < MIN_PICTURE) {
+    const shades = [0, packed(colours().ink), packed(colours().taken, 225)];
+    dots(g, (cell) => shades[replay.stage(cell, time)]);
+  } else {
+    eachVisible((cell) => {
+      const stage = replay.stage(cell, time);
+      g.globalAlpha = stage === 2 && world.map.costs[cell] !== 1 ? 0.6 : 0.92; // let mud show
+      if (stage) sign(cell, stage === 1 ? "frontier" : "taken");
+    });
+    g.globalAlpha = 1;
+  }
+  if (trip)
+    figure(
+      g,
+      camera.middleOf(trip.cell),
+      (pen) => drawSign(pen, "current"),
+      Math.max(camera.size, 10),
+    );
+
+  const route = replay.walkedBack(time);
+  line(g, route, false);
+  if (camera.size < MIN_PICTURE) return;
+  const onRoute = new Set(route);
+  eachVisible((cell) => {
+    const way = replay.stage(cell, time) ? replay.way(cell, time) : undefined;
+    if (!way) return;
+    if (onRoute.has(cell) && camera.size >= MIN_TEXT) stamp(g, cell, "route", drawRouteStone);
+    else if (way.parent !== cell) drawArrow(g, cell, way.parent);
+    if (camera.size < MIN_TEXT) return;
+    if (Number.isNaN(way.estimate) || camera.size < 44) label(g, cell, brief(way.cost), 0.34);
+    else {
+      const greedy = replay.recording.algorithm === "greedy";
+      label(g, cell, brief(greedy ? way.cost : way.cost + way.estimate), 0.29, 0, -0.09);
+      label(
+        g,
+        cell,
+        greedy ? `${brief(way.estimate)} left` : `${brief(way.cost)}+${brief(way.estimate)}`,
+        0.17,
+        0,
+        0.16,
+      );
+    }
+  });
+  for (const { cell } of trip?.skipped ?? []) sign(cell, "skipped");
+}
+
+/** @param {Pen} g */
+function drawRouteStone(g) {
+  const stone = "M.26 .26H.74V.74H.26Z";
+  stroke(g, colours().trail, 0.32, stone);
+  stroke(g, colours().paper, 0.2, stone);
+  fill(g, colours().paper, stone);
+}
+
+/** @param {Pen} g @param {number} cell @param {number} parent */
+function drawArrow(g, cell, parent) {
+  const angle = Math.atan2(world.y(parent) - world.y(cell), world.x(parent) - world.x(cell));
+  stamp(g, cell, `arrow ${angle.toFixed(1)}`, (pen) => {
+    pen.translate(0.5, 0.5);
+    pen.rotate(angle);
+    fill(pen, colours().ink, "M.5 0L.36 -.1V.1Z");
+  });
+}
