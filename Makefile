@@ -31,7 +31,7 @@ lint: .venv/.dev .venv/.built node_modules/.installed
 	$(BIN)/mypy
 	$(BIN)/stubtest --allowlist scripts/stubtest_allowlist.txt $(STUBBED)
 	$(BIN)/lint-imports --no-cache --no-logo
-	node_modules/.bin/biome ci
+	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc
 
 pytest: .venv/.dev .venv/.built node_modules/.installed chromium

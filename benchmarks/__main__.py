@@ -9,9 +9,9 @@ import click
 
 import waygrid as wg
 
-from . import locality, race, startup, suite
+from . import locality, page, race, startup, suite
 
-_PARTS = ("race", "locality", "startup")
+_PARTS = ("race", "locality", "startup", "page")
 _PEERS = ("pyastar2d", "w9-pathfinding", "nano-astar", "tcod", "pathfinding", "numpy")
 
 
@@ -38,6 +38,9 @@ def main(maps: Path | None, moves: int, rows: int, only: tuple[str, ...]) -> Non
     if "startup" in only:
         print("\n## Start-up, in a new process\n")
         startup.measure()
+    if "page" in only:
+        print("\n## The playground\n")
+        page.measure(maps)
 
 
 main()

@@ -137,14 +137,14 @@ def test_links(visit, address, link, message):
 
 
 def test_a_map_too_large_for_the_tab_survives_a_reload(player):
-    text = "\n".join([".#" * 600, "#." * 600] * 500)
+    text = "S" + "\n".join([".#" * 600, "#." * 600] * 500)[1:]
     player.upload("large.txt", text)
     player.hears("Opened")
     player.press("Share link")
     player.hears("too large for a link")
     player.page.reload()
     player.wait_until_ready()
-    assert str(player.download()) == "S" + text[1:]
+    assert str(player.download()) == text
 
 
 def test_names_and_map_text_stay_text(player):

@@ -37,7 +37,7 @@ def test_astar_shows_estimate_and_priority_by_keyboard(player):
     player.hears("Opened")
     player.press("Explain")
     player.keys("Tab Tab Tab Right Right Right Enter")
-    player.hears("Trip")
+    player.hears("Route to (3, 0)")
     player.keys("Home Right")
     expect(player.page.locator("#trip-add")).to_have_text("(1, 0) at 5 + 2 = 7")
     player.keys("End")

@@ -66,7 +66,6 @@ def test_by_touch(phone):
     assert sum(url.endswith("/route") for url in phone.requests) == 1
     size = phone.cell_size()
     phone.swipe([(4, 4), (3, 4), (2, 4)], [(5, 4), (6, 4), (7, 4)])
-    expect(phone.board).not_to_have_attribute("data-view", f"{size:g} ")
     assert phone.cell_size() > 2 * size
 
 

@@ -24,7 +24,7 @@ class Camera {
   get #whole() {
     const { width, height } = world.map;
     const size = Math.max(
-      Math.min((this.width - 12) / width, (this.height - 12) / height, 96),
+      Math.min((this.width - 20) / width, (this.height - 20) / height, 96),
       0.01,
     );
     return size > 12 ? Math.floor(size) : size;

@@ -45,7 +45,7 @@ export async function post(path, body) {
   const { fields, arrays } = JSON.parse(decoder.decode(data.slice(8, end)));
   for (const [name, type, length] of arrays) {
     const start = Math.ceil(end / 8) * 8;
-    fields[name] = new ARRAYS[/** @type {keyof ARRAYS} */ (type)](data, start, length);
+    fields[name] = new ARRAYS[/** @type {keyof typeof ARRAYS} */ (type)](data, start, length);
     end = start + fields[name].byteLength;
   }
   return fields;

@@ -8,7 +8,7 @@ import { figure } from "./drawing.js";
 import { ask, Latest } from "./engine.js";
 import { Replay } from "./replay.js";
 import { drawReplay } from "./replay-picture.js";
-import { figures, fillPanel, headline } from "./replay-words.js";
+import { cutShort, figures, fillPanel, headline } from "./replay-words.js";
 import { report, say } from "./status.js";
 import { walker } from "./walker.js";
 import { place } from "./words.js";
@@ -77,7 +77,7 @@ function show(moment) {
   if (replays.length === 1) say(headline(replays[0], time));
   else if (replays.length) {
     const stage = time < duration() ? `trip ${time.toLocaleString("en")}` : "finished";
-    say(`From ${place(walker.cell)} to ${place(replays[0].goal)}: ${stage}.`);
+    say(`From ${place(walker.cell)} to ${place(replays[0].goal)}: ${stage}.${cutShort(replays)}`);
   }
   redraw("search", "actors");
 }

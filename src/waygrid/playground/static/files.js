@@ -109,5 +109,7 @@ addEventListener(
   reporting(() => openLink().then(() => say("Opened the link."))),
 );
 addEventListener("beforeunload", (event) => {
-  if (save() === false && !world.map.key) event.preventDefault(); // the only copy is in this page
+  // The server's copy may be behind or gone, so ask before risking painting that only it holds.
+  if (save() === false && world.undos.some((change) => change instanceof Map))
+    event.preventDefault();
 });

@@ -52,19 +52,12 @@ export function drawReplay(g, replay, time) {
     if (onRoute.has(cell) && camera.size >= MIN_TEXT) stamp(g, cell, "route", drawRouteStone);
     else if (way.parent !== cell) drawArrow(g, cell, way.parent);
     if (camera.size < MIN_TEXT) return;
-    if (Number.isNaN(way.estimate) || camera.size < 44) label(g, cell, brief(way.cost), 0.34);
-    else {
-      const greedy = replay.recording.algorithm === "greedy";
-      label(g, cell, brief(greedy ? way.cost : way.cost + way.estimate), 0.29, 0, -0.09);
-      label(
-        g,
-        cell,
-        greedy ? `${brief(way.estimate)} left` : `${brief(way.cost)}+${brief(way.estimate)}`,
-        0.17,
-        0,
-        0.16,
-      );
-    }
+    const guesses = !Number.isNaN(way.estimate) && camera.size >= 36;
+    label(g, cell, brief(way.cost), 0.32, 0, guesses ? -0.1 : 0);
+    if (!guesses) return;
+    const [left, sum] = [brief(way.estimate), brief(way.cost + way.estimate)];
+    const greedy = replay.recording.algorithm === "greedy";
+    label(g, cell, greedy ? `${left} away` : `+${left}=${sum}`, 0.18, 0, 0.15);
   });
   for (const { cell } of trip?.skipped ?? []) sign(cell, "skipped");
 }

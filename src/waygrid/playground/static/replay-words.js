@@ -17,15 +17,19 @@ export function figures({ recording: { status, steps, cost, expanded } }) {
     : `No route, ${work}`;
 }
 
+/** @param {Replay[]} replays */
+export function cutShort(replays) {
+  const cut = replays.find(({ trips, recording }) => trips < recording.expanded);
+  return cut ? ` Only the first ${counted(cut.trips, "trip")} are shown.` : "";
+}
+
 /** @param {Replay} replay @param {number} time */
 export function headline(replay, time) {
   const { trips, goal, recording } = replay;
-  const cut =
-    trips < recording.expanded ? ` Only the first ${counted(trips, "trip")} are shown.` : "";
   if (time >= replay.duration) {
     const outcome =
       recording.status === "FOUND" ? `Route to ${place(goal)}:` : noRoute(recording.status, goal);
-    return `${outcome} ${figures(replay)}.${cut}`;
+    return `${outcome} ${figures(replay)}.${cutShort([replay])}`;
   }
   if (time > trips)
     return `Following the parents back from the goal, to ${place(replay.walkedBack(time)[0])}.`;
@@ -56,8 +60,15 @@ export function fillPanel(replay, now) {
       trip?.skipped.map(({ cell, reason }) => `${place(cell)}, ${REASONS[reason] ?? reason}`) ?? [],
     frontier: listed(replay?.frontier(time)),
   };
-  for (const [name, items] of Object.entries(parts))
-    element(`trip-${name}`).textContent = items.join("; ") || "nothing";
+  for (const [name, items] of Object.entries(parts)) {
+    const phrases = items.flatMap((item, i) => [
+      Object.assign(document.createElement("span"), {
+        textContent: i + 1 < items.length ? `${item};` : item,
+      }),
+      " ",
+    ]);
+    element(`trip-${name}`).replaceChildren(...(items.length ? phrases : ["nothing"]));
+  }
   element("trip-title").textContent = time
     ? `Trip ${time.toLocaleString("en")}`
     : "Before the first trip";

@@ -151,7 +151,7 @@ class Walker {
 export const walker = new Walker();
 world.onEdit.push(() => walker.reconsider());
 world.onReplace.push((map) => {
-  walker.put(map.start ?? 0);
+  walker.put(map.start ?? (map.height >> 1) * map.width + (map.width >> 1));
   map.start = walker.cell;
   walker.goal = map.goal;
 });
