@@ -23,28 +23,11 @@ def maze(
     """Corridors `corridor` cells wide, with just one way between any two places."""
     width, height, seed = _checked(width, height, seed)
     pitch = min(count(corridor, "corridor", least=1), max(width, height)) + 1
-    walls = _lattice(width, height, pitch)
-    columns, rows = -(-width // pitch), -(-height // pitch)
-    chance = random.Random(seed)
-    trail, seen = [(0, 0)], {(0, 0)}
-    while trail:  # a random depth-first walk that knocks down each wall it passes
-        x, y = trail[-1]
-        ahead = [
-            (i, j)
-            for i, j in ((x, y - 1), (x, y + 1), (x - 1, y), (x + 1, y))
-            if 0 <= i < columns and 0 <= j < rows and (i, j) not in seen
-        ]
-        if not ahead:
-            trail.pop()
-            continue
-        i, j = ahead[int(chance.random() * len(ahead))]
-        walls[
-            min(y, j) * pitch : (max(y, j) + 1) * pitch - 1,
-            min(x, i) * pitch : (max(x, i) + 1) * pitch - 1,
-        ] = False
-        seen.add((i, j))
-        trail.append((i, j))
-    return Grid.from_walls(walls, moves=moves)
+    doors = _spanning_tree(-(-width // pitch), -(-height // pitch), random.Random(seed))
+    # Stretch each room of the small maze to the corridors' width.
+    ys, xs = (np.arange(size) for size in (height, width))
+    rows, columns = (2 * (at // pitch) + (at % pitch == pitch - 1) for at in (ys, xs))
+    return Grid.from_walkable(doors[np.ix_(rows, columns)], moves=moves)
 
 
 def rooms(
@@ -53,7 +36,8 @@ def rooms(
     """Square rooms `room` cells wide, with a door in most walls."""
     width, height, seed = _checked(width, height, seed)
     pitch = min(count(room, "room", least=1), max(width, height)) + 1
-    walls = _lattice(width, height, pitch)
+    walls = np.zeros((height, width), np.bool_)
+    walls[pitch - 1 :: pitch] = walls[:, pitch - 1 :: pitch] = True
     chance = np.random.default_rng(seed)
     for side in (walls, walls.T):
         lines = side[pitch - 1 :: pitch]
@@ -94,10 +78,24 @@ def _checked(width: int, height: int, seed: int) -> tuple[int, int, int]:
     return width, height, count(seed, "seed")
 
 
-def _lattice(width: int, height: int, pitch: int) -> NDArray[np.bool_]:
-    walls = np.zeros((height, width), np.bool_)
-    walls[pitch - 1 :: pitch] = walls[:, pitch - 1 :: pitch] = True
-    return walls
+def _spanning_tree(columns: int, rows: int, chance: random.Random) -> NDArray[np.bool_]:
+    """Rooms on the even cells, joined by a random depth-first walk that opens each wall it
+    passes. A border of rooms that count as visited keeps the walk inside."""
+    is_open = np.zeros((2 * rows + 4, 2 * columns + 4), np.bool_)
+    is_open[[0, -2]] = is_open[:, [0, -2]] = True
+    cells, stride = is_open.reshape(-1).data, is_open.shape[1]
+    trail = [2 * stride + 2]
+    cells[trail[0]] = True
+    while trail:
+        room = trail[-1]
+        ways = [way for way in (-stride, stride, -1, 1) if not cells[room + 2 * way]]
+        if ways:
+            way = ways[int(chance.random() * len(ways))]
+            cells[room + way] = cells[room + 2 * way] = True
+            trail.append(room + 2 * way)
+        else:
+            trail.pop()
+    return is_open[2:-2, 2:-2]
 
 
 def _relief(width: int, height: int, seed: int, features: int, finest: int) -> NDArray[np.float64]:

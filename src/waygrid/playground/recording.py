@@ -22,10 +22,10 @@ def record(search: Search, width: int) -> bytes:
     taken, first_event, cells = array("i"), array("i", [0]), array("i")
     why, costs, estimates = array("B"), array("d"), array("d")
     reasons = {"": 0}
-    start_estimate = None
+    start_estimate = array("d", [math.nan])
     for step in islice(search, MAX_TRIPS):
         if not taken:
-            start_estimate = step.estimates.get(step.cell)
+            start_estimate[0] = step.estimates.get(step.cell, math.nan)
         taken.append(step.cell[1] * width + step.cell[0])
         cells.extend([y * width + x for x, y in (*step.added, *step.skipped)])
         first_event.append(len(cells))
@@ -39,6 +39,6 @@ def record(search: Search, width: int) -> bytes:
 
     fields, arrays = wire.route_parts(search.route, width)
     columns = {"taken": taken, "firstEvent": first_event, "eventCell": cells, "eventReason": why}
-    numbers = {"eventCost": costs, "eventEstimate": estimates}
+    numbers = {"eventCost": costs, "eventEstimate": estimates, "startEstimate": start_estimate}
     arrays |= {name: np.asarray(column) for name, column in (*columns.items(), *numbers.items())}
-    return wire.pack(fields | {"reasons": list(reasons), "startEstimate": start_estimate}, arrays)
+    return wire.pack(fields | {"reasons": list(reasons)}, arrays)

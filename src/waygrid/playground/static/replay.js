@@ -7,7 +7,7 @@ import { world } from "./world.js";
  * @typedef {import("./engine.js").Route & {
  *   taken: Int32Array, firstEvent: Int32Array, eventCell: Int32Array, eventReason: Uint8Array,
  *   eventCost: Float64Array, eventEstimate: Float64Array, reasons: string[],
- *   startEstimate: number | null}} Recording
+ *   startEstimate: Float64Array}} Recording
  * @typedef {{time: number, cost: number, estimate: number, parent: number}} Way
  */
 
@@ -27,7 +27,7 @@ export class Replay {
     this.takenAt = new Int32Array(world.map.costs.length);
     this.addedAt[start] = 1;
     this.#ways.set(start, [
-      { time: 0, cost: 0, estimate: recording.startEstimate ?? Number.NaN, parent: start },
+      { time: 0, cost: 0, estimate: recording.startEstimate[0], parent: start },
     ]);
     taken.forEach((parent, trip) => {
       this.takenAt[parent] = trip + 2;
