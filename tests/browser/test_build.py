@@ -179,3 +179,20 @@ def test_the_map_outlives_the_server(visit):
         player.hover(4, 3)
         player.hears("(4, 3) is a rock.")
     player.expects_failed_requests()
+
+
+def test_edits_made_during_a_slow_request_survive_a_resize_and_its_undo(player):
+    held = []
+    player.page.route("**/edit", lambda route: held.append(route), times=1)
+    player.press("Build")
+    player.click(0, 9)
+    player.press("Send walker")
+    with player.page.expect_request("**/edit"):
+        player.hover(4, 3)
+    player.press("Rock")
+    player.click(1, 9)
+    player.press("Resize")
+    with player.page.expect_response("**/route"):
+        held[0].continue_()
+    player.press("Undo")
+    assert bottom_row(player) == [wg.WALL] * 2 + [1] * 8

@@ -19,13 +19,15 @@ const ARRAYS = { float64: Float64Array, int32: Int32Array, uint8: Uint8Array };
 
 class Forgotten extends Error {}
 
-/** @type {Set<number>} */
-const unsent = new Set();
+/** Each map keeps its own, since an undo can bring it back.
+ * @type {WeakMap<import("./world.js").GridMap, Set<number>>} */
+const unsent = new WeakMap();
 let queue = Promise.resolve();
 
-world.onReplace.push(() => unsent.clear());
 world.onEdit.push((cells) => {
-  for (const cell of cells) unsent.add(cell);
+  const waiting = unsent.get(world.map) ?? new Set();
+  for (const cell of cells) waiting.add(cell);
+  unsent.set(world.map, waiting);
 });
 
 /** The layout of a reply is in wire.py.
@@ -53,9 +55,9 @@ export async function post(path, body) {
 
 /** Bring the server's copy up to date. @param {import("./world.js").GridMap} map */
 async function send(map) {
-  const edits = [...unsent].map((cell) => [cell, map.costs[cell]]); // a wall becomes null
+  const edits = [...(unsent.get(map) ?? [])].map((cell) => [cell, map.costs[cell]]); // a wall becomes null
   const key = edits.length > MAX_EDITS ? undefined : map.key;
-  unsent.clear();
+  unsent.delete(map);
   if (key && !edits.length) return;
   map.key = undefined; // until we know that the copy is whole
   if (key) {
@@ -90,13 +92,6 @@ export function ask(job, question) {
   );
   return answer;
 }
-
-// Edits that were never sent go with their map, so its copy cannot be trusted after an undo.
-let previous = world.map;
-world.onReplace.push((map) => {
-  previous.key = undefined;
-  previous = map;
-});
 
 /** Runs one request at a time, and drops any that a newer one has overtaken. */
 export class Latest {
