@@ -11,12 +11,16 @@ Algorithm = Literal["auto", "astar", "jps", "dijkstra", "bfs", "dfs", "greedy"]
 ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 
 
-def choose(algorithm: str, terrain: Terrain, moves: Moves, goal: CellSet) -> str:
-    """The algorithm to run. It depends on the question alone, never on earlier ones."""
+def check_algorithm(algorithm: object) -> None:
     if not isinstance(algorithm, str) or algorithm not in ALGORITHMS:
         raise WaygridError(
             f"unknown algorithm {quote(algorithm)}: choose one of {', '.join(ALGORITHMS)}"
         )
+
+
+def choose(algorithm: str, terrain: Terrain, moves: Moves, goal: CellSet) -> str:
+    """The algorithm to run. It depends on the question alone, never on earlier ones."""
+    check_algorithm(algorithm)
     if algorithm == "auto":
         # Only astar counts steps, which decide among routes over free cells.
         if _why_not_jumps(terrain, moves) or terrain.cheapest == 0:

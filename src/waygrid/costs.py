@@ -31,6 +31,12 @@ def check_size(width: int, height: int, max_side: int = MAX_CELLS) -> None:
         )
 
 
+def as_size(width: object, height: object, max_side: int = MAX_CELLS) -> tuple[int, int]:
+    size = count(width, "width", least=1), count(height, "height", least=1)
+    check_size(*size, max_side)
+    return size
+
+
 def as_cost(value: object, owner: str) -> float:
     """One cost. `owner` says in an error what it is the cost of."""
     cost = real(value)
@@ -98,8 +104,7 @@ def from_tiles(data: ArrayLike, table: Mapping[Any, float]) -> Costs:
 def from_buffer(
     data: Any, width: int, height: int, table: Mapping[Any, float] | None, dtype: DTypeLike
 ) -> Costs:
-    width, height = count(width, "width", least=1), count(height, "height", least=1)
-    check_size(width, height)
+    width, height = as_size(width, height)
     try:
         item = np.dtype(dtype)
     except (TypeError, ValueError, SyntaxError):

@@ -8,7 +8,7 @@ import random
 import numpy as np
 from numpy.typing import NDArray
 
-from .costs import check_size
+from .costs import as_size
 from .errors import WaygridError, quote
 from .grid import Grid
 from .moves import Moves
@@ -73,9 +73,7 @@ def hills(width: int, height: int, *, seed: int = 0, moves: int | Moves = 4) -> 
 
 
 def _checked(width: int, height: int, seed: int) -> tuple[int, int, int]:
-    width, height = count(width, "width", least=1), count(height, "height", least=1)
-    check_size(width, height)
-    return width, height, count(seed, "seed")
+    return *as_size(width, height), count(seed, "seed")
 
 
 def _spanning_tree(columns: int, rows: int, chance: random.Random) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import generate
-from ..algorithms import ALGORITHMS, Algorithm
+from ..algorithms import Algorithm, check_algorithm
 from ..cells import Cell
 from ..costs import WALL, as_cost
 from ..errors import WaygridError, quote
@@ -112,8 +112,7 @@ class Api:
     def _question(self, params: Params, body: bytes) -> tuple[Grid, Cell, Cell, Algorithm]:
         fields = wire.read_fields(body)
         algorithm = fields.get("algorithm", "auto")
-        if algorithm not in ALGORITHMS:
-            raise WaygridError(f"unknown algorithm {quote(algorithm)}")
+        check_algorithm(algorithm)
         moves = Moves(fields.get("moves", 4), fields.get("corners", "never"))
         grid = self._store.get(params["key"], moves if moves.count == 8 else Moves(4))
         start, goal = (wire.read_cell(fields.get(end), grid) for end in ("start", "goal"))

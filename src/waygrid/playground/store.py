@@ -37,8 +37,8 @@ class Store:
             if key not in self._grids:
                 raise HTTPException(404, "The server no longer has this map.")
             self._grids.move_to_end(key)
-            if moves not in (None, self._grids[key].moves):
-                self._grids[key] = Grid.from_costs(self._grids[key].costs, moves=moves or 4)
+            if moves is not None and moves != self._grids[key].moves:
+                self._grids[key] = Grid.from_costs(self._grids[key].costs, moves=moves)
             return self._grids[key]
 
     def _cells(self) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..cells import Cell, cell_at
-from ..costs import check_size
+from ..costs import as_size
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..route import Route
@@ -37,9 +37,7 @@ def read_fields(body: bytes) -> dict[str, Any]:
 
 
 def read_size(width: object, height: object) -> tuple[int, int]:
-    size = count(width, "width", least=1), count(height, "height", least=1)
-    check_size(*size, MAX_SIDE)
-    return size
+    return as_size(width, height, MAX_SIDE)
 
 
 def read_cell(index: object, grid: Grid) -> Cell:

@@ -4,7 +4,7 @@ import { button, choice, element, input } from "./dom.js";
 import { post } from "./engine.js";
 import { hint, reporting, say } from "./status.js";
 import { walker } from "./walker.js";
-import { place, terrain } from "./words.js";
+import { noRoute, place, terrain } from "./words.js";
 import { WALL, world } from "./world.js";
 
 /** @type {Record<string, number>} */
@@ -61,7 +61,7 @@ export function paint(from, to) {
 /** @param {number} cell */
 export function moveWalker(cell) {
   if (world.map.costs[cell] === WALL) {
-    say(`${place(cell)} is a rock.`);
+    say(noRoute("GOAL_BLOCKED", cell));
     return;
   }
   world.map.start = cell;

@@ -55,8 +55,10 @@ button("share").onclick = reporting(() => {
 button("python").onclick = reporting(async () => {
   if (walker.goal === null)
     throw new Error("Walk somewhere first, so that there is a route to copy.");
-  const start = walker.barred === null ? walker.trail.cells[0] : walker.cell;
-  return copy((await ask("python", { start, goal: walker.goal })).text, "the Python");
+  return copy(
+    (await ask("python", { start: walker.origin, goal: walker.goal })).text,
+    "the Python",
+  );
 });
 
 let pending = 0;

@@ -40,7 +40,7 @@ const setMode = choice("modes", (value) => {
   if (explains()) {
     // The walk that was just made is the one to explain.
     const { goal } = walker;
-    walker.put(walker.barred === null ? walker.trail.cells[0] : walker.cell);
+    walker.put(walker.origin);
     walker.goal = goal;
   } else if (!walker.walking) say(mode === "walk" ? WELCOME : "Drag on the map to paint.");
   watch({ explain: ["algorithm"], compare: RIVALS.slice(0, three ? 3 : 2) }[mode] ?? []);

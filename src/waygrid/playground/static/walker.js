@@ -24,6 +24,11 @@ class Walker {
   #planner = new Latest();
   #ticking = false;
 
+  /** Where the last question was asked from. */
+  get origin() {
+    return this.barred === null ? this.trail.cells[0] : this.cell;
+  }
+
   /** Stop, and stand on this cell or the nearest open one. @param {number} cell */
   put(cell) {
     this.cell = this.from = world.openNear(cell);
