@@ -7,11 +7,20 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Fused multiply-add rounds differently, so it would break ties differently on each machine.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+FLAGS = (
+    [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-Wno-unused-function"]
+)
+
+# Each module would otherwise compile, and load, its own copy of Cython's support code.
+SHARED = "waygrid._core._cython"
 
 setup(
     ext_modules=cythonize(
-        [Extension("*", ["src/waygrid/_core/*.pyx"], extra_compile_args=FLAGS)],
+        [
+            Extension("*", ["src/waygrid/_core/*.pyx"], extra_compile_args=FLAGS),
+            Extension(SHARED, ["build/cython/_cython.c"], extra_compile_args=FLAGS),
+        ],
+        shared_utility_qualified_name=SHARED,
         build_dir="build/cython",
         include_path=["src"],
         compiler_directives={

@@ -1,14 +1,14 @@
 from cpython.object cimport PyObject
-from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport llabs
+
+from .lattice cimport Spot
 
 cdef enum:
     MAX_BOXES = 16
     NEVER = 1 << 30  # more steps than any map has room for
 
 
-cdef struct Box:
+cdef struct Box:  # of spots: see lattice.pxd
     Py_ssize_t left
     Py_ssize_t top
     Py_ssize_t right
@@ -26,36 +26,29 @@ cdef struct Cells:
 
 cdef class CellSet:
     cdef Cells cells
-    cdef object function
+    cdef readonly object function
     cdef unsigned long long version
-    cdef readonly bint blocked
-
-    cdef int cover(self) except -1
+    cdef public bint blocked
 
 
-cdef inline double distance_to(
-    const Cells* cells, Py_ssize_t x, Py_ssize_t y, double along, double across
-) noexcept nogil:
-    """The length of the way to the nearest box, were there no walls.
-
-    Each cell along the longer axis adds `along`, and along the shorter one `across`.
-    """
-    cdef const Box* box = &cells.boxes[0]
-    if cells.count == 1:
-        return length_of(llabs(x - box.left), llabs(y - box.top), along, across)
-    cdef double nearest = INFINITY
-    cdef Py_ssize_t dx, dy, i
-    for i in range(cells.box_count):
-        dx = max(box[i].left - x, x - box[i].right, 0)
-        dy = max(box[i].top - y, y - box[i].bottom, 0)
-        nearest = min(nearest, length_of(dx, dy, along, across))
-    return nearest
+cdef inline void enclose(Cells* cells, Spot at) noexcept nogil:
+    """Give each cell a box of its own or, once they are too many, all of them one."""
+    cdef Box* box = cells.boxes
+    cdef int i
+    cells.count += 1
+    if cells.count <= MAX_BOXES:
+        box[cells.box_count] = Box(at.x, at.y, at.x, at.y)
+        cells.box_count += 1
+        return
+    for i in range(1, cells.box_count):
+        widen(box, Spot(box[i].left, box[i].top))
+    widen(box, at)
+    cells.box_count = 1
 
 
-cdef inline double length_of(
-    Py_ssize_t dx, Py_ssize_t dy, double along, double across
-) noexcept nogil:
-    return max(dx, dy) * along + min(dx, dy) * across
+cdef inline void widen(Box* box, Spot at) noexcept nogil:
+    box.left, box.right = min(box.left, at.x), max(box.right, at.x)
+    box.top, box.bottom = min(box.top, at.y), max(box.bottom, at.y)
 
 
 cdef inline Py_ssize_t steps_into(

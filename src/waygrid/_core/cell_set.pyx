@@ -1,8 +1,10 @@
 """Where a search starts or ends: a set of cells, and boxes round them to aim at."""
 
 cimport cython
+from libc.math cimport INFINITY
 from libc.stdlib cimport free
 
+from .lattice cimport spot_of
 from .memory cimport copied, zeroed
 from .terrain cimport Terrain
 
@@ -32,18 +34,18 @@ cdef class CellSet:
             cells.sorted = <uint32_t*>copied(&array[0], len(array), sizeof(uint32_t))
             cells.count = len(array)
 
-        self.blocked = cells.count > 0
-        cdef Py_ssize_t distinct = 0
-        for i in range(cells.count):
-            terrain.check(cells.sorted[i])
-            self.blocked &= terrain.layers.costs[cells.sorted[i]] == INFINITY
-            cells.sorted[distinct] = cells.sorted[i]
-            distinct += distinct == 0 or cells.sorted[distinct] != cells.sorted[distinct - 1]
-        cells.count = distinct
-        if cells.count:
-            self.cover()
-        else:  # a goal that could be anywhere, so that no estimate says anything
-            cells.boxes[0] = Box(0, 0, cells.width - 1, terrain.layers.height - 1)
+        cdef Py_ssize_t given = cells.count
+        cdef uint32_t cell
+        self.blocked, cells.count = given > 0, 0
+        for i in range(given):
+            cell = cells.sorted[i]
+            terrain.check(cell)
+            self.blocked &= terrain.layers.costs[cell] == INFINITY
+            if i == 0 or cell != cells.sorted[cells.count - 1]:
+                cells.sorted[cells.count] = cell
+                enclose(cells, spot_of(&terrain.layers, cell))
+        if not given:  # a goal that could be anywhere, so that no estimate says anything
+            cells.boxes[0] = Box(0, 0, 2 * cells.width, 2 * terrain.layers.height)
             cells.box_count = 1
 
     def __dealloc__(self):
@@ -54,17 +56,3 @@ cdef class CellSet:
 
     def tobytes(self):
         return (<char*>self.cells.sorted)[: self.cells.count * sizeof(uint32_t)]
-
-    cdef int cover(self) except -1:
-        """Give each cell a box of its own or, if they are too many, all of them one."""
-        cdef Cells* cells = &self.cells
-        cdef Box* box = cells.boxes
-        cdef Py_ssize_t i, x, y
-        for i in range(cells.count):
-            x, y = cells.sorted[i] % cells.width, cells.sorted[i] // cells.width
-            if i == 0 or cells.count <= MAX_BOXES:
-                cells.boxes[i] = Box(x, y, x, y)
-                cells.box_count += 1
-            else:
-                box[0] = Box(min(box.left, x), box.top, max(box.right, x), y)
-        return 0

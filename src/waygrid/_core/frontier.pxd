@@ -1,22 +1,20 @@
-# The cells that wait to be taken: a queue, a stack or a priority queue over one array.
+# The nodes that wait to be taken: a queue, a stack, a heap, or buckets in front of a heap.
 #
-# The priority queue is a 4-ary heap, which is half as deep as a binary one and keeps
-# siblings side by side. A cell whose priority improves is pushed again; the loop drops
-# the old entry when it comes up.
+# A node whose priority improves is pushed again; the loop drops the old entry when it
+# comes up.
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int64_t
 from libc.stdlib cimport realloc
-from libc.string cimport memcpy
+from libc.string cimport memset
+
+from .buckets cimport RING, Buckets, add, head_of, take
+from .heap cimport Entry, node_of, priority_of, sift_down, sift_up
 
 cdef enum Discipline:
     QUEUE
     STACK
     HEAP
-
-
-cdef struct Entry:
-    uint64_t priority  # the bits of a double that is not negative, which sort as it does
-    uint64_t rest  # the tie-break in the high half, the cell in the low
+    LOOSE  # buckets give a node that is nearly the best; the heap holds what lies beyond them
 
 
 cdef struct Frontier:
@@ -26,79 +24,104 @@ cdef struct Frontier:
     Py_ssize_t capacity
     Discipline discipline
     bint out_of_memory  # an entry has been lost
+    Buckets buckets
 
 
-cdef inline Entry entry_for(Py_ssize_t cell, double priority, uint32_t tie) noexcept nogil:
-    cdef Entry entry
-    memcpy(&entry.priority, &priority, sizeof(double))
-    entry.rest = <uint64_t>tie << 32 | <uint64_t>cell
-    return entry
-
-
-cdef inline Py_ssize_t cell_of(Entry entry) noexcept nogil:
-    return <uint32_t>entry.rest
-
-
-cdef inline bint before(Entry a, Entry b) noexcept nogil:
-    # One comparison with a carry, as the outcome is too random for a branch.
-    return a.priority < b.priority + (a.rest < b.rest)
+cdef inline void clear(Frontier* frontier, Discipline discipline) noexcept nogil:
+    frontier.first = frontier.end = frontier.buckets.count = 0
+    frontier.discipline, frontier.out_of_memory = discipline, False
 
 
 cdef inline bint is_empty(const Frontier* frontier) noexcept nogil:
-    return frontier.first == frontier.end
+    return frontier.first == frontier.end and frontier.buckets.count == 0
 
 
-cdef inline Py_ssize_t peek(const Frontier* frontier) noexcept nogil:
-    """The cell that is next. The frontier is not empty."""
+cdef inline Py_ssize_t peek(Frontier* frontier) noexcept nogil:
+    """The node that is next. The frontier is not empty."""
+    cdef Buckets* buckets = &frontier.buckets
+    while frontier.discipline == LOOSE:
+        if head_of(buckets, buckets.current)[0]:
+            return node_of(buckets.slots[head_of(buckets, buckets.current)[0]].entry)
+        next_bucket(frontier)
     if frontier.discipline == STACK:
-        return cell_of(frontier.entries[frontier.end - 1])
-    return cell_of(frontier.entries[frontier.first])
+        return node_of(frontier.entries[frontier.end - 1])
+    return node_of(frontier.entries[frontier.first])
+
+
+cdef inline void pop(Frontier* frontier) noexcept nogil:
+    """Remove the node that `peek` gave."""
+    if frontier.discipline == LOOSE:
+        take(&frontier.buckets, frontier.buckets.current)
+    elif frontier.discipline == HEAP:
+        pop_heap(frontier)
+    elif frontier.discipline == QUEUE:
+        frontier.first += 1
+    else:
+        frontier.end -= 1
 
 
 cdef inline void push(Frontier* frontier, Entry entry) noexcept nogil:
+    cdef Buckets* buckets = &frontier.buckets
+    cdef double number
+    if frontier.discipline == LOOSE:
+        number = priority_of(entry) * buckets.per_priority
+        if number < buckets.current + RING:
+            if not add(buckets, max(<int64_t>number, buckets.current), entry):
+                frontier.out_of_memory = True
+            return
     if frontier.end == frontier.capacity and not grow(frontier):
         return
     frontier.end += 1
-    if frontier.discipline == HEAP:
+    if frontier.discipline >= HEAP:
         sift_up(frontier.entries, frontier.end - 1, entry)
     else:
         frontier.entries[frontier.end - 1] = entry
 
 
-cdef inline void pop(Frontier* frontier) noexcept nogil:
-    """Remove the cell that `peek` gives."""
-    if frontier.discipline == QUEUE:
-        frontier.first += 1
-        return
+cdef inline void loosen(Frontier* frontier, double bucket_width) noexcept nogil:
+    """Put buckets in front of a heap."""
+    cdef Buckets* buckets = &frontier.buckets
+    memset(buckets.heads, 0, sizeof(buckets.heads))
+    buckets.last = buckets.spare = buckets.current = 0
+    buckets.per_priority = 1 / bucket_width
+    frontier.discipline = LOOSE
+    next_bucket(frontier)
+
+
+cdef inline void tighten(Frontier* frontier) noexcept nogil:
+    """Go back to exact order."""
+    cdef Buckets* buckets = &frontier.buckets
+    cdef int64_t number = buckets.current
+    frontier.discipline = HEAP
+    while buckets.count:
+        while head_of(buckets, number)[0]:
+            push(frontier, take(buckets, number))
+        number += 1
+
+
+cdef inline void next_bucket(Frontier* frontier) noexcept nogil:
+    """Move on from an empty bucket, and fill the next with its share of the heap."""
+    cdef Buckets* buckets = &frontier.buckets
+    cdef double number
+    buckets.current += 1
+    while frontier.end:
+        number = priority_of(frontier.entries[0]) * buckets.per_priority
+        if not buckets.count:
+            if not number < 1e15:  # too large to count in
+                tighten(frontier)
+                return
+            buckets.current = <int64_t>number
+        if not number < buckets.current + 1:
+            return
+        if not add(buckets, buckets.current, frontier.entries[0]):
+            tighten(frontier)
+            return
+        pop_heap(frontier)
+
+
+cdef inline void pop_heap(Frontier* frontier) noexcept nogil:
     frontier.end -= 1
-    if frontier.discipline == HEAP:
-        sift_down(frontier.entries, frontier.end, frontier.entries[frontier.end])
-
-
-cdef inline void sift_up(Entry* heap, Py_ssize_t hole, Entry entry) noexcept nogil:
-    while hole and before(entry, heap[(hole - 1) >> 2]):
-        heap[hole] = heap[(hole - 1) >> 2]
-        hole = (hole - 1) >> 2
-    heap[hole] = entry
-
-
-cdef inline void sift_down(Entry* heap, Py_ssize_t size, Entry entry) noexcept nogil:
-    """Fill the root's place. The entry came from the bottom and will end near it, so the
-    hole sinks all the way with no test, and the entry then rises."""
-    cdef Py_ssize_t hole = 0, child = 1, left, right, best
-    while child + 3 < size:
-        left = child + before(heap[child + 1], heap[child])
-        right = child + 2 + before(heap[child + 3], heap[child + 2])
-        best = left + (right - left) * before(heap[right], heap[left])
-        heap[hole] = heap[best]
-        hole, child = best, 4 * best + 1
-    if child < size:
-        best = child
-        for right in range(child + 1, size):
-            best += (right - best) * before(heap[right], heap[best])
-        heap[hole] = heap[best]
-        hole = best
-    sift_up(heap, hole, entry)
+    sift_down(frontier.entries, frontier.end, frontier.entries[frontier.end])
 
 
 cdef inline bint grow(Frontier* frontier) noexcept nogil:

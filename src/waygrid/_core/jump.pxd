@@ -1,4 +1,4 @@
-# Expands a cell by jumps, on a map where all open cells cost the same.
+# Expands a cell by jumps, over ground whose cells all cost the same.
 #
 # Open ground has many equally long routes between two cells. Jump point search follows
 # only the one that goes diagonally first, and so needs to stop only where a wall forces
@@ -12,15 +12,20 @@
 # (the same authors, "Improving Jump Point Search", 2014). With four moves, vertical runs
 # are the sweeps. Any run may stop early and queue its cell, to go on when that is taken:
 # this keeps a short route from crossing the map.
+#
+# The case for skipping a neighbour looks only at the 3 x 3 cells round the runner. So a map
+# may have mud, links and so on: runs stop at the ROUGH cells beside them, and the loop
+# expands those by steps.
 
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport llabs
 
 from .bits cimport lowest_bit
 from .cell_set cimport steps_to_box, steps_to_line_up
-from .layers cimport Layers
+from .guide cimport distance_left
+from .layers cimport OPEN_NEIGHBORS, ROUGH, Layers, onward_steps, position
 from .rules cimport FROM_NOWHERE, Rules, direction_of
-from .state cimport State, distance_left, is_reached, offer, parent_of, position
+from .state cimport State, is_reached, offer, parent_of
 from .stops cimport Cursor, cursor_at, next_stop
 from .tracer cimport Tracer
 
@@ -37,6 +42,8 @@ cdef struct Runner:
     Py_ssize_t x
     Py_ssize_t y
     double cost  # so far
+    double price  # of the ground that it runs over
+    Py_ssize_t steps  # from the parent
     Py_ssize_t parent  # the cell that is being expanded
     Py_ssize_t max_scan
     Py_ssize_t max_sweep
@@ -45,16 +52,17 @@ cdef struct Runner:
 cdef inline void expand_by_jumps(State* s, Py_ssize_t cell, Tracer* tracer) noexcept nogil:
     cdef const Rules* rules = &s.layers.rules
     cdef Py_ssize_t x, y, parent_x, parent_y
-    x, y = position(s, cell)
-    parent_x, parent_y = position(s, parent_of(s, cell))
+    x, y = position(s.layers, cell)
+    parent_x, parent_y = position(s.layers, parent_of(s, cell))
     cdef double cost = s.nodes[cell].cost
-    cdef Py_ssize_t length = <Py_ssize_t>(cost + distance_left(s, x, y))
+    cdef double price = 1 if s.even else s.layers.costs[cell]
+    cdef Py_ssize_t length = <Py_ssize_t>min(cost / price + distance_left(&s.guide, x, y), MAX_SCAN)
     cdef Py_ssize_t max_scan = min(MIN_SCAN + 2 * length, MAX_SCAN)
     cdef Py_ssize_t max_sweep = min(MIN_SWEEP + length // 2, MAX_SWEEP)
-    cdef Runner here = Runner(cell, x, y, cost, cell, max_scan, max_sweep)
+    cdef Runner here = Runner(cell, x, y, cost, price, 0, cell, max_scan, max_sweep)
 
     cdef int d = last_heading(rules, x - parent_x, y - parent_y)
-    cdef unsigned untried = rules.onward[d][s.layers.around[cell]]
+    cdef unsigned untried = onward_steps(s.layers, s.layers.around[cell], d)
     while untried:
         d = lowest_bit(untried)
         untried &= untried - 1
@@ -90,7 +98,7 @@ cdef inline void sweep(State* s, const Runner* start, int d, Tracer* tracer) noe
         at.cell += layers.offset[d]
         side_a.number += side_a.stride
         side_b.number += side_b.stride
-        onward = onward_from[layers.around[at.cell]]
+        onward = onward_from[layers.around[at.cell] & (OPEN_NEIGHBORS | ROUGH)]
         sides = 0  # on which a scan would lead somewhere
         if onward >> a & 1:
             sides |= next_stop(side_a, at.max_scan)[1] << a
@@ -100,11 +108,11 @@ cdef inline void sweep(State* s, const Runner* start, int d, Tracer* tracer) noe
             continue
 
         at.x, at.y = start.x + steps * dx, start.y + steps * dy
-        at.cost = start.cost + steps * s.length[d]
+        at.cost, at.steps = start.cost + steps * s.lengths[d] * at.price, steps
         if onward & ~(ahead | branches) or steps == pause and (
-            steps == at.max_sweep or distance_left(s, at.x, at.y) == 0
+            steps == at.max_sweep or distance_left(&s.guide, at.x, at.y) == 0
         ):
-            offer(s, at.cell, at.x, at.y, at.parent, at.cost, tracer)
+            offer(s, at.cell, at.x, at.y, at.parent, at.cost, steps, tracer)
             break
         if steps == pause:  # in line with a goal, which a dead end may hold
             sides = onward & branches
@@ -129,6 +137,7 @@ cdef inline bint scan(State* s, const Runner* at, int d, Tracer* tracer) noexcep
     elif not leads_on:
         return True
     cdef Py_ssize_t end = at.cell + steps * layers.offset[d]
-    offer(s, end, at.x + steps * dx, at.y + steps * dy, at.parent, at.cost + steps, tracer)
+    cdef Py_ssize_t x = at.x + steps * dx, y = at.y + steps * dy
+    offer(s, end, x, y, at.parent, at.cost + steps * at.price, at.steps + steps, tracer)
     # The margin keeps rounding from passing for a cheaper way.
-    return not (is_reached(s, end) and s.nodes[end].cost + steps + 0.01 < at.cost)
+    return not (is_reached(s, end) and s.nodes[end].cost + (steps + 0.01) * at.price < at.cost)

@@ -1,29 +1,36 @@
-"""The search loop. Every algorithm is this loop: take a cell from the frontier, stop if it
+"""The search loop. Every algorithm is this loop: take a node from the frontier, stop if it
 is the goal, and offer its neighbours to the frontier.
 
-state.pxd decides which cell is next. step.pxd and jump.pxd find the neighbours.
+state.pxd decides which node is next. step.pxd and jump.pxd find the neighbours.
 """
 
 from libc.limits cimport LLONG_MAX
 
 from .cell_set cimport contains
-from .frontier cimport is_empty, peek, pop
+from .frontier cimport LOOSE, is_empty, loosen, peek, pop, tighten
 from .jump cimport expand_by_jumps
+from .layers cimport ROUGH, SPECIAL
 from .scratch cimport TAKEN
-from .state cimport is_taken
-from .step cimport expand_by_steps
+from .state cimport BACKWARD, FORWARD, is_taken
+from .step cimport expand_by_edges, expand_by_steps
 from .tracer cimport Silent, Tracer
+
+cdef enum:
+    SMALL_HEAP = 24  # with more entries than this, buckets are faster
 
 
 cdef int run(State* s, long long until, long long max_work, Tracer* tracer) except -1 nogil:
-    """Search until it ends, `until` cells have been taken, or `max_work` is done."""
-    cdef Py_ssize_t cell
+    """Search until it ends, `until` nodes have been taken, or `max_work` is done."""
+    cdef Py_ssize_t node
     cdef bint arrived
     s.work = 0
     while not is_empty(&s.frontier):
-        cell = peek(&s.frontier)
+        if s.frontier.end > SMALL_HEAP and s.bucket_width:
+            loosen(&s.frontier, s.bucket_width)
+            s.bucket_width = 0
+        node = peek(&s.frontier)
         s.work += 1
-        if is_taken(s, cell):  # an old entry: a better way to the cell came up first
+        if is_taken(s, node):  # an old entry: a better way to the node came up first
             pop(&s.frontier)
             continue
         if s.expanded == s.max_expanded:
@@ -31,19 +38,31 @@ cdef int run(State* s, long long until, long long max_work, Tracer* tracer) exce
         if s.expanded == until or s.work > max_work:
             return RUNNING
 
-        arrived = contains(s.goal, cell)  # may raise, so it comes before any change
+        # This may raise, so it comes before any change.
+        arrived = contains(s.goal, node >> s.heading_bits)
+        if arrived and s.frontier.discipline == LOOSE:  # only exact order proves it the best
+            tighten(&s.frontier)
+            continue
         pop(&s.frontier)
-        s.nodes[cell].parent |= TAKEN
+        s.nodes[node].parent |= TAKEN
         s.expanded += 1
-        s.last_taken = cell
+        s.last_taken = node
         if arrived:
             return FOUND
-
-        if s.jumps:
-            expand_by_jumps(s, cell, tracer)
-        else:
-            expand_by_steps(s, cell, tracer)
+        expand(s, node, tracer)
     return LIMIT if s.hit_max_cost else EXHAUSTED
+
+
+cdef inline void expand(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogil:
+    if s.heading_bits or s.layers.around[node] & SPECIAL or s.marks != NULL and s.marks[node]:
+        if s.ways & FORWARD:
+            expand_by_edges(s, node, False, tracer)
+        if s.ways & BACKWARD:
+            expand_by_edges(s, node, True, tracer)
+    elif s.jumps and not s.layers.around[node] & ROUGH:
+        expand_by_jumps(s, node, tracer)
+    else:
+        expand_by_steps(s, node, tracer)
 
 
 cdef int run_silently(State* s, long long until, long long max_work) except -1 nogil:

@@ -1,5 +1,8 @@
 from typing import final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from .cell_set import CellSet
 from .terrain import Terrain
 
@@ -8,12 +11,27 @@ class Run:
     def __new__(
         cls,
         terrain: Terrain,
-        starts: CellSet,
         goal: CellSet,
         algorithm: str,
+        loose: bool = ...,
         max_cost: float = ...,
         max_expanded: int = ...,
+        avoided: CellSet | None = ...,
+        turn_cost: float = ...,
+        ways: str = ...,
     ) -> Run: ...
+    def begin(
+        self,
+        terrain: Terrain,
+        starts: int | NDArray[np.uint32],
+        heading: int = ...,
+        costs: NDArray[np.float64] | None = ...,
+    ) -> None: ...
+    def resume(self, max_cost: float) -> None: ...
+    @property
+    def headings(self) -> int: ...
+    @property
+    def heading(self) -> int: ...
     @property
     def version(self) -> int: ...
     @property

@@ -3,135 +3,265 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
-from libc.float cimport DBL_MAX
 from libc.limits cimport LLONG_MAX
-from libc.math cimport INFINITY, frexp, ldexp, round
-from libc.stdint cimport uint32_t
+from libc.math cimport INFINITY, ldexp
+from libc.stdint cimport uint8_t, uint32_t
 
-from .frontier cimport HEAP, QUEUE, STACK, Frontier, cell_of
+from .frontier cimport HEAP, QUEUE, STACK, clear
+from .guide cimport Guide, distance_left, estimate, heed_landmarks, heed_links
+from .heap cimport node_of
+from .layers cimport is_plain, position
+from .line cimport AVOIDED, BESIDE_AVOIDED, View, is_free
 from .loop cimport FOUND, RUNNING, run_recording, run_silently
 from .memory cimport zeroed
 from .rules cimport STRAIGHT
 from .state cimport (
+    BACKWARD,
     CHEAPEST,
     CHEAPEST_THEN_SHORTEST,
+    FORWARD,
     MOST_PROMISING,
     NEAREST,
     NEWEST,
     OLDEST,
-    distance_left,
     is_taken,
     offer,
-    position,
 )
 from .tracer cimport Silent
 from .walk cimport walk_back
 
-cdef enum:
-    WORK_PER_SLICE = 1 << 18  # some tens of milliseconds between checks for Ctrl-C
+# A nearer goal is not worth the profile, which may have to be brought up to date.
+cdef double FAR = 8
 
 cdef dict ORDERS = {
     "bfs": OLDEST,
     "dfs": NEWEST,
     "greedy": NEAREST,
     "dijkstra": CHEAPEST,
+    "field": CHEAPEST,
     "astar": MOST_PROMISING,
     "jps": MOST_PROMISING,
+    "jpsw": MOST_PROMISING,
 }
-
-
-cdef double tidy(double length) noexcept:
-    """Round to 40 bits. Sums of such lengths are exact, whatever their order, so equal
-    routes tie. Otherwise A* would wander over open ground after rounding errors."""
-    cdef int exponent
-    cdef double fraction = frexp(length, &exponent)
-    return min(ldexp(round(ldexp(fraction, 40)), exponent - 40), DBL_MAX)
+cdef dict WAYS = {"forward": FORWARD, "backward": BACKWARD, "both": FORWARD | BACKWARD}
 
 
 @cython.no_gc_clear
 cdef class Run:
     """A paused run does not hold its terrain, as that would make the next edit copy it.
 
-    `result` is a `Result` of loop.pxd. Once it is FOUND, `walk` is what walk_back gave.
+    It has no start until `begin` is called. A `loose` run may take nodes a little out of
+    order, which is faster and as exact. `result` is a `Result` of loop.pxd. Once it is FOUND,
+    `walk` is what walk_back gave.
     """
 
     def __cinit__(
         self,
         Terrain terrain not None,
-        CellSet starts not None,
         CellSet goal not None,
         str algorithm,
+        bint loose=False,
         double max_cost=INFINITY,
         long long max_expanded=LLONG_MAX,
+        CellSet avoided=None,
+        double turn_cost=0,
+        str ways="forward",
     ):
-        if not terrain.version == starts.version == goal.version:
+        if goal.version != terrain.version or avoided and avoided.version != terrain.version:
             raise ValueError("the cells belong to another terrain")
         cdef State* s = &self.state
         self.version = terrain.version
-        self.goal = goal
-        s.goal = &goal.cells
-        s.layers = &terrain.layers
-        s.max_expanded = max_expanded
+        self.goal, self.loose, self.height = goal, loose, terrain.layers.height
+        s.goal = s.guide.goal = &goal.cells
+        s.layers = s.guide.layers = &terrain.layers
+        s.max_expanded, s.turn_cost, s.ways = max_expanded, turn_cost, WAYS[ways]
         s.order = ORDERS[algorithm]
-        s.jumps = algorithm == "jps"
-        if algorithm == "astar" and terrain.ranges[1].cheapest == 0:
+        s.jumps = algorithm == "jps" or algorithm == "jpsw"
+        if s.jumps and (avoided or turn_cost or not terrain.layers.rules.plain):
+            raise ValueError("jumps need plain moves")
+        if terrain.ranges[1].cheapest == 0 and (s.order == MOST_PROMISING or algorithm == "field"):
             s.order = CHEAPEST_THEN_SHORTEST
+        while turn_cost and 1 << s.heading_bits < max(terrain.layers.rules.count, 2):
+            s.heading_bits += 1
+        if s.order >= MOST_PROMISING:
+            self.landmarks = terrain.landmarks
+
         self.measure(terrain, max_cost)
-
-        cdef Scratch scratch = Scratch.borrow(terrain)
-        if s.order == CHEAPEST_THEN_SHORTEST and scratch.steps == NULL:
-            scratch.steps = <uint32_t*>zeroed(terrain.size, sizeof(uint32_t))
-        self.scratch = scratch
-        s.nodes = scratch.nodes
-        s.steps = scratch.steps
-        s.first_arrival = s.next_arrival = scratch.next_arrival
-        s.frontier = Frontier(scratch.entries, 0, 0, scratch.capacity, HEAP, False)
-        if s.order == OLDEST or s.order == NEWEST:
-            s.frontier.discipline = QUEUE if s.order == OLDEST else STACK
-        scratch.entries = NULL
-
-        cdef Py_ssize_t i, cell, x, y
-        for i in range(starts.cells.count):
-            cell = starts.cells.sorted[i]
-            if terrain.layers.costs[cell] < INFINITY:
-                x, y = position(s, cell)
-                offer(s, cell, x, y, cell, 0, <Silent*>NULL)
+        if algorithm == "field":  # with no estimate, ties do no harm
+            s.lengths = terrain.layers.ruler.lengths
+        self.borrow_memory(terrain)
+        if avoided:
+            if self.scratch.marks == NULL:
+                self.scratch.marks = <uint8_t*>zeroed(terrain.size, 1)
+            s.marks, self.avoided = self.scratch.marks, avoided
+            self.mark_avoided(True)
 
     def __dealloc__(self):
-        if self.scratch is not None:
-            self.scratch.entries = self.state.frontier.entries
-            self.scratch.capacity = self.state.frontier.capacity
-            self.scratch.next_arrival = self.state.next_arrival
-            self.scratch.give_back()
+        cdef Scratch scratch = self.scratch
+        if scratch is not None:
+            if self.avoided is not None:
+                self.mark_avoided(False)
+            scratch.entries = self.state.frontier.entries
+            scratch.entry_capacity = self.state.frontier.capacity
+            scratch.slots = self.state.frontier.buckets.slots
+            scratch.slot_capacity = self.state.frontier.buckets.capacity
+            scratch.next_arrival = self.state.next_arrival
+            scratch.give_back()
 
     cdef int measure(self, Terrain terrain, double max_cost) except -1:
-        """Set the lengths of steps, and the estimate that suits them."""
+        """Set the prices of steps, and the estimate that suits them."""
         cdef State* s = &self.state
-        cdef double true_diagonal = terrain.layers.rules.diagonal
-        cdef double diagonal = tidy(true_diagonal), cheapest = terrain.ranges[1].cheapest
-        s.estimate_scale, s.cost_unit = cheapest, 1
-        if s.jumps:
-            s.estimate_scale, s.cost_unit = 1, cheapest
-            # Pruning needs a diagonal strictly between one straight step and two.
-            diagonal = min(max(diagonal, 1 + ldexp(1, -32)), 2 - ldexp(1, -32))
-        for d in range(8):
-            s.length[d] = 1 if d < STRAIGHT else diagonal
+        cdef Guide* guide = &s.guide
+        cdef double cheapest = terrain.ranges[1].cheapest, diagonal
+        self.least_paid = terrain.ranges[1].least_paid
+        s.share_left = 0.5 if s.layers.rules.mean else s.ways == BACKWARD
+        s.lengths, s.cost_unit, s.max_cost = s.layers.ruler.tidy, 1, max_cost * (1 + 2e-12)
+        guide.along, guide.across = s.layers.ruler.along, s.layers.ruler.across
+        guide.scale = 0 if s.order == NEAREST else cheapest
 
-        s.along, s.across = 1, 1
-        s.max_cost = max_cost / s.cost_unit * (1 + 1e-12) if s.cost_unit else INFINITY
-        if terrain.layers.rules.count == 8:
-            s.along, s.across = min(diagonal, 1), min(max(diagonal - 1, 0), 1)
-            s.max_cost *= max(diagonal / true_diagonal, 1)
+        s.even = s.jumps and is_plain(s.layers) and 0 < cheapest == terrain.ranges[1].dearest
+        if s.even:
+            guide.scale, s.cost_unit, s.max_cost = 1, cheapest, s.max_cost / cheapest
+        if s.even and s.layers.rules.count == 8:
+            # Pruning needs a diagonal strictly between one straight step and two.
+            diagonal = min(max(s.lengths[STRAIGHT], 1 + ldexp(1, -32)), 2 - ldexp(1, -32))
+            s.max_cost *= max(diagonal / s.lengths[STRAIGHT], 1)
+            guide.across = diagonal - 1
+            for d in range(8):
+                self.jump_lengths[d] = 1 if d < STRAIGHT else diagonal
+            s.lengths = self.jump_lengths
         return 0
+
+    cdef int borrow_memory(self, Terrain terrain) except -1:
+        cdef State* s = &self.state
+        if terrain.size << s.heading_bits > 1 << 30:
+            raise ValueError("too many nodes")
+        cdef Scratch scratch = Scratch.borrow(terrain, terrain.size << s.heading_bits)
+        if s.order == CHEAPEST_THEN_SHORTEST and scratch.steps == NULL:
+            scratch.steps = <uint32_t*>zeroed(scratch.size, sizeof(uint32_t))
+        if not self.goal.cells.count and self.goal.function is None:  # it is read cell by cell
+            if scratch.roll == NULL:
+                scratch.roll = <uint32_t*>zeroed(terrain.size // 32 + 1024, sizeof(uint32_t))
+            s.roll, s.roll_length = scratch.roll, terrain.size // 32 + 1024
+        self.scratch = scratch
+        s.nodes, s.steps = scratch.nodes, scratch.steps
+        s.first_arrival = s.next_arrival = scratch.next_arrival
+        s.frontier.entries, s.frontier.capacity = scratch.entries, scratch.entry_capacity
+        s.frontier.buckets.slots = scratch.slots
+        s.frontier.buckets.capacity = scratch.slot_capacity
+        scratch.entries, scratch.slots = NULL, NULL
+        return 0
+
+    cdef void mark_avoided(self, bint on) noexcept:
+        """The terrain may be gone by the time that the marks come off."""
+        cdef Py_ssize_t width = self.avoided.cells.width, i, cell, x, y
+        cdef uint8_t* marks = self.scratch.marks
+        for i in range(self.avoided.cells.count):
+            cell = self.avoided.cells.sorted[i]
+            marks[cell] = AVOIDED
+            for y in range(max(cell // width - 1, 0), min(cell // width + 2, self.height)):
+                for x in range(max(cell % width - 1, 0), min(cell % width + 2, width)):
+                    marks[y * width + x] = marks[y * width + x] | BESIDE_AVOIDED if on else 0
+
+    def begin(self, Terrain terrain not None, starts, int heading=-1, costs=None):
+        """Start from one cell or a uint32 array of them, each perhaps at a cost of its own,
+        and facing one way or any."""
+        self.check_terrain(terrain)
+        if self.state.next_arrival != self.state.first_arrival:
+            raise ValueError("the search has begun")
+        if heading >= terrain.layers.rules.count:
+            raise ValueError("no such heading")
+        cdef const uint32_t[::1] cells
+        cdef const double[::1] prices = costs
+        cdef Py_ssize_t first, count = 1, i, x, y
+        if isinstance(starts, int):
+            first = starts
+        else:
+            cells = starts
+            count = len(cells)
+            first = cells[0] if count else 0
+        if prices is not None and len(prices) != count:
+            raise ValueError("each start needs a cost")
+        terrain.check(first)
+        x, y = position(&terrain.layers, first)
+        if not terrain.uniform and distance_left(&self.state.guide, x, y) > FAR:
+            self.read_profile(terrain)
+        self.aim(first)
+        for i in range(count):
+            if i:
+                terrain.check(cells[i])
+            self.sow(cells[i] if i else first, 0 if prices is None else prices[i], heading)
+
+    cdef int read_profile(self, Terrain terrain) except -1:
+        if self.state.order >= MOST_PROMISING and terrain.columns is not None:
+            terrain.columns.refresh(&terrain.layers)
+            terrain.rows.refresh(&terrain.layers)
+            self.columns.rising, self.rows.rising = terrain.columns.rising, terrain.rows.rising
+            self.columns.falling, self.rows.falling = terrain.columns.falling, terrain.rows.falling
+        return 0
+
+    cdef void aim(self, Py_ssize_t start) noexcept nogil:
+        """Forget any earlier search, and suit the guide and the frontier to this one."""
+        cdef State* s = &self.state
+        cdef Guide* guide = &s.guide
+        cdef Py_ssize_t x, y
+        s.first_arrival, s.expanded, s.reopened, s.hit_max_cost = s.next_arrival, 0, 0, False
+        clear(&s.frontier, QUEUE if s.order == OLDEST else STACK if s.order == NEWEST else HEAP)
+
+        x, y = position(s.layers, start)
+        guide.one_cell = s.goal.count == 1 and s.layers.ruler.octile
+        cdef double distance = distance_left(guide, x, y)
+        guide.columns, guide.rows = self.columns, self.rows
+        if distance <= FAR:
+            guide.columns.rising = NULL
+        if s.goal.count:
+            heed_links(guide)
+        heed_landmarks(guide, self.landmarks, s.cost_unit)
+
+        s.bucket_width = 0
+        if self.loose and s.order == CHEAPEST:  # no step is cheaper, so none is taken too soon
+            s.bucket_width = self.least_paid * s.layers.ruler.shortest
+        elif self.loose and s.order >= MOST_PROMISING and distance:
+            s.bucket_width = estimate(guide, start, x, y, distance) / distance
+            s.bucket_width *= s.layers.ruler.shortest / 4
+        if not 1e-300 < s.bucket_width < 1e300:
+            s.bucket_width = 0
+
+    cdef void sow(self, Py_ssize_t cell, double cost, int heading) noexcept nogil:
+        cdef State* s = &self.state
+        cdef Py_ssize_t x, y, node
+        cdef int d
+        if not is_free(View(s.layers, s.marks), cell):
+            return
+        x, y = position(s.layers, cell)
+        for d in range(s.layers.rules.count if s.heading_bits else 1):
+            if heading < 0 or d == heading or not s.heading_bits:
+                node = (cell << s.heading_bits) + d
+                offer(s, node, x, y, node, cost, 0, <Silent*>NULL)
 
     @property
     def expanded(self):
         return self.state.expanded
 
+    @property
+    def headings(self):
+        """How many nodes there are to a cell."""
+        return 1 << self.state.heading_bits
+
+    @property
+    def heading(self):
+        """The direction in which the walk ends, if turns cost."""
+        return self.state.last_taken & ((1 << self.state.heading_bits) - 1)
+
     def advance(self, Terrain terrain not None, long long count=LLONG_MAX):
-        """Take up to `count` cells. Returns whether the search has ended."""
+        """Take up to `count` nodes. Returns whether the search has ended."""
         self.take(terrain, count, NULL)
         return self.result != RUNNING
+
+    def resume(self, double max_cost):
+        """Let a search that has found a goal go on to the next."""
+        self.result, self.walk = RUNNING, None
+        self.state.max_cost = min(self.state.max_cost, max_cost)
 
     def trace(self, Terrain terrain not None):
         """Take one cell. Returns it, its cost and a (cell, outcome, cost) for each
@@ -146,43 +276,57 @@ cdef class Run:
         if s.expanded == before:
             return None
         events = [(cell, outcome, cost * s.cost_unit) for cell, outcome, cost in events]
-        return s.last_taken, s.nodes[s.last_taken].cost * s.cost_unit, events
+        return s.last_taken >> s.heading_bits, s.nodes[s.last_taken].cost * s.cost_unit, events
 
     def estimate(self, Terrain terrain not None, Py_ssize_t cell):
         """What the search guesses is left from a cell, or None if it does not guess."""
+        self.check_terrain(terrain)
+        terrain.check(cell)
         cdef State* s = &self.state
-        cdef Py_ssize_t y = cell // terrain.layers.width
-        cdef double distance = distance_left(s, cell - y * terrain.layers.width, y)
-        if s.order == MOST_PROMISING or s.order == CHEAPEST_THEN_SHORTEST:
-            return distance * s.estimate_scale * s.cost_unit
+        cdef Py_ssize_t x, y
+        x, y = position(s.layers, cell)
+        cdef double distance = distance_left(&s.guide, x, y)
+        if s.order >= MOST_PROMISING:
+            return estimate(&s.guide, cell, x, y, distance) * s.cost_unit
         return distance if s.order == NEAREST else None
 
     def frontier(self):
-        """The cost of each cell on the frontier, in order of arrival."""
+        """The cost of each node on the frontier, in order of arrival."""
         if self.busy:
             raise RuntimeError("the search is running")
         cdef State* s = &self.state
-        cdef Py_ssize_t i = s.frontier.first, cell
-        cdef list waiting = []
+        cdef Py_ssize_t i, node
+        cdef uint32_t at
+        cdef list nodes = [], waiting
         self.busy = True  # making objects can run other threads
         try:
             for i in range(s.frontier.first, s.frontier.end):
-                cell = cell_of(s.frontier.entries[i])
-                if not is_taken(s, cell):
-                    waiting.append((s.nodes[cell].arrival, cell, s.nodes[cell].cost * s.cost_unit))
+                nodes.append(node_of(s.frontier.entries[i]))
+            for at in s.frontier.buckets.heads if s.frontier.buckets.count else ():
+                while at:
+                    nodes.append(node_of(s.frontier.buckets.slots[at].entry))
+                    at = s.frontier.buckets.slots[at].next
+            waiting = [
+                (s.nodes[node].arrival, node, s.nodes[node].cost * s.cost_unit)
+                for node in nodes
+                if not is_taken(s, node)
+            ]
         finally:
             self.busy = False
         return {index: cost for _, index, cost in sorted(waiting)}
 
-    cdef int take(self, Terrain terrain, long long count, Recorder* recorder) except -1:
+    cdef int check_terrain(self, Terrain terrain) except -1:
         if self.busy:
             raise RuntimeError("the search is running")
         if terrain.version != self.version:
             raise ValueError("the search belongs to another terrain")
+        return 0
+
+    cdef int take(self, Terrain terrain, long long count, Recorder* recorder) except -1:
+        self.check_terrain(terrain)
         cdef State* s = &self.state
         cdef long long until = s.expanded + min(max(count, 0), LLONG_MAX - s.expanded)
         cdef int result = self.result
-        s.layers = &terrain.layers
         self.busy = True
         try:
             while result == RUNNING:
@@ -197,7 +341,7 @@ cdef class Run:
                 if s.frontier.out_of_memory:
                     raise MemoryError("no memory for the search's frontier")
                 if result == FOUND:
-                    self.walk = walk_back(s, s.cost_unit if s.jumps else -1)
+                    self.walk = walk_back(s)
                 self.result = result
                 if s.expanded == until:
                     break

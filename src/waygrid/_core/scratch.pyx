@@ -4,7 +4,6 @@ Arrival numbers run on from one search to the next. A node that arrived before t
 search began is left over, and counts as not reached.
 """
 
-from libc.stdint cimport UINT32_MAX
 from libc.stdlib cimport free
 
 from .memory cimport zeroed
@@ -18,19 +17,23 @@ cdef Py_ssize_t MAX_SPARE = 2 * (os.cpu_count() or 1)
 cdef class Scratch:
     def __cinit__(self, Py_ssize_t size):
         self.nodes = <Node*>zeroed(size, sizeof(Node))
-        self.next_arrival = 1
+        self.size, self.next_arrival = size, 1
 
     def __dealloc__(self):
         free(self.nodes)
         free(self.steps)
+        free(self.roll)
+        free(self.marks)
         free(self.entries)
+        free(self.slots)
 
     @staticmethod
-    cdef Scratch borrow(Terrain terrain):
+    cdef Scratch borrow(Terrain terrain, Py_ssize_t size):
         cdef Scratch scratch = terrain.spare_scratch.pop() if terrain.spare_scratch else None
-        # A search numbers each cell at most once. The numbers must not wrap round.
-        if scratch is None or UINT32_MAX - scratch.next_arrival <= terrain.size:
-            scratch = Scratch(terrain.size)
+        # The numbers must not wrap round, so each search needs room for 2^30 of them.
+        if scratch is None or scratch.size < size or scratch.next_arrival >> 31:
+            scratch = None  # first, so that the two never take memory together
+            scratch = Scratch(size)
         scratch.home = terrain.spare_scratch
         return scratch
 

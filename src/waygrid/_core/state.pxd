@@ -1,10 +1,14 @@
 # The state of a search, and the one place where the algorithms differ: which way to a
-# cell they keep, and how soon they take the cell.
+# node they keep, and how soon they take the node.
+#
+# A node is a cell or, where turns cost, a cell and a heading.
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 
-from .cell_set cimport Cells, distance_to
-from .frontier cimport Frontier, entry_for, push
+from .cell_set cimport Cells
+from .frontier cimport LOOSE, Frontier, push, tighten
+from .guide cimport Guide, distance_left, estimate, steps_left
+from .heap cimport entry_for
 from .layers cimport Layers
 from .scratch cimport TAKEN, Node
 from .tracer cimport ADDED, AS_CHEAP, CHEAPER, OVER_MAX_COST, REACHED, Tracer, note
@@ -15,7 +19,14 @@ cdef enum Order:
     NEAREST  # greedy best-first search
     CHEAPEST  # Dijkstra (1959)
     MOST_PROMISING  # A* (Hart, Nilsson and Raphael, 1968), and jump point search
-    CHEAPEST_THEN_SHORTEST  # A* among free cells, where the estimate is 0
+    CHEAPEST_THEN_SHORTEST  # A* among free cells
+
+cdef enum Ways:
+    FORWARD = 1
+    BACKWARD = 2  # follows each step against its direction
+
+cdef enum:
+    MAX_TOLLS = 16384
 
 
 cdef struct State:
@@ -23,46 +34,46 @@ cdef struct State:
     const Cells* goal
     Node* nodes
     uint32_t* steps
-    Frontier frontier
-    Order order
-    bint jumps
+    const uint8_t* marks
     uint32_t first_arrival
     uint32_t next_arrival
+    uint32_t* roll  # lists the first `roll_length` nodes to arrive
+    uint32_t roll_length
 
-    double length[8]  # of a step in each direction
-    double along  # with `across`, gives the distance to the goal: see distance_to
-    double across
-    double estimate_scale  # the least that a unit of distance can cost
+    Order order
+    int ways
+    bint jumps
+    bint even  # all cells cost the same, and that is the unit of cost
     double cost_unit  # what a cost of 1 in the nodes stands for
+    const double* lengths  # of steps, laid out as the ruler's
+    double share_left  # how much of a step's price comes from the cell being expanded
+    double turn_cost
+    int heading_bits  # a node's index is its cell's, shifted by these
+    double bucket_width  # 0 if the frontier is to stay in exact order
 
     double max_cost
     bint hit_max_cost
     int64_t max_expanded
     int64_t expanded
+    int64_t reopened
     int64_t work  # cells looked at since the last check for Ctrl-C
     Py_ssize_t last_taken
 
-
-cdef inline bint is_reached(const State* s, Py_ssize_t cell) noexcept nogil:
-    return s.nodes[cell].arrival >= s.first_arrival
-
-
-cdef inline bint is_taken(const State* s, Py_ssize_t cell) noexcept nogil:
-    """The cell has been reached."""
-    return s.nodes[cell].parent & TAKEN != 0
+    Guide guide
+    Frontier frontier
 
 
-cdef inline Py_ssize_t parent_of(const State* s, Py_ssize_t cell) noexcept nogil:
-    return s.nodes[cell].parent & (TAKEN - 1)
+cdef inline bint is_reached(const State* s, Py_ssize_t node) noexcept nogil:
+    return s.nodes[node].arrival >= s.first_arrival
 
 
-cdef inline (Py_ssize_t, Py_ssize_t) position(const State* s, Py_ssize_t cell) noexcept nogil:
-    cdef Py_ssize_t y = <uint32_t>cell // <uint32_t>s.layers.width  # quicker in 32 bits
-    return cell - y * s.layers.width, y
+cdef inline bint is_taken(const State* s, Py_ssize_t node) noexcept nogil:
+    """The node has been reached."""
+    return s.nodes[node].parent & TAKEN != 0
 
 
-cdef inline double distance_left(const State* s, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
-    return distance_to(s.goal, x, y, s.along, s.across)
+cdef inline Py_ssize_t parent_of(const State* s, Py_ssize_t node) noexcept nogil:
+    return s.nodes[node].parent & (TAKEN - 1)
 
 
 cdef inline double with_toll(double cost, uint32_t steps) noexcept nogil:
@@ -70,64 +81,84 @@ cdef inline double with_toll(double cost, uint32_t steps) noexcept nogil:
 
     It outweighs the difference between 0.1 + 0.2 and 0.3, and never comes to 5e-10.
     """
-    return cost * (1 + min(steps, 16384) / 35184372088832.0)  # 2**45
+    return cost * (1 + min(steps, <uint32_t>MAX_TOLLS) / 35184372088832.0)  # 2**45
 
 
-cdef inline bint replaces(
-    const State* s, Py_ssize_t cell, Py_ssize_t parent, double cost
-) noexcept nogil:
-    """Whether a new way to a cell on the frontier beats the one that it has."""
-    cdef double new, old
-    if s.order == MOST_PROMISING or s.order == CHEAPEST:
-        return cost < s.nodes[cell].cost
+cdef inline bint replaces(State* s, Py_ssize_t node, double cost, uint32_t steps) noexcept nogil:
+    """Whether a new way to a node that has been reached beats the one that it has."""
+    cdef double new = cost, old = s.nodes[node].cost
+    cdef bint shorter = False
+    if s.order < CHEAPEST:
+        return s.order == NEWEST and not is_taken(s, node)
     if s.order == CHEAPEST_THEN_SHORTEST:
-        new = with_toll(cost, s.steps[parent] + 1)
-        old = with_toll(s.nodes[cell].cost, s.steps[cell])
-        return new < old or new == old and s.steps[parent] + 1 < s.steps[cell]
-    return s.order == NEWEST
+        new, old = with_toll(new, steps), with_toll(old, s.steps[node])
+        shorter = steps < s.steps[node]
+    if not (new < old or new == old and shorter):
+        return False
+    if not is_taken(s, node):
+        return True
+
+    # A loose frontier, or an estimate from rounded landmarks, can take a node too soon. It is
+    # then taken again, unless the gain is mere rounding.
+    if not (shorter or new < old * (1 - 1e-13)):
+        return False
+    s.reopened += 1
+    if s.reopened > 256 + s.expanded // 4 and s.frontier.discipline == LOOSE:
+        tighten(&s.frontier)
+    return True
 
 
 cdef inline void offer(
     State* s,
-    Py_ssize_t cell,
+    Py_ssize_t index,
     Py_ssize_t x,
     Py_ssize_t y,
     Py_ssize_t parent,
     double cost,
+    uint32_t steps,
     Tracer* tracer,
 ) noexcept nogil:
-    """A way to `cell`, at (x, y), has turned up. Put it on the frontier if it is news."""
-    cdef Node* node = &s.nodes[cell]
-    cdef bint reached = is_reached(s, cell)
-    if reached and not (replaces(s, cell, parent, cost) and not is_taken(s, cell)):
+    """A way to a node at (x, y) has turned up, `steps` on from `parent`. Put it on the
+    frontier if it is news."""
+    cdef Node* node = &s.nodes[index]
+    cdef Py_ssize_t cell = index >> s.heading_bits
+    cdef bint reached = is_reached(s, index)
+    if s.order == CHEAPEST_THEN_SHORTEST and steps:
+        steps += s.steps[parent]
+    if reached and not replaces(s, index, cost, steps):
         if s.order < CHEAPEST:
             note(tracer, cell, REACHED, cost)
         else:
             note(tracer, cell, CHEAPER if node.cost < cost else AS_CHEAP, cost)
         return
 
-    cdef double distance = 0
-    if s.order == MOST_PROMISING or s.order == NEAREST:
-        distance = distance_left(s, x, y)
-    cdef double priority = cost + distance * s.estimate_scale
+    cdef double distance = 0, priority = cost
+    if s.order >= NEAREST and s.order != CHEAPEST:
+        distance = distance_left(&s.guide, x, y)
+        priority += estimate(&s.guide, cell, x, y, distance)
     if priority > s.max_cost:
         s.hit_max_cost = True
         note(tracer, cell, OVER_MAX_COST, cost)
         return
 
-    if not reached:
+    # A node that is reopened arrives afresh, while there are numbers to spare.
+    if not reached or is_taken(s, index) and s.next_arrival >> 30 < 3:
+        if s.next_arrival - s.first_arrival < s.roll_length:
+            s.roll[s.next_arrival - s.first_arrival] = index
         node.arrival = s.next_arrival
         s.next_arrival += 1
     node.cost = cost
     node.parent = parent
 
     cdef uint32_t tie = node.arrival
-    if s.order == MOST_PROMISING:
-        tie = <uint32_t>distance  # of equally promising cells, the one nearest the goal
+    if s.order >= MOST_PROMISING:
+        tie = <uint32_t>min(distance, 1e9)  # of equally promising nodes, the nearest the goal
     elif s.order == NEAREST:
         priority = distance
-    elif s.order == CHEAPEST_THEN_SHORTEST:
-        tie = s.steps[cell] = 0 if parent == cell else s.steps[parent] + 1
-        priority = with_toll(cost, tie)
-    push(&s.frontier, entry_for(cell, priority, tie))
+    if s.order == CHEAPEST_THEN_SHORTEST:
+        s.steps[index] = steps
+        steps += steps_left(&s.guide, x, y)
+        tie = steps if priority == 0 or steps >= MAX_TOLLS else min(tie, <uint32_t>MAX_TOLLS - 1)
+        priority = with_toll(priority, steps)
+    push(&s.frontier, entry_for(index, priority, tie))
     note(tracer, cell, ADDED, cost)

@@ -1,4 +1,4 @@
-"""Works out the look-up tables of rules.pxd, for all 256 neighbourhoods at once."""
+"""Works out the look-up tables of a plain rule (see rules.pxd), for all 256 neighbourhoods."""
 
 from functools import cache
 from typing import Any
@@ -17,13 +17,8 @@ _OPEN: dict[Direction, Flags] = {
 }
 
 
-def rules(count: int, corners: str, diagonal: float) -> dict[str, Any]:
-    """The fields of a `Rules` struct."""
-    return {**_tables(count, corners), "diagonal": diagonal}
-
-
 @cache
-def _tables(count: int, corners: str) -> dict[str, Any]:
+def plain_tables(count: int, corners: str) -> dict[str, Any]:
     legal = _as_bytes({step: _legal(step, corners) for step in DIRECTIONS[:count]})
     branches = [
         sum(1 << DIRECTIONS.index(step) for step in _branches(heading, count))
@@ -34,12 +29,9 @@ def _tables(count: int, corners: str) -> dict[str, Any]:
         for bit, heading in enumerate(DIRECTIONS)
     ]
     return {
-        "count": count,
-        "dx": [dx for dx, _ in DIRECTIONS],
-        "dy": [dy for _, dy in DIRECTIONS],
-        "squeezes": count == 8 and corners == "always",
         "legal": legal.tolist(),
-        "onward": [table.tolist() for table in (*onward, legal)],
+        # The second half is for rough cells, where any step may be worth taking.
+        "onward": [table.tolist() + legal.tolist() for table in (*onward, legal)],
         "branches": branches,
     }
 

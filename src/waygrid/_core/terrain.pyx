@@ -2,12 +2,16 @@
 
 from cpython.buffer cimport PyBUF_FORMAT, PyBUF_WRITABLE
 from libc.math cimport INFINITY, isnan
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 from .cost_range cimport leaf_count, refresh_range
-from .layers cimport legal_steps, refresh_cell
-from .memory cimport copied, zeroed
+from .edges cimport is_two_way
+from .layers cimport has_passages, refresh_cell
+from .memory cimport zeroed
+from .passages cimport copy_into, release
+from .profile cimport MAX_LINES
 from .rules cimport STRAIGHT
 from .stops cimport Block, lay_out
 
@@ -20,31 +24,37 @@ MAX_CELLS = 1 << 30
 cdef unsigned long long last_version = 0
 
 
+cdef unsigned long long next_version() noexcept:
+    """No two terrains share a version, so pointers into one hold for as long as its version."""
+    global last_version
+    last_version += 1
+    return last_version
+
+
 cdef class Terrain:
     """Whoever holds a Terrain sees it never change: see board.pyx.
 
     As a buffer, it is the read-only array of costs.
     """
 
-    def __init__(self, const double[:, :] costs not None, rules):
-        cdef Py_ssize_t height = costs.shape[0], width = costs.shape[1], size = width * height
-        if self.size or not 0 < size <= MAX_CELLS:
+    def __init__(self, const double[:, :] costs not None, Rulebook rulebook not None):
+        cdef Py_ssize_t height = costs.shape[0], width = costs.shape[1], x, y
+        if self.size or not 0 < width * height <= MAX_CELLS:
             raise ValueError(f"cannot make a terrain of {width} x {height} cells")
-        cdef Layers* layers = &self.layers
-        layers.width, layers.height = width, height
-        layers.rules = rules
-        for d in range(8):
-            layers.offset[d] = layers.rules.dy[d] * width + layers.rules.dx[d]
-        for d in range(STRAIGHT):
-            layers.stops[d] = lay_out(width, height, layers.rules.dx[d], layers.rules.dy[d])
-            layers.stops[d].blocks = <Block*>zeroed(layers.stops[d].block_count, sizeof(Block))
-        layers.costs = <double*>zeroed(size, sizeof(double))
-        layers.around = <uint8_t*>zeroed(size, 1)
-        self.ranges = <CostRange*>zeroed(2 * leaf_count(size), sizeof(CostRange))
-        self.size = size
-        self.failures = set()
+        if rulebook.lengths.shape[0] not in (1, height):
+            raise ValueError("the rulebook is for a map of another height")
+        self.allocate(width, height, rulebook)
         self.spare_scratch = []
-        self.write(0, 0, 1, 1, costs)
+        self.open_count = self.size  # all are free until they are stored
+        for y in range(height):
+            for x in range(width):
+                self.store(x, y, costs[y, x])
+        self.refresh(0, 0, width - 1, height - 1)
+        if rulebook.ruler.octile and max(width, height) <= MAX_LINES:
+            self.columns, self.rows = Profile(width, True), Profile(height, False)
+            if not self.uniform:
+                self.columns.refresh(&self.layers)
+                self.rows.refresh(&self.layers)
 
     def __dealloc__(self):
         free(self.layers.costs)
@@ -52,27 +62,48 @@ cdef class Terrain:
         free(self.ranges)
         for d in range(STRAIGHT):
             free(self.layers.stops[d].blocks)
+        release(&self.layers.links)
+        release(&self.layers.links_back)
+        release(&self.layers.blocks)
+
+    cdef int allocate(self, Py_ssize_t width, Py_ssize_t height, Rulebook rulebook) except -1:
+        cdef Layers* layers = &self.layers
+        layers.width, layers.height = width, height
+        layers.rules, layers.ruler, self.rulebook = rulebook.rules, rulebook.ruler, rulebook
+        for d in range(8):
+            layers.offset[d] = layers.rules.dy[d] * width + layers.rules.dx[d]
+        for d in range(STRAIGHT if layers.rules.plain else 0):
+            layers.stops[d] = lay_out(width, height, layers.rules.dx[d], layers.rules.dy[d])
+            layers.stops[d].blocks = <Block*>zeroed(layers.stops[d].block_count, sizeof(Block))
+        layers.costs = <double*>zeroed(width * height, sizeof(double))
+        layers.around = <uint16_t*>zeroed(width * height, sizeof(uint16_t))
+        self.ranges = <CostRange*>zeroed(2 * leaf_count(width * height), sizeof(CostRange))
+        self.failures = set()
+        self.size = width * height
+        return 0
 
     def copy(self):
         """A terrain with the same cells, made without letting go of the GIL."""
         cdef Terrain twin = Terrain.__new__(Terrain)
-        cdef Py_ssize_t size = self.size
-        twin.layers = self.layers
-        # If memory runs out below, the twin must not free what is ours.
-        twin.layers.costs = NULL
-        twin.layers.around = NULL
-        for d in range(STRAIGHT):
-            twin.layers.stops[d].blocks = NULL
-        for d in range(STRAIGHT):
-            twin.layers.stops[d].blocks = <Block*>copied(
-                self.layers.stops[d].blocks, self.layers.stops[d].block_count, sizeof(Block)
+        cdef const Layers* ours = &self.layers
+        cdef Layers* theirs = &twin.layers
+        twin.allocate(ours.width, ours.height, self.rulebook)
+        memcpy(theirs.costs, ours.costs, self.size * sizeof(double))
+        memcpy(theirs.around, ours.around, self.size * sizeof(uint16_t))
+        memcpy(twin.ranges, self.ranges, 2 * leaf_count(self.size) * sizeof(CostRange))
+        for d in range(STRAIGHT if ours.rules.plain else 0):
+            memcpy(
+                theirs.stops[d].blocks,
+                ours.stops[d].blocks,
+                ours.stops[d].block_count * sizeof(Block),
             )
-        twin.layers.costs = <double*>copied(self.layers.costs, size, sizeof(double))
-        twin.layers.around = <uint8_t*>copied(self.layers.around, size, 1)
-        twin.ranges = <CostRange*>copied(self.ranges, 2 * leaf_count(size), sizeof(CostRange))
-        twin.size = size
-        twin.version = self.version
-        twin.failures = set()
+        copy_into(&theirs.links, &ours.links, self.size)
+        copy_into(&theirs.links_back, &ours.links_back, self.size)
+        copy_into(&theirs.blocks, &ours.blocks, self.size)
+        if self.columns is not None:
+            twin.columns, twin.rows = self.columns.copy(), self.rows.copy()
+        theirs.rough_count, twin.open_count = ours.rough_count, self.open_count
+        twin.version, twin.landmarks = next_version(), self.landmarks
         twin.spare_scratch = self.spare_scratch
         return twin
 
@@ -90,21 +121,37 @@ cdef class Terrain:
         return self.ranges[1].cheapest
 
     @property
+    def contrast(self):
+        """The dearest open cell over the cheapest that is not free."""
+        return self.ranges[1].dearest / self.ranges[1].least_paid
+
+    @property
     def uniform(self):
         """Whether all open cells cost the same."""
         return self.ranges[1].cheapest >= self.ranges[1].dearest
+
+    @property
+    def rough_count(self):
+        """How many cells a jump has to stop at for something other than a wall."""
+        return self.layers.rough_count
+
+    @property
+    def has_passages(self):
+        return has_passages(&self.layers)
+
+    @property
+    def two_way(self):
+        return is_two_way(&self.layers)
 
     def cost_at(self, Py_ssize_t cell):
         self.check(cell)
         return self.layers.costs[cell]
 
-    def neighbors(self, Py_ssize_t cell):
-        """The cells that one legal step reaches."""
-        self.check(cell)
-        cdef unsigned steps = legal_steps(&self.layers, cell)
-        if self.layers.costs[cell] == INFINITY:
-            return []
-        return [cell + self.layers.offset[d] for d in range(8) if steps >> d & 1]
+    def adopt(self, Landmarks landmarks not None):
+        """The landmarks were made for this terrain. They change no answer's cost."""
+        if landmarks.floors.shape[0] != self.size:
+            raise ValueError("the landmarks belong to another terrain")
+        self.landmarks = landmarks
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         if flags & PyBUF_WRITABLE:
@@ -128,36 +175,27 @@ cdef class Terrain:
             raise IndexError(f"no cell has the index {cell}")
         return 0
 
-    cdef void write(
-        self,
-        Py_ssize_t left,
-        Py_ssize_t top,
-        Py_ssize_t x_step,
-        Py_ssize_t y_step,
-        const double[:, :] block,
-    ) noexcept:
-        """Set the costs of a block of cells, which lies on the map."""
-        cdef Py_ssize_t rows = block.shape[0], columns = block.shape[1], row, column
-        for row in range(rows):
-            for column in range(columns):
-                self.store(left + column * x_step, top + row * y_step, block[row, column])
-        self.refresh(left, top, left + (columns - 1) * x_step, top + (rows - 1) * y_step)
-
     cdef void store(self, Py_ssize_t x, Py_ssize_t y, double cost) noexcept:
         """Set one cost. The caller refreshes what follows from it."""
-        cdef double* stored = &self.layers.costs[y * self.layers.width + x]
-        if self.regions is not None and stored[0] == INFINITY and cost < INFINITY:
+        cdef Py_ssize_t cell = y * self.layers.width + x
+        cdef double old = self.layers.costs[cell]
+        cost = INFINITY if isnan(cost) else cost + 0.0  # adding 0 turns -0.0 into 0.0
+        if self.regions is not None and old == INFINITY and cost < INFINITY:
             if not self.regions.admit(&self.layers, x, y):
                 self.regions = None
-        stored[0] = INFINITY if isnan(cost) else cost + 0.0  # adding 0 turns -0.0 into 0.0
+        if self.landmarks is not None and cost < self.landmarks.floors[cell]:
+            self.landmarks = None
+        if self.columns is not None:
+            self.columns.note(x, old, cost)
+            self.rows.note(y, old, cost)
+        self.open_count += (cost < INFINITY) - (old < INFINITY)
+        self.layers.costs[cell] = cost
 
     cdef void refresh(
         self, Py_ssize_t left, Py_ssize_t top, Py_ssize_t right, Py_ssize_t bottom
     ) noexcept:
         """Take account of new costs in a rectangle, its edges included."""
-        global last_version
-        last_version += 1
-        self.version = last_version
+        self.version = next_version()
         self.failures.clear()
 
         cdef Py_ssize_t width = self.layers.width, strip, x, y

@@ -11,6 +11,7 @@ cdef enum Outcome:
     AS_CHEAP
     REACHED  # the cell already has a way, in a search that does not compare costs
     OVER_MAX_COST
+    BLOCKED
 
 
 cdef struct Silent:

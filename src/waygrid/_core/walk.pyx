@@ -1,90 +1,93 @@
-"""Walks: reading one out of a finished search, and pricing one.
+"""Reads a walk out of a finished search.
 
 A walk is int32 pairs of x and y. It is handed out as bytes, which nobody can change.
 """
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from libc.math cimport INFINITY
-from libc.stdint cimport int32_t
 from libc.stdlib cimport llabs
 
+from .edges cimport price_between, price_of
 from .jump cimport last_heading
-from .layers cimport Layers, is_open, legal_steps
+from .layers cimport ROUGH, SPECIAL, Layers, position
+from .line cimport View
 from .rules cimport direction_of
-from .state cimport parent_of, position
-from .terrain cimport Terrain
+from .state cimport parent_of
 
 
-cdef struct Point:
-    int32_t x
-    int32_t y
+cdef struct Leg:  # equal steps in a row
+    Py_ssize_t count
+    Py_ssize_t dx
+    Py_ssize_t dy
 
 
-def cost_of(Terrain terrain not None, const int32_t[:, ::1] walk not None):
-    """What a walk costs; infinity if it is empty or illegal."""
-    cdef const Layers* layers = &terrain.layers
-    cdef Py_ssize_t count = walk.shape[0], i, dx, dy
-    if walk.shape[1] != 2:
-        raise ValueError("a walk is pairs of x and y")
-    if count == 0 or not is_open(layers, walk[0, 0], walk[0, 1]):
-        return INFINITY
-    cdef const Point* points = <const Point*>&walk[0, 0]
-    cdef unsigned legal
-    cdef double total = 0
-    for i in range(1, count):
-        # Every step so far was legal, so the last cell is on the map.
-        legal = legal_steps(layers, points[i - 1].y * layers.width + points[i - 1].x)
-        dx = <Py_ssize_t>points[i].x - points[i - 1].x
-        dy = <Py_ssize_t>points[i].y - points[i - 1].y
-        if max(llabs(dx), llabs(dy)) != 1 or not legal >> direction_of(dx, dy) & 1:
-            return INFINITY
-        total += step_cost(layers, points[i - 1], points[i], -1)
-    return total
-
-
-cdef tuple walk_back(const State* s, double uniform_cost):
-    """The walk to the cell last taken, its running costs as doubles, and its cost.
-
-    `uniform_cost` is the cost of every open cell, or negative if they differ.
-    """
-    cdef Py_ssize_t count = fill_in(s, NULL), i
+cdef tuple walk_back(const State* s):
+    """The walk to the node last taken, its running costs as doubles, and its cost."""
+    cdef Py_ssize_t count = walk_length(s)
     walk = PyBytes_FromStringAndSize(NULL, count * sizeof(Point))
     running_costs = PyBytes_FromStringAndSize(NULL, count * sizeof(double))
-    cdef Point* points = <Point*>PyBytes_AS_STRING(walk)
     cdef double* running = <double*>PyBytes_AS_STRING(running_costs)
-    cdef double total = 0
-    fill_in(s, points + count)
-    running[0] = 0
-    for i in range(1, count):
-        total += step_cost(s.layers, points[i - 1], points[i], uniform_cost)
-        running[i] = total
-    return walk, running_costs, total
+    write_walk(s, <Point*>PyBytes_AS_STRING(walk), running, count)
+    return walk, running_costs, running[count - 1]
 
 
-cdef inline double step_cost(const Layers* layers, Point at, Point to, double known) noexcept:
-    """A `known` cost, unless it is negative, spares a trip to memory."""
-    cdef double cost = known if known >= 0 else layers.costs[to.y * layers.width + to.x]
-    return cost * layers.rules.diagonal if to.x != at.x and to.y != at.y else cost
-
-
-cdef Py_ssize_t fill_in(const State* s, Point* end) noexcept:
-    """Count the cells of the walk and, unless `end` is NULL, write them just before it."""
-    cdef const Layers* layers = s.layers
-    cdef Py_ssize_t cell = s.last_taken, count = 1, x, y, parent_x, parent_y, dx, dy, run, i
-    cdef int d
-    x, y = position(s, cell)
-    while parent_of(s, cell) != cell:
-        cell = parent_of(s, cell)
-        parent_x, parent_y = position(s, cell)
-        while x != parent_x or y != parent_y:  # back along the scan, then the sweep
-            d = last_heading(&layers.rules, x - parent_x, y - parent_y)
-            dx, dy = llabs(x - parent_x), llabs(y - parent_y)
-            run = (dx or dy) if layers.rules.count == 4 else (llabs(dx - dy) or dx)
-            dx, dy = layers.rules.dx[d], layers.rules.dy[d]
-            if end != NULL:
-                for i in range(run):
-                    end[-count - i] = Point(x - i * dx, y - i * dy)
-            x, y, count = x - run * dx, y - run * dy, count + run
-    if end != NULL:
-        end[-count] = Point(x, y)
+cdef Py_ssize_t walk_length(const State* s) noexcept nogil:
+    cdef Py_ssize_t node = s.last_taken, count = 1, parent, x, y, from_x, from_y
+    x, y = position(s.layers, node >> s.heading_bits)
+    while parent_of(s, node) != node:
+        parent = parent_of(s, node)
+        from_x, from_y = position(s.layers, parent >> s.heading_bits)
+        x, y = llabs(x - from_x), llabs(y - from_y)
+        count += (x + y if s.layers.rules.count == 4 else max(x, y)) if jumped(s, parent) else 1
+        node, x, y = parent, from_x, from_y
     return count
+
+
+cdef void write_walk(const State* s, Point* points, double* running, Py_ssize_t n) noexcept nogil:
+    """Steps are priced afresh, with their true lengths."""
+    cdef const Layers* layers = s.layers
+    cdef Py_ssize_t node = s.last_taken, at = n - 1, parent, x, y, from_x, from_y, i
+    cdef double price
+    cdef Leg leg
+    x, y = position(layers, node >> s.heading_bits)
+    while at:
+        parent = parent_of(s, node)
+        from_x, from_y = position(layers, parent >> s.heading_bits)
+        while x != from_x or y != from_y:
+            leg = Leg(1, x - from_x, y - from_y)
+            if jumped(s, parent):
+                leg = last_leg(layers, leg.dx, leg.dy)
+            price = step_price(s, parent, node, leg)
+            for i in range(leg.count):
+                points[at - i], running[at - i] = Point(x - i * leg.dx, y - i * leg.dy), price
+            x, y, at = x - leg.count * leg.dx, y - leg.count * leg.dy, at - leg.count
+        node = parent
+    points[0], running[0], price = Point(x, y), 0, 0
+    for i in range(1, n):
+        price += running[i]
+        running[i] = price
+
+
+cdef inline bint jumped(const State* s, Py_ssize_t parent) noexcept nogil:
+    return s.even or s.jumps and not s.layers.around[parent] & ROUGH
+
+
+cdef inline Leg last_leg(const Layers* layers, Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:
+    """Of a sweep and then a scan that together go (dx, dy)."""
+    cdef int d = last_heading(&layers.rules, dx, dy)
+    dx, dy = llabs(dx), llabs(dy)
+    cdef Py_ssize_t count = (dx or dy) if layers.rules.count == 4 else (llabs(dx - dy) or dx)
+    return Leg(count, layers.rules.dx[d], layers.rules.dy[d])
+
+
+cdef inline double step_price(
+    const State* s, Py_ssize_t parent, Py_ssize_t node, Leg leg
+) noexcept nogil:
+    """A jump's cells all cost what its last one does."""
+    cdef const Layers* layers = s.layers
+    if s.even:  # this spares a trip to memory
+        return layers.ruler.lengths[direction_of(leg.dx, leg.dy)] * s.cost_unit
+    if s.heading_bits:
+        return s.nodes[node].cost - s.nodes[parent].cost
+    if layers.around[parent] & SPECIAL:
+        return price_between(View(layers, s.marks), parent, node)
+    return price_of(layers, layers.ruler.lengths, parent, node, direction_of(leg.dx, leg.dy))

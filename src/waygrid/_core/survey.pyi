@@ -1,0 +1,16 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .cell_set import CellSet
+from .terrain import Terrain
+
+def cost_of(terrain: Terrain, walk: NDArray[np.int32]) -> float: ...
+def steps_from(terrain: Terrain, cell: int, legal: bool = ...) -> list[tuple[int, int, float]]: ...
+def passages(
+    terrain: Terrain, links: bool, cells: NDArray[np.uint32] | None = ...
+) -> dict[tuple[int, int], float]: ...
+def in_range(
+    terrain: Terrain, cells: CellSet, reach: int, units: Sequence[tuple[int, int]]
+) -> bytes: ...
