@@ -113,7 +113,7 @@ def test_a_long_trace_is_cut_but_keeps_its_answer(monkeypatch):
     monkeypatch.setattr(recording, "MAX_TRIPS", 5)
     reply = recording.record(wg.load("meadow").search((4, 4), (6, 4)), 10)
     assert b'["taken", "int32", 5]' in reply
-    assert (fields(reply)["cost"], fields(reply)["expanded"]) == (8, 49)
+    assert (fields(reply)["cost"], fields(reply)["expanded"]) == (8, 48)
 
 
 @pytest.mark.parametrize("side", [20, 200])

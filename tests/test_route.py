@@ -62,7 +62,7 @@ def test_auto_follows_the_map_through_edits():
     for cost in (2, 5, wg.WALL, 0.5, 2):
         grid[69, 69] = cost
         picked.append(grid.route((0, 0), (3, 3)).algorithm)
-    assert picked == ["jps", "astar", "jps", "astar", "jps"]
+    assert picked == ["jps", "jpsw", "jps", "jpsw", "jps"]
 
 
 @pytest.mark.parametrize("moves", [4, 8])
@@ -98,7 +98,7 @@ def test_a_walled_in_goal_is_noticed_early_and_remembered(moves):
 def test_a_map_cut_in_half_is_remembered(mud, next_question):
     grid = wg.Grid.from_costs(np.ones((200, 200)))
     grid[100, :] = wg.WALL
-    grid[7, 7] = mud
+    grid[1::2, ::2] = mud
     assert grid.route((0, 0), (199, 0)).expanded > 0
     assert grid.route(*next_question).expanded == 0
     assert grid.route((0, 0), [(199, 0), (5, 5)])

@@ -5,30 +5,61 @@
 [(0, 0), (0, 1), (1, 1), (2, 1), (2, 0)]
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .costs import WALL
 from .errors import WaygridError
 from .grid import Grid
 from .moves import Moves
+from .placement import Placement
 from .route import Route, Status
 from .search import Search
 from .step import Step
 
 __version__ = "0.1.0"
-__all__ = ["WALL", "Grid", "Moves", "Route", "Search", "Status", "Step", "WaygridError", "load"]
+__all__ = [
+    "WALL",
+    "Field",
+    "Grid",
+    "Journey",
+    "JourneyStatus",
+    "Moves",
+    "Navigator",
+    "Placement",
+    "Route",
+    "Search",
+    "SimulatedWorld",
+    "Snapshot",
+    "Status",
+    "Step",
+    "WaygridError",
+    "World",
+    "load",
+    "navigate",
+]
 
 if TYPE_CHECKING:
+    from .field import Field
     from .formats import load
+    from .navigation import (
+        Journey,
+        JourneyStatus,
+        Navigator,
+        SimulatedWorld,
+        Snapshot,
+        World,
+        navigate,
+    )
 else:
 
     def __getattr__(name: str) -> object:
-        # The readers are a third of the import time, and a game may never open a file.
-        if name != "load":
+        # These are over half of the import time, and a program may never use them.
+        if name not in __all__:
             raise AttributeError(f"module 'waygrid' has no attribute {name!r}")
-        from .formats import load
-
-        return load
+        home = {"load": ".formats", "Field": ".field"}.get(name, ".navigation")
+        globals()[name] = getattr(import_module(home, __name__), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return __all__

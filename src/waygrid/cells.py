@@ -1,12 +1,11 @@
 """Reads cells from callers, and checks that they are on the map."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core.terrain import Terrain
 from .errors import WaygridError, quote
 from .scalars import whole
 
@@ -14,7 +13,14 @@ Cell: TypeAlias = tuple[int, int]
 CellLike: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]]
 
 
-def as_cell(value: Any, terrain: Terrain, role: str = "cell") -> Cell:
+class Sized(Protocol):
+    @property
+    def width(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+
+
+def as_cell(value: Any, terrain: Sized, role: str = "cell") -> Cell:
     """The value as a pair of plain ints. `role` names it in an error."""
     try:
         if type(value) is not tuple and isinstance(value, (str, bytes, Set, Mapping)):
@@ -35,7 +41,7 @@ def as_cell(value: Any, terrain: Terrain, role: str = "cell") -> Cell:
     return x, y
 
 
-def index_of(value: Any, terrain: Terrain, role: str = "cell") -> int:
+def index_of(value: Any, terrain: Sized, role: str = "cell") -> int:
     x, y = as_cell(value, terrain, role)
     return y * terrain.width + x
 
@@ -44,7 +50,15 @@ def cell_at(index: int, width: int) -> Cell:
     return index % width, index // width
 
 
-def as_cells(values: Any, terrain: Terrain, role: str = "cell") -> NDArray[np.int32]:
+def pairs_of(indices: NDArray[np.integer[Any]], width: int) -> NDArray[np.int32]:
+    return np.stack(np.divmod(indices.astype(np.int32), width)[::-1], axis=1)
+
+
+def as_list(pairs: NDArray[np.int32]) -> list[Cell]:
+    return list(zip(pairs[:, 0].tolist(), pairs[:, 1].tolist(), strict=True))
+
+
+def as_cells(values: Any, terrain: Sized, role: str = "cell") -> NDArray[np.int32]:
     """Any number of cells, as a new n x 2 array."""
     if isinstance(values, np.ndarray):
         if values.dtype.kind in "iu" and values.shape[1:] == (2,):

@@ -1,4 +1,4 @@
-"""Reads a goal: a cell, several cells, a mask or a function."""
+"""Reads sets of cells: a cell, several cells, a mask or, for a goal, a function."""
 
 from collections.abc import Callable, Iterable, Sequence
 from numbers import Number
@@ -9,15 +9,19 @@ from numpy.typing import NDArray
 
 from ._core.cell_set import CellSet
 from ._core.terrain import Terrain
-from .cells import CellLike, as_cells, index_of
+from .cells import CellLike, Sized, as_cells, index_of
 from .costs import numbers
 from .errors import WaygridError, quote
 
-Goal: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_] | Callable[[int, int], object]
+Cells: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_]
+Goal: TypeAlias = Cells | Callable[[int, int], object]
+Indices: TypeAlias = NDArray[np.uint32]
+
+NO_CELLS = np.empty(0, np.uint32)
 
 
 def as_goal(goal: Any, terrain: Terrain) -> CellSet:
-    if _is_one_cell(goal):
+    if is_one_cell(goal):
         return CellSet(terrain, index_of(goal, terrain, "goal"))
     if callable(goal):
         return CellSet(terrain, goal)
@@ -26,18 +30,40 @@ def as_goal(goal: Any, terrain: Terrain) -> CellSet:
             "the goal must be a cell (x, y), a list of cells, a boolean mask or a function "
             f"of x and y, not {quote(goal)}"
         )
-    if _is_mask(goal):
-        return CellSet(terrain, _marked(goal, terrain))
-    if isinstance(goal, np.ndarray) and goal.size and goal.shape[1:] != (2,):
+    return CellSet(terrain, np.sort(as_indices(goal, terrain, "goal")))
+
+
+def as_indices(cells: Any, terrain: Sized, role: str) -> Indices:
+    """One cell, several or a mask, in the order given."""
+    if is_one_cell(cells):
+        return np.array([index_of(cells, terrain, role)], np.uint32)
+    if _is_mask(cells):
+        return _marked(cells, terrain, role)
+    if isinstance(cells, np.ndarray) and cells.size and cells.shape[1:] != (2,):
         raise WaygridError(
-            "an array of goals must be a boolean mask or n x 2 cells, "
-            f"not {goal.dtype} of shape {goal.shape}"
+            f"an array that gives each {role} must be a boolean mask or n x 2 cells, "
+            f"not {cells.dtype} of shape {cells.shape}"
         )
-    cells = as_cells(goal, terrain, "goal")
-    return CellSet(terrain, np.sort(cells[:, 1] * terrain.width + cells[:, 0]).astype(np.uint32))
+    pairs = as_cells(cells, terrain, role)
+    return (pairs[:, 1] * terrain.width + pairs[:, 0]).astype(np.uint32)
 
 
-def _is_one_cell(goal: Any) -> bool:
+def frozen(cells: Any) -> Any:
+    """The same cells, in a form that can be read many times and that the caller cannot change."""
+    if isinstance(cells, np.ndarray):
+        return cells.copy()
+    if type(cells) is tuple and len(cells) == 2 and type(cells[0]) is type(cells[1]) is int:
+        return cells
+    if callable(cells) or isinstance(cells, (str, bytes)) or not isinstance(cells, Iterable):
+        return cells
+    return tuple(map(frozen, cells))
+
+
+def members(cells: CellSet) -> Indices:
+    return np.frombuffer(cells.tobytes(), np.uint32)
+
+
+def is_one_cell(goal: Any) -> bool:
     if isinstance(goal, (tuple, list)):
         return bool(goal) and isinstance(goal[0], (int, Number))
     if isinstance(goal, np.ndarray):
@@ -55,11 +81,11 @@ def _is_mask(goal: Any) -> bool:
     return isinstance(row, Sequence) and bool(row) and isinstance(row[0], (bool, np.bool_))
 
 
-def _marked(mask: Any, terrain: Terrain) -> NDArray[np.uint32]:
-    array, missing = numbers(mask, "goal mask's values")
+def _marked(mask: Any, terrain: Sized, role: str) -> Indices:
+    array, missing = numbers(mask, f"{role} mask's values")
     if array.shape != (terrain.height, terrain.width):
         raise WaygridError(
-            f"the goal mask has shape {array.shape}, but the {terrain.width} x {terrain.height} "
+            f"the {role} mask has shape {array.shape}, but the {terrain.width} x {terrain.height} "
             f"map needs {(terrain.height, terrain.width)}: arrays are [y, x]"
         )
     marked = array if missing is None else np.where(missing, False, array)

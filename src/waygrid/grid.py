@@ -1,26 +1,42 @@
-"""The grid: a thin front on the modules that do each job."""
+"""The grid: a thin front on the modules that do each job.
 
+Those that a plain route does not need are loaded on first use, to keep `import waygrid` quick.
+"""
+
+from __future__ import annotations
+
+import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import costs as _costs
 from . import editing
 from . import text as _text
-from ._core import tables, walk
+from ._core import pockets, survey
 from ._core.board import Board
 from ._core.terrain import Terrain
 from .algorithms import Algorithm
 from .cells import Cell, CellLike, as_cell, as_cells, cell_at, index_of
 from .costs import Costs
-from .goals import Goal
+from .errors import WaygridError, quote
+from .goals import Cells, Goal, as_goal
 from .moves import Moves, as_moves
+from .origin import Origin
+from .passages import REMOVE, Pair, block, link, listed, put
+from .placement import Placement
 from .query import Query
 from .route import Route
 from .routing import find_route
+from .rulebook import rulebook_for
+from .scalars import count, finite_amount
 from .search import Search
+
+if TYPE_CHECKING:
+    from .field import Field, Sources
+    from .options import RouteOptions
 
 Index = int | np.integer[Any]
 Slices = tuple[slice, slice | Index] | tuple[Index, slice]
@@ -33,10 +49,10 @@ class Grid:
     A grid copies its input, and any number of threads may search and edit it.
     """
 
-    __slots__ = ("__weakref__", "_board", "_goal", "_moves", "_start")
+    __slots__ = ("__weakref__", "_board", "_goal", "_origin", "_start")
 
     _board: Board
-    _moves: Moves
+    _origin: Origin
     _start: Cell | None
     _goal: Cell | None
 
@@ -47,9 +63,13 @@ class Grid:
         )
 
     @classmethod
-    def from_costs(cls, array: ArrayLike, *, moves: int | Moves = 4) -> Self:
+    def from_costs(
+        cls, array: ArrayLike, *, moves: int | Moves = 4, placement: Placement | None = None
+    ) -> Self:
         """From a 2D array of costs, `[y, x]`. 0 is free; infinity, NaN and masked are walls."""
-        return cls._of(_costs.from_costs(array), moves)
+        if placement is not None and not isinstance(placement, Placement):
+            raise WaygridError(f"placement must be a wg.Placement, not {quote(placement)}")
+        return cls._of(_costs.from_costs(array), moves, placement=placement)
 
     @classmethod
     def from_walkable(cls, mask: ArrayLike, *, moves: int | Moves = 4) -> Self:
@@ -104,7 +124,12 @@ class Grid:
 
     @property
     def moves(self) -> Moves:
-        return self._moves
+        return self._origin.moves
+
+    @property
+    def placement(self) -> Placement | None:
+        """Where the map lies in the world, if its file said."""
+        return self._origin.placement
 
     @property
     def costs(self) -> Costs:
@@ -143,15 +168,40 @@ class Grid:
 
     __iter__ = None  # or Python would iterate through __getitem__
 
+    @property
+    def links(self) -> dict[Pair, float]:
+        """A new `{(from, to): cost}`, with an entry for each way."""
+        return listed(self._board.terrain, links=True)
+
+    @property
+    def blocks(self) -> set[Pair]:
+        """A new set of `(from, to)`, with an entry for each way."""
+        return set(listed(self._board.terrain, links=False))
+
+    def link(self, a: CellLike, b: CellLike, cost: float, both_ways: bool = True) -> None:
+        """Add a step from `a` to `b`, such as a portal. `cost` is its whole price."""
+        link(self._board, a, b, cost, both_ways)
+
+    def unlink(self, a: CellLike, b: CellLike, both_ways: bool = True) -> None:
+        put(self._board, True, a, b, REMOVE, both_ways)
+
+    def block(self, a: CellLike, b: CellLike, both_ways: bool = True) -> None:
+        """Bar the step from `a` to `b`: a thin wall or, one way, a ledge."""
+        block(self._board, self.moves, a, b, both_ways)
+
+    def unblock(self, a: CellLike, b: CellLike, both_ways: bool = True) -> None:
+        put(self._board, False, a, b, REMOVE, both_ways)
+
     def neighbors(self, cell: CellLike) -> list[Cell]:
-        """The cells one legal step away: up, down, left, right, then the diagonals."""
+        """The cells one legal step away: up, down, left, right, the diagonals, then links."""
         terrain = self._board.terrain
-        return [cell_at(i, terrain.width) for i in terrain.neighbors(index_of(cell, terrain))]
+        steps = survey.steps_from(terrain, index_of(cell, terrain))
+        return list(dict.fromkeys(cell_at(step[0], terrain.width) for step in steps))
 
     def cost_of(self, cells: Iterable[CellLike]) -> float:
         """What it costs to walk these cells in order; infinity if the walk is illegal."""
         terrain = self._board.terrain
-        return walk.cost_of(terrain, as_cells(cells, terrain))
+        return survey.cost_of(terrain, as_cells(cells, terrain))
 
     def route(
         self,
@@ -159,18 +209,28 @@ class Grid:
         goal: Goal,
         *,
         algorithm: Algorithm = "auto",
-        max_cost: float | None = None,
-        max_expanded: int | None = None,
+        **options: Unpack[RouteOptions],
     ) -> Route:
         """Find a route: by default the cheapest. "No route" is a result, not an error.
 
         `goal` is a cell, several cells, a boolean `[y, x]` mask or a function
-        `(x, y) -> bool`; of several, the cheapest to reach wins. A search that would go
-        past `max_cost`, or take more than `max_expanded` cells, ends with `Status.LIMIT`.
+        `(x, y) -> bool`; of several, the cheapest to reach wins. The options are:
+
+        max_cost, max_expanded: end with `Status.LIMIT` sooner than go past these.
+        closest: if the goal is blocked or cut off, go as near as possible, and say PARTIAL.
+        within: stop this many steps from the goal, which may be a wall.
+        snap: move a blocked start or goal to the nearest open cell within this many steps.
+        avoid: cells that are walls for this question alone.
+        via: stops on the way, in order.
+        turn_cost, heading: the price of each change of direction, and the first direction.
         """
         terrain = self._board.terrain
-        query = Query(terrain, self._moves, start, goal, algorithm, max_cost, max_expanded)
-        return find_route(terrain, query)
+        if options:
+            from .itinerary import Itinerary
+
+            return Itinerary(terrain, self._origin, start, goal, algorithm, options).find()
+        ends = index_of(start, terrain, "start"), as_goal(goal, terrain)
+        return find_route(terrain, Query(terrain, self._origin, ends[0], ends[1], algorithm))
 
     def search(
         self,
@@ -178,46 +238,158 @@ class Grid:
         goal: Goal,
         *,
         algorithm: Algorithm = "auto",
-        max_cost: float | None = None,
-        max_expanded: int | None = None,
+        **options: Unpack[RouteOptions],
     ) -> Search:
         """The search behind `route`, paused before its first cell. It takes no short cuts."""
+        from .itinerary import Itinerary
+
         terrain = self._board.terrain
-        query = Query(terrain, self._moves, start, goal, algorithm, max_cost, max_expanded)
+        query = Itinerary(terrain, self._origin, start, goal, algorithm, options).only_leg()
         return Search(self._board, terrain, query)
 
+    def field_from(
+        self, starts: Sources, *, max_cost: float | None = None, avoid: Cells | None = None
+    ) -> Field:
+        """The cheapest way to every cell, from one cell, many, a mask or `{cell: cost}`."""
+        from .field import make_field
+
+        return make_field(self._board.terrain, self._origin, starts, False, max_cost, avoid)
+
+    def field_to(
+        self, goals: Sources, *, max_cost: float | None = None, avoid: Cells | None = None
+    ) -> Field:
+        """The cheapest way from every cell, to one cell, many, a mask or `{cell: cost}`."""
+        from .field import make_field
+
+        return make_field(self._board.terrain, self._origin, goals, True, max_cost, avoid)
+
+    def regions(self) -> NDArray[np.int32]:
+        """A new `[y, x]` array: 0 for a wall, and from 1 up a label for each connected area."""
+        terrain = self._board.terrain
+        labels = np.empty(terrain.size, np.int32)
+        pockets.label_all(terrain, labels)
+        return labels.reshape(terrain.height, terrain.width)
+
+    def reachable(self, a: CellLike, b: Goal) -> bool:
+        """Whether there is a route from `a` to `b`."""
+        return bool(self.route(a, b))
+
+    def for_size(self, n: int) -> Self:
+        """A new grid for a unit `n` cells square, whose place is its top left cell."""
+        from .clearance import for_square
+
+        state = self.__getstate__()
+        size = count(n, "the unit's size", least=1)
+        costs, blocks = for_square(state["costs"], self.moves, state["blocks"], size)
+        return self._from_state(state | {"costs": costs, "blocks": blocks})
+
+    def inflated(self, radius: float, *, margin: float = 0, margin_cost: float = 5) -> Self:
+        """A new grid for a disc of `radius` cells. For `margin` cells more, a cost that fades
+        from `margin_cost` to nothing keeps routes off the walls."""
+        from .clearance import for_disc
+
+        state = self.__getstate__()
+        given = {"radius": radius, "margin": margin, "margin_cost": margin_cost}
+        sizes = [finite_amount(value, name) for name, value in given.items()]
+        if state["blocks"] and radius + margin > 0.5:
+            raise WaygridError("a block has no shape to keep clear of: draw thin walls as cells")
+        return self._from_state(state | {"costs": for_disc(state["costs"], self.moves, *sizes)})
+
+    def line_of_sight(self, a: CellLike, b: CellLike) -> bool:
+        """Whether the line between two centres is clear of walls, by the corner rule."""
+        from .straight import is_clear
+
+        terrain = self._board.terrain
+        return is_clear(terrain, index_of(a, terrain), index_of(b, terrain))
+
+    def smooth(
+        self, route: Route | Iterable[CellLike], *, avoid: Cells | None = None
+    ) -> list[Cell]:
+        """Waypoints at any angle, whose lines are clear and cost no more than the route."""
+        from .straight import pulled_taut
+
+        terrain = self._board.terrain
+        cells = route.array if isinstance(route, Route) else route
+        return pulled_taut(terrain, self._origin, as_cells(cells, terrain), avoid)
+
+    def to_cell(self, point: Iterable[float]) -> Cell:
+        """The cell at a point in world coordinates."""
+        x, y = self._origin.placed().to_cell(point)
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            corners = (0, 0), (self.width - 1, self.height - 1)
+            first, last = (f"({u:.10g}, {v:.10g})" for u, v in map(self.to_world, corners))
+            raise WaygridError(
+                f"the point {quote(point)} is off the map, whose cells run from {first} to {last}"
+            )
+        return x, y
+
+    def to_world(self, cell: CellLike) -> tuple[float, float]:
+        """A cell's centre in world coordinates."""
+        return self._origin.to_world(as_cells([cell], self))[0]
+
     def copy(self) -> Self:
-        """A grid with the same cells, moves, start and goal, that is edited separately."""
+        """A grid that is the same in all ways, and is edited separately."""
         twin = object.__new__(type(self))
         twin._board = Board(self._board.terrain.copy())
-        twin._moves, twin._start, twin._goal = self._moves, self._start, self._goal
+        twin._origin = Origin(self.moves, self.placement, twin)
+        twin._start, twin._goal = self._start, self._goal
         return twin
 
     __copy__ = copy
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write all that the grid holds to a `.waygrid` file, which `wg.load` opens."""
+        from . import archive
+
+        archive.write(path, self.__getstate__())
+
     def __getstate__(self) -> dict[str, Any]:
-        return {"costs": self.costs, "moves": self._moves, "start": self._start, "goal": self._goal}
+        terrain = self._board.terrain
+        return {
+            "costs": editing.costs_of(terrain),
+            "moves": self.moves,
+            "start": self._start,
+            "goal": self._goal,
+            "links": listed(terrain, links=True),
+            "blocks": set(listed(terrain, links=False)),
+            "placement": self.placement,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._fill(_costs.from_costs(state["costs"]), state["moves"], state["start"], state["goal"])
+        self._fill(_costs.from_costs(state["costs"]), state["moves"], state.get("placement"))
+        self.start, self.goal = state["start"], state["goal"]
+        for (a, b), cost in state.get("links", {}).items():
+            self.link(a, b, cost, both_ways=False)
+        for a, b in state.get("blocks", ()):
+            put(self._board, False, a, b, 0, False)
 
     def __str__(self) -> str:
         return _text.draw(self.costs, self._start, self._goal)
 
     def __repr__(self) -> str:
-        return f"<Grid {self.width} x {self.height}, {self._moves.count} moves>"
+        return f"<Grid {self.width} x {self.height}, {self.moves.count} moves>"
 
     @classmethod
     def _of(
-        cls, costs: Costs, moves: int | Moves, start: Cell | None = None, goal: Cell | None = None
+        cls,
+        costs: Costs,
+        moves: int | Moves,
+        start: Cell | None = None,
+        goal: Cell | None = None,
+        placement: Placement | None = None,
     ) -> Self:
         grid = object.__new__(cls)
-        grid._fill(costs, as_moves(moves), start, goal)
+        grid._fill(costs, as_moves(moves), placement)
+        grid.start, grid.goal = start, goal
         return grid
 
-    def _fill(self, costs: Costs, moves: Moves, start: Cell | None, goal: Cell | None) -> None:
-        self._board = Board(
-            Terrain(costs, tables.rules(moves.count, moves.corners, moves.diagonal))
-        )
-        self._moves = moves
-        self.start, self.goal = start, goal
+    @classmethod
+    def _from_state(cls, state: dict[str, Any]) -> Self:
+        grid = object.__new__(cls)
+        grid.__setstate__(state)
+        return grid
+
+    def _fill(self, costs: Costs, moves: Moves, placement: Placement | None) -> None:
+        height, width = costs.shape
+        self._board = Board(Terrain(costs, rulebook_for(moves, placement, width, height)))
+        self._origin = Origin(moves, placement, self)

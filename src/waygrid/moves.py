@@ -1,14 +1,28 @@
 """How a walker may step."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal, get_args
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from itertools import islice
+from typing import Any, Literal, Self, get_args
 
 from .errors import WaygridError, quote
 from .scalars import real, whole
 
 Corners = Literal["never", "one", "always"]
+Charge = Literal["enter", "mean"]
+Wrap = Literal["", "x", "y", "xy"]
+Layout = Literal["odd-r", "even-r", "odd-q", "even-q"]
+Kind = Literal["square", "hex", "staggered", "custom"]
 CORNERS: tuple[Corners, ...] = get_args(Corners)
+CHARGES: tuple[Charge, ...] = get_args(Charge)
+WRAPS: tuple[Wrap, ...] = get_args(Wrap)
+LAYOUTS: tuple[Layout, ...] = get_args(Layout)
+
+MAX_STEPS = 64
+MAX_REACH = 1024
+
+Offset = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -18,27 +32,108 @@ class Moves:
     `count` is 4 (up, down, left and right) or 8 (the diagonals too).
     `corners` says when a diagonal step may pass a wall: "never" (both side cells must be
     open), "one" (one must) or "always". `diagonal` is such a step's length.
+    `charge` says whether a step pays for the cell that it enters, or the mean of its two.
+    `wrap` names the axes whose edges join.
+
+    `hex`, `staggered` and `custom` make other rules, and fill in the remaining fields.
     """
 
     count: int = 4
     corners: Corners = "never"
     diagonal: float = math.sqrt(2)
+    charge: Charge = "enter"
+    wrap: Wrap = ""
+    _: KW_ONLY
+    kind: Kind = "square"
+    layout: Layout | None = None
+    steps: tuple[tuple[int, int, float], ...] = ()  # dx, dy and length
+    jump: bool = False
+
+    @classmethod
+    def hex(cls, layout: Layout = "odd-r", *, charge: Charge = "enter", wrap: Wrap = "") -> Self:
+        """Six steps of length 1. "odd-r" shoves odd rows right, "odd-q" odd columns down."""
+        return cls(6, charge=charge, wrap=wrap, kind="hex", layout=layout)
+
+    @classmethod
+    def staggered(
+        cls, layout: Layout = "odd-r", count: int = 4, corners: Corners = "never", **rule: Any
+    ) -> Self:
+        """Diamonds in shoved rows or columns, as on a staggered isometric map."""
+        return cls(count, corners, kind="staggered", layout=layout, **rule)
+
+    @classmethod
+    def custom(
+        cls, steps: Iterable[Offset] | Mapping[Offset, float], *, jump: bool = False, **rule: Any
+    ) -> Self:
+        """Any steps `(dx, dy)`, at their true lengths, or `{(dx, dy): length}`.
+
+        A step needs a clear line to its end, unless `jump` lets it leap as a knight does.
+        """
+        if isinstance(steps, (str, bytes)) or not isinstance(steps, Iterable):
+            raise WaygridError(f"the steps must be a list of (dx, dy), not {quote(steps)}")
+        listed = {}
+        for step in islice(steps, 100 * MAX_STEPS):
+            dx, dy = _offset(step)
+            listed[dx, dy] = steps[step] if isinstance(steps, Mapping) else math.hypot(dx, dy)
+        measured = tuple((*step, length) for step, length in listed.items())
+        return cls(len(measured), kind="custom", steps=measured, jump=jump, **rule)
 
     def __post_init__(self) -> None:
-        count, diagonal = whole(self.count), real(self.diagonal)
-        if count not in (4, 8):
+        _check_choice("corners", self.corners, CORNERS)
+        _check_choice("charge", self.charge, CHARGES)
+        _check_choice("wrap", self.wrap, WRAPS)
+        _check_choice("kind", self.kind, get_args(Kind))
+        shoved = self.kind in ("hex", "staggered")
+        _check_choice("layout", self.layout, LAYOUTS if shoved else (None,))
+        _check_choice("jump", self.jump, (False, True) if self.kind == "custom" else (False,))
+
+        steps = tuple((*_offset(s[:2]), _length(s[2], f"step {s[:2]}")) for s in self.steps)
+        if (self.kind == "custom") != (0 < len(steps) <= MAX_STEPS):
+            raise WaygridError(f"custom moves have 1 to {MAX_STEPS} steps, not {len(steps)}")
+        count = whole(self.count)
+        if count not in {"hex": [6], "custom": [len(steps)]}.get(self.kind, [4, 8]):
             raise WaygridError(f"moves must be 4, 8 or a Moves, not {quote(self.count)}")
-        if not isinstance(self.corners, str) or self.corners not in CORNERS:
-            raise WaygridError(
-                f"corners must be 'never', 'one' or 'always', not {quote(self.corners)}"
-            )
-        if diagonal is None or not 0 < diagonal < math.inf:
-            raise WaygridError(
-                f"diagonal must be a finite length above 0, not {quote(self.diagonal)}"
-            )
+        if self.kind in ("hex", "custom") and self.diagonal != math.sqrt(2):
+            raise WaygridError(f"{self.kind} moves have no diagonal length to set")
+        if self.jump and self.corners != "never":
+            raise WaygridError("steps that jump pass any corner, so corners cannot be set")
         object.__setattr__(self, "count", count)
-        object.__setattr__(self, "diagonal", diagonal)
+        object.__setattr__(self, "diagonal", _length(self.diagonal, "diagonal"))
+        object.__setattr__(self, "steps", steps)
+
+    def __repr__(self) -> str:
+        usual = Moves()
+        fields = {name: value for name, value in vars(self).items() if value != vars(usual)[name]}
+        fields = {"count": self.count} | fields
+        return f"Moves({', '.join(f'{name}={value!r}' for name, value in fields.items())})"
 
 
 def as_moves(moves: int | Moves) -> Moves:
     return moves if isinstance(moves, Moves) else Moves(moves)
+
+
+def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if not any(isinstance(value, type(choice)) and value == choice for choice in choices):
+        *others, last = map(repr, choices)
+        allowed = f"{', '.join(others)} or {last}" if others else f"{last} for these moves"
+        raise WaygridError(f"{name} must be {allowed}, not {quote(value)}")
+
+
+def _offset(step: Any) -> Offset:
+    try:
+        dx, dy = map(whole, step)
+    except (TypeError, ValueError):
+        dx = dy = None
+    if dx is None or dy is None or not 0 < max(abs(dx), abs(dy)) <= MAX_REACH:
+        raise WaygridError(
+            f"a step is two whole numbers (dx, dy), not both 0 and at most {MAX_REACH} "
+            f"either way, not {quote(step)}"
+        )
+    return dx, dy
+
+
+def _length(value: object, name: str) -> float:
+    length = real(value)
+    if length is None or not 0 < length < math.inf:
+        raise WaygridError(f"{name} must be a finite length above 0, not {quote(value)}")
+    return length

@@ -1,21 +1,32 @@
-"""A checked question, from which both `route` and `search` start."""
+"""A checked question with one start, from which both `route` and `search` begin."""
 
 import math
 import sys
+from typing import NamedTuple
 
 from ._core.cell_set import CellSet
 from ._core.run import Run
 from ._core.terrain import Terrain
 from .algorithms import choose
-from .cells import CellLike, index_of
-from .errors import WaygridError, quote
-from .goals import Goal, as_goal
-from .moves import Moves
+from .errors import WaygridError
+from .origin import Origin
 from .route import Route, Status
-from .scalars import count, real
 
 # By the `Result` of _core/loop.pxd.
-_STATUSES = {1: Status.FOUND, 2: Status.UNREACHABLE, 3: Status.LIMIT}
+STATUSES = {1: Status.FOUND, 2: Status.UNREACHABLE, 3: Status.LIMIT}
+
+
+class Terms(NamedTuple):
+    """What a search has to obey besides the map."""
+
+    max_cost: float = math.inf
+    max_expanded: int = sys.maxsize
+    avoided: CellSet | None = None
+    turn_cost: float = 0
+    heading: int = -1  # a direction, or -1 for any
+
+
+NO_TERMS = Terms()
 
 
 class Query:
@@ -25,58 +36,73 @@ class Query:
         "algorithm",
         "blocked",
         "goal",
-        "max_cost",
-        "max_expanded",
+        "loose",
         "may_take_short_cuts",
+        "origin",
         "start",
+        "terms",
+        "version",
     )
 
     def __init__(
         self,
         terrain: Terrain,
-        moves: Moves,
-        start: CellLike,
-        goal: Goal,
+        origin: Origin,
+        start: int,
+        goal: CellSet,
         algorithm: str,
-        max_cost: float | None,
-        max_expanded: int | None,
+        terms: Terms = NO_TERMS,
     ) -> None:
-        self.start = index_of(start, terrain, "start")
-        self.goal = as_goal(goal, terrain)
-        self.algorithm = choose(algorithm, terrain, moves, self.goal)
-        self.max_cost = math.inf if max_cost is None else _cost_limit(max_cost)
-        self.max_expanded = sys.maxsize
-        if max_expanded is not None:
-            self.max_expanded = min(count(max_expanded, "max_expanded"), sys.maxsize)
+        self.origin, self.version = origin, terrain.version
+        self.start, self.goal, self.terms = start, goal, terms
+        aimed = goal.function is None
+        # A named algorithm should show its own work.
+        self.loose = self.may_take_short_cuts = aimed and algorithm == "auto"
+        if terms is NO_TERMS:
+            self.algorithm = choose(algorithm, terrain, origin, aimed)
+        else:
+            extra = "turn_cost" if terms.turn_cost else "avoid" if terms.avoided else ""
+            self.algorithm = choose(algorithm, terrain, origin, aimed, extra)
+            # Whether a limit is hit should not depend on what earlier searches learnt.
+            self.may_take_short_cuts &= terms[:2] == NO_TERMS[:2]
 
-        self.blocked = Status.GOAL_BLOCKED if self.goal.blocked else None
-        if terrain.cost_at(self.start) == math.inf:
+        self.blocked = Status.GOAL_BLOCKED if goal.blocked else None
+        if terrain.cost_at(start) == math.inf:
             self.blocked = Status.START_BLOCKED
 
-        # A named algorithm should show its own work, and whether a limit is hit should
-        # not depend on what earlier searches happened to learn.
-        unlimited = self.max_cost == math.inf and max_expanded is None
-        self.may_take_short_cuts = algorithm == "auto" and unlimited and not callable(goal)
-
     def begin(self, terrain: Terrain) -> Run:
-        starts = CellSet(terrain, self.start)
-        return Run(terrain, starts, self.goal, self.algorithm, self.max_cost, self.max_expanded)
+        max_cost, max_expanded, avoided, turn_cost, heading = self.terms
+        run = Run(
+            terrain,
+            self.goal,
+            self.algorithm,
+            self.loose,
+            max_cost,
+            max_expanded,
+            avoided,
+            turn_cost,
+        )
+        run.begin(terrain, self.start, heading)
+        return run
 
     def answer(self, run: Run) -> Route:
         """The route of a run that has ended."""
-        walk = run.walk
-        if walk is None:
-            return Route(self.blocked or _STATUSES[run.result], self.algorithm, run.expanded)
-        if walk[2] == math.inf:
-            raise WaygridError(
-                f"the route costs more than a float can hold ({sys.float_info.max:g}): "
-                "scale the costs down, and use wg.WALL for walls"
-            )
-        return Route(_STATUSES[run.result], self.algorithm, run.expanded, *walk)
+        if run.walk is None:
+            return self.refusal(self.blocked or STATUSES[run.result], run.expanded)
+        walk, running, cost = run.walk
+        if cost == math.inf:
+            raise too_dear()
+        found = STATUSES[1]
+        return Route(
+            found, self.algorithm, run.expanded, walk, running, cost, self.origin, self.version
+        )
+
+    def refusal(self, status: Status, expanded: int = 0) -> Route:
+        return Route(status, self.algorithm, expanded, origin=self.origin, version=self.version)
 
 
-def _cost_limit(value: object) -> float:
-    limit = real(value)
-    if limit is None or not limit >= 0:
-        raise WaygridError(f"max_cost must be a number from 0 up, not {quote(value)}")
-    return limit
+def too_dear() -> WaygridError:
+    return WaygridError(
+        f"the route costs more than a float can hold ({sys.float_info.max:g}): "
+        "scale the costs down, and use wg.WALL for walls"
+    )

@@ -2,11 +2,15 @@
 
 import math
 from enum import Enum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import Cell
+from . import lattice
+from .cells import Cell, as_list
+from .origin import NOWHERE, Origin
+from .placement import Placement
 
 _COORDINATE = np.dtype(np.int32)
 
@@ -29,7 +33,18 @@ class Route:
     """An immutable result that owns its memory. It is true only if its status is FOUND."""
 
     # Read-only properties over slots are several times quicker to make than a frozen class.
-    __slots__ = ("_algorithm", "_cells", "_cost", "_expanded", "_running", "_status", "_walk")
+    __slots__ = (
+        "_algorithm",
+        "_cells",
+        "_cost",
+        "_expanded",
+        "_origin",
+        "_running",
+        "_snapped",
+        "_status",
+        "_version",
+        "_walk",
+    )
 
     def __init__(
         self,
@@ -39,6 +54,9 @@ class Route:
         walk: bytes = b"",
         running_costs: bytes = b"",
         cost: float = math.inf,
+        origin: Origin = NOWHERE,
+        version: int = 0,
+        snapped: dict[Cell, Cell] | None = None,
     ) -> None:
         self._status = status
         self._algorithm = algorithm
@@ -46,6 +64,9 @@ class Route:
         self._walk = walk
         self._running = running_costs
         self._cost = cost
+        self._origin = origin
+        self._version = version
+        self._snapped = snapped
         self._cells: list[Cell] | None = None
 
     @property
@@ -80,7 +101,7 @@ class Route:
     def cells(self) -> list[Cell]:
         """A new list of the cells, both ends included; empty if there is no route."""
         if self._cells is None:
-            self._cells = _as_list(self.array)
+            self._cells = as_list(self.array)
         return self._cells.copy()
 
     @property
@@ -94,8 +115,22 @@ class Route:
         """The ends, and the cells at which the route turns."""
         array = self.array
         keep = np.ones(len(array), np.bool_)
-        keep[1:-1] = np.diff(array, n=2, axis=0).any(axis=1)
-        return _as_list(array[keep])
+        keep[1:-1] = np.diff(lattice.spots(self._origin.moves, *array.T), n=2).any(axis=0)
+        return as_list(array[keep])
+
+    @property
+    def snapped(self) -> dict[Cell, Cell]:
+        """For each start, stop or goal that `snap` moved, the cell that took its place."""
+        return dict(self._snapped or {})
+
+    @property
+    def placement(self) -> Placement | None:
+        return self._origin.placement
+
+    @property
+    def points(self) -> list[tuple[float, float]]:
+        """The centres of the cells, in the map's world coordinates."""
+        return self._origin.to_world(self.array)
 
     def __bool__(self) -> bool:
         return self._status is _FOUND
@@ -109,7 +144,8 @@ class Route:
 
     def __reduce__(self) -> tuple[object, ...]:
         work = (self._algorithm, self._expanded)
-        return Route, (self._status, *work, self._walk, self._running, self._cost)
+        steps = (self._walk, self._running, self._cost)
+        return Route, (self._status, *work, *steps, self._origin, 0, self._snapped)
 
     def __repr__(self) -> str:
         found = f", {self.steps} steps, cost {self._cost:g}" if self._walk else ""
@@ -118,6 +154,5 @@ class Route:
     def _answer(self) -> tuple[Status, bytes, bytes]:
         return self._status, self._walk, self._running
 
-
-def _as_list(array: NDArray[np.int32]) -> list[Cell]:
-    return list(zip(array[:, 0].tolist(), array[:, 1].tolist(), strict=True))
+    def _grid(self) -> Any:
+        return self._origin.grid_at(self._version)

@@ -6,12 +6,11 @@ across it. Jumps can fail much faster than a flood spreads. Where the flood woul
 more than the search did, we remember just the one question, until the next edit.
 """
 
-import numpy as np
-
 from ._core import pockets
 from ._core.cell_set import CellSet
 from ._core.run import Run
 from ._core.terrain import Terrain
+from .goals import NO_CELLS, members
 from .query import Query
 from .route import Route, Status
 
@@ -20,26 +19,25 @@ _PATIENCE = 4096
 _SMALL_POCKET = 256
 
 _MAX_FAILURES = 1024
-_NO_CELLS = np.empty(0, np.uint32)
 
 
 def find_route(terrain: Terrain, query: Query) -> Route:
     if query.blocked:
-        return Route(query.blocked, query.algorithm, 0)
+        return query.refusal(query.blocked)
     if not query.may_take_short_cuts:
         run = query.begin(terrain)
         run.advance(terrain)
         return query.answer(run)
 
     if _bound_to_fail(terrain, query):
-        return Route(Status.UNREACHABLE, query.algorithm, 0)
+        return query.refusal(Status.UNREACHABLE)
     run = query.begin(terrain)
     if not run.advance(terrain, _PATIENCE):
-        if _label(terrain, query.goal, _SMALL_POCKET) and _bound_to_fail(terrain, query):
-            return Route(Status.UNREACHABLE, query.algorithm, run.expanded)
+        if _walled_in(terrain, query):
+            return query.refusal(Status.UNREACHABLE, run.expanded)
         run.advance(terrain)
     route = query.answer(run)
-    if not route:
+    if not route and not query.terms.avoided:
         del run  # so that a flood can use its memory
         _remember_failure(terrain, query, route.expanded)
     return route
@@ -51,11 +49,24 @@ def _bound_to_fail(terrain: Terrain, query: Query) -> bool:
     return bool(terrain.failures) and (query.start, query.goal.tobytes()) in terrain.failures
 
 
+def _walled_in(terrain: Terrain, query: Query) -> bool:
+    if len(query.goal) > _SMALL_POCKET:
+        return False
+    start, avoided = CellSet(terrain, query.start), query.terms.avoided
+    back = Run(terrain, start, "bfs", avoided=avoided, ways="backward")
+    back.begin(terrain, members(query.goal))
+    if not back.advance(terrain, _SMALL_POCKET) or back.walk is not None:
+        return False
+    del back
+    _label(terrain, query.goal, _SMALL_POCKET)
+    return True
+
+
 def _remember_failure(terrain: Terrain, query: Query, expanded: int) -> None:
     budget = _PATIENCE + expanded
-    start = CellSet(terrain, query.start)
-    labelled = _label(terrain, query.goal, budget) or _label(terrain, start, budget)
-    if not labelled and len(query.goal) <= _SMALL_POCKET:
+    if not _label(terrain, query.goal, budget):
+        _label(terrain, CellSet(terrain, query.start), budget)
+    if not _bound_to_fail(terrain, query) and len(query.goal) <= _SMALL_POCKET:
         if len(terrain.failures) >= _MAX_FAILURES:
             terrain.failures.clear()
         terrain.failures.add((query.start, query.goal.tobytes()))
@@ -65,7 +76,9 @@ def _label(terrain: Terrain, cells: CellSet, budget: int) -> bool:
     """Label all that is connected to these cells, unless that is more cells than `budget`."""
     if len(cells) > budget:
         return False
-    flood = Run(terrain, cells, CellSet(terrain, _NO_CELLS), "bfs")
+    ways = "forward" if terrain.two_way else "both"
+    flood = Run(terrain, CellSet(terrain, NO_CELLS), "bfs", ways=ways)
+    flood.begin(terrain, members(cells))
     finished = flood.advance(terrain, budget)
     if finished:
         pockets.label(terrain, flood)

@@ -1,6 +1,9 @@
-"""Reads single numbers from callers."""
+"""Reads single values from callers."""
 
+import math
 from numbers import Integral, Real
+
+import numpy as np
 
 from .errors import WaygridError, quote
 
@@ -28,3 +31,22 @@ def count(value: object, name: str, least: int = 0) -> int:
     if number is None or number < least:
         raise WaygridError(f"{name} must be a whole number from {least} up, not {quote(value)}")
     return number
+
+
+def amount(value: object, name: str) -> float:
+    number = real(value)
+    if number is None or not number >= 0:
+        raise WaygridError(f"{name} must be a number from 0 up, not {quote(value)}")
+    return number
+
+
+def finite_amount(value: object, name: str) -> float:
+    if (number := amount(value, name)) == math.inf:
+        raise WaygridError(f"{name} must be finite, not {quote(value)}")
+    return number
+
+
+def switch(value: object, name: str) -> bool:
+    if not isinstance(value, (bool, np.bool_)):
+        raise WaygridError(f"{name} must be True or False, not {quote(value)}")
+    return bool(value)

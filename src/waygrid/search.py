@@ -22,6 +22,7 @@ _REASONS = (
     "already as cheap",
     "already reached",
     "over max_cost",
+    "blocked",
 )
 
 
@@ -65,6 +66,11 @@ class Search:
         run = self._state
         if not isinstance(run, Run):
             raise StopIteration
+        if self._query.terms.turn_cost:
+            raise WaygridError(
+                "a Step has one entry for each cell, and a search with turn_cost has one for "
+                "each heading: use advance"
+            )
         terrain = self._terrain_for(run)
         width = terrain.width
         log = self._current_log(run, width)

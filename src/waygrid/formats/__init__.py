@@ -9,7 +9,7 @@ from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves, as_moves
 from ..scalars import count
-from . import movingai, text_map
+from . import movingai, native, text_map
 from .files import naming
 
 _BUILT_IN = Path(__file__).parent.parent / "maps"
@@ -19,6 +19,7 @@ READERS: dict[str, Callable[[Path, Moves | None, int], Grid]] = {
     "": text_map.read,
     ".txt": text_map.read,
     ".map": movingai.read,
+    ".waygrid": native.read,
 }
 
 

@@ -1,0 +1,90 @@
+"""Our own lossless file. docs/files.md describes it."""
+
+import gzip
+import json
+import os
+import re
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .atomic import replacing
+from .costs import as_size
+from .errors import WaygridError
+from .moves import Moves
+from .placement import Placement
+
+SUFFIX = ".waygrid"
+VERSION = 1
+
+_MAX_HEADER = 1 << 28
+_PORTION = 1 << 20
+
+State = dict[str, Any]  # as Grid.__getstate__ gives it
+
+
+def write(path: str | os.PathLike[str], state: State, question: Any = None) -> None:
+    """`question` holds the goals and options of a recorded plan."""
+    height, width = state["costs"].shape
+    header = {
+        "width": width,
+        "height": height,
+        "moves": asdict(state["moves"]),
+        "start": state["start"],
+        "goal": state["goal"],
+        "links": [[*a, *b, cost] for (a, b), cost in state["links"].items()],
+        "blocks": [[*a, *b] for a, b in sorted(state["blocks"])],
+        "placement": state["placement"] and asdict(state["placement"]),
+        "question": question,
+    }
+    line = json.dumps(header, allow_nan=False, separators=(",", ":")).encode()
+    if len(line) >= _MAX_HEADER:
+        raise WaygridError(f"the links and blocks take {len(line):,} bytes, and the limit is 2^28")
+    with replacing(path) as draft:
+        if draft.suffix.lower() != SUFFIX:
+            raise WaygridError(f"{path}: a saved grid's name must end in {SUFFIX}")
+        with draft.open("wb") as file, gzip.GzipFile("", "wb", 2, file, mtime=0) as packed:
+            packed.write(b"waygrid %d\n%s\n" % (VERSION, line))
+            packed.write(state["costs"].astype("<f8", copy=False).data)
+
+
+def read(path: Path, max_side: int) -> State:
+    """The state also has the file's `question`."""
+    try:
+        with gzip.open(path) as file:
+            _check_version(file.readline(64))
+            header = json.loads(file.readline(_MAX_HEADER))
+            width, height = as_size(header["width"], header["height"], max_side)
+            data = bytearray()  # it grows with what is really there, not with what is claimed
+            while len(data) <= 8 * width * height and (portion := file.read(_PORTION)):
+                data += portion
+        return {
+            "costs": np.frombuffer(data, "<f8").reshape(height, width),
+            "moves": Moves(**header["moves"]),
+            "start": header["start"],
+            "goal": header["goal"],
+            "links": {((x, y), (u, v)): cost for x, y, u, v, cost in header["links"]},
+            "blocks": {((x, y), (u, v)) for x, y, u, v in header["blocks"]},
+            "placement": header["placement"] and Placement(**header["placement"]),
+            "question": dict(header["question"] or {}),
+        }
+    except WaygridError:
+        raise
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise WaygridError(f"the file is damaged, or is not a saved grid: {error}") from None
+    except (ValueError, TypeError, LookupError, RecursionError):
+        raise WaygridError("the file is damaged: its header does not describe its cells") from None
+
+
+def _check_version(line: bytes) -> None:
+    found = re.fullmatch(rb"waygrid ([1-9]\d*)\n", line)
+    if not found:
+        raise WaygridError("this is not a saved grid" if line else "the file is empty")
+    if int(found[1]) > VERSION:
+        raise WaygridError(
+            f"the file has format version {int(found[1])}, and this waygrid reads up to "
+            f"{VERSION}: upgrade waygrid"
+        )

@@ -1,0 +1,184 @@
+"""Answers a question that has options, as one or more legs that are each a plain query."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ._core import pockets
+from ._core.cell_set import CellSet
+from ._core.terrain import Terrain
+from .ends import Ends
+from .errors import WaygridError
+from .goals import Goal, Indices
+from .nearness import in_range, squares_between
+from .options import RouteOptions, as_options
+from .origin import Origin
+from .query import NO_TERMS, Query, Terms, too_dear
+from .route import Route, Status
+from .routing import find_route
+from .tree import grow
+
+# How far from a goal that cannot be reached we look for a cell that can, before we flood.
+_NEARBY = (2, 8, 32)
+_TRIES = 8
+
+
+class _Walker(NamedTuple):
+    """One way of having come so far."""
+
+    cell: int
+    heading: int
+    cost: float = 0
+    legs: tuple[Route, ...] = ()
+
+    def rank(self) -> tuple[float, int]:
+        return self.cost, sum(leg.steps for leg in self.legs)
+
+
+class Itinerary:
+    def __init__(
+        self,
+        terrain: Terrain,
+        origin: Origin,
+        start: object,
+        goal: Goal,
+        algorithm: str,
+        given: RouteOptions,
+    ) -> None:
+        self._options = options = as_options(given)
+        self._terrain, self._origin, self._algorithm = terrain, origin, algorithm
+        self.ends = ends = Ends(terrain, origin.moves, start, goal, options)
+        self.first = Query(terrain, origin, ends.starts[0], ends.goal, algorithm, ends.terms)
+        if options.turn_cost and algorithm in ("bfs", "dfs", "greedy"):
+            raise WaygridError(f"{algorithm} does not weigh costs, so it cannot obey turn_cost")
+        self._expanded = 0
+        self._failure = Status.UNREACHABLE
+
+    def only_leg(self) -> Query:
+        for name in ("closest", "snap", "via"):
+            if getattr(self._options, name):
+                raise WaygridError(f"{name} can take several searches, so only route has it")
+        return self.first
+
+    def find(self) -> Route:
+        ends, status = self.ends, Status.FOUND
+        walkers = [_Walker(cell, ends.terms.heading) for cell in ends.starts]
+        for stop in ends.stops:
+            walkers = self._go(walkers, ends.goal_of(np.array([stop], np.uint32)), last=False)
+        arrived = self._go(walkers, ends.goal)
+        if (
+            self._options.closest
+            and walkers
+            and not arrived
+            and len(ends.targets)
+            and self._may_go_on()
+        ):
+            arrived, status = self._go_near(walkers), Status.PARTIAL
+        if not arrived:
+            return self.first.refusal(self._failure, self._expanded)
+        return self._joined(min(arrived, key=_Walker.rank), status)
+
+    def _may_go_on(self) -> bool:
+        spent = self._expanded >= self.ends.terms.max_expanded and self._failure is Status.LIMIT
+        return not spent and self._failure is not Status.START_BLOCKED
+
+    def _terms_for(self, walker: _Walker) -> Terms:
+        terms = self.ends.terms
+        return terms._replace(
+            max_cost=max(terms.max_cost * (1 + 1e-12) - walker.cost, 0),
+            max_expanded=terms.max_expanded - self._expanded * (terms[1] != NO_TERMS[1]),
+            heading=walker.heading,
+        )
+
+    def _go(self, walkers: list[_Walker], goal: CellSet, last: bool = True) -> list[_Walker]:
+        """The best way to arrive or, if turns cost and the route goes on, each that may help."""
+        best: dict[int, _Walker] = {}
+        failures = set()
+        for walker in walkers:
+            terms = self._terms_for(walker)
+            query = Query(self._terrain, self._origin, walker.cell, goal, self._algorithm, terms)
+            for leg, heading in self._legs(query, every_heading=bool(terms.turn_cost) and not last):
+                if not leg:
+                    failures.add(leg.status)
+                    continue
+                x, y = leg.array[-1].tolist()
+                cell, legs = y * self._terrain.width + x, (*walker.legs, leg)
+                after = _Walker(cell, heading, walker.cost + leg.cost, legs)
+                best[heading] = min(best.get(heading, after), after, key=_Walker.rank)
+        if failures:
+            self._failure = Status.LIMIT if Status.LIMIT in failures else failures.pop()
+        # A search that was cut short might have found a better way than the others did.
+        return [] if Status.LIMIT in failures and not self._may_go_on() else list(best.values())
+
+    def _legs(self, query: Query, every_heading: bool) -> Iterator[tuple[Route, int]]:
+        if not every_heading or query.blocked:
+            leg = find_route(self._terrain, query)
+            self._expanded += leg.expanded
+            yield leg, -1
+            return
+        run = query.begin(self._terrain)
+        while True:
+            run.advance(self._terrain)
+            leg = query.answer(run)
+            if not leg:
+                self._expanded += leg.expanded
+                yield leg, -1
+                return
+            yield leg, run.heading
+            run.resume(leg.cost + query.terms.turn_cost)  # past this, it is better to turn
+
+    def _go_near(self, walkers: list[_Walker]) -> list[_Walker]:
+        """To the cells nearest the targets, of those that can be reached."""
+        terrain, ends = self._terrain, self.ends
+        if ends.terms.max_cost == math.inf and len(walkers) == 1:
+            for cells, _ in zip(self._nearby(walkers[0].cell), range(_TRIES), strict=False):
+                before = self._expanded
+                arrived = self._go(walkers, CellSet(terrain, cells))
+                if arrived or not self._may_go_on():
+                    return arrived
+                if self._expanded - before > terrain.size // 8:
+                    break
+
+        reached = []
+        for walker in walkers:
+            terms = self._terms_for(walker)
+            if terms.max_cost == math.inf:  # turns cannot put a cell out of reach
+                terms = terms._replace(turn_cost=0)
+            tree, headings = grow(terrain, walker.cell, terms)
+            self._expanded, self._failure = self._expanded + tree.expanded, tree.ending
+            if not self._may_go_on():
+                return []
+            reached.append(tree.nodes_at(tree.reached()) // headings)
+        cells = np.concatenate(reached).astype(np.uint32)
+        squares = squares_between(terrain, self._origin.moves, cells, ends.targets)
+        return self._go(walkers, CellSet(terrain, np.unique(cells[squares == squares.min()])))
+
+    def _nearby(self, start: int) -> Iterator[Indices]:
+        """Rings of equally near open cells, the nearest first, less those known to be cut off."""
+        terrain, moves, targets, done = self._terrain, self._origin.moves, self.ends.targets, -1.0
+        for radius in _NEARBY if len(targets) <= 64 else ():
+            cells = self.ends.free(in_range(terrain, moves, targets, 2 * radius))
+            squares = squares_between(terrain, moves, cells, targets)
+            for square in np.unique(squares[(squares > done) & (squares <= radius**2)]):
+                ring = cells[squares == square]
+                if not pockets.known_apart(terrain, start, CellSet(terrain, ring)):
+                    yield ring
+            done = radius**2
+
+    def _joined(self, walker: _Walker, status: Status) -> Route:
+        if walker.cost == math.inf:
+            raise too_dear()
+        first = walker.legs[0].array[:1]
+        walks, running, so_far = [first], [np.zeros(1)], 0.0
+        for leg in walker.legs:
+            walks.append(leg.array[1:])
+            running.append(so_far + np.frombuffer(leg._running)[1:])
+            so_far += leg.cost
+        x, y = first[0].tolist()
+        end = walker.cell if status is Status.FOUND else None
+        snapped = self.ends.snapped(y * self._terrain.width + x, end)
+        steps = np.concatenate(walks).tobytes(), np.concatenate(running).tobytes(), so_far
+        place = self._origin, self.first.version
+        return Route(status, walker.legs[-1].algorithm, self._expanded, *steps, *place, snapped)

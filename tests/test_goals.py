@@ -1,0 +1,182 @@
+"""closest, within, snap, avoid, via and turn_cost, alone and together."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import waygrid as wg
+from strategies import scenes
+
+NAMES = ["closest", "within", "snap", "avoid", "via", "turn_cost", "heading", "max_cost"]
+
+
+def nearest(oracle, cells, targets):
+    squares = {a: min(oracle.squared_distance(a, b) for b in targets) for a in cells}
+    return sorted((a for a in cells if squares[a] == min(squares.values())), key=lambda c: c[::-1])
+
+
+def snapped(oracle, cell, reach):
+    near = oracle.in_range([cell], reach) & set(oracle.costs)
+    return [cell] if cell in near or not near else nearest(oracle, near, [cell])
+
+
+def draw_options(scene, start, names):
+    chance = scene.chance
+    values = {
+        "closest": True,
+        "within": int(chance.integers(1, 4)),
+        "snap": int(chance.integers(1, 5)),
+        "avoid": [scene.anywhere() for _ in range(chance.integers(6))],
+        "via": [scene.pick() for _ in range(chance.integers(1, 4))],
+        "turn_cost": float(chance.choice([0.5, 5])),
+        "max_cost": float(chance.choice([0, 2.37, 7.71, 30.13])),
+    }
+    options = {name: values[name] for name in names if name in values}
+    heading = None
+    if "heading" in names:
+        heading = int(chance.integers(scene.rule.count))
+        step = scene.oracle().offsets(start)[heading][0]
+        options |= {"turn_cost": values["turn_cost"], "heading": step}
+    return options, heading
+
+
+def check_question(scene, names):
+    start = scene.anywhere() if "snap" in names else scene.pick()
+    goals = [scene.anywhere() for _ in range(scene.chance.choice([1, 1, 2, 30]))]
+    options, heading = draw_options(scene, start, names)
+    route = scene.grid.route(start, goals, **options)
+
+    oracle, snap = scene.oracle(set(options.get("avoid", ())) - {start}), options.get("snap", 0)
+    starts = snapped(oracle, start, snap)
+    via = [snapped(oracle, stop, snap)[0] for stop in options.get("via", ())]
+    ends = oracle.in_range(goals, options.get("within", 0))
+    if not ("within" in options and ends & set(oracle.costs)) and snap:
+        ends = {cell for goal in goals for cell in snapped(oracle, goal, snap)}
+    turns = {"turn_cost": options.get("turn_cost", 0), "heading": heading}
+    ways = oracle.spread(dict.fromkeys(starts, 0), via=via, **turns)
+    costs = {cell: cost for cell, cost, _ in ways if cost <= options.get("max_cost", math.inf)}
+
+    status = wg.Status.FOUND
+    if not ends & set(costs):
+        if not (costs and "closest" in options):
+            assert (route.cells, route.cost) == ([], math.inf)
+            assert (route.status is wg.Status.START_BLOCKED) == (starts[0] not in oracle.costs)
+            assert route.status is not wg.Status.LIMIT or "max_cost" in options
+            return
+        status, ends = wg.Status.PARTIAL, set(nearest(oracle, costs, goals))
+    cells = route.cells
+    assert route.status is status
+    assert cells[0] in starts
+    assert cells[-1] in ends
+    assert route.cost == pytest.approx(min(costs[end] for end in ends & set(costs)), rel=1e-9)
+    assert route.cost == pytest.approx(oracle.cost_of(cells, **turns), rel=1e-9)
+    assert route.running_costs[-1] == route.cost
+    for stop in via:
+        cells = cells[cells.index(stop) :]
+    assert (start in route.snapped) >= (route.cells[0] != start)
+
+
+@pytest.mark.parametrize("name", NAMES[:-1])
+@settings(max_examples=settings().max_examples // 2)
+@given(scenes())
+def test_each_option(name, scene):
+    check_question(scene, [name])
+
+
+@given(scenes(), st.lists(st.sampled_from(NAMES), min_size=2, max_size=6))
+def test_options_together_and_after_edits(scene, names):
+    for _ in range(3):
+        check_question(scene, names)
+        scene.edit()
+
+
+def test_a_partial_route_s_tie_goes_to_the_cheaper():
+    route = wg.Grid.from_text(".....\n.....\n..#..\n.....").route((4, 2), (2, 2), closest=True)
+    assert (route.status, route.cells[-1], route.cost) == (wg.Status.PARTIAL, (3, 2), 1)
+    assert not route
+
+
+def test_the_heading_is_part_of_the_state():
+    assert wg.Grid.from_text("..##\n2...").route((0, 0), (3, 1), turn_cost=5).cost == 10
+
+
+def test_snapping_shows_in_the_result():
+    route = wg.Grid.from_text("#...##").route((0, 0), (5, 0), snap=2)
+    assert route.snapped == {(0, 0): (1, 0), (5, 0): (3, 0)}
+    assert wg.Grid.from_text("#...##").route((1, 0), (5, 0), snap=1).status.name == "GOAL_BLOCKED"
+    assert wg.Grid.from_text("#.").route((0, 0), (0, 0), snap=10**30).cells == [(1, 0)]
+
+
+@pytest.mark.parametrize("hollow", [False, True])
+def test_a_blocked_goal_on_a_large_map_needs_no_flood(hollow):
+    grid = wg.Grid.from_costs(np.ones((700, 700)))
+    grid[300:309, 300:309] = wg.WALL
+    grid[303:306, 303:306] = 1 if hollow else wg.WALL
+    route = grid.route((290, 304), (304, 304), closest=True)
+    assert route.cells[-1] == (299, 304)
+    assert route.expanded < 20_000
+
+
+def test_closest_to_many_goals_far_behind_a_wall():
+    grid = wg.Grid.from_costs(np.ones((90, 200)))
+    grid[50:150, :] = wg.WALL
+    goals = np.zeros((90, 200), bool)
+    goals[10:80, 170:] = goals[77, 160] = True
+    assert grid.route((0, 0), goals, closest=True).cells[-1] == (49, 77)
+
+
+def test_a_goal_ringed_by_units_is_noticed_early():
+    grid = wg.Grid.from_costs(np.ones((300, 300)))
+    ring = [(199, 200), (201, 200), (200, 199), (200, 201)]
+    route = grid.route((0, 0), (200, 200), avoid=ring)
+    assert (route.status, route.expanded) == (wg.Status.UNREACHABLE, 4096)
+    assert grid.route((0, 0), (200, 200))
+
+
+def test_limits_cover_all_the_legs():
+    grid = wg.Grid.from_text(".....")
+    question = {"start": (0, 0), "goal": (0, 0), "via": [(4, 0)], "algorithm": "dijkstra"}
+    whole = grid.route(**question, max_cost=8)
+    assert grid.route(**question, max_expanded=whole.expanded).cost == 8
+    assert grid.route(**question, max_expanded=whole.expanded - 1).status is wg.Status.LIMIT
+    assert grid.route(**question, max_cost=7.9).status is wg.Status.LIMIT
+
+
+def test_a_paused_search_obeys_its_options():
+    grid = wg.load("meadow")
+    options = {"within": 1, "avoid": [(4, 3)], "turn_cost": 2}
+    search = grid.search((4, 4), (9, 2), **options)
+    search.advance(10**6)
+    assert search.route == grid.route((4, 4), (9, 2), **options)
+    with pytest.raises(wg.WaygridError, match="use advance"):
+        next(grid.search((4, 4), (9, 2), turn_cost=1))
+    with pytest.raises(wg.WaygridError, match="only route has it"):
+        grid.search((4, 4), (9, 2), closest=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"closets": True}, "unknown option 'closets'"),
+        ({"closest": "no"}, "True or False"),
+        ({"within": 1.5}, "whole number"),
+        ({"snap": -1}, "from 0 up"),
+        ({"via": (1, 0)}, "the stop must be a pair"),
+        ({"via": {(1, 0)}}, "in order"),
+        ({"avoid": [(7, 0)]}, "off the 3 x 1 map"),
+        ({"heading": (1, 0)}, "give turn_cost too"),
+        ({"heading": (1, 1), "turn_cost": 1}, "one of the steps"),
+        ({"turn_cost": math.inf}, "finite"),
+        ({"turn_cost": 1, "algorithm": "bfs"}, "cannot obey turn_cost"),
+        ({"turn_cost": 1, "algorithm": "jps"}, "cannot obey turn_cost"),
+        ({"avoid": [(1, 0)], "algorithm": "jps"}, "cannot obey avoid"),
+        ({"goal": max, "closest": True}, "not a function"),
+        ({"goal": max, "within": 1}, "not a function"),
+    ],
+)
+def test_refusals(options, message):
+    with pytest.raises(wg.WaygridError, match=message):
+        wg.Grid.from_text("...").route(**{"start": (0, 0), "goal": (2, 0)} | options)
