@@ -46,7 +46,7 @@ def test_the_package_s_own_example():
 
 def test_the_reference_covers_every_public_name():
     reference = (ROOT / "docs" / "api.md").read_text("utf-8")
-    classes = (wg.Grid, wg.Moves, wg.Route, wg.Search, wg.Status, wg.Step)
+    classes = (wg.Grid, wg.Moves, wg.Route, wg.Field, wg.Search, wg.Status, wg.Step, wg.Navigator)
     names = {*wg.__all__, *(name for cls in classes for name in vars(cls) if name[0] != "_")}
     assert [name for name in names if not re.search(rf"`[\w.]*\b{name}\b", reference)] == []
 

@@ -8,8 +8,10 @@ from .. import __version__
 from ..errors import WaygridError
 from .check import check
 from .compare import compare
+from .field import field
 from .play import play
 from .route import route
+from .simulate import simulate
 from .trace import trace
 
 
@@ -31,7 +33,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[route, compare, trace, check, play],
+    commands=[route, compare, trace, field, simulate, check, play],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="waygrid")

@@ -31,7 +31,7 @@ def compare(question: Question, algorithms: tuple[Algorithm, ...]) -> None:
     console = plain_console()
     routes = [question.route(algorithm) for algorithm in algorithms]
     columns = (console.width + _GAP) // len(routes) - _GAP
-    ends = question.start, question.goal
+    ends = question.start, question.goals
     table = Table.grid(padding=(0, _GAP))
     table.add_row(*(Text(_title(algorithm), "bold") for algorithm in algorithms))
     table.add_row(*(terminal.draw(console, question.grid, r, *ends, columns) for r in routes))

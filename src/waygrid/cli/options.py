@@ -1,22 +1,23 @@
 """The options that several commands share, and the question that they add up to."""
 
 import functools
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 from rich.console import Console
 
+from .. import archive
+from .._core.terrain import MAX_CELLS
 from ..algorithms import ALGORITHMS, Algorithm
-from ..cells import Cell
-from ..errors import WaygridError, quote
-from ..formats import load
+from ..cells import Cell, as_cells, as_list
+from ..errors import WaygridError
 from ..grid import Grid
-from ..moves import CORNERS, Moves
 from ..route import Route
 from ..search import Search
+from .map_options import cell, opens_a_map
 
 ALGORITHM = click.Choice(ALGORITHMS, case_sensitive=False)
 
@@ -37,57 +38,61 @@ def plain_console(*, stderr: bool = False) -> Console:
 class Question:
     grid: Grid
     start: Cell
-    goal: Cell
-    limits: dict[str, Any]
+    goals: list[Cell]
+    options: dict[str, Any]
+
+    def asking(self, algorithm: Algorithm) -> dict[str, Any]:
+        """A recorded plan has its own algorithm, which stands unless another is named."""
+        return self.options if algorithm == "auto" else self.options | {"algorithm": algorithm}
 
     def route(self, algorithm: Algorithm) -> Route:
-        return self.grid.route(self.start, self.goal, algorithm=algorithm, **self.limits)
+        return self.grid.route(self.start, self.goals, **self.asking(algorithm))
 
     def search(self, algorithm: Algorithm) -> Search:
-        return self.grid.search(self.start, self.goal, algorithm=algorithm, **self.limits)
+        return self.grid.search(self.start, self.goals, **self.asking(algorithm))
 
 
-def _cell(text: str) -> Cell:
-    found = re.fullmatch(r"[(\[\s]*(-?\d{1,12})(?:\s*[,;]\s*|\s+)(-?\d{1,12})[)\]\s]*", text)
-    if not found:
-        raise ValueError(f"{quote(text)} is not a cell: give two whole numbers, as in 3,4")
-    return int(found[1]), int(found[2])
+_CELLS: dict[str, Any] = {"type": cell, "metavar": "X,Y", "multiple": True}
+_ROUTE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "max_cost": ("Give up on routes that cost more.", {"type": float}),
+    "max_expanded": ("Give up after taking this many cells.", {"type": int}),
+    "closest": ("If there is no route, go as near as possible.", {"is_flag": True}),
+    "within": ("Stop this many steps from the goal.", {"type": int}),
+    "snap": ("Move a blocked end to an open cell within this many steps.", {"type": int}),
+    "avoid": ("Treat this cell as a wall. It can be repeated.", _CELLS),
+    "via": ("Stop here on the way. It can be repeated.", _CELLS),
+    "turn_cost": ("The price of each change of direction.", {"type": float}),
+    "heading": ("The step that the walker faces at first.", {"type": cell, "metavar": "DX,DY"}),
+}
 
 
 def asks_a_question(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the map, ends, moves and limits, as one `Question`."""
+    """Give a command the map, the ends and the options of a route, as one `Question`."""
 
-    @click.argument("source", metavar="MAP")
-    @click.option("--from", "start", type=_cell, metavar="X,Y", help="Default: the map's S.")
-    @click.option("--to", "goal", type=_cell, metavar="X,Y", help="Default: the map's G.")
-    @click.option("--moves", type=click.Choice([4, 8]), help="Default: 4, or 8 on a Moving AI map.")
-    @click.option(
-        "--corners",
-        type=click.Choice(CORNERS, case_sensitive=False),
-        help="When a diagonal step may pass a wall. Default: never.",
-    )
-    @click.option("--diagonal", type=float, help="A diagonal step's length. Default: root 2.")
-    @click.option("--max-cost", type=float, help="Give up on routes that cost more.")
-    @click.option("--max-expanded", type=int, help="Give up after taking this many cells.")
     @functools.wraps(command)
-    def ask(
-        source: str, start: Cell | None, goal: Cell | None, moves: int | None, **options: Any
-    ) -> None:
-        rule = {name: options.pop(name) for name in ("corners", "diagonal")}
-        limits = {name: options.pop(name) for name in ("max_cost", "max_expanded")}
-        grid = load(source, moves=_moves(moves, rule))
-        start, goal = start or grid.start, goal or grid.goal
-        if start is None:
-            raise WaygridError(f"{source} marks no start: give one with --from X,Y")
-        if goal is None:
+    def ask(source: str, grid: Grid, start: Cell | None, goals: list[Cell], **others: Any) -> None:
+        given = {name: others.pop(name) for name in _ROUTE_OPTIONS}
+        options = {} if goals else _recorded_question(source)
+        options |= {n: v for n, v in given.items() if v is not None and v is not False and v != ()}
+        if not goals and "goal" not in options and grid.goal is None:
             raise WaygridError(f"{source} marks no goal: give one with --to X,Y")
-        command(Question(grid, start, goal, limits), **options)
+        asked: object = goals or [grid.goal]
+        goals = as_list(as_cells(options.pop("goal", asked), grid, "goal"))
+        if (start := start or grid.start) is None:
+            raise WaygridError(f"{source} marks no start: give one with --from X,Y")
+        command(Question(grid, start, goals, options), **others)
 
-    return ask
+    for name, (meaning, kind) in reversed(_ROUTE_OPTIONS.items()):
+        click.option(f"--{name.replace('_', '-')}", help=meaning, **kind)(ask)
+    click.option(
+        "--to", "goals", help="Default: the map's G. Of several, the cheapest wins.", **_CELLS
+    )(ask)
+    click.option("--from", "start", type=cell, metavar="X,Y", help="Default: the map's S.")(ask)
+    return opens_a_map(ask)
 
 
-def _moves(count: int | None, rule: dict[str, Any]) -> Moves | int | None:
-    given = {name: value for name, value in rule.items() if value is not None}
-    if given and count == 4:
-        raise WaygridError(f"--{next(iter(given))} is about diagonal steps: it needs --moves 8")
-    return Moves(8, **given) if given else count
+def _recorded_question(source: str) -> dict[str, Any]:
+    if Path(source).suffix.lower() != archive.SUFFIX:
+        return {}
+    question: dict[str, Any] = archive.read(Path(source), MAX_CELLS)["question"]
+    return question

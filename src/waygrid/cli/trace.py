@@ -33,7 +33,7 @@ def trace(question: Question, algorithm: Algorithm, most: int) -> None:
         click.echo(_describe(trip, step, most))
     route = search.route
     assert route is not None
-    click.echo(words.summary(route, question.start, question.goal))
+    click.echo(words.summary(route, question.start, question.goals))
     sys.exit(0 if route else 1)
 
 

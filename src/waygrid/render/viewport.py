@@ -19,8 +19,10 @@ class Viewport(NamedTuple):
         return array[self.top : self.top + self.height, self.left : self.left + self.width]
 
     def dots(self, cells: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """The row and column of each cell's dot."""
-        return (cells[:, 1] - self.top) // self.scale, (cells[:, 0] - self.left) // self.scale
+        """The row and column of the dot of each cell that is in view."""
+        inside = cells - np.array([self.left, self.top], np.int32)
+        inside = inside[((inside >= 0) & (inside < (self.width, self.height))).all(axis=1)]
+        return inside[:, 1] // self.scale, inside[:, 0] // self.scale
 
     def share(self, flags: NDArray[np.bool_]) -> NDArray[np.float64]:
         """For each dot, how much of it is flagged. `flags` covers the cropped map."""

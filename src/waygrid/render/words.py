@@ -23,14 +23,20 @@ def counted(count: int, noun: str) -> str:
 
 def figures(route: Route) -> str:
     work = f"{counted(route.expanded, 'cell')} expanded"
-    if route:
+    if len(route.array):
         return f"{counted(route.steps, 'step')}, cost {number(route.cost)}, {work}"
     return f"{_FAILURES[route.status]} ({route.status.name}), {work}"
 
 
-def summary(route: Route, start: Cell, goal: Cell) -> str:
-    outcome = "Route" if route else "No route"
-    return f"{outcome} from {start} to {goal}: {figures(route)} by {route.algorithm}."
+def summary(route: Route, start: Cell, goals: list[Cell]) -> str:
+    goal = goals[0] if len(goals) == 1 else counted(len(goals), "goal")
+    heading = f"No route from {start} to {goal}"
+    if cells := route.cells:
+        heading = f"Route from {cells[0]} to {cells[-1]}"
+    if route.status is Status.PARTIAL:
+        heading += f", as near as one can get to {goal} (PARTIAL)"
+    moved = "".join(f" Snapped {a} to {b}." for a, b in route.snapped.items())
+    return f"{heading}: {figures(route)} by {route.algorithm}.{moved}"
 
 
 def priced(cells: Mapping[Cell, float]) -> list[str]:

@@ -1,0 +1,96 @@
+"""The options that open a map and say how to move on it."""
+
+import functools
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import click
+
+from ..cells import Cell
+from ..errors import WaygridError, quote
+from ..formats import load
+from ..grid import Grid
+from ..moves import CHARGES, CORNERS, LAYOUTS, WRAPS, Moves
+
+_Command = Callable[..., None]
+
+_KNIGHT = [(dx, dy) for dx, dy in product((-2, -1, 1, 2), repeat=2) if abs(dx) != abs(dy)]
+_KING = [(dx, dy) for dx, dy in product((-1, 0, 1), repeat=2) if dx or dy]
+_NAMED = {
+    "16": Moves.custom(_KING + _KNIGHT),
+    "knight": Moves.custom(dict.fromkeys(_KNIGHT, 1), jump=True),
+} | {f"hex-{layout}": Moves.hex(layout) for layout in LAYOUTS}
+
+
+def cell(text: str) -> Cell:
+    found = re.fullmatch(r"[(\[\s]*(-?\d{1,12})(?:\s*[,;]\s*|\s+)(-?\d{1,12})[)\]\s]*", text)
+    if not found:
+        raise ValueError(f"{quote(text)} is not a cell: give two whole numbers, as in 3,4")
+    return int(found[1]), int(found[2])
+
+
+def _choice(choices: Any) -> click.Choice[str]:
+    return click.Choice(choices, case_sensitive=False)
+
+
+def _passage(name: str, meaning: str, *more: type) -> Callable[[_Command], _Command]:
+    metavar = "X,Y X,Y" + " COST" * len(more)
+    kinds = tuple(map(click.types.convert_type, (cell, cell, *more)))
+    return click.option(name, type=click.Tuple(kinds), multiple=True, metavar=metavar, help=meaning)
+
+
+def opens_a_map(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the MAP argument as `source`, and the map itself as `grid`."""
+
+    @click.argument("source", metavar="MAP")
+    @click.option("--moves", type=_choice(["4", "8", *_NAMED]), help="Default: the map's own.")
+    @click.option("--step", type=cell, multiple=True, metavar="DX,DY", help="A custom move.")
+    @click.option("--jump", is_flag=True, default=None, help="Let long steps leap over walls.")
+    @click.option("--corners", type=_choice(CORNERS), help="When a diagonal step may pass a wall.")
+    @click.option("--diagonal", type=float, help="A diagonal step's length. Default: root 2.")
+    @click.option("--charge", type=_choice(CHARGES), help="Pay for the cell entered, or the mean.")
+    @click.option("--wrap", type=_choice(WRAPS[1:]), help="Join the edges along these axes.")
+    @_passage("--link", "A portal, both ways.", float)
+    @_passage("--one-way-link", "A portal from the first cell only.", float)
+    @_passage("--block", "A thin wall between two cells.")
+    @_passage("--one-way-block", "Bar the step from the first cell only.")
+    @click.option("--size", type=int, help="The side of a square unit, in cells.")
+    @click.option("--radius", type=float, help="The radius of a round robot.")
+    @click.option("--margin", type=float, help="Beyond the radius, prefer this much more room.")
+    @functools.wraps(command)
+    def open_it(source: str, moves: str | None, step: list[Cell], **options: Any) -> None:
+        rule = {n: options.pop(n) for n in ("jump", "corners", "diagonal", "charge", "wrap")}
+        grid = _moving(source, moves, step, {n: v for n, v in rule.items() if v is not None})
+        for prefix, both_ways in (("", True), ("one_way_", False)):
+            for a, b, cost in options.pop(f"{prefix}link"):
+                grid.link(a, b, cost, both_ways)
+            for a, b in options.pop(f"{prefix}block"):
+                grid.block(a, b, both_ways)
+        size, radius, margin = (options.pop(name) for name in ("size", "radius", "margin"))
+        if size is not None:
+            grid = grid.for_size(size)
+        if radius is not None or margin is not None:
+            grid = grid.inflated(radius or 0, margin=margin or 0)
+        command(source=source, grid=grid, **options)
+
+    return open_it
+
+
+def _moving(source: str, name: str | None, steps: list[Cell], rule: dict[str, Any]) -> Grid:
+    if steps and name:
+        raise WaygridError("--step and --moves each give all the moves: use one of them")
+    about_diagonals = next((f"--{n}" for n in rule if n in ("corners", "diagonal")), None)
+    if about_diagonals and name == "4":
+        raise WaygridError(f"{about_diagonals} is about diagonal steps: it needs --moves 8")
+    moves = Moves.custom(steps) if steps else name and (_NAMED.get(name) or int(name))
+    grid = load(source, moves=moves or None)
+    if about_diagonals and grid.moves.kind == "hex":
+        raise WaygridError(f"{about_diagonals} is about diagonal steps, and hexagons have none")
+    if about_diagonals and grid.moves.count == 4 and grid.moves.kind != "custom":
+        rule["count"] = 8
+    if rule:
+        grid = Grid._from_state(grid.__getstate__() | {"moves": replace(grid.moves, **rule)})
+    return grid

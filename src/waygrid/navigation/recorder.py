@@ -1,0 +1,51 @@
+"""Saves the grid and the question behind each plan, so that `waygrid route` can ask it again."""
+
+import math
+import os
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ..cells import as_cells, as_list, pairs_of
+from ..errors import WaygridError, quote
+from ..goals import as_indices
+from ..grid import Grid
+from .navigator import Navigator
+from .plan import Question
+
+
+class Recorder:
+    """Files are numbered on from those in the folder, so that none is overwritten."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        if not isinstance(folder, (str, os.PathLike)):
+            raise WaygridError(f"record must be a folder's path, not {quote(folder)}")
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise WaygridError(f"{folder}: cannot record there: {error.strerror}") from error
+        paths = (Path(folder, f"plan-{number:05}.waygrid") for number in count())
+        self._paths = (path for path in paths if not path.exists())
+        self._saved: Question | None = None
+
+    def note(self, navigator: Navigator) -> None:
+        from .. import archive  # a walker that is not recorded need not load gzip
+
+        question, grid, route = navigator._question, navigator.known, navigator.route
+        if question is self._saved or question is None or grid is None or route is None:
+            return
+        self._saved = question
+        goals, options = _listed(question.goal, grid), dict(question.options)
+        if "avoid" in options:
+            options["avoid"] = _listed(options["avoid"], grid)
+        if "via" in options:
+            options["via"] = as_cells(options["via"], grid).tolist()
+        if "heading" in options:
+            options["heading"] = list(map(int, options["heading"]))
+        options = {name: value for name, value in options.items() if value != math.inf}
+        ends = {"start": question.start, "goal": goals[0] if len(goals) == 1 else None}
+        archive.write(next(self._paths), grid.__getstate__() | ends, {"goal": goals, **options})
+
+
+def _listed(cells: Any, grid: Grid) -> list[tuple[int, int]]:
+    return as_list(pairs_of(as_indices(cells, grid, "cell"), grid.width))

@@ -1,0 +1,329 @@
+"""The navigator, in seeded worlds and on scripted snapshots."""
+
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import waygrid as wg
+from oracle import Oracle
+from strategies import moves, scenes
+
+Status = wg.JourneyStatus
+SIGHTS = st.sampled_from([None, 0, 1, 2.5, 6])
+
+
+def open_cell(scene):
+    cell = scene.pick()
+    if scene.grid[cell] == wg.WALL:
+        scene.grid[cell] = scene.costs[cell[::-1]] = 1
+    return cell
+
+
+def changing_world(scene, sight, calm_after):
+    """It raises on an illegal step."""
+    start, chance = open_cell(scene), scene.chance
+    doors = {scene.anywhere() for _ in range(chance.integers(4))} - {start}
+    movers = min(chance.integers(4), max(np.isfinite(scene.costs).sum() - 5, 0))
+    settings = {"sight": sight, "movers": movers, "doors": sorted(doors), "calm_after": calm_after}
+    return wg.SimulatedWorld(scene.grid, start, seed=chance.integers(99), **settings)
+
+
+@given(scenes(), SIGHTS, st.integers(0, 40), st.booleans())
+def test_once_changes_stop_it_arrives_if_it_can(scene, sight, calm_after, by_function):
+    world, goal = changing_world(scene, sight, calm_after), scene.pick()
+    target = (lambda x, y: (x, y) == goal) if by_function else goal
+    journey = wg.navigate(world, target, wait=50, max_steps=10**4)
+    oracle = Oracle(world.grid.costs, scene.rule, scene.links, scene.blocks)
+    assert journey.cells[-1] == world.position
+    assert bool(journey) == (world.position == goal)
+    assert journey.status not in (Status.LIMIT, Status.STUCK)
+    assert journey or oracle.best(world.position, {goal}) is None
+
+
+@given(scenes(), st.sampled_from([{}, {}, {"turn_cost": 2}, {"within": 2}, {"closest": True}]))
+def test_with_full_sight_and_no_changes_it_costs_the_optimum(scene, options):
+    start, goal = open_cell(scene), scene.pick()
+    options = options | {"via": [scene.pick() for _ in range(scene.chance.integers(3))]}
+    route = scene.grid.route(start, goal, **options)
+    journey = wg.navigate(wg.SimulatedWorld(scene.grid, start), goal, **options)
+    assert journey.cells == (route.cells or [start])
+    assert journey.status.name == route.status.name.replace("FOUND", "ARRIVED")
+    if route:
+        assert (journey.cost, journey.replans) == (pytest.approx(route.cost), 0)
+
+
+@given(scenes(), st.sampled_from([0, 1, 3]), st.sampled_from([1, 0, 7, wg.WALL]), st.booleans())
+def test_hidden_cells_change_nothing(scene, sight, unknown_cost, by_function):
+    world, goal = changing_world(scene, sight, None), scene.pick()
+    target = (lambda x, y: (x, y) == goal) if by_function else goal
+    honest, misled = (wg.Navigator(target, unknown_cost=unknown_cost) for _ in range(2))
+    for _ in range(25):
+        snapshot = world.observe()
+        noise = scene.chance.choice([0, 1, 9, wg.WALL], scene.costs.shape)
+        scrambled = snapshot.grid.copy()
+        scrambled[:, :] = np.where(snapshot.visible, snapshot.grid.costs, noise)
+        step = honest.next_step(snapshot)
+        assert misled.next_step(wg.Snapshot(scrambled, snapshot.position, snapshot.visible)) == step
+        assert (honest.status, honest.route) == (misled.status, misled.route)
+        if step:
+            world.step(step)
+
+
+@given(scenes(), st.booleans())
+def test_after_any_edit_the_plan_is_legal_and_is_not_left_dearer(scene, fresh):
+    here, goal = open_cell(scene), scene.pick()
+    navigator = wg.Navigator(goal)
+    for _ in range(12):
+        plan = navigator.remaining
+        plan = plan[plan.index(here) :] if here in plan[:2] else []
+        before = scene.oracle().cost_of(plan)
+        scene.edit()
+        step = navigator.next_step(wg.Snapshot(scene.grid.copy() if fresh else scene.grid, here))
+        oracle = scene.oracle()
+        best = oracle.best(here, {goal})
+        if here != goal:
+            assert (step is None) == (best is None)
+        if step:
+            left = oracle.cost_of(navigator.remaining)
+            assert left < wg.WALL
+            assert navigator.remaining[:2] == [here, step]
+            if oracle.cost_of(plan) > before:
+                assert left == pytest.approx(best[0])
+            elif plan and navigator.remaining != plan:
+                assert left < 0.96 * oracle.cost_of(plan)
+            here = step
+
+
+@given(scenes([[0], [0, 1], [1]], rules=moves()), st.booleans())
+def test_it_never_dithers(scene, fresh):
+    here, goal = open_cell(scene), scene.pick()
+    navigator, walked = wg.Navigator(goal), []
+    while here:
+        assert here not in walked
+        walked.append(here)
+        here = navigator.next_step(wg.Snapshot(scene.grid.copy() if fresh else scene.grid, here))
+    assert navigator.replans == 0
+
+
+DOOR = """
+    S.#.G
+    ..#..
+    ..#..
+    ..#..
+    .....
+"""
+
+
+def test_it_takes_a_door_that_opens_and_ignores_what_does_not_matter():
+    grid = wg.Grid.from_text(DOOR)
+    navigator = wg.Navigator(grid.goal)
+    assert navigator.status is Status.IDLE
+    navigator.next_step(wg.Snapshot(grid, grid.start))
+    grid[next(cell for cell in [(0, 4), (1, 0)] if cell not in navigator.remaining)] = 9
+    navigator.next_step(wg.Snapshot(grid, grid.start))
+    assert (navigator.status, navigator.replans, navigator.route.cost) == (Status.MOVING, 0, 12)
+    grid[1, 0] = grid[2, 0] = 1
+    assert navigator.next_step(wg.Snapshot(grid, grid.start)) == (1, 0)
+    assert (navigator.replans, navigator.route.cost) == (1, 4)
+
+
+@pytest.mark.parametrize("period", [1, 2, 3])
+def test_a_flickering_door_does_not_hold_it_for_ever(period):
+    grid = wg.Grid.from_text(DOOR.replace("S.#", "..#"))
+    navigator, here = wg.Navigator(grid.goal), (0, 0)
+    for tick in range(60):
+        grid[2, 0] = wg.WALL if tick // period % 2 or here[0] == 1 else 1
+        here = navigator.next_step(wg.Snapshot(grid, here)) or here
+    assert navigator.status is Status.ARRIVED
+
+
+def test_many_small_savings_add_up():
+    grid = wg.Grid.from_costs(np.full((3, 200), 2.0))
+    navigator = wg.Navigator((199, 0))
+    navigator.next_step(wg.Snapshot(grid, (0, 0)))
+    grid[:, 2] = 1
+    navigator.next_step(wg.Snapshot(grid, (0, 0)))
+    assert navigator.route.cost == grid.route((0, 0), (199, 0)).cost
+
+
+def test_a_corner_that_closes_and_a_push_and_a_new_goal():
+    grid = wg.Grid.from_costs(np.ones((5, 5)), moves=8)
+    navigator = wg.Navigator((4, 4))
+    assert navigator.next_step(wg.Snapshot(grid, (0, 0))) == (1, 1)
+    grid[1, 0] = wg.WALL
+    assert navigator.next_step(wg.Snapshot(grid, (0, 0))) == (0, 1)
+    assert navigator.next_step(wg.Snapshot(grid, (4, 1))) == (4, 2)
+    navigator.goal = (4, 4)
+    assert navigator.next_step(wg.Snapshot(grid, (4, 2))) == (4, 3)
+    assert navigator.replans == 2
+    navigator.goal = (0, 2)
+    assert navigator.next_step(wg.Snapshot(grid, (4, 2))) == (3, 2)
+
+
+def test_a_diagonal_that_is_out_of_view_is_not_risked():
+    grid = wg.Grid.from_text("..\n.#\n..", moves=8)
+    step = wg.Navigator((1, 1)).next_step(wg.Snapshot(grid, (0, 0), [(1, 0), (0, 1)]))
+    assert step in [(1, 0), (0, 1)]
+
+
+def test_it_remembers_a_moment_of_full_sight_and_no_later_secrets():
+    grid = wg.Grid.from_text(DOOR)
+    navigator = wg.Navigator(grid.goal)
+    navigator.next_step(wg.Snapshot(grid, grid.start))
+    grid[2, 0] = 1
+    navigator.next_step(wg.Snapshot(grid, grid.start, []))
+    assert (navigator.replans, navigator.route.cost, navigator.known[2, 0]) == (0, 12, wg.WALL)
+
+
+def test_unseen_cells_can_be_barred_and_still_be_explored():
+    grid = wg.Grid.from_text(DOOR)
+    assert not wg.navigate(wg.SimulatedWorld(grid, sight=2), grid.goal, unknown_cost=wg.WALL)
+    world = wg.SimulatedWorld(grid, sight=2)
+    assert wg.navigate(world, lambda x, y: (x, y) == grid.goal, unknown_cost=wg.WALL)
+
+
+def test_exploring_ends_when_all_has_been_seen():
+    asked = set()
+    world = wg.SimulatedWorld(wg.load("meadow"), sight=2)
+    journey = wg.navigate(world, lambda x, y: asked.add((x, y)))
+    assert journey.status is Status.UNREACHABLE
+    assert asked >= set(world.grid.field_from(world.position).cells())
+
+
+def test_a_live_grid_is_never_copied():
+    grid = wg.Grid.from_costs(np.ones((9, 9)))
+    address = grid.costs.ctypes.data
+    navigators = [(wg.Navigator((8, 8)), None), (wg.Navigator((8, 8)), [(0, 1)])]
+    for x in range(1, 8):
+        for navigator, visible in navigators:
+            snapshot = wg.Snapshot(grid, (0, 0), visible)
+            navigator.next_step(snapshot)
+            grid[x, 4] = wg.WALL
+            assert grid.costs.ctypes.data == address
+
+
+class Corridor:
+    """The middle cell is a wall until a given tick."""
+
+    def __init__(self, opens_at=0, jammed=False):
+        self.grid, self.at = wg.Grid.from_text("..#.."), (0, 0)
+        self.opens_at, self.jammed, self.ticks, self.steps = opens_at, jammed, 0, []
+
+    def observe(self):
+        self.grid[2, 0] = 1 if self.ticks >= self.opens_at else wg.WALL
+        self.ticks += 1
+        return wg.Snapshot(self.grid, self.at)
+
+    def step(self, cell):
+        self.steps.append(cell)
+        self.at = self.at if self.jammed else cell
+
+
+def test_waiting_limits_and_getting_stuck():
+    assert wg.navigate(Corridor(5), (4, 0), wait=5).cells == [(x, 0) for x in range(5)]
+    world = Corridor(5)
+    assert wg.navigate(world, (4, 0), wait=4).status is Status.UNREACHABLE
+    assert world.steps == []
+    assert wg.navigate(Corridor(), (4, 0), max_steps=4)
+    journey = wg.navigate(Corridor(), (4, 0), max_steps=3)
+    assert (journey.status, journey.steps, journey.cost) == (Status.LIMIT, 3, 3)
+    world = Corridor(jammed=True)
+    journey = wg.navigate(world, (4, 0), patience=3)
+    assert (journey.status, journey.cost, world.steps) == (Status.STUCK, 0, [(1, 0)] * 3)
+
+
+def test_the_simulated_world():
+    grid = wg.Grid.from_text("S.#..\n..#..\n.....")
+    world = wg.SimulatedWorld(grid, sight=9)
+    assert world.observe().visible[0].tolist() == [True, True, True, False, False]
+    for cell in [(2, 0), (1, 1), (0, 0)]:
+        with pytest.raises(wg.WaygridError, match="illegal"):
+            world.step(cell)
+    worlds = [wg.SimulatedWorld(grid, movers=3, doors=1, seed=seed) for seed in (1, 1, 2)]
+    films = [[str(world.observe().grid) for _ in range(30)] for world in worlds]
+    assert films[0] == films[1] != films[2]
+    assert sum(a != b for a, b in pairwise(films[0])) > 20
+    assert str(grid) == "S.#..\n..#..\n....."
+    with pytest.raises(wg.WaygridError, match="room for 12 movers"):
+        wg.SimulatedWorld(grid, movers=13)
+
+
+@pytest.mark.parametrize(
+    ("goal", "options"),
+    [
+        ((9, 6), {}),
+        ([(9, 6), (9, 9)], {"turn_cost": 2, "via": [(0, 0)], "avoid": {(4, 3)}, "within": 1}),
+        (lambda x, y: x == y == 9, {"algorithm": "bfs"}),
+    ],
+)
+def test_each_recorded_plan_is_reproduced(goal, options, tmp_path, waygrid):
+    plans = []
+
+    def note(_, navigator):
+        if len(plans) == navigator.replans:
+            plans.append(navigator.route)
+
+    (tmp_path / "plan-00000.waygrid").write_text("someone else's")
+    world = wg.SimulatedWorld(wg.load("meadow"), sight=3, movers=3)
+    wg.navigate(world, goal, wait=20, record=tmp_path, on_tick=note, **options)
+    other, *files = sorted(tmp_path.iterdir())
+    assert other.read_text() == "someone else's"
+    assert len(files) > 2
+    for file, plan in zip(files, plans, strict=True):
+        again = json.loads(waygrid("route", file, "--json").output)
+        assert list(map(tuple, again["cells"])) == plan.cells
+
+
+RECORD = np.dtype([("terrain", "u1"), ("visible", "?"), ("cost", ">f4")])
+TILES = np.array([[(0, 1, 2), (1, 1, 2), (9, 0, -5)]], RECORD)
+TABLE = {0: 1, 1: wg.WALL}
+
+
+@pytest.mark.parametrize("layout", [{}, {"dtype": RECORD, "size": (3, 1)}])
+def test_records_are_copied_and_hidden_ones_are_not_read(layout):
+    data = bytearray(TILES.tobytes()) if layout else TILES.copy()
+    snapshot = wg.Snapshot.from_records(data, (0, 0), costs=TABLE, **layout)
+    data[0] = 1
+    assert snapshot.grid.costs.tolist() == [[2, wg.WALL, wg.WALL]]
+    assert snapshot.visible.tolist() == [[True, True, False]]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"records": TILES.tobytes()[:-1], "dtype": RECORD, "size": (3, 1)}, "has 17 bytes"),
+        ({"records": TILES.tobytes(), "dtype": RECORD}, "size=.width, height."),
+        ({"records": np.ones((1, 3))}, "structured array"),
+        ({"size": (1, 3)}, "arrays are .y, x."),
+        ({"costs": None}, "give costs="),
+        ({"costs": {0: 1}}, "tile id 1"),
+        ({"cost": "price"}, "no field 'price'"),
+        ({"visible": None, "costs": {0: 1, 1: 1, 9: 1}}, "negative cost"),
+        ({"position": (2, 0)}, "hidden"),
+    ],
+)
+def test_bad_records(changes, message):
+    with pytest.raises(wg.WaygridError, match=message):
+        wg.Snapshot.from_records(**{"records": TILES, "position": (0, 0), "costs": TABLE} | changes)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda g: wg.Snapshot(g, (5, 0)), "position"),
+        (lambda g: wg.Snapshot(g.costs, (0, 0)), "needs a wg.Grid"),
+        (lambda g: wg.Snapshot(g, (0, 0), np.ones((3, 1), bool)), "shape"),
+        (lambda g: wg.Navigator((0, 0), unknown_cost=-1), "negative"),
+        (lambda g: wg.Navigator((0, 0), speed=2), "unknown option"),
+        (lambda g: wg.Navigator((0, 0)).next_step(g), "needs a wg.Snapshot"),
+        (lambda g: wg.navigate(g, (0, 0)), "observe"),
+        (lambda g: wg.SimulatedWorld(g), "no start"),
+    ],
+)
+def test_refusals(call, message):
+    with pytest.raises(wg.WaygridError, match=message):
+        call(wg.Grid.from_text("..."))
