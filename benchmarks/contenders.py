@@ -5,8 +5,10 @@ Where a package offers several searches, each is entered, and its best one count
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
+import dijkstra3d
 import nano_astar
 import numpy as np
 import pyastar2d.astar
@@ -17,6 +19,7 @@ from pathfinding.finder.a_star import AStarFinder
 from w9_pathfinding import envs, pf
 
 import waygrid as wg
+from waygrid.costs import Costs
 
 Cell = tuple[int, int]
 
@@ -36,16 +39,28 @@ def ours(grid: wg.Grid) -> Contender:
 
 
 def peers(grid: wg.Grid) -> Iterator[Contender]:
-    """For a map of ground and walls."""
-    is_open = np.isfinite(grid.costs)
-    for enter in (_pyastar2d, _w9, _nano_astar, _tcod, _python_pathfinding):
-        yield from enter(is_open, grid.moves.count == 8)
+    """Each that can take the map's costs. Those that cannot take a cost below 1 are given 1."""
+    costs, diagonal = grid.costs, grid.moves.count == 8
+    for enter in (_pyastar2d, _w9, _tcod, _dijkstra3d, _python_pathfinding):
+        yield from enter(costs, diagonal)
+    if _is_uniform(costs):
+        yield from _nano_astar(costs, diagonal)
 
 
-def _pyastar2d(is_open: Any, diagonal: bool) -> Iterator[Contender]:
+def _is_uniform(costs: Costs) -> bool:
+    return bool(np.ptp(costs[costs < wg.WALL]) == 0)
+
+
+def whole_costs(costs: Costs) -> Any:
+    """For the packages that take whole numbers, with 0 for a wall."""
+    scale = 1 if np.array_equal(costs, costs.round()) and costs.min() >= 1 else 10
+    return np.where(costs < wg.WALL, np.maximum(scale * costs, 1).round(), 0).astype(np.int8)
+
+
+def _pyastar2d(costs: Costs, diagonal: bool) -> Iterator[Contender]:
     # The public wrapper scans and copies the whole map on each call, so go beneath it.
-    height, width = is_open.shape
-    weights = np.where(is_open, 1, np.inf).astype(np.float32).ravel()
+    height, width = costs.shape
+    weights = np.maximum(costs, 1).astype(np.float32).ravel()
     astar = pyastar2d.astar.astar
 
     def solve(a: Cell, b: Cell) -> Any:
@@ -54,20 +69,25 @@ def _pyastar2d(is_open: Any, diagonal: bool) -> Iterator[Contender]:
     yield Contender("pyastar2d", solve, _swapped)
 
 
-def _w9(is_open: Any, diagonal: bool) -> Iterator[Contender]:
+def w9_grid(costs: Costs, diagonal: bool) -> Any:
     rules = envs.DiagonalMovement
-    grid = envs.Grid(
-        np.where(is_open, 1, -1).tolist(),
+    return envs.Grid(
+        np.where(costs < wg.WALL, costs, -1).tolist(),
         diagonal_movement=rules.only_when_no_obstacle if diagonal else rules.never,
         diagonal_movement_cost_multiplier=math.sqrt(2),
     )
+
+
+def _w9(costs: Costs, diagonal: bool) -> Iterator[Contender]:
+    grid = w9_grid(costs, diagonal)
     # Breadth-first search is exact only if every step costs the same.
-    for finder in (pf.AStar, pf.BiAStar, *([pf.BiDijkstra] if diagonal else [pf.BFS, pf.BiBFS])):
+    others = [pf.BFS, pf.BiBFS] if _is_uniform(costs) and not diagonal else [pf.BiDijkstra]
+    for finder in (pf.AStar, pf.BiAStar, *others):
         yield Contender("w9-pathfinding", finder(grid).find_path)
 
 
-def _nano_astar(is_open: Any, diagonal: bool) -> Iterator[Contender]:
-    walls = (~is_open).astype(np.uint8)
+def _nano_astar(costs: Costs, diagonal: bool) -> Iterator[Contender]:
+    walls = (costs == wg.WALL).astype(np.uint8)
     heuristic = "octile" if diagonal else "manhattan"
     yield Contender(
         "nano-astar",
@@ -76,8 +96,8 @@ def _nano_astar(is_open: Any, diagonal: bool) -> Iterator[Contender]:
     )
 
 
-def _tcod(is_open: Any, diagonal: bool) -> Iterator[Contender]:
-    cost = np.ascontiguousarray(is_open.T, np.int8)
+def _tcod(costs: Costs, diagonal: bool) -> Iterator[Contender]:
+    cost = np.ascontiguousarray(whole_costs(costs).T)
     classic = tcod.path.AStar(cost, math.sqrt(2) if diagonal else 0)
     yield Contender("tcod", lambda a, b: [a, *classic.get_path(*a, *b)])
 
@@ -92,8 +112,17 @@ def _tcod(is_open: Any, diagonal: bool) -> Iterator[Contender]:
     yield Contender("tcod", solve)
 
 
-def _python_pathfinding(is_open: Any, diagonal: bool) -> Iterator[Contender]:
-    grid = PathfindingGrid(matrix=is_open.astype(int).tolist())
+def _dijkstra3d(costs: Costs, diagonal: bool) -> Iterator[Contender]:
+    data = np.asfortranarray(costs.T, np.float32)
+    for way in ("bidirectional", "compass"):
+        settings = {"connectivity": 8 if diagonal else 4, way: True}
+        if way == "compass":  # or it scans the map for this on each call
+            settings["compass_norm"] = float(data.min())  # type: ignore[assignment]
+        yield Contender("dijkstra3d", partial(dijkstra3d.dijkstra, data, **settings))
+
+
+def _python_pathfinding(costs: Costs, diagonal: bool) -> Iterator[Contender]:
+    grid = PathfindingGrid(matrix=whole_costs(costs).tolist())
     rule = DiagonalMovement.only_when_no_obstacle if diagonal else DiagonalMovement.never
     finder = AStarFinder(diagonal_movement=rule)
     yield Contender(

@@ -46,14 +46,47 @@ def from_folder(folder: Path, moves: int, rows: int) -> Iterator[Course]:
 
 
 def generated(moves: int, rows: int) -> Iterator[Course]:
-    """Random pairs of cells that are connected."""
     for name, make in GENERATED.items():
-        grid = make(moves=moves)
-        cells = np.argwhere(np.isfinite(grid.costs.T))
-        chance = np.random.default_rng(0)
-        pairs: list[tuple[Cell, Cell]] = []
-        while len(pairs) < rows:
-            start, goal = map(tuple, chance.choice(cells, 2, replace=False).tolist())
-            if grid.route(start, goal):
-                pairs.append((start, goal))
-        yield Course(name, grid, pairs)
+        yield _with_random_pairs(name, make(moves=moves), rows)
+
+
+def hills(moves: int | wg.Moves, *, whole: bool) -> wg.Grid:
+    """1024 x 1024 of smooth terrain, with costs from 1 to 9."""
+    grid = generate.hills(1024, 1024, moves=moves)
+    if not whole:
+        relief = generate._relief(1024, 1024, seed=0, features=6, finest=6)
+        grid[:, :] = 1 + 8 * (relief - relief.min()) / np.ptp(relief)
+    return grid
+
+
+def weighted(moves: int, rows: int) -> Iterator[Course]:
+    yield _with_random_pairs("hills, whole costs", hills(moves, whole=True), rows)
+    yield _with_random_pairs("hills, any costs", hills(moves, whole=False), rows)
+
+
+def blemished(moves: int, rows: int) -> Iterator[Course]:
+    """Maps that would be easy, but for a few cells."""
+    cave = partial(generate.cave, 512, 512, moves=moves)
+    for name, grid, cost in (
+        ("cave, 20 free cells", cave(), 0.0),
+        ("cave, 20 cells at 0.1", cave(), 0.1),
+        ("hills, 20 free cells", hills(moves, whole=False), 0.0),
+    ):
+        for cell in np.random.default_rng(1).choice(np.argwhere(grid.costs.T < wg.WALL), 20):
+            grid[cell] = cost
+        yield _with_random_pairs(name, grid, rows)
+    muddy = cave()
+    muddy[224:288, 224:288] *= 5
+    yield _with_random_pairs("cave, 64 x 64 of mud", muddy, rows)
+
+
+def _with_random_pairs(name: str, grid: wg.Grid, rows: int) -> Course:
+    """Pairs of cells that are connected."""
+    cells, labels = np.argwhere(np.isfinite(grid.costs.T)), grid.copy().regions().T
+    chance = np.random.default_rng(0)
+    pairs: list[tuple[Cell, Cell]] = []
+    while len(pairs) < rows:
+        start, goal = map(tuple, chance.choice(cells, 2, replace=False).tolist())
+        if labels[start] == labels[goal]:
+            pairs.append((start, goal))
+    return Course(name, grid, pairs)

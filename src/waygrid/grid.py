@@ -6,7 +6,7 @@ Those that a plain route does not need are loaded on first use, to keep `import 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import numpy as np
@@ -29,7 +29,7 @@ from .passages import REMOVE, Pair, block, link, listed, put
 from .placement import Placement
 from .query import Query
 from .route import Route
-from .routing import find_route
+from .routing import find_plain_route, find_route
 from .rulebook import rulebook_for
 from .scalars import count, finite_amount
 from .search import Search
@@ -225,12 +225,14 @@ class Grid:
         turn_cost, heading: the price of each change of direction, and the first direction.
         """
         terrain = self._board.terrain
-        if options:
-            from .itinerary import Itinerary
+        if not options and type(algorithm) is str and algorithm == "auto":
+            return find_plain_route(terrain, self._origin, start, goal)
+        if not options:
+            ends = index_of(start, terrain, "start"), as_goal(goal, terrain)
+            return find_route(terrain, Query(terrain, self._origin, *ends, algorithm))
+        from .itinerary import Itinerary
 
-            return Itinerary(terrain, self._origin, start, goal, algorithm, options).find()
-        ends = index_of(start, terrain, "start"), as_goal(goal, terrain)
-        return find_route(terrain, Query(terrain, self._origin, ends[0], ends[1], algorithm))
+        return Itinerary(terrain, self._origin, start, goal, algorithm, options).find()
 
     def search(
         self,
@@ -247,6 +249,27 @@ class Grid:
         query = Itinerary(terrain, self._origin, start, goal, algorithm, options).only_leg()
         return Search(self._board, terrain, query)
 
+    def route_many(
+        self,
+        pairs: Iterable[tuple[CellLike, CellLike]] | NDArray[np.integer[Any]],
+        workers: int | None = None,
+        *,
+        client: Any = None,
+    ) -> list[Route]:
+        """The cheapest route for each (start, goal), in order, using all cores or `workers`
+        of them. With `client`, a dask.distributed client, the work goes to its cluster."""
+        from .bulk import route_many
+
+        return route_many(self, pairs, workers, client)
+
+    def cost_matrix(
+        self, starts: Cells, goals: Cells, workers: int | None = None, *, client: Any = None
+    ) -> NDArray[np.float64]:
+        """The cheapest cost from each start (a row) to each goal (a column), or infinity."""
+        from .bulk import cost_matrix
+
+        return cost_matrix(self, starts, goals, workers, client)
+
     def field_from(
         self, starts: Sources, *, max_cost: float | None = None, avoid: Cells | None = None
     ) -> Field:
@@ -262,6 +285,20 @@ class Grid:
         from .field import make_field
 
         return make_field(self._board.terrain, self._origin, goals, True, max_cost, avoid)
+
+    def prepare(self, *, progress: bool | Callable[[int, int], object] = False) -> None:
+        """Spend time and memory now, to make later routes faster. They stay exact after any
+        edit. `progress` shows a bar, or is a function to call with (done, total)."""
+        from .preparation import prepare
+        from .progress import reporting
+
+        with reporting(progress, "Preparing") as report:
+            prepare(self._board.terrain, self.moves, report)
+
+    @property
+    def prepared(self) -> bool:
+        """Whether the work of `prepare` still holds. A cheaper cell or a new way undoes it."""
+        return self._board.terrain.landmarks is not None
 
     def regions(self) -> NDArray[np.int32]:
         """A new `[y, x]` array: 0 for a wall, and from 1 up a label for each connected area."""

@@ -6,11 +6,17 @@ across it. Jumps can fail much faster than a flood spreads. Where the flood woul
 more than the search did, we remember just the one question, until the next edit.
 """
 
-from ._core import pockets
+import math
+from typing import Any
+
+from ._core import errands, pockets
 from ._core.cell_set import CellSet
 from ._core.run import Run
 from ._core.terrain import Terrain
-from .goals import NO_CELLS, members
+from .algorithms import choose
+from .cells import index_of
+from .goals import NO_CELLS, as_goal, members
+from .origin import Origin
 from .query import Query
 from .route import Route, Status
 
@@ -19,6 +25,7 @@ _PATIENCE = 4096
 _SMALL_POCKET = 256
 
 _MAX_FAILURES = 1024
+_FOUND = Status.FOUND  # looking up an enum's member is slow
 
 
 def find_route(terrain: Terrain, query: Query) -> Route:
@@ -32,13 +39,33 @@ def find_route(terrain: Terrain, query: Query) -> Route:
     if _bound_to_fail(terrain, query):
         return query.refusal(Status.UNREACHABLE)
     run = query.begin(terrain)
-    if not run.advance(terrain, _PATIENCE):
+    run.advance(terrain, _PATIENCE)
+    return _finish(terrain, query, run)
+
+
+def find_plain_route(terrain: Terrain, origin: Origin, start: Any, goal: Any) -> Route:
+    """The same as find_route, for "auto" with no options. On a small map the Python round a
+    search would take as long as the search."""
+    algorithm = terrain.auto_pick
+    if algorithm is None:
+        algorithm = terrain.auto_pick = choose("auto", terrain, origin, aimed=True)
+    run = errands.dash(terrain, algorithm, start, goal, _PATIENCE)
+    if run is not None and run.walk is not None and run.walk[2] < math.inf:
+        walk, running, cost = run.walk
+        return Route(_FOUND, algorithm, run.expanded, walk, running, cost, origin, run.version)
+    first = index_of(start, terrain, "start")
+    query = Query(terrain, origin, first, as_goal(goal, terrain), "auto")
+    return find_route(terrain, query) if run is None else _finish(terrain, query, run)
+
+
+def _finish(terrain: Terrain, query: Query, run: Run) -> Route:
+    if not run.advance(terrain, 0):
         if _walled_in(terrain, query):
             return query.refusal(Status.UNREACHABLE, run.expanded)
         run.advance(terrain)
     route = query.answer(run)
     if not route and not query.terms.avoided:
-        del run  # so that a flood can use its memory
+        run.close()  # so that a flood can use its memory
         _remember_failure(terrain, query, route.expanded)
     return route
 

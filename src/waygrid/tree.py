@@ -51,7 +51,7 @@ def grow(
     run.begin(terrain, roots, terms.heading, root_costs)
     run.advance(terrain)
     roll = harvest.roll_of(run)
-    nodes = None if roll is None else np.sort(np.frombuffer(roll, np.uint32))
+    nodes = None if roll is None else np.unique(np.frombuffer(roll, np.uint32))
     size = terrain.size * run.headings if nodes is None else len(nodes)
     costs, parents = np.empty(size), np.empty(size, np.int32)
     if nodes is None:

@@ -1,14 +1,20 @@
-# A ring of buckets, each for a narrow band of priorities and in no order within it (Dial,
+# A ring of buckets, each for a narrow range of priorities and in no order within it (Dial,
 # "Shortest-Path Forest with Topological Ordering", 1969). Adding and taking are a few
 # instructions each, however many entries wait.
+#
+# A wide wave touches more pages of memory than a processor can keep track of, and then most of
+# the time goes on finding them. So the map can be cut into strips of rows, each with buckets of
+# its own. One strip is worked through a whole band of buckets before the next has its turn.
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport realloc
 
-from .heap cimport Entry
+from .heap cimport Entry, node_of
 
 cdef enum:
-    RING = 256
+    BAND = 32  # buckets
+    RING = 8  # bands
+    MAX_STRIPS = 256
 
 
 cdef struct Slot:
@@ -22,40 +28,70 @@ cdef struct Buckets:
     uint32_t last  # the highest slot used so far
     uint32_t spare  # the list of slots that were given up
     Py_ssize_t count
+
+    uint32_t* heads  # by band, then strip, then bucket
+    int strip_count
+    int strip_shift  # a node's index, shifted by this, is its strip
     double per_priority  # a priority times this, rounded down, is its bucket's number
-    int64_t current  # no earlier bucket holds anything
-    uint32_t heads[RING]
+    int64_t floor  # the lowest number that an entry may be given
+    uint32_t* current
 
 
-cdef inline uint32_t* head_of(Buckets* buckets, int64_t number) noexcept nogil:
-    return &buckets.heads[number & (RING - 1)]
+cdef inline uint32_t* band_of(const Buckets* buckets, uint64_t number) noexcept nogil:
+    return buckets.heads + number // BAND % RING * BAND * buckets.strip_count
 
 
-cdef inline bint add(Buckets* buckets, int64_t number, Entry entry) noexcept nogil:
+cdef inline bint add(Buckets* buckets, uint64_t number, Entry entry) noexcept nogil:
     """The bucket is within the ring. False if memory has run out."""
-    cdef uint32_t* head = head_of(buckets, number)
+    cdef Py_ssize_t strip = node_of(entry) >> buckets.strip_shift
+    cdef uint32_t* head = band_of(buckets, number) + strip * BAND + number % BAND
     cdef uint32_t at = buckets.spare
-    cdef Slot* more
     if at:
         buckets.spare = buckets.slots[at].next
-    else:
-        if buckets.last + 1 >= buckets.capacity:
-            more = <Slot*>realloc(buckets.slots, (2 * <size_t>buckets.last + 256) * sizeof(Slot))
-            if more == NULL:
-                return False
-            buckets.slots, buckets.capacity = more, 2 * buckets.last + 256
+    elif buckets.last + 1 < buckets.capacity or grow_slots(buckets):
         at = buckets.last = buckets.last + 1
+    else:
+        return False
     buckets.slots[at] = Slot(entry, head[0])
     head[0] = at
     buckets.count += 1
     return True
 
 
-cdef inline Entry take(Buckets* buckets, int64_t number) noexcept nogil:
+cdef inline Entry take(Buckets* buckets, uint32_t* head) noexcept nogil:
     """The bucket is not empty."""
-    cdef uint32_t* head = head_of(buckets, number)
     cdef uint32_t at = head[0]
     head[0] = buckets.slots[at].next
     buckets.slots[at].next, buckets.spare = buckets.spare, at
     buckets.count -= 1
     return buckets.slots[at].entry
+
+
+cdef inline bint move_on(Buckets* buckets) noexcept nogil:
+    """Find the next bucket of this band that holds something. False if there is none.
+
+    A strip can add to an earlier one, so the turns go round until the band is empty.
+    """
+    cdef uint32_t* band = band_of(buckets, buckets.floor)
+    cdef uint32_t* end = band + BAND * buckets.strip_count
+    cdef uint32_t* head = buckets.current
+    while head < end and not head[0]:
+        head += 1
+    if head == end and buckets.strip_count > 1:
+        head = band
+        while head < end and not head[0]:
+            head += 1
+    if head == end:
+        return False
+    buckets.current = head
+    if buckets.strip_count == 1:
+        buckets.floor += head - band - buckets.floor % BAND
+    return True
+
+
+cdef inline bint grow_slots(Buckets* buckets) noexcept nogil:
+    cdef size_t capacity = 2 * <size_t>buckets.last + 256
+    cdef Slot* slots = <Slot*>realloc(buckets.slots, capacity * sizeof(Slot))
+    if slots != NULL:
+        buckets.slots, buckets.capacity = slots, capacity
+    return slots != NULL

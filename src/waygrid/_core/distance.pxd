@@ -2,6 +2,7 @@
 
 from libc.math cimport INFINITY
 
+from .bits cimport larger, smaller
 from .cell_set cimport Box, Cells
 from .lattice cimport Spot, spot_at
 from .layers cimport Layers
@@ -22,7 +23,7 @@ cdef inline double distance_to(
         box = &cells.boxes[i]
         dx = gap(at.x, box.left, box.right, width if rules.wrap_x else 0)
         dy = gap(at.y, box.top, box.bottom, height if rules.wrap_y else 0)
-        nearest = min(nearest, length_of(&layers.ruler, dx, dy))
+        nearest = smaller(nearest, length_of(&layers.ruler, dx, dy))
     return nearest
 
 
@@ -40,10 +41,10 @@ cdef inline double length_of(const Ruler* ruler, double dx, double dy) noexcept 
     cdef double length = 0
     cdef int i
     for i in range(ruler.facet_count):
-        length = max(length, dx * ruler.facets[i][0] + dy * ruler.facets[i][1])
+        length = larger(length, dx * ruler.facets[i][0] + dy * ruler.facets[i][1])
     return length
 
 
 cdef inline double octile(double dx, double dy, double along, double across) noexcept nogil:
     """Each cell along the longer axis adds `along`, and along the shorter one `across`."""
-    return max(dx, dy) * along + min(dx, dy) * across
+    return larger(dx, dy) * along + smaller(dx, dy) * across

@@ -3,11 +3,11 @@
 # A node whose priority improves is pushed again; the loop drops the old entry when it
 # comes up.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport realloc
 from libc.string cimport memset
 
-from .buckets cimport RING, Buckets, add, head_of, take
+from .buckets cimport BAND, RING, Buckets, add, band_of, move_on, take
 from .heap cimport Entry, node_of, priority_of, sift_down, sift_up
 
 cdef enum Discipline:
@@ -40,9 +40,9 @@ cdef inline Py_ssize_t peek(Frontier* frontier) noexcept nogil:
     """The node that is next. The frontier is not empty."""
     cdef Buckets* buckets = &frontier.buckets
     while frontier.discipline == LOOSE:
-        if head_of(buckets, buckets.current)[0]:
-            return node_of(buckets.slots[head_of(buckets, buckets.current)[0]].entry)
-        next_bucket(frontier)
+        if buckets.current[0] or move_on(buckets):
+            return node_of(buckets.slots[buckets.current[0]].entry)
+        begin_band(frontier, buckets.floor // BAND + 1)
     if frontier.discipline == STACK:
         return node_of(frontier.entries[frontier.end - 1])
     return node_of(frontier.entries[frontier.first])
@@ -65,8 +65,8 @@ cdef inline void push(Frontier* frontier, Entry entry) noexcept nogil:
     cdef double number
     if frontier.discipline == LOOSE:
         number = priority_of(entry) * buckets.per_priority
-        if number < buckets.current + RING:
-            if not add(buckets, max(<int64_t>number, buckets.current), entry):
+        if number < buckets.floor + (RING - 1) * BAND:
+            if not add(buckets, max(<int64_t>number, buckets.floor), entry):
                 frontier.out_of_memory = True
             return
     if frontier.end == frontier.capacity and not grow(frontier):
@@ -78,45 +78,49 @@ cdef inline void push(Frontier* frontier, Entry entry) noexcept nogil:
         frontier.entries[frontier.end - 1] = entry
 
 
-cdef inline void loosen(Frontier* frontier, double bucket_width) noexcept nogil:
-    """Put buckets in front of a heap."""
+cdef inline void loosen(
+    Frontier* frontier, double bucket_width, int strip_count, int strip_shift
+) noexcept nogil:
+    """Put buckets in front of a heap that is not empty."""
     cdef Buckets* buckets = &frontier.buckets
-    memset(buckets.heads, 0, sizeof(buckets.heads))
-    buckets.last = buckets.spare = buckets.current = 0
+    memset(buckets.heads, 0, RING * BAND * strip_count * sizeof(uint32_t))
+    buckets.strip_count, buckets.strip_shift = strip_count, strip_shift
+    buckets.last = buckets.spare = 0
     buckets.per_priority = 1 / bucket_width
     frontier.discipline = LOOSE
-    next_bucket(frontier)
+    begin_band(frontier, 0)
 
 
 cdef inline void tighten(Frontier* frontier) noexcept nogil:
     """Go back to exact order."""
     cdef Buckets* buckets = &frontier.buckets
-    cdef int64_t number = buckets.current
+    cdef uint32_t* head = buckets.heads
     frontier.discipline = HEAP
     while buckets.count:
-        while head_of(buckets, number)[0]:
-            push(frontier, take(buckets, number))
-        number += 1
+        while head[0]:
+            push(frontier, take(buckets, head))
+        head += 1
 
 
-cdef inline void next_bucket(Frontier* frontier) noexcept nogil:
-    """Move on from an empty bucket, and fill the next with its share of the heap."""
+cdef inline void begin_band(Frontier* frontier, int64_t band) noexcept nogil:
+    """Earlier bands are empty. This one gets its share of the heap."""
     cdef Buckets* buckets = &frontier.buckets
     cdef double number
-    buckets.current += 1
     while frontier.end:
         number = priority_of(frontier.entries[0]) * buckets.per_priority
         if not buckets.count:
             if not number < 1e15:  # too large to count in
                 tighten(frontier)
                 return
-            buckets.current = <int64_t>number
-        if not number < buckets.current + 1:
-            return
-        if not add(buckets, buckets.current, frontier.entries[0]):
+            band = <int64_t>number // BAND
+        if not number < (band + 1) * BAND:
+            break
+        if not add(buckets, <int64_t>number, frontier.entries[0]):
             tighten(frontier)
             return
         pop_heap(frontier)
+    buckets.floor = band * BAND
+    buckets.current = band_of(buckets, buckets.floor)
 
 
 cdef inline void pop_heap(Frontier* frontier) noexcept nogil:

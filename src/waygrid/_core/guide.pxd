@@ -8,11 +8,13 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint16_t, uint32_t
 from libc.stdlib cimport llabs
 
+from .bits cimport larger, smaller
 from .cell_set cimport Box, Cells, enclose
 from .distance cimport distance_to, gap, octile
 from .landmarks cimport READINGS, TOP_READING, Bearings, Landmarks, landmark_bound
 from .lattice cimport spot_of
 from .layers cimport Layers, position
+from .memory cimport prefetch
 from .passages cimport Passage
 
 cdef enum:
@@ -51,14 +53,22 @@ cdef inline double estimate(
 ) noexcept nogil:
     cdef double left = distance * guide.scale
     if guide.columns.rising != NULL:
-        left = max(left, profile_bound(guide, x, y))
+        left = larger(left, profile_bound(guide, x, y))
     if guide.entrances.count:
-        left = min(
+        left = smaller(
             left, distance_to(guide.layers, &guide.entrances, x, y) * guide.scale + guide.beyond
         )
     if guide.bearings.readings != NULL:
-        left = max(left, landmark_bound(&guide.bearings, cell))
+        left = larger(left, landmark_bound(&guide.bearings, cell))
     return left
+
+
+cdef inline void expect(const Guide* guide, Py_ssize_t cell) noexcept nogil:
+    """Ask for the memory that this cell's estimate will need."""
+    if guide.bearings.readings != NULL:
+        prefetch(guide.bearings.readings + cell * READINGS)
+        prefetch(guide.bearings.readings + (cell + 1) * READINGS - 1)
+    prefetch(guide.layers.around + cell)
 
 
 cdef inline double profile_bound(const Guide* guide, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
@@ -69,14 +79,15 @@ cdef inline double profile_bound(const Guide* guide, Py_ssize_t x, Py_ssize_t y)
         box = &guide.goal.boxes[i]
         sideways = crossing(guide.columns, x, box.left, box.right)
         upright = crossing(guide.rows, y, box.top, box.bottom)
-        least = min(least, octile(sideways, upright, guide.along, guide.across))
+        least = smaller(least, octile(sideways, upright, guide.along, guide.across))
     return least
 
 
 cdef inline double crossing(
     Sums sums, Py_ssize_t at, Py_ssize_t low, Py_ssize_t high
 ) noexcept nogil:
-    return max(sums.rising[low] - sums.rising[at], sums.falling[at] - sums.falling[high], 0)
+    cdef double up = sums.rising[low] - sums.rising[at]
+    return larger(larger(up, sums.falling[at] - sums.falling[high]), 0)
 
 
 cdef inline uint32_t steps_left(const Guide* guide, Py_ssize_t x, Py_ssize_t y) noexcept nogil:

@@ -20,14 +20,15 @@
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport llabs
 
-from .bits cimport lowest_bit
+from .bits cimport lowest_bit, smaller
 from .cell_set cimport steps_to_box, steps_to_line_up
-from .guide cimport distance_left
+from .guide cimport distance_left, expect
 from .layers cimport OPEN_NEIGHBORS, ROUGH, Layers, onward_steps, position
 from .rules cimport FROM_NOWHERE, Rules, direction_of
+from .scratch cimport Node
 from .state cimport State, is_reached, offer, parent_of
-from .stops cimport Cursor, cursor_at, next_stop
-from .tracer cimport Tracer
+from .stops cimport Cursor, Stops, cursor_at, leads_on, next_stop, number_of
+from .tracer cimport Recorder, Tracer
 
 cdef enum:
     # Runs are held to a few times the route's length, and always to what takes a moment.
@@ -35,6 +36,7 @@ cdef enum:
     MAX_SCAN = 1 << 14
     MIN_SWEEP = 2
     MAX_SWEEP = 1 << 10
+    MAX_ENDS = 16
 
 
 cdef struct Runner:
@@ -42,11 +44,17 @@ cdef struct Runner:
     Py_ssize_t x
     Py_ssize_t y
     double cost  # so far
-    double price  # of the ground that it runs over
     Py_ssize_t steps  # from the parent
+
+
+cdef struct Trip:
     Py_ssize_t parent  # the cell that is being expanded
+    double price  # of the ground that its runs go over
     Py_ssize_t max_scan
     Py_ssize_t max_sweep
+    # Ends are offered together, so that the waits for their memory overlap.
+    int end_count
+    Runner ends[MAX_ENDS]
 
 
 cdef inline void expand_by_jumps(State* s, Py_ssize_t cell, Tracer* tracer) noexcept nogil:
@@ -54,12 +62,14 @@ cdef inline void expand_by_jumps(State* s, Py_ssize_t cell, Tracer* tracer) noex
     cdef Py_ssize_t x, y, parent_x, parent_y
     x, y = position(s.layers, cell)
     parent_x, parent_y = position(s.layers, parent_of(s, cell))
-    cdef double cost = s.nodes[cell].cost
-    cdef double price = 1 if s.even else s.layers.costs[cell]
-    cdef Py_ssize_t length = <Py_ssize_t>min(cost / price + distance_left(&s.guide, x, y), MAX_SCAN)
-    cdef Py_ssize_t max_scan = min(MIN_SCAN + 2 * length, MAX_SCAN)
-    cdef Py_ssize_t max_sweep = min(MIN_SWEEP + length // 2, MAX_SWEEP)
-    cdef Runner here = Runner(cell, x, y, cost, price, 0, cell, max_scan, max_sweep)
+    cdef Runner here = Runner(cell, x, y, s.nodes[cell].cost, 0)
+    cdef Trip trip
+    trip.parent, trip.end_count, trip.price = cell, 0, 1 if s.even else s.layers.costs[cell]
+    cdef double length = here.cost if s.even else here.cost / trip.price
+    length += distance_left(&s.guide, x, y)
+    cdef Py_ssize_t reach = <Py_ssize_t>smaller(length, MAX_SCAN)
+    trip.max_scan = min(MIN_SCAN + 2 * reach, MAX_SCAN)
+    trip.max_sweep = min(MIN_SWEEP + reach // 2, MAX_SWEEP)
 
     cdef int d = last_heading(rules, x - parent_x, y - parent_y)
     cdef unsigned untried = onward_steps(s.layers, s.layers.around[cell], d)
@@ -67,9 +77,28 @@ cdef inline void expand_by_jumps(State* s, Py_ssize_t cell, Tracer* tracer) noex
         d = lowest_bit(untried)
         untried &= untried - 1
         if rules.branches[d]:
-            sweep(s, &here, d, tracer)
-        elif not scan(s, &here, d, tracer):
-            return
+            sweep(s, &trip, &here, d, tracer)
+        elif not scan(s, &trip, &here, d, tracer):
+            break
+    offer_ends(s, &trip, tracer)
+
+
+cdef inline void end_run(State* s, Trip* trip, Runner end, Tracer* tracer) noexcept nogil:
+    cdef const Node* node = &s.nodes[end.cell]
+    cdef bint news = (node.arrival < s.first_arrival) | (end.cost * (1 - 1e-9) <= node.cost)
+    expect(&s.guide, end.cell)
+    trip.ends[trip.end_count] = end
+    trip.end_count += news or Tracer is Recorder
+    if trip.end_count == MAX_ENDS:
+        offer_ends(s, trip, tracer)
+
+
+cdef inline void offer_ends(State* s, Trip* trip, Tracer* tracer) noexcept nogil:
+    cdef const Runner* end
+    for i in range(trip.end_count):
+        end = &trip.ends[i]
+        offer(s, end.cell, end.x, end.y, trip.parent, end.cost, end.steps, tracer)
+    trip.end_count = 0
 
 
 cdef inline int last_heading(const Rules* rules, Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:
@@ -81,8 +110,10 @@ cdef inline int last_heading(const Rules* rules, Py_ssize_t dx, Py_ssize_t dy) n
     return direction_of(dx if llabs(dx) >= llabs(dy) else 0, dy if llabs(dy) >= llabs(dx) else 0)
 
 
-cdef inline void sweep(State* s, const Runner* start, int d, Tracer* tracer) noexcept nogil:
-    """The first step is legal. Most of the time goes here, on scans into dead ends."""
+cdef inline void sweep(
+    State* s, Trip* trip, const Runner* start, int d, Tracer* tracer
+) noexcept nogil:
+    """The first step is legal. Most scans would run into dead ends, and are not made."""
     cdef const Layers* layers = s.layers
     cdef const uint8_t* onward_from = layers.rules.onward[d]
     cdef int dx = layers.rules.dx[d], dy = layers.rules.dy[d]
@@ -92,52 +123,57 @@ cdef inline void sweep(State* s, const Runner* start, int d, Tracer* tracer) noe
     cdef Cursor side_b = cursor_at(&layers.stops[b], start.x, start.y, dx, dy)
     cdef Runner at = start[0]
     cdef Py_ssize_t steps = 0
-    cdef Py_ssize_t pause = min(steps_to_line_up(s.goal, at.x, at.y, dx, dy), at.max_sweep)
+    cdef Py_ssize_t pause = min(steps_to_line_up(s.goal, at.x, at.y, dx, dy), trip.max_sweep)
     while onward & ahead:
         steps += 1
         at.cell += layers.offset[d]
         side_a.number += side_a.stride
         side_b.number += side_b.stride
         onward = onward_from[layers.around[at.cell] & (OPEN_NEIGHBORS | ROUGH)]
-        sides = 0  # on which a scan would lead somewhere
-        if onward >> a & 1:
-            sides |= next_stop(side_a, at.max_scan)[1] << a
-        if onward >> b & 1:
-            sides |= next_stop(side_b, at.max_scan)[1] << b
+        sides = onward & (leads_on(side_a) << a | leads_on(side_b) << b)  # worth a scan
         if not (sides | onward & ~(ahead | branches)) and steps < pause:
             continue
 
         at.x, at.y = start.x + steps * dx, start.y + steps * dy
-        at.cost, at.steps = start.cost + steps * s.lengths[d] * at.price, steps
+        at.cost, at.steps = start.cost + steps * s.lengths[d] * trip.price, steps
         if onward & ~(ahead | branches) or steps == pause and (
-            steps == at.max_sweep or distance_left(&s.guide, at.x, at.y) == 0
+            steps == trip.max_sweep or distance_left(&s.guide, at.x, at.y) == 0
         ):
-            offer(s, at.cell, at.x, at.y, at.parent, at.cost, steps, tracer)
+            end_run(s, trip, at, tracer)
             break
         if steps == pause:  # in line with a goal, which a dead end may hold
             sides = onward & branches
-            pause = min(steps + steps_to_line_up(s.goal, at.x, at.y, dx, dy), at.max_sweep)
-        while sides and scan(s, &at, lowest_bit(sides), tracer):
+            pause = min(steps + steps_to_line_up(s.goal, at.x, at.y, dx, dy), trip.max_sweep)
+        while sides and scan(s, trip, &at, lowest_bit(sides), tracer):
             sides &= sides - 1
         if sides:
             break
     s.work += steps
 
 
-cdef inline bint scan(State* s, const Runner* at, int d, Tracer* tracer) noexcept nogil:
+cdef inline bint scan(
+    State* s, Trip* trip, const Runner* at, int d, Tracer* tracer
+) noexcept nogil:
     """The first step is legal. Returns False if it finds a cheaper way to the runner's own
     cell, back from the far end. No cheapest route then follows the runner."""
     cdef const Layers* layers = s.layers
     cdef int dx = layers.rules.dx[d], dy = layers.rules.dy[d]
     cdef Py_ssize_t steps, to_goal = steps_to_box(s.goal, at.x, at.y, dx, dy)
-    cdef bint leads_on
-    steps, leads_on = next_stop(cursor_at(&layers.stops[d], at.x, at.y, 0, 0), at.max_scan)
+    cdef const Stops* stops = &layers.stops[d]
+    cdef bint turns
+    steps, turns = next_stop(stops, number_of(stops, at.x, at.y), trip.max_scan)
     if to_goal <= steps:
         steps = to_goal
-    elif not leads_on:
+    elif not turns:
         return True
-    cdef Py_ssize_t end = at.cell + steps * layers.offset[d]
-    cdef Py_ssize_t x = at.x + steps * dx, y = at.y + steps * dy
-    offer(s, end, x, y, at.parent, at.cost + steps * at.price, at.steps + steps, tracer)
+    cdef Runner end = Runner(
+        at.cell + steps * layers.offset[d],
+        at.x + steps * dx,
+        at.y + steps * dy,
+        at.cost + steps * trip.price,
+        at.steps + steps,
+    )
+    end_run(s, trip, end, tracer)
     # The margin keeps rounding from passing for a cheaper way.
-    return not (is_reached(s, end) and s.nodes[end].cost + (steps + 0.01) * at.price < at.cost)
+    cdef double back = s.nodes[end.cell].cost + (steps + 0.01) * trip.price
+    return not (is_reached(s, end.cell) & (back < at.cost))

@@ -95,4 +95,4 @@ cdef inline void refresh_cell(Layers* layers, Py_ssize_t x, Py_ssize_t y) noexce
 
     for d in range(STRAIGHT):
         onward = onward_steps(layers, around, d)
-        mark(&layers.stops[d], x, y, onward != 1u << d, onward != 0)
+        mark(&layers.stops[d], x, y, onward != 1u << d, onward & ~(1u << d) != 0)

@@ -7,16 +7,14 @@ state.pxd decides which node is next. step.pxd and jump.pxd find the neighbours.
 from libc.limits cimport LLONG_MAX
 
 from .cell_set cimport contains
-from .frontier cimport LOOSE, is_empty, loosen, peek, pop, tighten
+from .frontier cimport LOOSE, is_empty, peek, pop, tighten
 from .jump cimport expand_by_jumps
 from .layers cimport ROUGH, SPECIAL
+from .pace cimport review_frontier
 from .scratch cimport TAKEN
 from .state cimport BACKWARD, FORWARD, is_taken
 from .step cimport expand_by_edges, expand_by_steps
 from .tracer cimport Silent, Tracer
-
-cdef enum:
-    SMALL_HEAP = 24  # with more entries than this, buckets are faster
 
 
 cdef int run(State* s, long long until, long long max_work, Tracer* tracer) except -1 nogil:
@@ -25,9 +23,8 @@ cdef int run(State* s, long long until, long long max_work, Tracer* tracer) exce
     cdef bint arrived
     s.work = 0
     while not is_empty(&s.frontier):
-        if s.frontier.end > SMALL_HEAP and s.bucket_width:
-            loosen(&s.frontier, s.bucket_width)
-            s.bucket_width = 0
+        if s.expanded >= s.next_review:
+            review_frontier(s)
         node = peek(&s.frontier)
         s.work += 1
         if is_taken(s, node):  # an old entry: a better way to the node came up first
@@ -42,6 +39,7 @@ cdef int run(State* s, long long until, long long max_work, Tracer* tracer) exce
         arrived = contains(s.goal, node >> s.heading_bits)
         if arrived and s.frontier.discipline == LOOSE:  # only exact order proves it the best
             tighten(&s.frontier)
+            s.next_review = LLONG_MAX
             continue
         pop(&s.frontier)
         s.nodes[node].parent |= TAKEN

@@ -27,11 +27,13 @@ cdef class Run:
     cdef readonly int result
     cdef readonly tuple walk
 
+    cdef int give_back(self) except -1
     cdef int measure(self, Terrain terrain, double max_cost) except -1
     cdef int borrow_memory(self, Terrain terrain) except -1
     cdef void mark_avoided(self, bint on) noexcept
     cdef int read_profile(self, Terrain terrain) except -1
     cdef void aim(self, Py_ssize_t start) noexcept nogil
     cdef void sow(self, Py_ssize_t cell, double cost, int heading) noexcept nogil
+    cdef int start_at(self, Terrain terrain, Py_ssize_t cell) except -1
     cdef int check_terrain(self, Terrain terrain) except -1
     cdef int take(self, Terrain terrain, long long count, Recorder* recorder) except -1

@@ -7,6 +7,7 @@ from libc.limits cimport LLONG_MAX
 from libc.math cimport INFINITY, ldexp
 from libc.stdint cimport uint8_t, uint32_t
 
+from .buckets cimport BAND, RING, Buckets
 from .frontier cimport HEAP, QUEUE, STACK, clear
 from .guide cimport Guide, distance_left, estimate, heed_landmarks, heed_links
 from .heap cimport node_of
@@ -33,6 +34,8 @@ from .walk cimport walk_back
 # A nearer goal is not worth the profile, which may have to be brought up to date.
 cdef double FAR = 8
 
+import os
+cdef double[2] TUNE = [float(os.environ.get("T0", 0.25)), 0]
 cdef dict ORDERS = {
     "bfs": OLDEST,
     "dfs": NEWEST,
@@ -97,6 +100,15 @@ cdef class Run:
             self.mark_avoided(True)
 
     def __dealloc__(self):
+        self.give_back()
+
+    def close(self):
+        """Hand back the memory of a run that is of no more use."""
+        if not self.busy:
+            self.give_back()
+            self.busy = True
+
+    cdef int give_back(self) except -1:
         cdef Scratch scratch = self.scratch
         if scratch is not None:
             if self.avoided is not None:
@@ -106,7 +118,9 @@ cdef class Run:
             scratch.slots = self.state.frontier.buckets.slots
             scratch.slot_capacity = self.state.frontier.buckets.capacity
             scratch.next_arrival = self.state.next_arrival
+            self.scratch = None
             scratch.give_back()
+        return 0
 
     cdef int measure(self, Terrain terrain, double max_cost) except -1:
         """Set the prices of steps, and the estimate that suits them."""
@@ -147,7 +161,7 @@ cdef class Run:
         s.nodes, s.steps = scratch.nodes, scratch.steps
         s.first_arrival = s.next_arrival = scratch.next_arrival
         s.frontier.entries, s.frontier.capacity = scratch.entries, scratch.entry_capacity
-        s.frontier.buckets.slots = scratch.slots
+        s.frontier.buckets.slots, s.frontier.buckets.heads = scratch.slots, scratch.heads
         s.frontier.buckets.capacity = scratch.slot_capacity
         scratch.entries, scratch.slots = NULL, NULL
         return 0
@@ -173,7 +187,7 @@ cdef class Run:
             raise ValueError("no such heading")
         cdef const uint32_t[::1] cells
         cdef const double[::1] prices = costs
-        cdef Py_ssize_t first, count = 1, i, x, y
+        cdef Py_ssize_t first, count = 1, i
         if isinstance(starts, int):
             first = starts
         else:
@@ -182,18 +196,23 @@ cdef class Run:
             first = cells[0] if count else 0
         if prices is not None and len(prices) != count:
             raise ValueError("each start needs a cost")
-        terrain.check(first)
-        x, y = position(&terrain.layers, first)
-        if not terrain.uniform and distance_left(&self.state.guide, x, y) > FAR:
-            self.read_profile(terrain)
-        self.aim(first)
+        self.start_at(terrain, first)
         for i in range(count):
             if i:
                 terrain.check(cells[i])
             self.sow(cells[i] if i else first, 0 if prices is None else prices[i], heading)
 
+    cdef int start_at(self, Terrain terrain, Py_ssize_t cell) except -1:
+        cdef Py_ssize_t x, y
+        terrain.check(cell)
+        x, y = position(&terrain.layers, cell)
+        if not self.state.even and distance_left(&self.state.guide, x, y) > FAR:
+            self.read_profile(terrain)
+        self.aim(cell)
+        return 0
+
     cdef int read_profile(self, Terrain terrain) except -1:
-        if self.state.order >= MOST_PROMISING and terrain.columns is not None:
+        if self.state.order >= MOST_PROMISING and terrain.columns and not terrain.uniform:
             terrain.columns.refresh(&terrain.layers)
             terrain.rows.refresh(&terrain.layers)
             self.columns.rising, self.rows.rising = terrain.columns.rising, terrain.rows.rising
@@ -218,14 +237,13 @@ cdef class Run:
             heed_links(guide)
         heed_landmarks(guide, self.landmarks, s.cost_unit)
 
-        s.bucket_width = 0
-        if self.loose and s.order == CHEAPEST:  # no step is cheaper, so none is taken too soon
-            s.bucket_width = self.least_paid * s.layers.ruler.shortest
-        elif self.loose and s.order >= MOST_PROMISING and distance:
-            s.bucket_width = estimate(guide, start, x, y, distance) / distance
-            s.bucket_width *= s.layers.ruler.shortest / 4
-        if not 1e-300 < s.bucket_width < 1e300:
-            s.bucket_width = 0
+        # With no estimate, no step is cheaper than a bucket is wide, so none is taken too soon.
+        s.bucket_width = self.least_paid / s.cost_unit * s.layers.ruler.shortest
+        if s.order >= MOST_PROMISING and distance:
+            s.bucket_width = max(estimate(guide, start, x, y, distance) / distance * s.layers.ruler.shortest, s.bucket_width) * TUNE[0]
+        s.next_review = 0
+        if not (self.loose and s.order >= CHEAPEST and 1e-300 < s.bucket_width < 1e300):
+            s.next_review = LLONG_MAX
 
     cdef void sow(self, Py_ssize_t cell, double cost, int heading) noexcept nogil:
         cdef State* s = &self.state
@@ -296,16 +314,18 @@ cdef class Run:
             raise RuntimeError("the search is running")
         cdef State* s = &self.state
         cdef Py_ssize_t i, node
+        cdef const Buckets* buckets = &s.frontier.buckets
         cdef uint32_t at
         cdef list nodes = [], waiting
         self.busy = True  # making objects can run other threads
         try:
             for i in range(s.frontier.first, s.frontier.end):
                 nodes.append(node_of(s.frontier.entries[i]))
-            for at in s.frontier.buckets.heads if s.frontier.buckets.count else ():
+            for i in range(RING * BAND * buckets.strip_count if buckets.count else 0):
+                at = buckets.heads[i]
                 while at:
-                    nodes.append(node_of(s.frontier.buckets.slots[at].entry))
-                    at = s.frontier.buckets.slots[at].next
+                    nodes.append(node_of(buckets.slots[at].entry))
+                    at = buckets.slots[at].next
             waiting = [
                 (s.nodes[node].arrival, node, s.nodes[node].cost * s.cost_unit)
                 for node in nodes

@@ -17,6 +17,7 @@ cdef struct Node:
 cdef class Scratch:
     cdef Py_ssize_t size  # in nodes
     cdef Node* nodes
+    cdef uint32_t* heads  # of the buckets
     cdef uint32_t next_arrival
     cdef list home
 

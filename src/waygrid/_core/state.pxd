@@ -5,8 +5,9 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
+from .bits cimport smaller
 from .cell_set cimport Cells
-from .frontier cimport LOOSE, Frontier, push, tighten
+from .frontier cimport Frontier, push
 from .guide cimport Guide, distance_left, estimate, steps_left
 from .heap cimport entry_for
 from .layers cimport Layers
@@ -49,7 +50,8 @@ cdef struct State:
     double share_left  # how much of a step's price comes from the cell being expanded
     double turn_cost
     int heading_bits  # a node's index is its cell's, shifted by these
-    double bucket_width  # 0 if the frontier is to stay in exact order
+    double bucket_width
+    int64_t next_review  # see pace.pxd
 
     double max_cost
     bint hit_max_cost
@@ -103,8 +105,6 @@ cdef inline bint replaces(State* s, Py_ssize_t node, double cost, uint32_t steps
     if not (shorter or new < old * (1 - 1e-13)):
         return False
     s.reopened += 1
-    if s.reopened > 256 + s.expanded // 4 and s.frontier.discipline == LOOSE:
-        tighten(&s.frontier)
     return True
 
 
@@ -152,7 +152,7 @@ cdef inline void offer(
 
     cdef uint32_t tie = node.arrival
     if s.order >= MOST_PROMISING:
-        tie = <uint32_t>min(distance, 1e9)  # of equally promising nodes, the nearest the goal
+        tie = <uint32_t>smaller(distance, 1e9)  # of equally promising nodes, the nearest the goal
     elif s.order == NEAREST:
         priority = distance
     if s.order == CHEAPEST_THEN_SHORTEST:

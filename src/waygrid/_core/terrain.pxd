@@ -15,6 +15,7 @@ cdef class Terrain:
     cdef readonly Landmarks landmarks
     cdef Regions regions  # None until a search has failed
     cdef readonly set failures  # questions that have no route in this version
+    cdef public object auto_pick  # the algorithm for a plain question in this version, if known
     cdef list spare_scratch
     cdef Py_ssize_t shape[2]
     cdef Py_ssize_t strides[2]

@@ -10,6 +10,7 @@ MAX_CELLS: int
 
 @final
 class Terrain:
+    auto_pick: str | None
     def __init__(self, costs: NDArray[np.float64], rulebook: Rulebook) -> None: ...
     @property
     def width(self) -> int: ...

@@ -2,7 +2,7 @@
 
 from cpython.buffer cimport PyBUF_FORMAT, PyBUF_WRITABLE
 from libc.math cimport INFINITY, isnan
-from libc.stdint cimport uint16_t
+from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
@@ -13,7 +13,7 @@ from .memory cimport zeroed
 from .passages cimport copy_into, release
 from .profile cimport MAX_LINES
 from .rules cimport STRAIGHT
-from .stops cimport Block, lay_out
+from .stops cimport Block, Stops, lay_out, number_of, spread_leads
 
 cdef enum:
     # Cells are refreshed in strips this wide, so that the column-wise bits stay in cache.
@@ -62,6 +62,7 @@ cdef class Terrain:
         free(self.ranges)
         for d in range(STRAIGHT):
             free(self.layers.stops[d].blocks)
+            free(self.layers.stops[d].leads)
         release(&self.layers.links)
         release(&self.layers.links_back)
         release(&self.layers.blocks)
@@ -75,6 +76,7 @@ cdef class Terrain:
         for d in range(STRAIGHT if layers.rules.plain else 0):
             layers.stops[d] = lay_out(width, height, layers.rules.dx[d], layers.rules.dy[d])
             layers.stops[d].blocks = <Block*>zeroed(layers.stops[d].block_count, sizeof(Block))
+            layers.stops[d].leads = <uint64_t*>zeroed(layers.stops[d].block_count, sizeof(uint64_t))
         layers.costs = <double*>zeroed(width * height, sizeof(double))
         layers.around = <uint16_t*>zeroed(width * height, sizeof(uint16_t))
         self.ranges = <CostRange*>zeroed(2 * leaf_count(width * height), sizeof(CostRange))
@@ -87,16 +89,15 @@ cdef class Terrain:
         cdef Terrain twin = Terrain.__new__(Terrain)
         cdef const Layers* ours = &self.layers
         cdef Layers* theirs = &twin.layers
+        cdef Py_ssize_t count
         twin.allocate(ours.width, ours.height, self.rulebook)
         memcpy(theirs.costs, ours.costs, self.size * sizeof(double))
         memcpy(theirs.around, ours.around, self.size * sizeof(uint16_t))
         memcpy(twin.ranges, self.ranges, 2 * leaf_count(self.size) * sizeof(CostRange))
         for d in range(STRAIGHT if ours.rules.plain else 0):
-            memcpy(
-                theirs.stops[d].blocks,
-                ours.stops[d].blocks,
-                ours.stops[d].block_count * sizeof(Block),
-            )
+            count = ours.stops[d].block_count
+            memcpy(theirs.stops[d].blocks, ours.stops[d].blocks, count * sizeof(Block))
+            memcpy(theirs.stops[d].leads, ours.stops[d].leads, count * sizeof(uint64_t))
         copy_into(&theirs.links, &ours.links, self.size)
         copy_into(&theirs.links_back, &ours.links_back, self.size)
         copy_into(&theirs.blocks, &ours.blocks, self.size)
@@ -197,6 +198,7 @@ cdef class Terrain:
         """Take account of new costs in a rectangle, its edges included."""
         self.version = next_version()
         self.failures.clear()
+        self.auto_pick = None
 
         cdef Py_ssize_t width = self.layers.width, strip, x, y
         cdef const double* costs = self.layers.costs
@@ -212,3 +214,16 @@ cdef class Terrain:
             for y in range(top, bottom + 1):
                 for x in range(strip, min(strip + STRIP, right + 1)):
                     refresh_cell(&self.layers, x, y)
+
+        cdef Stops* stops
+        cdef size_t a, b
+        for d in range(STRAIGHT if self.layers.rules.plain else 0):
+            stops = &self.layers.stops[d]
+            if self.layers.rules.dx[d]:
+                for y in range(top, bottom + 1):
+                    a, b = number_of(stops, left, y), number_of(stops, right, y)
+                    spread_leads(stops, min(a, b), max(a, b))
+            else:
+                for x in range(left, right + 1):
+                    a, b = number_of(stops, x, top), number_of(stops, x, bottom)
+                    spread_leads(stops, min(a, b), max(a, b))
