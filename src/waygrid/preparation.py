@@ -23,7 +23,9 @@ def prepare(terrain: Terrain, moves: Moves, report: Callable[[int, int], object]
         return
     symmetric = terrain.two_way and (terrain.uniform or moves.charge == "mean")
     count = READING_COUNT if symmetric else READING_COUNT // 2
-    readings = np.empty((terrain.size, READING_COUNT), np.uint16)
+    room = np.frombuffer(bytearray(2 * READING_COUNT * (terrain.size + 1)), np.uint16)
+    first = -room.ctypes.data // 2 % READING_COUNT  # so that rows line up with the cache
+    readings = room[first : first - READING_COUNT].reshape(-1, READING_COUNT)
     nearest = _finite(_costs(terrain, _cell_of_largest_region(terrain), "forward"))
     landmarks: list[int] = []
     unit, exact = 0.0, True
@@ -33,7 +35,7 @@ def prepare(terrain: Terrain, moves: Moves, report: Callable[[int, int], object]
         costs = _costs(terrain, landmarks[i % count], "forward" if i < count else "backward")
         if i < count:
             np.minimum(nearest if i else np.inf, _finite(costs), out=nearest)
-        unit = unit or _unit_for(float(nearest.max()), terrain.cheapest)
+        unit = unit or _unit_for(costs, terrain.cheapest)
         with np.errstate(over="ignore"):
             np.minimum(np.divide(costs, unit, out=costs), _TOP, out=costs)
         readings[:, i] = rounded = costs.astype(np.uint16)
@@ -62,8 +64,11 @@ def _finite(costs: NDArray[np.float64]) -> NDArray[np.float32]:
     return np.where(costs < np.finfo(np.float32).max, costs, -1).astype(np.float32)
 
 
-def _unit_for(farthest: float, cheapest: float) -> float:
-    """A power of two times the cheapest cost, so that whole costs need no rounding."""
-    base = cheapest or 1
-    wanted = max(farthest / base, 1) * 1.05 / _TOP
-    return math.ldexp(base, math.ceil(math.log2(wanted))) or base if wanted < math.inf else base
+def _unit_for(costs: NDArray[np.float64], cheapest: float) -> float:
+    """As fine as 16 bits allow or, if that spares all rounding, a simple share of a step."""
+    costs = costs[costs < math.inf]
+    finest = float(costs.max()) / _TOP * 1.05 or 1
+    if not cheapest or not 1e-9 < finest / cheapest < 1e9:
+        return finest
+    simple = math.ldexp(cheapest, math.ceil(math.log2(finest / cheapest)))
+    return finest if np.fmod(costs, simple).any() else simple

@@ -29,16 +29,25 @@ cdef struct Buckets:
     uint32_t spare  # the list of slots that were given up
     Py_ssize_t count
 
-    uint32_t* heads  # by band, then strip, then bucket
+    uint32_t* heads  # the round that was set aside; then by band, strip and bucket
     int strip_count
     int strip_shift  # a node's index, shifted by this, is its strip
     double per_priority  # a priority times this, rounded down, is its bucket's number
     int64_t floor  # the lowest number that an entry may be given
-    uint32_t* current
+    uint32_t* bucket  # the one whose turn it is
+
+    # Entries come off a bucket newest first, so that a search runs straight across a tie. With
+    # `in_rounds`, those that were there are set aside and taken before any that they add.
+    bint in_rounds
+    uint32_t* current  # the list that is being taken
+
+
+cdef inline Py_ssize_t head_count(int strip_count) noexcept nogil:
+    return 1 + RING * BAND * strip_count
 
 
 cdef inline uint32_t* band_of(const Buckets* buckets, uint64_t number) noexcept nogil:
-    return buckets.heads + number // BAND % RING * BAND * buckets.strip_count
+    return buckets.heads + 1 + number // BAND % RING * BAND * buckets.strip_count
 
 
 cdef inline bint add(Buckets* buckets, uint64_t number, Entry entry) noexcept nogil:
@@ -74,7 +83,7 @@ cdef inline bint move_on(Buckets* buckets) noexcept nogil:
     """
     cdef uint32_t* band = band_of(buckets, buckets.floor)
     cdef uint32_t* end = band + BAND * buckets.strip_count
-    cdef uint32_t* head = buckets.current
+    cdef uint32_t* head = buckets.bucket
     while head < end and not head[0]:
         head += 1
     if head == end and buckets.strip_count > 1:
@@ -83,7 +92,9 @@ cdef inline bint move_on(Buckets* buckets) noexcept nogil:
             head += 1
     if head == end:
         return False
-    buckets.current = head
+    buckets.current = buckets.bucket = head
+    if buckets.in_rounds:
+        buckets.current, buckets.heads[0], head[0] = buckets.heads, head[0], 0
     if buckets.strip_count == 1:
         buckets.floor += head - band - buckets.floor % BAND
     return True

@@ -54,9 +54,9 @@ cdef inline void widen(Box* box, Spot at) noexcept nogil:
 cdef inline Py_ssize_t steps_into(
     Py_ssize_t low, Py_ssize_t high, Py_ssize_t at, int heading
 ) noexcept nogil:
-    """The fewest steps, one or more, that lead into a range. `heading` is 1 or -1."""
-    cdef Py_ssize_t near = low - at if heading > 0 else at - high
-    return max(near, 1) if near + (high - low) >= 1 else NEVER
+    """The fewest steps, one or more, that lead into a range. `heading` is -1, 0 or 1."""
+    cdef Py_ssize_t a = (low - at) * heading, b = (high - at) * heading
+    return max(min(a, b), 1) | NEVER * (max(a, b) < 1)  # these run often, so they do not branch
 
 
 cdef inline Py_ssize_t steps_to_box(
@@ -67,9 +67,9 @@ cdef inline Py_ssize_t steps_to_box(
     cdef const Box* box
     for i in range(cells.box_count):
         box = &cells.boxes[i]
-        if (dx != 0) & (box.top <= y) & (y <= box.bottom):
+        if <size_t>(y - box.top) <= <size_t>(box.bottom - box.top) and dx:
             steps = min(steps, steps_into(box.left, box.right, x, dx))
-        elif (dy != 0) & (box.left <= x) & (x <= box.right):
+        if <size_t>(x - box.left) <= <size_t>(box.right - box.left) and dy:
             steps = min(steps, steps_into(box.top, box.bottom, y, dy))
     return steps
 
@@ -81,15 +81,20 @@ cdef inline Py_ssize_t steps_to_line_up(
     cdef Py_ssize_t steps = NEVER, i
     for i in range(cells.box_count):
         steps = min(steps, steps_into(cells.boxes[i].top, cells.boxes[i].bottom, y, dy))
-        if dx:
-            steps = min(steps, steps_into(cells.boxes[i].left, cells.boxes[i].right, x, dx))
+        steps = min(steps, steps_into(cells.boxes[i].left, cells.boxes[i].right, x, dx))
     return steps
 
 
+cdef inline int ask(const Cells* cells, Py_ssize_t cell) except -1:
+    return bool((<object>cells.function)(cell % cells.width, cell // cells.width))
+
+
 cdef inline int contains(const Cells* cells, Py_ssize_t cell) except -1 nogil:
+    if cells.count == 1:
+        return cells.sorted[0] == cell
     if cells.function != NULL:
         with gil:
-            return bool((<object>cells.function)(cell % cells.width, cell // cells.width))
+            return ask(cells, cell)
     cdef Py_ssize_t low = 0, count = cells.count, half
     while count > 1:
         half = count >> 1

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport realloc
 from libc.string cimport memset
 
-from .buckets cimport BAND, RING, Buckets, add, band_of, move_on, take
+from .buckets cimport BAND, RING, Buckets, add, band_of, head_count, move_on, take
 from .heap cimport Entry, node_of, priority_of, sift_down, sift_up
 
 cdef enum Discipline:
@@ -83,7 +83,7 @@ cdef inline void loosen(
 ) noexcept nogil:
     """Put buckets in front of a heap that is not empty."""
     cdef Buckets* buckets = &frontier.buckets
-    memset(buckets.heads, 0, RING * BAND * strip_count * sizeof(uint32_t))
+    memset(buckets.heads, 0, head_count(strip_count) * sizeof(uint32_t))
     buckets.strip_count, buckets.strip_shift = strip_count, strip_shift
     buckets.last = buckets.spare = 0
     buckets.per_priority = 1 / bucket_width
@@ -120,7 +120,7 @@ cdef inline void begin_band(Frontier* frontier, int64_t band) noexcept nogil:
             return
         pop_heap(frontier)
     buckets.floor = band * BAND
-    buckets.current = band_of(buckets, buckets.floor)
+    buckets.current, buckets.bucket = buckets.heads, band_of(buckets, buckets.floor)
 
 
 cdef inline void pop_heap(Frontier* frontier) noexcept nogil:

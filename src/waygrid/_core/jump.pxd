@@ -24,7 +24,7 @@ from .bits cimport lowest_bit, smaller
 from .cell_set cimport steps_to_box, steps_to_line_up
 from .guide cimport distance_left, expect
 from .layers cimport OPEN_NEIGHBORS, ROUGH, Layers, onward_steps, position
-from .rules cimport FROM_NOWHERE, Rules, direction_of
+from .rules cimport Rules, direction_of
 from .scratch cimport Node
 from .state cimport State, is_reached, offer, parent_of
 from .stops cimport Cursor, Stops, cursor_at, leads_on, next_stop, number_of
@@ -103,11 +103,9 @@ cdef inline void offer_ends(State* s, Trip* trip, Tracer* tracer) noexcept nogil
 
 cdef inline int last_heading(const Rules* rules, Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:
     """The direction of the last step in a sweep and a scan that together go (dx, dy)."""
-    if dx == 0 and dy == 0:
-        return FROM_NOWHERE
     if rules.count == 4:
-        return direction_of(dx, 0 if dx else dy)
-    return direction_of(dx if llabs(dx) >= llabs(dy) else 0, dy if llabs(dy) >= llabs(dx) else 0)
+        return direction_of(dx, dy * (dx == 0))
+    return direction_of(dx * (llabs(dx) >= llabs(dy)), dy * (llabs(dy) >= llabs(dx)))
 
 
 cdef inline void sweep(

@@ -57,9 +57,6 @@ cdef class Rulebook:
 
 
 cdef inline int direction_of(Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:
-    """The plain direction with the signs of dx and dy, which are not both 0."""
-    if dx == 0:
-        return dy > 0
-    if dy == 0:
-        return 2 + (dx > 0)
-    return 4 + 2 * (dy > 0) + (dx > 0)
+    """The plain direction with the signs of dx and dy, or FROM_NOWHERE."""
+    cdef int place = 4 + (dx > 0) - (dx < 0) + 3 * ((dy > 0) - (dy < 0))  # in the 3 x 3 cells
+    return <unsigned long long>0x716382504 >> 4 * place & 15  # a table, with no branch to guess

@@ -7,7 +7,7 @@ from libc.limits cimport LLONG_MAX
 from libc.math cimport INFINITY, ldexp
 from libc.stdint cimport uint8_t, uint32_t
 
-from .buckets cimport BAND, RING, Buckets
+from .buckets cimport Buckets, head_count
 from .frontier cimport HEAP, QUEUE, STACK, clear
 from .guide cimport Guide, distance_left, estimate, heed_landmarks, heed_links
 from .heap cimport node_of
@@ -15,6 +15,7 @@ from .layers cimport is_plain, position
 from .line cimport AVOIDED, BESIDE_AVOIDED, View, is_free
 from .loop cimport FOUND, RUNNING, run_recording, run_silently
 from .memory cimport zeroed
+from .pace cimport set_pace
 from .rules cimport STRAIGHT
 from .state cimport (
     BACKWARD,
@@ -34,8 +35,6 @@ from .walk cimport walk_back
 # A nearer goal is not worth the profile, which may have to be brought up to date.
 cdef double FAR = 8
 
-import os
-cdef double[2] TUNE = [float(os.environ.get("T0", 0.25)), 0]
 cdef dict ORDERS = {
     "bfs": OLDEST,
     "dfs": NEWEST,
@@ -236,14 +235,8 @@ cdef class Run:
         if s.goal.count:
             heed_links(guide)
         heed_landmarks(guide, self.landmarks, s.cost_unit)
-
-        # With no estimate, no step is cheaper than a bucket is wide, so none is taken too soon.
-        s.bucket_width = self.least_paid / s.cost_unit * s.layers.ruler.shortest
-        if s.order >= MOST_PROMISING and distance:
-            s.bucket_width = max(estimate(guide, start, x, y, distance) / distance * s.layers.ruler.shortest, s.bucket_width) * TUNE[0]
-        s.next_review = 0
-        if not (self.loose and s.order >= CHEAPEST and 1e-300 < s.bucket_width < 1e300):
-            s.next_review = LLONG_MAX
+        cdef double left = estimate(guide, start, x, y, distance)
+        set_pace(s, self.loose, self.least_paid / s.cost_unit, distance and left / distance)
 
     cdef void sow(self, Py_ssize_t cell, double cost, int heading) noexcept nogil:
         cdef State* s = &self.state
@@ -321,7 +314,7 @@ cdef class Run:
         try:
             for i in range(s.frontier.first, s.frontier.end):
                 nodes.append(node_of(s.frontier.entries[i]))
-            for i in range(RING * BAND * buckets.strip_count if buckets.count else 0):
+            for i in range(head_count(buckets.strip_count) if buckets.count else 0):
                 at = buckets.heads[i]
                 while at:
                     nodes.append(node_of(buckets.slots[at].entry))

@@ -6,7 +6,7 @@ search began is left over, and counts as not reached.
 
 from libc.stdlib cimport free
 
-from .buckets cimport BAND, MAX_STRIPS, RING
+from .buckets cimport MAX_STRIPS, head_count
 from .memory cimport zeroed
 
 import os
@@ -18,7 +18,7 @@ cdef Py_ssize_t MAX_SPARE = 2 * (os.cpu_count() or 1)
 cdef class Scratch:
     def __cinit__(self, Py_ssize_t size):
         self.nodes = <Node*>zeroed(size, sizeof(Node))
-        self.heads = <uint32_t*>zeroed(RING * BAND * MAX_STRIPS, sizeof(uint32_t))
+        self.heads = <uint32_t*>zeroed(head_count(MAX_STRIPS), sizeof(uint32_t))
         self.size, self.next_arrival = size, 1
 
     def __dealloc__(self):

@@ -35,6 +35,7 @@ cdef inline void expand_by_steps(State* s, Py_ssize_t cell, Tracer* tracer) noex
         d = lowest_bit(coming)
         coming &= coming - 1
         expect(&s.guide, cell + layers.offset[d])
+        expect(&s.guide, cell + 2 * layers.offset[d])
         prefetch(s.nodes + cell + 3 * layers.offset[d])
         prefetch(layers.costs + cell + 3 * layers.offset[d])
     while untried:
