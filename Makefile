@@ -10,7 +10,7 @@ STUBBED := $(patsubst src/waygrid/_core/%.pyx,waygrid._core.%,$(filter %.pyx,$(C
 # A folder of Moving AI maps, each with its .map.scen, for `bench` and `check-maps`.
 MAPS ?=
 
-.PHONY: run play picture test lint pytest chromium check-maps check-package bench clean
+.PHONY: run play picture test lint pytest chromium check-maps check-formats check-package bench clean
 .NOTPARALLEL:
 
 run: .venv/.built
@@ -39,6 +39,9 @@ pytest: .venv/.dev .venv/.built node_modules/.installed chromium
 
 check-maps: .venv/.built
 	scripts/check_maps.sh $(BIN)/waygrid "$(MAPS)"
+
+check-formats: .venv/.dev .venv/.built
+	$(BIN)/python -m scripts.check_formats "$(MAPS)"
 
 check-package: .venv/.dev
 	scripts/check_package.sh $(BIN)/python

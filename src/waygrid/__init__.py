@@ -21,6 +21,7 @@ __version__ = "0.1.0"
 __all__ = [
     "WALL",
     "Field",
+    "Film",
     "Grid",
     "Journey",
     "JourneyStatus",
@@ -35,6 +36,8 @@ __all__ = [
     "Step",
     "WaygridError",
     "World",
+    "draw",
+    "export",
     "load",
     "navigate",
 ]
@@ -51,13 +54,23 @@ if TYPE_CHECKING:
         World,
         navigate,
     )
+    from .render.animation import Film
+    from .render.picture import draw
+    from .writers.export import export
 else:
+    _HOMES = {
+        "Field": ".field",
+        "Film": ".render.animation",
+        "draw": ".render.picture",
+        "export": ".writers.export",
+        "load": ".formats",
+    }
 
     def __getattr__(name: str) -> object:
         # These are over half of the import time, and a program may never use them.
         if name not in __all__:
             raise AttributeError(f"module 'waygrid' has no attribute {name!r}")
-        home = {"load": ".formats", "Field": ".field"}.get(name, ".navigation")
+        home = _HOMES.get(name, ".navigation")
         globals()[name] = getattr(import_module(home, __name__), name)
         return globals()[name]
 

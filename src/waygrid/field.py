@@ -118,6 +118,11 @@ class Field:
         cells[moving] = pairs_of(tree.nodes_at(tree.parents[places[moving]]), self.width)
         return cells
 
+    def _repr_png_(self) -> bytes:
+        from .render.picture import png_for_notebook
+
+        return png_for_notebook(self)
+
     def __repr__(self) -> str:
         way = "to" if self._inward else "from"
         return f"<Field {self.width} x {self.height}, {way} {len(self._sources)} cells>"

@@ -366,6 +366,11 @@ class Grid:
     def __str__(self) -> str:
         return _text.draw(self.costs, self._start, self._goal)
 
+    def _repr_png_(self) -> bytes:
+        from .render.picture import png_for_notebook
+
+        return png_for_notebook(self)
+
     def __repr__(self) -> str:
         return f"<Grid {self.width} x {self.height}, {self.moves.count} moves>"
 

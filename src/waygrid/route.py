@@ -147,6 +147,11 @@ class Route:
         steps = (self._walk, self._running, self._cost)
         return Route, (self._status, *work, *steps, self._origin, 0, self._snapped)
 
+    def _repr_png_(self) -> bytes:
+        from .render.picture import png_for_notebook
+
+        return png_for_notebook(self)
+
     def __repr__(self) -> str:
         found = f", {self.steps} steps, cost {self._cost:g}" if self._walk else ""
         return f"<Route {self._status.name}{found}>"

@@ -9,6 +9,7 @@ from ..errors import WaygridError
 from .check import check
 from .compare import compare
 from .field import field
+from .info import info
 from .play import play
 from .route import route
 from .simulate import simulate
@@ -33,12 +34,13 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[route, compare, trace, field, simulate, check, play],
+    commands=[route, compare, trace, field, simulate, info, check, play],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="waygrid")
 def main() -> None:
     """Find the cheapest route on a 2D grid.
 
-    MAP is a text map, a Moving AI .map file or a built-in map. Try: waygrid route yard
+    MAP is a file from Tiled, LDtk, ROS or a GIS, an image, a table, a text map or a Moving AI
+    map, or a built-in map's name. Try: waygrid route yard
     """

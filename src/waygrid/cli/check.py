@@ -11,24 +11,29 @@ from rich.progress import track
 
 from ..algorithms import Algorithm
 from ..errors import WaygridError
-from ..formats import load, scenario
+from ..formats import read, scenario
+from ..formats.request import Request
 from ..grid import Grid
+from ..moves import Moves
 from ..render.words import counted, number
 from ..route import Route, Status
 from .options import algorithm_option, plain_console
+from .reader_options import reads_a_file
 
 
 @click.command()
 @click.argument("source", metavar="MAP")
 @click.argument("scen", required=False)
 @algorithm_option
-def check(source: str, scen: str | None, algorithm: Algorithm) -> None:
+@reads_a_file
+def check(request: Request, scen: str | None, algorithm: Algorithm) -> None:
     """Check routes against a Moving AI scenario file.
 
     SCEN defaults to MAP.scen. Each route must be legal, and as long as the file says, with
     8 moves and no corner cutting. Exits with 0 if all agree, 1 if not and 2 on bad input.
     """
-    grid = load(source, moves=8)
+    source, request.moves = request.path, Moves(8)
+    grid = read(request)
     path = Path(scen) if scen else _scenario_beside(Path(source))
     questions = scenario.read(path)
     for question in questions:

@@ -11,9 +11,13 @@ import click
 
 from ..cells import Cell
 from ..errors import WaygridError, quote
-from ..formats import load
+from ..formats import read
+from ..formats.request import Request, with_count
 from ..grid import Grid
 from ..moves import CHARGES, CORNERS, LAYOUTS, WRAPS, Moves
+from .out import check_is_no_input
+from .reader_options import reads_a_file
+from .world import Place, inflated, located, radius_option, world_option
 
 _Command = Callable[..., None]
 
@@ -38,14 +42,19 @@ def _choice(choices: Any) -> click.Choice[str]:
 
 def _passage(name: str, meaning: str, *more: type) -> Callable[[_Command], _Command]:
     metavar = "X,Y X,Y" + " COST" * len(more)
-    kinds = tuple(map(click.types.convert_type, (cell, cell, *more)))
+    kinds = tuple(map(click.types.convert_type, (Place, Place, *more)))
     return click.option(name, type=click.Tuple(kinds), multiple=True, metavar=metavar, help=meaning)
 
 
 def opens_a_map(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the MAP argument as `source`, and the map itself as `grid`."""
+    """Give a command the MAP argument as `source`, and the map itself as `grid`.
+
+    Each of its options that is a `Place` arrives as a cell.
+    """
 
     @click.argument("source", metavar="MAP")
+    @reads_a_file
+    @world_option
     @click.option("--moves", type=_choice(["4", "8", *_NAMED]), help="Default: the map's own.")
     @click.option("--step", type=cell, multiple=True, metavar="DX,DY", help="A custom move.")
     @click.option("--jump", is_flag=True, default=None, help="Let long steps leap over walls.")
@@ -58,12 +67,14 @@ def opens_a_map(command: Callable[..., None]) -> Callable[..., None]:
     @_passage("--block", "A thin wall between two cells.")
     @_passage("--one-way-block", "Bar the step from the first cell only.")
     @click.option("--size", type=int, help="The side of a square unit, in cells.")
-    @click.option("--radius", type=float, help="The radius of a round robot.")
+    @radius_option
     @click.option("--margin", type=float, help="Beyond the radius, prefer this much more room.")
     @functools.wraps(command)
-    def open_it(source: str, moves: str | None, step: list[Cell], **options: Any) -> None:
+    def open_it(request: Request, moves: str | None, step: list[Cell], **options: Any) -> None:
         rule = {n: options.pop(n) for n in ("jump", "corners", "diagonal", "charge", "wrap")}
-        grid = _moving(source, moves, step, {n: v for n, v in rule.items() if v is not None})
+        grid = _moving(request, moves, step, {n: v for n, v in rule.items() if v is not None})
+        check_is_no_input(options.get("out"), request)
+        options = located(options, grid, request)
         for prefix, both_ways in (("", True), ("one_way_", False)):
             for a, b, cost in options.pop(f"{prefix}link"):
                 grid.link(a, b, cost, both_ways)
@@ -72,25 +83,29 @@ def opens_a_map(command: Callable[..., None]) -> Callable[..., None]:
         size, radius, margin = (options.pop(name) for name in ("size", "radius", "margin"))
         if size is not None:
             grid = grid.for_size(size)
-        if radius is not None or margin is not None:
-            grid = grid.inflated(radius or 0, margin=margin or 0)
-        command(source=source, grid=grid, **options)
+        command(source=str(request.path), grid=inflated(grid, radius, margin), **options)
 
     return open_it
 
 
-def _moving(source: str, name: str | None, steps: list[Cell], rule: dict[str, Any]) -> Grid:
+def _moving(request: Request, name: str | None, steps: list[Cell], rule: dict[str, Any]) -> Grid:
     if steps and name:
         raise WaygridError("--step and --moves each give all the moves: use one of them")
     about_diagonals = next((f"--{n}" for n in rule if n in ("corners", "diagonal")), None)
     if about_diagonals and name == "4":
         raise WaygridError(f"{about_diagonals} is about diagonal steps: it needs --moves 8")
-    moves = Moves.custom(steps) if steps else name and (_NAMED.get(name) or int(name))
-    grid = load(source, moves=moves or None)
-    if about_diagonals and grid.moves.kind == "hex":
-        raise WaygridError(f"{about_diagonals} is about diagonal steps, and hexagons have none")
-    if about_diagonals and grid.moves.count == 4 and grid.moves.kind != "custom":
-        rule["count"] = 8
-    if rule:
-        grid = Grid._from_state(grid.__getstate__() | {"moves": replace(grid.moves, **rule)})
-    return grid
+    named = Moves.custom(steps) if steps else _NAMED.get(name or "")
+
+    def moves_for(own: Moves) -> Moves:
+        if named is not None:
+            moves = replace(named, charge=own.charge)
+        else:
+            moves = own if name is None else with_count(own, int(name))
+        if about_diagonals and moves.kind == "hex":
+            raise WaygridError(f"{about_diagonals} is about diagonal steps, and hexagons have none")
+        if about_diagonals and moves.count == 4 and moves.kind != "custom":
+            moves = replace(moves, count=8)
+        return replace(moves, **rule)
+
+    request.moves = moves_for
+    return read(request)

@@ -18,6 +18,7 @@ from ..grid import Grid
 from ..route import Route
 from ..search import Search
 from .map_options import cell, opens_a_map
+from .world import Place
 
 ALGORITHM = click.Choice(ALGORITHMS, case_sensitive=False)
 
@@ -52,7 +53,7 @@ class Question:
         return self.grid.search(self.start, self.goals, **self.asking(algorithm))
 
 
-_CELLS: dict[str, Any] = {"type": cell, "metavar": "X,Y", "multiple": True}
+_CELLS: dict[str, Any] = {"type": Place, "metavar": "X,Y", "multiple": True}
 _ROUTE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "max_cost": ("Give up on routes that cost more.", {"type": float}),
     "max_expanded": ("Give up after taking this many cells.", {"type": int}),
@@ -87,7 +88,13 @@ def asks_a_question(command: Callable[..., None]) -> Callable[..., None]:
     click.option(
         "--to", "goals", help="Default: the map's G. Of several, the cheapest wins.", **_CELLS
     )(ask)
-    click.option("--from", "start", type=cell, metavar="X,Y", help="Default: the map's S.")(ask)
+    click.option(
+        "--from",
+        "start",
+        type=Place,
+        metavar="X,Y",
+        help="Or an object's name. Default: the map's S.",
+    )(ask)
     return opens_a_map(ask)
 
 

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ from ..cells import Cell
 from ..navigation import Navigator, SimulatedWorld, Snapshot, navigate
 from ..render import terminal, words
 from .options import Question, algorithm_option, asks_a_question, plain_console
+from .out import out_option, write, written
 
 _WHOLE = click.IntRange(0)
 
@@ -31,6 +33,7 @@ _WHOLE = click.IntRange(0)
 @click.option("--record", type=click.Path(), metavar="FOLDER", help="Save the grid of each plan.")
 @click.option("--fps", type=click.FloatRange(0.1, 1000), default=12, show_default=True)
 @click.option("--json", "as_json", is_flag=True, help="Print the journey as JSON.")
+@out_option("journey")
 def simulate(
     question: Question,
     algorithm: Algorithm,
@@ -43,6 +46,7 @@ def simulate(
     record: str | None,
     fps: float,
     as_json: bool,
+    out: Path | None,
 ) -> None:
     """Walk to the goal through fog, doors and moving obstacles.
 
@@ -53,6 +57,11 @@ def simulate(
     world = SimulatedWorld(
         question.grid, question.start, sight=sight, movers=movers, doors=doors, seed=seed
     )
+    film = None
+    if out is not None:
+        from ..render.animation import Film
+
+        film = Film(fps)
     trail: list[Cell] = []
     last: list[tuple[Snapshot, Navigator]] = []
 
@@ -66,11 +75,13 @@ def simulate(
         )
 
     screen = Live(console=console, auto_refresh=False, transient=True)
-    with screen if console.is_terminal and not as_json else nullcontext() as live:
+    with screen if console.is_terminal and not (as_json or out) else nullcontext() as live:
 
         def show(snapshot: Snapshot, navigator: Navigator) -> None:
             trail.append(snapshot.position)
             last[:] = [(snapshot, navigator)]
+            if film is not None:
+                film(snapshot, navigator)
             if live:
                 live.update(picture(), refresh=True)
                 time.sleep(1 / fps)
@@ -78,12 +89,14 @@ def simulate(
         limits: dict[str, Any] = {"wait": wait, "max_steps": max_steps, "record": record}
         journey = navigate(world, goals, on_tick=show, **limits | question.asking(algorithm))
 
+    if film is not None and out is not None:
+        write(film, out)
     if as_json:
         names = ("cost", "steps", "replans", "ticks", "cells")
         result = {"status": journey.status.name} | {n: getattr(journey, n) for n in names}
         click.echo(json.dumps(result))
     else:
-        console.print(picture().renderables[0])
+        console.print(picture().renderables[0] if out is None else written(out))
         console.print(
             f"{journey.status.name} at {trail[-1]}: {words.counted(journey.steps, 'step')}, "
             f"cost {words.number(journey.cost)}, {words.counted(journey.replans, 'replan')}."

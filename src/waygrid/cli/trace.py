@@ -2,13 +2,18 @@
 
 import sys
 from itertools import islice
+from pathlib import Path
 
 import click
 
 from ..algorithms import Algorithm
+from ..errors import WaygridError
 from ..render import words
 from ..step import Step
 from .options import Question, algorithm_option, asks_a_question
+from .out import out_option, write, written
+
+_LISTED = 50
 
 
 @click.command()
@@ -18,22 +23,28 @@ from .options import Question, algorithm_option, asks_a_question
     "--frontier",
     "most",
     type=click.IntRange(min=0, max=sys.maxsize),
-    default=50,
-    show_default=True,
-    help="List at most this many cells of the frontier.",
+    help=f"List at most this many cells of the frontier. Default: {_LISTED}.",
 )
-def trace(question: Question, algorithm: Algorithm, most: int) -> None:
+@out_option("search", "The trips are then not printed.")
+def trace(question: Question, algorithm: Algorithm, most: int | None, out: Path | None) -> None:
     """Print each trip round the search loop.
 
     A trip takes a cell, adds some neighbours to the frontier and skips the others.
     Exits as route does.
     """
     search = question.search(algorithm)
-    for trip, step in enumerate(search, 1):
-        click.echo(_describe(trip, step, most))
+    if out is None:
+        for trip, step in enumerate(search, 1):
+            click.echo(_describe(trip, step, _LISTED if most is None else most))
+    elif most is None:
+        write(search, out, question.grid)
+    else:
+        raise WaygridError("--frontier is about the printed trips, and --out prints none")
     route = search.route
     assert route is not None
     click.echo(words.summary(route, question.start, question.goals))
+    if out is not None:
+        click.echo(written(out))
     sys.exit(0 if route else 1)
 
 

@@ -1,7 +1,6 @@
 """Moving AI `.map` files (Sturtevant, "Benchmarks for Grid-Based Pathfinding", 2012)."""
 
 import re
-from pathlib import Path
 
 from .. import text
 from ..costs import WALL, check_size
@@ -9,6 +8,7 @@ from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves
 from .files import read_lines
+from .request import Request
 
 # G and S are ground and swamp here, not goal and start. W is water, a wall on land.
 LEGEND = dict.fromkeys(".GSgs", 1.0) | dict.fromkeys("@OTWotw", WALL)
@@ -17,7 +17,8 @@ _HEADER_BYTES = 1 << 16
 _FIELD = re.compile(r"\s*(type|height|width)[\s:=,;]+(\S+)\s*", re.IGNORECASE)
 
 
-def read(path: Path, moves: Moves | None, max_side: int) -> Grid:
+def read(request: Request) -> Grid:
+    path, max_side = request.file, request.max_side
     width, height, last_line = _header(read_lines(path, _HEADER_BYTES))
     check_size(width, height, max_side)
     rows = text.trim(line for line in read_lines(path, max_rows=max_side) if line[0] > last_line)
@@ -28,7 +29,7 @@ def read(path: Path, moves: Moves | None, max_side: int) -> Grid:
             raise WaygridError(
                 f"the header says width {width}, but line {row.line} has {len(row.text)} cells"
             )
-    return Grid.from_costs(text.price(rows, LEGEND), moves=moves or 8)
+    return request.grid(text.price(rows, LEGEND), Moves(8))
 
 
 def _header(lines: list[tuple[int, str]]) -> tuple[int, int, int]:

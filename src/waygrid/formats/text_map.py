@@ -2,15 +2,14 @@
 
 import re
 from itertools import dropwhile
-from pathlib import Path
 
 from .. import text
 from ..cells import Cell
 from ..costs import as_cost, check_size
 from ..errors import WaygridError, quote
 from ..grid import Grid
-from ..moves import Moves
 from .files import read_lines
+from .request import Request
 
 _SEPARATORS = " \t,;|"
 _WORD = re.compile(r"([^\W\d_])(?!\1)[^\W\d_]")  # two different letters side by side
@@ -18,7 +17,8 @@ _SETTING = re.compile(r"\s*([^\W\d_]|start|goal)\s*=", re.IGNORECASE)
 _TERRAIN = re.compile(r"[.#~*]")
 
 
-def read(path: Path, moves: Moves | None, max_side: int) -> Grid:
+def read(request: Request) -> Grid:
+    path, max_side = request.file, request.max_side
     lines = read_lines(path, max_rows=max_side)
     if any(line.lower().split() == ["type", "octile"] for _, line in lines[:4]):
         raise WaygridError("this is a Moving AI map: give it the suffix .map")
@@ -29,7 +29,7 @@ def read(path: Path, moves: Moves | None, max_side: int) -> Grid:
     rows = _without_separators(text.trim(list(untitled) or lines))
     check_size(len(rows[0].text) if rows else 0, len(rows), max_side)
     drawn = text.read_rows(rows, legend)
-    grid = Grid.from_costs(drawn.costs, moves=moves or 4)
+    grid = request.grid(drawn.costs)
     grid.start, grid.goal = marks.get("start", drawn.start), marks.get("goal", drawn.goal)
     return grid
 

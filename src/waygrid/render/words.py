@@ -41,3 +41,8 @@ def summary(route: Route, start: Cell, goals: list[Cell]) -> str:
 
 def priced(cells: Mapping[Cell, float]) -> list[str]:
     return [f"{cell} at {number(cost)}" for cell, cost in cells.items()]
+
+
+def figure(value: float) -> str:
+    """A number to the few digits that a picture has room for."""
+    return f"{value:,.0f}" if 1000 <= value < 1e9 else f"{value:.4g}"

@@ -1,0 +1,115 @@
+"""`waygrid info`"""
+
+import math
+import re
+from pathlib import Path
+
+import click
+import numpy as np
+
+from ..costs import WALL
+from ..formats import read
+from ..formats.request import Request
+from ..formats.wording import Unsettled, listing
+from ..grid import Grid
+from ..moves import Moves
+from ..placement import Placement
+from ..render import words
+from .out import check_is_no_input, out_option, write, written
+from .reader_options import reads_a_file
+from .world import inflated, radius_option
+
+_MOST_TERRAINS = 12
+
+
+@click.command()
+@click.argument("source", metavar="MAP")
+@reads_a_file
+@click.option("--moves", type=click.Choice([4, 8]), help="For the regions. Default: the map's own.")
+@radius_option
+@out_option("grid")
+def info(request: Request, moves: int | None, radius: float | None, out: Path | None) -> None:
+    """Describe a map: its size, terrain, regions, layers and place in the world.
+
+    Of a map that needs an option, it prints what it can, names the option and exits with 2.
+    """
+    request.moves = moves
+    try:
+        grid = inflated(read(request), radius)
+    except Unsettled:
+        _show(_about_file(request))
+        raise
+    check_is_no_input(out, request)
+    _show(_about_file(request) | _about_grid(grid))
+    if out is not None:
+        write(grid, out)
+        click.echo(written(out))
+
+
+def _show(facts: dict[str, str]) -> None:
+    for name, fact in facts.items():
+        printable = "".join(letter if letter.isprintable() else "?" for letter in fact)
+        click.echo(f"{name:13}{printable}")
+
+
+def _about_file(request: Request) -> dict[str, str]:
+    return request.facts | ({"Objects": listing(request.places, 100)} if request.places else {})
+
+
+def _about_grid(grid: Grid) -> dict[str, str]:
+    sizes = np.bincount(grid.regions().ravel())[1:]
+    largest = (
+        f", the largest of {words.counted(int(sizes.max()), 'cell')}" if len(sizes) > 1 else ""
+    )
+    facts = {
+        "Size": f"{grid.width} x {grid.height} cells",
+        "Moves": _moves(grid.moves),
+        "Terrain": _terrain(grid),
+        "Regions": f"{len(sizes):,}{largest}",
+    }
+    facts |= {name: str(end) for name, end in (("Start", grid.start), ("Goal", grid.goal)) if end}
+    if grid.placement is None:
+        return facts | {"Placement": "none"}
+    return facts | _placement(grid.placement, grid.width, grid.height)
+
+
+def _moves(moves: Moves) -> str:
+    parts = [
+        str(moves.count),
+        moves.kind != "square" and f"{moves.kind} {moves.layout or ''}".strip(),
+        moves.count == 8 and f"corners {moves.corners}",
+        moves.charge != "enter" and f"charge {moves.charge}",
+        moves.wrap and f"wrap {moves.wrap}",
+    ]
+    return ", ".join(part for part in parts if part)
+
+
+def _terrain(grid: Grid) -> str:
+    costs, counts = np.unique(grid.costs[grid.costs < WALL], return_counts=True)
+    parts = [words.counted(grid.width * grid.height - int(counts.sum()), "wall")]
+    if len(costs) > _MOST_TERRAINS:
+        span = f"{words.number(costs[0])} to {words.number(costs[-1])}"
+        parts.append(f"{counts.sum():,} at {len(costs):,} costs from {span}")
+    else:
+        parts += [f"{n:,} at cost {words.number(c)}" for c, n in zip(costs, counts, strict=True)]
+    return "; ".join(parts)
+
+
+def _placement(placement: Placement, width: int, height: int) -> dict[str, str]:
+    a, b, _, d, e, _ = placement.transform
+    corners = placement.from_lattice(
+        *np.array([(0, width, 0, width), (0, 0, height, height)], float)
+    )
+    (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
+    turn = f", turned {math.degrees(math.atan2(d, a)):.4g} degrees" if d else ""
+    facts = {
+        "Placement": f"x {left:.10g} to {right:.10g}, y {bottom:.10g} to {top:.10g}{turn}",
+        "Cell": f"{math.hypot(a, d):.6g} x {math.hypot(b, e):.6g} {placement.units}",
+    }
+    lengths = placement.ground_lengths([(1, 0), (0, 1)], height)
+    if lengths is not None and (placement.surface != "plane" or placement.unit_size != 1):
+        across, down = map(words.figure, lengths[len(lengths) // 2])
+        facts["Cell"] += f", or {across} x {down} metres on the ground at the middle"
+    if name := re.search(r'"([^"]*)"', placement.crs or ""):
+        facts["CRS"] = name[1]
+    return facts

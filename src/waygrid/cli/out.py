@@ -1,0 +1,46 @@
+"""The option --out. A command imports the writers, and with them Pillow, only when it has one."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..errors import WaygridError
+from ..formats.request import Request
+from ..grid import Grid
+from ..writers.suffixes import SUFFIXES, check_suffix, in_words
+
+if TYPE_CHECKING:
+    from ..writers.export import Exportable
+
+_Command = Callable[..., None]
+
+
+def out_option(kind: str, remark: str = "") -> Callable[[_Command], _Command]:
+    """The suffix is checked before any work is done."""
+
+    def check(_context: object, _parameter: object, path: Path | None) -> Path | None:
+        if path is not None:
+            check_suffix(kind, path)
+        return path
+
+    meaning = f"Write the {kind} to a {in_words(SUFFIXES[kind])} file. {remark}"
+    return click.option("--out", type=click.Path(path_type=Path), callback=check, help=meaning)
+
+
+def check_is_no_input(out: str | Path | None, request: Request) -> None:
+    with suppress(OSError):  # there is no such file yet, or writing it will say what is wrong
+        if out is not None and any(map(Path(out).samefile, request.files)):
+            raise WaygridError(f"{out}: the map is read from this file, so --out cannot replace it")
+
+
+def write(thing: "Exportable", out: Path, grid: Grid | None = None) -> None:
+    from ..writers.export import export
+
+    export(thing, out, grid)
+
+
+def written(out: Path) -> str:
+    return f"Wrote {click.format_filename(out)}."

@@ -1,0 +1,86 @@
+"""Places and sizes on the command line: in cells, in world coordinates or by an object's name."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import click
+import numpy as np
+
+from ..cells import Cell
+from ..errors import WaygridError, quote
+from ..formats.request import Request
+from ..grid import Grid
+
+_NUMBER = r"[-+]?(?:\d{1,15}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
+_PAIR = re.compile(rf"[(\[\s]*({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[)\]\s]*")
+
+world_option = click.option(
+    "--world", is_flag=True, help="Each X,Y is in the map's pixels, metres or CRS, not in cells."
+)
+radius_option = click.option(
+    "--radius",
+    type=float,
+    help="The radius of a round robot: in metres on a ROS map or raster, otherwise in cells.",
+)
+
+
+@dataclass(frozen=True)
+class Place:
+    """As it was typed. What it means depends on the map, and on --world."""
+
+    text: str
+
+    def on(self, grid: Grid, request: Request, world: bool) -> Cell:
+        found = _PAIR.fullmatch(self.text)
+        if not found and request.places:
+            return request.place(grid, self.text)
+        # 1,5,2 could be either of two points.
+        if found and (self.text.count(",") < 2 or re.search(r"[\s;]", self.text.strip())):
+            x, y = (float(part.replace(",", ".")) for part in found.groups())
+            if world:
+                return grid.to_cell((x, y))
+            if x.is_integer() and y.is_integer():
+                return int(x), int(y)
+        if world:
+            raise WaygridError(f"{quote(self.text)} is not a point: give two numbers, as in 1.5,-2")
+        hint = f", or add --world for {grid.placement.units}" if grid.placement else ""
+        raise WaygridError(
+            f"{quote(self.text)} is not a cell: give two whole numbers, as in 3,4{hint}"
+        )
+
+
+def located(options: dict[str, Any], grid: Grid, request: Request) -> dict[str, Any]:
+    """The options less `world`, with a cell for each `Place` in them."""
+    world = options["world"]
+    if world and grid.placement is None:
+        raise WaygridError(
+            f"{request.path} has no world coordinates, so --world does not apply: give cells"
+        )
+
+    def settle(value: Any) -> Any:
+        if isinstance(value, Place):
+            return value.on(grid, request, world)
+        return tuple(map(settle, value)) if isinstance(value, tuple) else value
+
+    return {name: settle(value) for name, value in options.items() if name != "world"}
+
+
+def inflated(grid: Grid, radius: float | None, margin: float | None = None) -> Grid:
+    if radius is None and margin is None:
+        return grid
+    for name, length in (("--radius", radius), ("--margin", margin)):
+        if length is not None and not 0 <= length < np.inf:
+            raise WaygridError(f"{name} must be a length from 0 up, not {length:g}")
+    side = _narrowest_side(grid)
+    return grid.inflated((radius or 0) / side, margin=(margin or 0) / side)
+
+
+def _narrowest_side(grid: Grid) -> float:
+    """Of a cell, in metres where the map has them. By that one, no wall ends up too near."""
+    placement = grid.placement
+    if placement is None or placement.units == "pixels":
+        return 1.0
+    lengths = placement.ground_lengths([(1, 0), (0, 1)], grid.height)
+    a, b, _, d, e, _ = placement.transform
+    return float((np.hypot([a, b], [d, e]) if lengths is None else lengths).min())

@@ -1,0 +1,160 @@
+"""LDtk projects: one IntGrid layer of one level (https://ldtk.io/json)."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..costs import WALL, Costs
+from ..errors import WaygridError, quote
+from ..grid import Grid
+from ..placement import Placement
+from . import values
+from .files import expecting, naming, read_text
+from .request import Request
+from .wording import listing, unsettled
+
+Json = dict[str, Any]
+
+_WALL_NAMES = ("wall", "walls", "solid")
+
+
+def read(request: Request) -> Grid:
+    with expecting("LDtk project"):
+        return from_project(request, json.loads(read_text(request.file)))
+
+
+def from_project(request: Request, project: Json) -> Grid:
+    request.facts["Format"] = "LDtk project"
+    if "layerInstances" in project:  # a level's own file, which lacks the values' names
+        project = {"levels": [project], "defs": {"layers": []}}
+    level, (left, top) = _level(request, project)
+    layers = level["layerInstances"]
+    if layers is None:
+        path = request.companion(level["externalRelPath"])
+        with naming(path), expecting("LDtk level"):
+            layers = list(json.loads(read_text(path))["layerInstances"])
+    request.facts["Layers"] = listing((layer["__identifier"] for layer in layers), 100)
+    for layer in layers:
+        _note_entities(request, layer, *_corner(layer, left, top))
+
+    grids = [(layer["__identifier"], layer) for layer in layers if layer["__type"] == "IntGrid"]
+    if len(request.layers) > 1:
+        raise WaygridError("an LDtk map is read from one layer, but several were given")
+    layer = _choose(grids, "IntGrid layer", "layer", next(iter(request.layers), None), str.casefold)
+    costs = _price(request, _cells(request, layer), _names(project, layer))
+    size, (x, y) = layer["__gridSize"], _corner(layer, left, top)
+    return request.grid(costs, placement=Placement((size, 0, x, 0, size, y), "pixels"))
+
+
+def _level(request: Request, project: Json) -> tuple[Json, tuple[float, float]]:
+    """The level, and where its top left corner is in its world."""
+    worlds = project.get("worlds") or [project]
+    levels = [
+        (f"{world['identifier']}/" * (len(worlds) > 1) + level["identifier"], (world, level))
+        if world is not project
+        else (level["identifier"], (world, level))
+        for world in worlds
+        for level in world["levels"]
+    ]
+    request.facts["Levels"] = listing((name for name, _ in levels), 100)
+    wanted = None if request.level is None else str(request.level)
+    if wanted is not None and wanted.isdecimal() and int(wanted) < len(levels):
+        world, level = levels[int(wanted)][1]
+    else:
+        world, level = _choose(levels, "level", "level", wanted, _last_part)
+    # Levels that are laid out in a line have no place of their own, and say -1.
+    corner = level.get("worldX", 0), level.get("worldY", 0)
+    in_line = str(world.get("worldLayout")).startswith("Linear") or corner == (-1, -1)
+    return level, (0, 0) if in_line else corner
+
+
+def _last_part(name: str) -> str:
+    return name.rpartition("/")[2].casefold()
+
+
+def _choose(
+    named: list[tuple[str, Any]],
+    noun: str,
+    option: str,
+    wanted: str | None,
+    short: Callable[[str], str],
+) -> Any:
+    if not named:
+        raise WaygridError(f"it has no {noun}")
+    found = [
+        (name, item)
+        for name, item in named
+        if wanted is None or wanted.casefold() in (name.casefold(), short(name))
+    ]
+    if not found:
+        names = listing(name for name, _ in named)
+        raise WaygridError(f"it has no {noun} called {quote(wanted)}, only {names}")
+    if len(found) > 1:
+        names = listing(name for name, _ in found)
+        raise unsettled(f"it has {len(found)} {noun}s ({names})", f"{option} NAME")
+    return found[0][1]
+
+
+def _corner(layer: Json, left: float, top: float) -> tuple[float, float]:
+    return left + layer.get("__pxTotalOffsetX", 0), top + layer.get("__pxTotalOffsetY", 0)
+
+
+def _note_entities(request: Request, layer: Json, left: float, top: float) -> None:
+    for entity in layer.get("entityInstances") or ():
+        (x, y), (across, down) = entity["px"], entity.get("__pivot", (0.5, 0.5))
+        x += left + (0.5 - across) * entity.get("width", layer["__gridSize"])
+        y += top + (0.5 - down) * entity.get("height", layer["__gridSize"])
+        request.places.setdefault(entity["__identifier"], []).append((x, y))
+
+
+def _cells(request: Request, layer: Json) -> NDArray[np.int64]:
+    width, height = request.size(layer["__cWid"], layer["__cHei"])
+    if "intGridCsv" not in layer:  # before version 0.8, a sparse list of values from 0
+        cells = np.zeros(width * height, np.int64)
+        for entry in layer["intGrid"]:
+            cells[entry["coordId"]] = entry["v"] + 1
+        return cells.reshape(height, width)
+    cells = np.array(layer["intGridCsv"], np.int64)
+    if cells.shape != (width * height,):
+        raise WaygridError(f"a layer of {width} x {height} cells has {cells.size:,} values")
+    return cells.reshape(height, width)
+
+
+def _names(project: Json, layer: Json) -> dict[int, str]:
+    for definition in project["defs"]["layers"]:
+        if definition["uid"] == layer["layerDefUid"]:
+            entries = enumerate(definition["intGridValues"], 1)
+            return {entry.get("value", n): entry["identifier"] or "" for n, entry in entries}
+    return {}
+
+
+def _price(request: Request, cells: NDArray[np.int64], names: dict[int, str]) -> Costs:
+    names = {0: "empty"} | names
+
+    def describe(present: NDArray[np.int64]) -> str:
+        shown = np.unique(present)[:20].tolist()
+        return ", ".join(f"{n} ({quote(names[n])})" if names.get(n) else str(n) for n in shown)
+
+    request.facts["Values"] = describe(cells)
+    legend = request.legend
+    if legend is None:
+        used = np.unique(cells[cells != 0]).tolist()
+        if not all(names.get(value, "").casefold() in _WALL_NAMES for value in used):
+            raise unsettled(
+                f"it does not say which of the values {describe(cells)} are walls",
+                "walls NAME_OR_VALUE",
+                "costs",
+            )
+        return np.where(cells == 0, 1.0, WALL)
+    legend.check_names(filter(None, names.values()))
+    for value, name in names.items():
+        if name.casefold() in legend.names:
+            legend.numbers.setdefault(value, legend.named(name))
+    costs = legend.listed(cells)
+    unlisted: values.Mask = np.isnan(costs)
+    if legend.rest is None:
+        costs[unlisted & (cells == 0)] = 1.0
+    return legend.complete(costs, lambda unlisted: describe(cells[unlisted]))

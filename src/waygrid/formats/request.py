@@ -1,0 +1,181 @@
+"""What a caller asks of a reader, and what the reader learns on the way."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from .._core.terrain import MAX_CELLS
+from ..cells import Cell
+from ..costs import Costs, as_size
+from ..errors import WaygridError, quote
+from ..grid import Grid
+from ..moves import Moves, as_moves
+from ..placement import Placement, Point
+from ..scalars import count
+from .legend import Legend
+from .wording import listing
+
+OPTIONS = (
+    *("costs", "walls", "walkable", "layer", "level", "start", "goal", "unknown"),
+    *("band", "nodata", "crs", "threshold", "brightness", "header"),
+)
+_OF_ANY_LAYOUT = ("count", "corners", "diagonal", "charge", "wrap")
+
+
+@dataclass
+class Request:
+    """The arguments of `load`. `moves` may also be a function of the format's own rule."""
+
+    path: str | os.PathLike[str]
+    moves: int | Moves | Callable[[Moves], Moves] | None = None
+    max_side: int = MAX_CELLS
+    companions: str | os.PathLike[str] | None = None
+    costs: Any = None
+    walls: Any = None
+    walkable: Any = None
+    layer: str | Sequence[str] | None = None
+    level: str | int | None = None
+    start: str | None = None
+    goal: str | None = None
+    unknown: float | None = None
+    band: int | None = None
+    nodata: float | None = None
+    crs: str | int | None = None
+    threshold: float | None = None
+    brightness: tuple[float, float] | None = None
+    header: int | None = None
+
+    facts: dict[str, str] = field(default_factory=dict, init=False)  # for `waygrid info`
+    places: dict[str, list[Point]] = field(default_factory=dict, init=False)  # objects by name
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.path, (str, os.PathLike)):
+            raise WaygridError(f"a map is a path or a built-in map's name, not {quote(self.path)}")
+        if not isinstance(self.companions, (str, os.PathLike, type(None))):
+            raise WaygridError(f"companions must be a folder, not {quote(self.companions)}")
+        if self.moves is not None and not callable(self.moves):
+            as_moves(self.moves)
+        self.max_side = count(self.max_side, "max_side", least=1)
+        self.file = Path(self.path)
+        self._others: list[Path] = []
+
+    @property
+    def files(self) -> list[Path]:
+        """All that have been read."""
+        return [self.file, *self._others]
+
+    def allow(self, kind: str, *options: str) -> None:
+        """Refuse every option but these."""
+        for name in OPTIONS:
+            if getattr(self, name) is not None and name not in options:
+                raise WaygridError(
+                    f"the option {name} does not apply to this {kind}, "
+                    f"which takes {', '.join(options) or 'none'}"
+                )
+
+    @cached_property
+    def legend(self) -> Legend | None:
+        if self.costs is None and self.walls is None and self.walkable is None:
+            return None
+        return Legend(self.costs, self.walls, self.walkable, self._cost_file)
+
+    @property
+    def layers(self) -> list[str]:
+        names = self.layer if isinstance(self.layer, (list, tuple)) else [self.layer]
+        return [str(name) for name in names if name is not None]
+
+    def size(self, width: object, height: object) -> tuple[int, int]:
+        """The size that a file declares, checked before it takes memory."""
+        size = as_size(width, height, self.max_side)
+        self.facts["Size"] = f"{size[0]} x {size[1]} cells"
+        return size
+
+    def companion(self, name: str, beside: Path | None = None) -> Path:
+        """The file that the map, or the companion `beside`, refers to."""
+        folder, written = (beside or self.file).parent, PureWindowsPath(name)  # takes / and \
+        if self.companions is not None:
+            choices = [Path(self.companions, written.name)]
+        elif "://" in name or written.drive.startswith("\\\\"):
+            raise WaygridError(f"it needs {listing([name])}, and the network is never read")
+        else:
+            choices = [folder / written.as_posix()]
+            if written.root:  # an absolute path is often that of the machine that saved the map
+                choices.append(folder / written.name)
+        for path in choices:
+            if path.is_file():
+                self._others.append(path)
+                return path
+        missing = written.name if self.companions is not None else name
+        raise WaygridError(f"it needs the file {missing[-200:]!r}, which is missing")
+
+    def sidecar(self, *names: str) -> Path | None:
+        """The first of these optional files that is beside the map, in any letter case."""
+        folder = Path(self.file.parent if self.companions is None else self.companions)
+        found = {path.name.lower(): path for path in folder.iterdir()}
+        paths = (found[name.lower()] for name in names if name.lower() in found)
+        return next((path for path in paths if path.is_file()), None)
+
+    def grid(
+        self, costs: Costs, own: Moves | None = None, placement: Placement | None = None
+    ) -> Grid:
+        """The grid, with the caller's moves fitted to the format's `own`."""
+        return Grid.from_costs(costs, moves=self.rule(own or Moves()), placement=placement)
+
+    def rule(self, own: Moves) -> Moves:
+        asked = self.moves(own) if callable(self.moves) else self.moves
+        if asked is None:
+            return own
+        if not isinstance(asked, Moves):
+            asked = with_count(own, asked)
+        if own.layout is None or (asked.kind, asked.layout) == (own.kind, own.layout):
+            return asked
+        if (own.kind, asked.kind) == ("staggered", "square"):
+            return replace(own, **{name: getattr(asked, name) for name in _OF_ANY_LAYOUT})
+        raise WaygridError(
+            f"these moves do not fit a {own.kind} map with the layout {own.layout}: leave them out"
+        )
+
+    def mark_ends(self, grid: Grid) -> None:
+        """Set the ends from the objects that were asked for, or those called start and goal."""
+        for end, name in (("start", self.start), ("goal", self.goal)):
+            if name is not None:
+                setattr(grid, end, self.place(grid, name))
+            elif len(self._points(end)) == 1:
+                try:
+                    setattr(grid, end, self.place(grid, end))
+                except WaygridError:  # off the map, which need not keep the map from opening
+                    continue
+
+    def place(self, grid: Grid, name: str) -> Cell:
+        """The cell of the one object with this name."""
+        points = self._points(str(name))
+        if not points:
+            raise WaygridError(
+                f"no object is called {quote(name)}; the map's objects are: {listing(self.places)}"
+            )
+        if len(points) > 1:
+            raise WaygridError(
+                f"{len(points)} objects are called {quote(name)}, at the points "
+                f"{listing(points, 6)}: give one of those instead"
+            )
+        return grid.to_cell(points[0])
+
+    def _points(self, name: str) -> list[Point]:
+        alike = (at for key, at in self.places.items() if key.casefold() == name.casefold())
+        return self.places.get(name) or [point for points in alike for point in points]
+
+    def _cost_file(self, name: str) -> Path:
+        if self.companions is not None:
+            return self.companion(name)
+        self._others.append(Path(name))
+        return Path(name)
+
+
+def with_count(own: Moves, count: int) -> Moves:
+    """What a plain 4 or 8 means on a map with these moves of its own."""
+    if own.kind in ("square", "staggered"):
+        return replace(own, count=count)
+    return Moves(count, charge=own.charge, wrap=own.wrap)

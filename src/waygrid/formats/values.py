@@ -1,0 +1,68 @@
+"""Turns an array of values from a file into costs. They may be costs, classes or a mask."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..costs import WALL, Costs
+from ..errors import WaygridError, quote
+from ..scalars import real
+from .request import Request
+from .wording import listing, unsettled
+
+Mask = NDArray[np.bool_]
+
+
+def price(request: Request, values: NDArray[Any], missing: Mask | None = None) -> Costs:
+    """The values priced by the legend or, without one, as they are. `missing` cells are walls."""
+    if values.dtype.kind not in "biuf":
+        raise WaygridError(f"the cells must be real numbers, not {quote(values.dtype)}")
+    walls = ~np.isfinite(values) if missing is None else missing | ~np.isfinite(values)
+    if request.nodata is not None:
+        nodata = real(request.nodata)
+        if nodata is None:
+            raise WaygridError(f"nodata must be a number, not {quote(request.nodata)}")
+        with np.errstate(over="ignore"):
+            walls |= values == nodata
+
+    if (legend := request.legend) is None:
+        _check_are_costs(values, ~walls)
+        costs = values.astype(np.float64)
+    else:
+        costs = legend.listed(values)
+    np.copyto(costs, WALL, where=walls)
+    if legend is None:
+        return costs
+    return legend.complete(costs, lambda unlisted: distinct(values[unlisted]))
+
+
+def price_numbers(request: Request, values: NDArray[Any], missing: Mask | None = None) -> Costs:
+    """As `price`, for a file that has no names."""
+    if request.legend:
+        request.legend.check_names([])
+    return price(request, values, missing)
+
+
+def distinct(values: NDArray[Any]) -> str:
+    return listing(np.unique(values)[:21].tolist())
+
+
+def _check_are_costs(values: NDArray[Any], present: Mask) -> None:
+    negative = (values < 0) & present
+    if negative.any():
+        y, x = divmod(int(negative.argmax()), values.shape[1])
+        value = f"{values[y, x]:.10g}"
+        raise unsettled(
+            f"cell {(x, y)} has {value}, and a cost cannot be negative",
+            f"nodata {value} to make it a wall",
+            "costs to price each value",
+        )
+    if values.dtype.kind == "b" or ((values == 0) & present).any():
+        for other in (1, 255):
+            if ((values == 0) | (values == other) | ~present).all():
+                raise unsettled(
+                    f"a table of only 0 and {other} does not say which is a wall",
+                    f"walls {other}",
+                    "walls 0",
+                )

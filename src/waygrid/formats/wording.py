@@ -1,0 +1,30 @@
+"""The parts of readers' messages."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from ..errors import WaygridError, quote
+
+
+class Unsettled(WaygridError):
+    """The file is sound, but leaves open a choice that an option has to make."""
+
+
+def listing(items: Iterable[object], most: int = 20) -> str:
+    """Names in quotes and numbers bare, on one line of bounded length."""
+    first = list(islice(items, most + 1))
+    shown = [_shown(item) for item in first[:most]]
+    return ", ".join(shown) + (" and more" if len(first) > most else "") or "none"
+
+
+def unsettled(holds: str, *settings: str) -> Unsettled:
+    """Each setting is an option that would do, such as "walls 1"."""
+    flags = " or ".join(f"--{setting}" for setting in settings)
+    keywords = " or ".join(dict.fromkeys(f"{setting.split()[0]}=" for setting in settings))
+    return Unsettled(f"{holds}: give {flags} ({keywords} in Python)")
+
+
+def _shown(item: object) -> str:
+    if isinstance(item, str):
+        return repr(item[:80])
+    return f"{item:.10g}" if isinstance(item, float) else quote(item)

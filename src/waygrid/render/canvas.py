@@ -1,0 +1,112 @@
+"""Lays a grid's cells out in pixels: square, hex or diamond, enlarged or shrunk."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageDraw
+
+from ..moves import Moves
+from ..placement import Placement, Points
+from . import palette
+
+_LARGEST_CELL = 40
+_LINED_CELL = 10  # cells this wide get a line between them
+
+
+class Canvas:
+    """A small map is enlarged to about `aim` pixels, and one over twice that is shrunk."""
+
+    def __init__(
+        self, size: tuple[int, int], moves: Moves, placement: Placement | None, aim: int = 1024
+    ) -> None:
+        self._size, layout = size, moves.layout
+        shape, tip = _cell_shape(moves, placement, size[1])
+        margin = np.zeros(2)  # in cells: half a cell of stagger, and the tips of the outer rows
+        if layout is not None:
+            margin[:] = (0.5, 2 * tip - 1) if layout.endswith("r") else (2 * tip - 1, 0.5)
+        extent = (size + margin) * shape
+        fit = aim / extent.max()
+        self.cell = min(math.floor(fit), _LARGEST_CELL) or 1 / math.ceil(0.5 / fit)
+        width, height = np.ceil(extent * self.cell - 1e-6).clip(min=1).astype(int).tolist()
+        self.pixels: tuple[int, int] = width, height
+
+        a, e = shape * self.cell
+        left = (tip - 0.5) * a if layout and layout.endswith("q") else 0
+        top = (tip - 0.5) * e if layout and layout.endswith("r") else 0
+        self._plan = Placement((a, 0, left, 0, e, top), stagger=layout, tip=tip)
+        self._cell_of = self._cells_by_pixel() if self.cell > 1 else None
+
+    def centres(self, cells: ArrayLike) -> Points:
+        return self._plan.to_world(cells)
+
+    def paint(self, shades: palette.Shades) -> Image.Image:
+        if self._cell_of is None:
+            image = Image.fromarray(shades)
+            image.putpalette(palette.COLOURS.tobytes())
+            # Averaging keeps a thin wall in view, where sampling would drop it.
+            return image.convert("RGB").resize(self.pixels, Image.Resampling.BOX)
+        cell_of = self._cell_of
+        colours = palette.COLOURS[np.append(shades, np.uint8(palette.PAPER_SHADE))[cell_of]]
+        if self.cell >= _LINED_CELL:
+            edge = np.zeros(cell_of.shape, np.bool_)
+            edge[1:] = cell_of[1:] != cell_of[:-1]
+            edge[:, 1:] |= cell_of[:, 1:] != cell_of[:, :-1]
+            colours[edge] -= colours[edge] // 10
+        return Image.fromarray(colours)
+
+    @property
+    def line_width(self) -> float:
+        return max(self.cell / 5, max(self.pixels) / 300, 1.5)
+
+    @property
+    def dot_radius(self) -> float:
+        return max(self.cell * 0.32, 2.2 * self.line_width if self.cell < 16 else 0)
+
+    def stroke(self, image: Image.Image, lines: Sequence[Points], colour: str) -> None:
+        """Lines with a pale edge, so that they show on any ground."""
+        for ink, width in ((palette.PAPER, self.line_width + 1.5), (colour, self.line_width)):
+            self._ink(image, ink, lines, width)
+
+    def dot(self, image: Image.Image, cell: ArrayLike, colour: str) -> None:
+        for ink, radius in ((palette.PAPER, self.dot_radius + 1.5), (colour, self.dot_radius)):
+            self._ink(image, ink, [self.centres(cell)], 2 * radius)
+
+    def _ink(self, image: Image.Image, colour: str, lines: Sequence[Points], width: float) -> None:
+        """Pillow's lines are jagged, so they are drawn twice as large and then shrunk."""
+        if not lines:
+            return
+        points = np.vstack(lines)
+        corner = np.floor(points.min(axis=0) - width).astype(int)
+        extent = np.ceil(points.max(axis=0) + width).astype(int) - corner
+        mask = Image.new("L", (2 * extent[0], 2 * extent[1]))
+        pen = ImageDraw.Draw(mask)
+        for line in lines:
+            path = 2 * (line - corner) - 0.5
+            pen.line(path.ravel().tolist(), 255, round(2 * width))
+            for x, y in (path if width > 3 else path[[0, -1]]).tolist():
+                pen.ellipse(
+                    (x - width + 0.5, y - width + 0.5, x + width - 0.5, y + width - 0.5), 255
+                )
+        image.paste(colour, (int(corner[0]), int(corner[1])), mask.reduce(2))
+
+    def _cells_by_pixel(self) -> NDArray[np.int64]:
+        """Each pixel's cell as an index, or -1 where there is none."""
+        rows, columns = np.mgrid[: self.pixels[1], : self.pixels[0]] + 0.5
+        points = np.column_stack([columns.ravel(), rows.ravel() + 1e-3])
+        x, y = self._plan.locate(self._plan.to_lattice(points))[0].T
+        on_map = (x >= 0) & (x < self._size[0]) & (y >= 0) & (y < self._size[1])
+        return np.where(on_map, y * self._size[0] + x, -1).reshape(rows.shape)
+
+
+def _cell_shape(moves: Moves, placement: Placement | None, height: int) -> tuple[Points, float]:
+    """The distances between columns and between rows, and how far a cell's tip reaches."""
+    if moves.layout is not None:
+        pitch, tip = (math.sqrt(3) / 2, 2 / 3) if moves.kind == "hex" else (0.5, 1.0)
+        return np.array((1, pitch) if moves.layout.endswith("r") else (pitch, 1)), tip
+    lengths = placement.ground_lengths([(1, 0), (0, 1)], height) if placement else None
+    if lengths is None:
+        return np.ones(2), 1.0
+    middle = lengths[len(lengths) // 2]
+    return (middle / middle.min()).clip(max=4).round(2), 1.0

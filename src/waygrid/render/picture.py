@@ -1,0 +1,129 @@
+"""Still pictures of grids, routes and fields."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..costs import WALL, Costs
+from ..errors import WaygridError, quote
+from ..field import Field
+from ..grid import Grid
+from ..route import Route
+from . import palette, words
+from .footer import Scale, with_footer
+from .scene import Scene
+
+Drawable = Grid | Route | Field
+
+_MOST_DOTS = 50
+_PANEL, _GAP = 640, 24
+
+
+def draw(thing: Drawable, grid: Grid | None = None) -> Image.Image:
+    """A Pillow image of a grid, of a route on its grid, or of a field as a heat map.
+
+    A route or a field finds the grid that it came from. Give `grid` if that has since been
+    edited or dropped.
+    """
+    if not isinstance(thing, Drawable):
+        raise WaygridError(f"only a grid, a route or a field can be drawn, not {quote(thing)}")
+    if isinstance(thing, Field):
+        return _field(thing, grid)
+    return _on_map(Scene(grid_of(thing, grid)), thing)
+
+
+def side_by_side(grid: Grid, titles: list[str], routes: list[Route]) -> Image.Image:
+    scene = Scene(grid, _PANEL)
+    panels = [_on_map(scene, r, f" ({title})") for title, r in zip(titles, routes, strict=True)]
+    pitch = panels[0].width + _GAP
+    sheet = Image.new("RGB", (pitch * len(panels) - _GAP, panels[0].height), palette.PAPER)
+    for index, panel in enumerate(panels):
+        sheet.paste(panel, (pitch * index, 0))
+    return sheet
+
+
+def png_for_notebook(thing: Drawable) -> bytes:
+    """A notebook cannot be asked for the grid, so a route that has lost it is drawn alone."""
+    data = io.BytesIO()
+    if isinstance(thing, Route) and thing._grid() is None:
+        width, height = thing.array.max(axis=0, initial=0) + 1
+        blank = _stand_in(thing, np.ones((height, width)))
+        _on_map(Scene(blank), thing, ". Its map was edited or is gone").save(data, "PNG")
+    else:
+        draw(thing).save(data, "PNG")
+    return data.getvalue()
+
+
+def grid_of(thing: object, given: Grid | None) -> Grid:
+    """The grid to draw a result on."""
+    if given is not None and not isinstance(given, Grid):
+        raise WaygridError(f"grid must be a Grid, not {quote(given)}")
+    if isinstance(thing, Grid):
+        if given is not None:
+            raise WaygridError("grid= is for drawing a result, and this is a grid itself")
+        return thing
+    grid = given or (thing._grid() if isinstance(thing, (Route, Field)) else None)
+    if grid is None:
+        raise WaygridError(
+            "give the grid to draw this on, as grid=: only a route or a field knows its own, "
+            "and only until that is edited or dropped"
+        )
+    if isinstance(thing, Route):
+        check_fits(thing.array, grid)
+    elif isinstance(thing, Field) and thing.costs.shape != grid.costs.shape:
+        raise WaygridError(f"{thing!r} does not fit {grid!r}")
+    return grid
+
+
+def check_fits(cells: NDArray[np.int32], grid: Grid) -> None:
+    if (cells >= (grid.width, grid.height)).any():
+        raise WaygridError(f"the walk does not fit {grid!r}")
+
+
+def ends_of(thing: Grid | Route) -> tuple[object, object]:
+    if isinstance(thing, Grid):
+        return thing.start, thing.goal
+    return (thing.array[0], thing.array[-1]) if len(thing.array) else (None, None)
+
+
+def caption(thing: Grid | Route) -> str:
+    if isinstance(thing, Grid):
+        return f"{thing.width} x {thing.height} cells"
+    if not len(thing.array):
+        return f"No route ({thing.status.name})"
+    walked = f"{words.counted(thing.steps, 'step')}, cost {words.figure(thing.cost)}"
+    return walked if thing else f"{walked}, short of the goal"
+
+
+def _on_map(scene: Scene, thing: Grid | Route, remark: str = "") -> Image.Image:
+    image = scene.canvas.paint(scene.shades)
+    if isinstance(thing, Route):
+        scene.walk(image, thing.array)
+    scene.ends(image, *ends_of(thing))
+    return with_footer(image, caption(thing) + remark, scene.scale)
+
+
+def _stand_in(thing: Route | Field, costs: Costs) -> Grid:
+    """A grid of the same kind of cells, for a result whose own is gone."""
+    moves = replace(thing._origin.moves, wrap="")
+    return Grid.from_costs(costs, moves=moves, placement=thing.placement)
+
+
+def _field(field: Field, grid: Grid | None) -> Image.Image:
+    if grid is None and field._grid() is None:  # then walls look like all that was not reached
+        scene = Scene(_stand_in(field, field.costs))
+    else:
+        scene = Scene(grid_of(field, grid))
+    costs = field.costs
+    most = float(costs.max(where=costs < WALL, initial=0))
+    plain = np.where(scene.shades == palette.WALL_SHADE, palette.WALL_SHADE, palette.PAPER_SHADE)
+    image = scene.canvas.paint(palette.heat(costs, most, plain.astype(np.uint8)))
+    if len(field.sources) <= _MOST_DOTS:
+        for source in field.sources:
+            scene.ends(image, *((None, source) if field._inward else (source, None)))
+    scale = Scale(palette.HEAT_SHADES, [words.figure(most / 4 * n) for n in range(5)])
+    reached = words.counted(int((costs < WALL).sum()), "cell")
+    return with_footer(image, f"Cost of the cheapest route, for {reached}", scale)

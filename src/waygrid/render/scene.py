@@ -1,0 +1,60 @@
+"""A grid, ready to have results drawn on it."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..grid import Grid
+from ..placement import Points
+from . import palette
+from .canvas import Canvas
+from .footer import Scale
+from .words import figure
+
+Cells = NDArray[np.int32]
+
+
+class Scene:
+    def __init__(self, grid: Grid, aim: int = 1024) -> None:
+        self.grid = grid
+        self.canvas = Canvas((grid.width, grid.height), grid.moves, grid.placement, aim)
+        self.span = palette.cost_range(grid.costs)
+        self.shades = palette.terrain(grid.costs, self.span)
+
+    @property
+    def scale(self) -> Scale | None:
+        """Of the ground's costs, if they differ."""
+        low, high = self.span
+        labels = [f"cost {figure(low)}", figure(high)]
+        return Scale(palette.GROUND_SHADES, labels) if low < high else None
+
+    def lines(self, cells: Cells) -> list[Points]:
+        """The walk in pixels, broken where it takes a link or crosses a wrapped edge."""
+        if not len(cells):
+            return []
+        parts = np.split(self.canvas.centres(cells), np.flatnonzero(self._leaps(cells)) + 1)
+        return [_corners(part) for part in parts]
+
+    def walk(self, image: Image.Image, cells: Cells, colour: str = palette.ROUTE) -> None:
+        self.canvas.stroke(image, self.lines(cells), colour)
+
+    def ends(self, image: Image.Image, start: object, goal: object) -> None:
+        for cell, colour in ((goal, palette.GOAL), (start, palette.START)):
+            if cell is not None:
+                self.canvas.dot(image, np.asarray(cell), colour)
+
+    def _leaps(self, cells: Cells) -> NDArray[np.bool_]:
+        grid, jumps = self.grid, np.abs(np.diff(cells, axis=0))
+        wraps = np.array([axis in grid.moves.wrap for axis in "xy"])
+        size = np.array([grid.width, grid.height])
+        leaps: NDArray[np.bool_] = (wraps & (2 * jumps > size) & (jumps > 1)).any(axis=1)
+        if links := grid.links:
+            for index in np.flatnonzero(jumps.max(axis=1) > 1):
+                leaps[index] |= tuple(map(tuple, cells[index : index + 2].tolist())) in links
+        return leaps
+
+
+def _corners(points: Points) -> Points:
+    keep = np.ones(len(points), np.bool_)
+    keep[1:-1] = (np.abs(np.diff(points, n=2, axis=0)) > 1e-9).any(axis=1)
+    return points[keep]

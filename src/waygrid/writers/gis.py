@@ -1,0 +1,93 @@
+"""Routes as GeoJSON (RFC 7946), and fields as GeoTIFF."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import geo
+from ..costs import WALL
+from ..errors import WaygridError
+from ..field import Field
+from ..placement import Points
+from ..route import Route
+from . import tables
+
+NODATA = -9999.0
+
+
+def write_geojson(route: Route, path: Path) -> None:
+    lines = _cut_at_antimeridian(_longitudes_and_latitudes(route))
+    geometry: dict[str, Any] | None = None
+    if len(lines) == 1:
+        geometry = {"type": "LineString", "coordinates": lines[0]}
+    elif lines:
+        geometry = {"type": "MultiLineString", "coordinates": lines}
+    result = tables.as_dict(route)
+    properties = {name: result[name] for name in ("status", "cost", "steps")}
+    feature = {"type": "Feature", "geometry": geometry, "properties": properties}
+    path.write_text(
+        json.dumps({"type": "FeatureCollection", "features": [feature]}) + "\n", "utf-8"
+    )
+
+
+def write_geotiff(field: Field, path: Path) -> None:
+    placement, (height, width) = field.placement, field.costs.shape
+    if placement and placement.stagger:
+        raise WaygridError("a GeoTIFF has square cells, and this map's are staggered: use .png")
+    profile = {"width": width, "height": height, "count": 1, "dtype": "float64", "nodata": NODATA}
+    # In memory first, as GDAL only logs a full disk.
+    with _gdal() as rasterio, rasterio.MemoryFile() as memory:
+        if placement:
+            profile["transform"] = rasterio.Affine(*placement.transform)
+            profile["crs"] = placement.crs and rasterio.CRS.from_wkt(placement.crs)
+        with memory.open("GTiff", compress="deflate", bigtiff="if_safer", **profile) as raster:
+            raster.write(np.where(field.costs < WALL, field.costs, NODATA), 1)
+        path.write_bytes(memory.getbuffer())
+
+
+@contextmanager
+def _gdal() -> Iterator[Any]:
+    rasterio = geo.rasterio()
+    with rasterio.Env(), warnings.catch_warnings():
+        warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
+        try:
+            yield rasterio
+        except (rasterio.errors.CRSError, rasterio._err.CPLE_BaseError) as error:
+            reason = " ".join(str(error).split())[:200]
+            raise WaygridError(f"the map's CRS cannot be used: {reason}") from error
+
+
+def _longitudes_and_latitudes(route: Route) -> Points:
+    if route.placement is None or route.placement.crs is None:
+        raise WaygridError(
+            "GeoJSON is in longitude and latitude, and this map has no CRS: write .csv or .json, "
+            "or give a raster its CRS with --crs (crs= in Python)"
+        )
+    x, y = route.placement.to_world(route.array).T.tolist()
+    with _gdal() as rasterio:
+        crs = rasterio.CRS.from_wkt(route.placement.crs)
+        points = np.array(rasterio.warp.transform(crs, "EPSG:4326", x, y), np.float64).T
+    if not np.isfinite(points).all():
+        raise WaygridError("the route leaves the part of the Earth that the map's CRS covers")
+    points[:, 0] = np.where(abs(points[:, 0]) > 180, (points[:, 0] + 180) % 360 - 180, points[:, 0])
+    return points.round(9)
+
+
+def _cut_at_antimeridian(points: Points) -> list[list[list[float]]]:
+    """A line has at least two points, so a route of one cell has its point twice."""
+    walk = points.tolist() * (2 if len(points) == 1 else 1)
+    lines = [walk[:1]] if walk else []
+    for (x0, y0), (x1, y1) in pairwise(walk):
+        if abs(x1 - x0) > 180:
+            edge = 180.0 if x0 > 0 else -180.0
+            y = y0 + (y1 - y0) * (edge - x0) / (x1 + 2 * edge - x0 or 1)
+            lines[-1].append([edge, y])
+            lines.append([[-edge, y]])
+        lines[-1].append([x1, y1])
+    return lines
