@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.M)
+
+
+@pytest.fixture(autouse=True)
+def in_a_clone(tmp_path, monkeypatch):
+    """Examples read the sample maps, and write files of their own."""
+    shutil.copytree(ROOT / "examples" / "maps", tmp_path / "examples" / "maps")
+    monkeypatch.chdir(tmp_path)
 
 
 def pages_with(language):
@@ -33,11 +41,13 @@ def test_python_examples(page):
 
 @pages_with("console")
 def test_command_line_examples(page, waygrid):
-    """A block shows the start of a command's output."""
+    """A block shows the start of a command's output. A line may stop short at `, ...`."""
     for block in blocks(page, "console"):
         command, *expected = block.splitlines()
         output = waygrid(*shlex.split(command.removeprefix("$ waygrid "))).output
-        assert [line.rstrip() for line in output.splitlines()[: len(expected)]] == expected
+        lines = [line.rstrip() for line in output.splitlines()[: len(expected)]]
+        for line, shown in zip(lines, expected, strict=True):
+            assert line.startswith(shown[:-3]) if shown.endswith(", ...") else line == shown
 
 
 def test_the_package_s_own_example():
