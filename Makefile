@@ -10,7 +10,7 @@ STUBBED := $(patsubst src/waygrid/_core/%.pyx,waygrid._core.%,$(filter %.pyx,$(C
 # A folder of Moving AI maps, each with its .map.scen, for `bench` and `check-maps`.
 MAPS ?=
 
-.PHONY: run play picture test lint pytest chromium check-maps check-formats check-package bench clean
+.PHONY: run play picture test lint pytest chromium check-maps check-formats check-package sanitize bench clean
 .NOTPARALLEL:
 
 run: .venv/.built
@@ -46,6 +46,9 @@ check-formats: .venv/.dev .venv/.built
 check-package: .venv/.dev
 	scripts/check_package.sh $(BIN)/python
 
+sanitize: .venv/.dev
+	scripts/sanitize.sh $(CURDIR)/$(BIN)/python
+
 bench: .venv/.bench .venv/.built chromium
 	$(BIN)/python -m benchmarks $(if $(MAPS),"$(MAPS)") $(ARGS)
 
@@ -65,7 +68,10 @@ $(BIN)/python:
 	@$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 
-.venv/.dev .venv/.bench: .venv/.%: .venv/.installed
+.venv/.dev .venv/.sanitize: .venv/.dev
+	scripts/sanitize.sh $(CURDIR)/$(BIN)/python
+
+bench: .venv/.%: .venv/.installed
 	$(INSTALL) --no-build-isolation --editable ".[$*]"
 	@touch $@
 

@@ -7,9 +7,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Fused multiply-add rounds differently, so it would break ties differently on each machine.
-FLAGS = (
-    [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-Wno-unused-function"]
-)
+FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-wrapv", "-Wno-unused-function"]
+FLAGS = [] if sys.platform == "win32" else FLAGS + os.environ.get("WAYGRID_CFLAGS", "").split()
 
 # Each module would otherwise compile, and load, its own copy of Cython's support code.
 SHARED = "waygrid._core._cython"

@@ -1,7 +1,9 @@
-"""Runs the benchmarks, and prints their tables."""
+"""Runs the benchmarks, prints their tables, and writes them into docs/performance.md."""
 
 import os
 import platform
+import sys
+from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
@@ -9,38 +11,61 @@ import click
 
 import waygrid as wg
 
-from . import locality, page, race, startup, suite
+from . import crowds, duels, loading, locality, page, race, scale, startup
+from .chart import chart
+from .report import PAGE, publish
 
-_PARTS = ("race", "locality", "startup", "page")
-_PEERS = ("pyastar2d", "w9-pathfinding", "nano-astar", "tcod", "pathfinding", "numpy")
+_ROWS = 30
+_PARTS = ("race", "duels", "locality", "crowds", "cores", "sizes", "loading", "startup", "page")
+_PEERS = "pyastar2d w9-pathfinding nano-astar tcod dijkstra3d pathfinding scikit-image numpy"
 
 
 @click.command()
 @click.argument("maps", required=False, type=click.Path(True, file_okay=False, path_type=Path))
-@click.option("--moves", type=click.Choice([4, 8]), default=8, show_default=True)
-@click.option("--rows", type=click.IntRange(1), default=30, show_default=True, help="For each map.")
+@click.option("--rows", type=click.IntRange(1), default=_ROWS, show_default=True, help="A map.")
 @click.option("--only", type=click.Choice(_PARTS), multiple=True, default=_PARTS)
-def main(maps: Path | None, moves: int, rows: int, only: tuple[str, ...]) -> None:
-    """MAPS is a folder of Moving AI maps, each with its .map.scen. Default: generated maps."""
-    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores")
-    print(f"Python {platform.python_version()},", ", ".join(f"{p} {version(p)}" for p in _PEERS))
-    if "race" in only:
-        print(f"\n## Against other packages: {moves} moves, {rows} routes a map\n")
+def main(maps: Path | None, rows: int, only: tuple[str, ...]) -> None:
+    """MAPS is a folder of Moving AI maps, each with its .map.scen. Without it the maps are
+    generated, and the page is left as it is."""
+    publishing = maps is not None and rows == _ROWS
+
+    def races() -> Iterator[str]:
+        results = []
+        for result in race.race(maps, rows):
+            print(f"{result.name}, {result.moves} moves: {result.lead:.1f}x", file=sys.stderr)
+            results.append(result)
+        if publishing:
+            PAGE.with_suffix(".svg").write_text(chart(results), "utf-8")
+        return race.tables(results)
+
+    parts: dict[str, Callable[[], Iterator[str]]] = {
+        "machine": _machine,
+        "race": races,
+        "duels": duels.measure,
+        "locality": locality.measure,
+        "crowds": crowds.measure,
+        "cores": scale.cores,
+        "sizes": scale.sizes,
+        "loading": loading.measure,
+        "startup": startup.measure,
+        "page": lambda: page.measure(maps),
+    }
+    for name in ("machine", *only):
         try:
-            race.race(
-                suite.from_folder(maps, moves, rows) if maps else suite.generated(moves, rows)
-            )
+            text = "\n".join(parts[name]())
         except wg.WaygridError as error:
             raise click.ClickException(str(error)) from error
-    if "locality" in only:
-        print("\n## Local work\n")
-        locality.measure()
-    if "startup" in only:
-        print("\n## Start-up, in a new process\n")
-        startup.measure()
-    if "page" in only:
-        print("\n## The playground\n")
-        page.measure(maps)
+        print(f"\n## {name}\n\n{text}", flush=True)
+        if publishing:
+            publish(name, text)
+
+
+def _machine() -> Iterator[str]:
+    yield (
+        f"The figures are from {platform.system()} on {platform.machine()} with {os.cpu_count()} "
+        f"cores, Python {platform.python_version()}, and "
+        f"{', '.join(f'{peer} {version(peer)}' for peer in _PEERS.split())}."
+    )
 
 
 main()

@@ -41,7 +41,7 @@ def ours(grid: wg.Grid) -> Contender:
 def peers(grid: wg.Grid) -> Iterator[Contender]:
     """Each that can take the map's costs. Those that cannot take a cost below 1 are given 1."""
     costs, diagonal = grid.costs, grid.moves.count == 8
-    for enter in (_pyastar2d, _w9, _tcod, _dijkstra3d, _python_pathfinding):
+    for enter in (pyastar, _w9, _tcod, _dijkstra3d, _python_pathfinding):
         yield from enter(costs, diagonal)
     if _is_uniform(costs):
         yield from _nano_astar(costs, diagonal)
@@ -57,7 +57,7 @@ def whole_costs(costs: Costs) -> Any:
     return np.where(costs < wg.WALL, np.maximum(scale * costs, 1).round(), 0).astype(np.int8)
 
 
-def _pyastar2d(costs: Costs, diagonal: bool) -> Iterator[Contender]:
+def pyastar(costs: Costs, diagonal: bool) -> Iterator[Contender]:
     # The public wrapper scans and copies the whole map on each call, so go beneath it.
     height, width = costs.shape
     weights = np.maximum(costs, 1).astype(np.float32).ravel()

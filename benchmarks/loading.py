@@ -3,7 +3,7 @@
 import json
 import tempfile
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -112,9 +112,9 @@ def best(job: Callable[[], object]) -> float:
     return min(timeit.repeat(job, number=1, repeat=3))
 
 
-def measure() -> None:
-    print(
-        table_head("File", "Side", "Decoding", "`wg.load`", "Ratio", "Against a quarter the cells")
+def measure() -> Iterator[str]:
+    yield table_head(
+        "File", "Side", "Decoding", "`wg.load`", "Ratio", "Against a quarter the cells"
     )
     for case in CASES:
         with tempfile.TemporaryDirectory() as folder:
@@ -124,4 +124,4 @@ def measure() -> None:
                 loads.append(best(partial(wg.load, path, **case.options)))
             peer, (quarter, whole) = best(partial(case.decode, path)), loads
         times = duration(peer), duration(whole), f"{whole / peer:.1f}x", f"{whole / quarter:.1f}x"
-        print(row(case.name, str(case.side), *times))
+        yield row(case.name, str(case.side), *times)

@@ -2,7 +2,7 @@
 
 import itertools
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -42,18 +42,23 @@ def walled_in_goal(grid: wg.Grid, middle: int) -> Job:
     return lambda: grid.route((1, 1), (middle, middle)).array
 
 
+def movement_range(grid: wg.Grid, middle: int) -> Job:
+    return lambda: grid.field_from((middle, middle), max_cost=10).cells()
+
+
 JOBS = {
     "A 5-step route": short_route,
     "The same, round a wall": short_route_round_a_wall,
     "A one-cell edit, then that route": edit_then_route,
     "A walled-in goal, asked again": walled_in_goal,
+    "A range of 10, with its cells": movement_range,
 }
 
 
-def measure() -> None:
-    print(table_head("Work", "Moves", *(f"{size} x {size}" for size in SIZES), "Ratio"))
+def measure() -> Iterator[str]:
+    yield table_head("Work", "Moves", *(f"{size} x {size}" for size in SIZES), "Ratio")
     for (name, prepare), moves in itertools.product(JOBS.items(), (4, 8)):
         jobs = [prepare(wg.Grid.from_costs(np.ones((n, n)), moves=moves), n // 2) for n in SIZES]
-        laps = [[timeit.timeit(job, number=1000) / 1000 for job in jobs] for _ in range(15)]
+        laps = [[timeit.timeit(job, number=500) / 500 for job in jobs] for _ in range(15)]
         small, large = np.min(laps, axis=0)
-        print(row(name, str(moves), duration(small), duration(large), f"{large / small:.2f}"))
+        yield row(name, str(moves), duration(small), duration(large), f"{large / small:.2f}")

@@ -1,5 +1,6 @@
 """How quickly the playground answers a hover, and follows the scrubber, on a large map."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +40,7 @@ _SCRUB = """async (samples) => {
 }"""
 
 
-def measure(maps: Path | None) -> None:
+def measure(maps: Path | None) -> Iterator[str]:
     boston = maps / "Boston_0_1024.map" if maps else None
     if boston and boston.exists():
         name, grid = boston.name, wg.load(boston)
@@ -63,9 +64,9 @@ def measure(maps: Path | None) -> None:
         trips = int(page.get_by_role("slider").get_attribute("max") or 0)
         frames = page.evaluate(_SCRUB, SAMPLES)
 
-    print(table_head(name, "Median", "95th percentile"))
+    yield table_head(name, "Median", "95th percentile")
     for what, times in (("A hover", hovers), (f"A frame, scrubbing {trips:,} trips", frames)):
-        print(row(what, *map(duration, np.percentile(times, [50, 95]) / 1000)))
+        yield row(what, *map(duration, np.percentile(times, [50, 95]) / 1000))
 
 
 def _hover(page: Page, x: int, y: int) -> float:

@@ -4,62 +4,117 @@ import gc
 import math
 import statistics
 import time
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from . import suite
 from .contenders import Contender, ours, peers
-from .report import duration, row, table_head
+from .report import duration, row, table_head, times
 from .suite import Course
 
 ROUNDS = 5
-PACKAGES = ("waygrid", "pyastar2d", "w9-pathfinding", "nano-astar", "tcod", "python-pathfinding")
 
 
-def race(courses: Iterable[Course]) -> None:
-    print("Mean time for a route. A * marks a package with routes that were illegal or too long.\n")
-    print(table_head("Map", *PACKAGES, "Lead"))
-    leads = []
-    for course in courses:
-        results = _race_on(course)
-        lead = min(results[package][0] for package in PACKAGES[1:]) / results["waygrid"][0]
-        leads.append(lead)
-        times = (
-            duration(t) + ("" if exact else " *") for t, exact in map(results.__getitem__, PACKAGES)
+class Result(NamedTuple):
+    kind: str
+    moves: int
+    name: str
+    peer: str
+    peer_is_exact: bool
+    peer_time: float  # for a route, like the next two
+    plain_time: float
+    prepared_time: float
+    preparing: float
+
+    @property
+    def lead(self) -> float:
+        return self.peer_time / self.plain_time
+
+    @property
+    def prepared_lead(self) -> float:
+        return self.peer_time / self.prepared_time
+
+
+def race(maps: Path | None, rows: int) -> Iterator[Result]:
+    for moves in (8, 4):
+        kinds = {
+            "Uniform": suite.from_folder(maps, moves, rows)
+            if maps
+            else suite.generated(moves, rows),
+            "Weighted": suite.weighted(moves, rows),
+            "A few odd cells": suite.blemished(moves, rows),
+        }
+        for kind, courses in kinds.items():
+            for course in courses:
+                yield _race_on(kind, course)
+
+
+def tables(results: list[Result]) -> Iterator[str]:
+    yield table_head("Maps", "Moves", "Lead", "Least", "Lead after `prepare()`", "Least")
+    for kind in dict.fromkeys(result.kind for result in results):
+        for moves in (8, 4):
+            chosen = [r for r in results if (r.kind, r.moves) == (kind, moves)]
+            figures = []
+            for leads in ([r.lead for r in chosen], [r.prepared_lead for r in chosen]):
+                figures += [f"**{times(statistics.geometric_mean(leads))}**", times(min(leads))]
+            yield row(kind, str(moves), *figures)
+
+    behind = [f"{r.peer} on {r.name} with {r.moves} moves" for r in results if r.lead < 1]
+    yield f"\nA peer is ahead {'in these cases: ' + '; '.join(behind) if behind else 'in no case'}."
+    yield "\n![The lead on each map](performance.svg)\n"
+    yield table_head(
+        "Map", "Moves", "Fastest peer", "Its time", "waygrid", "Lead", "Prepared", "Lead",
+        "`prepare()`", "Pays after",
+    )  # fmt: skip
+    for r in results:
+        saved = r.plain_time - r.prepared_time
+        yield row(
+            r.name,
+            str(r.moves),
+            r.peer + ("" if r.peer_is_exact else " *"),
+            *(duration(r.peer_time), duration(r.plain_time), times(r.lead)),
+            *(duration(r.prepared_time), times(r.prepared_lead), f"{r.preparing:.1f} s"),
+            f"{float(f'{r.preparing / saved:.2g}'):,.0f}" if saved > 0 else "never",
         )
-        print(row(course.name, *times, f"{lead:.1f}x"), flush=True)
-    print(
-        f"\nLead over the fastest peer on each map: geometric mean "
-        f"{statistics.geometric_mean(leads):.1f}x, least {min(leads):.1f}x."
-    )
 
 
-def _race_on(course: Course) -> dict[str, tuple[float, bool]]:
-    """Each package's best time for a route, and whether those routes were all exact."""
-    optimal = [course.grid.route(*pair, algorithm="dijkstra").cost for pair in course.pairs]
-    contenders = [ours(course.grid), *peers(course.grid)]
-    times, exact = [], []
+def _race_on(kind: str, course: Course) -> Result:
+    grid, prepared = course.grid, course.grid.copy()
+    began = time.perf_counter()
+    prepared.prepare()
+    preparing = time.perf_counter() - began
+
+    optimal = [grid.route(*pair, algorithm="dijkstra").cost for pair in course.pairs]
+    contenders = [ours(grid), ours(prepared), *peers(grid)]
+    best: list[float] = []
+    exact = []
     for contender in contenders:
-        seconds, paths = _lap(contender, course)
-        costs = (course.grid.cost_of(contender.cells(path)) for path in paths)
-        times.append(seconds)
+        seconds, paths = _lap(contender, course, 2 * min(best[2:], default=math.inf))
+        costs = (grid.cost_of(contender.cells(path)) for path in paths)
+        best.append(seconds)
         exact.append(all(map(math.isclose, costs, optimal)))
-    if not exact[0]:
+    if not all(exact[:2]):
         raise SystemExit(f"waygrid gave a wrong route on {course.name}")
 
     # Take turns, so that noise falls on all alike. One that is far behind need not run again.
     for _ in range(ROUNDS - 1):
         for i, contender in enumerate(contenders):
-            if i == 0 or times[i] < 2 * min(times[1:]):
-                times[i] = min(times[i], _lap(contender, course)[0])
+            if i < 2 or best[i] < 2 * min(best[2:]):
+                best[i] = min(best[i], _lap(contender, course, math.inf)[0])
+    rival = min(range(2, len(contenders)), key=best.__getitem__)
+    peer = contenders[rival].package, exact[rival], best[rival]
+    return Result(kind, grid.moves.count, course.name, *peer, best[0], best[1], preparing)
 
-    slowest_first = sorted(range(len(contenders)), key=times.__getitem__, reverse=True)
-    return {contenders[i].package: (times[i], exact[i]) for i in slowest_first}
 
-
-def _lap(contender: Contender, course: Course) -> tuple[float, list[Any]]:
+def _lap(contender: Contender, course: Course, hopeless: float) -> tuple[float, list[Any]]:
+    """The mean time for a route; infinity once it is sure to be over `hopeless`."""
     gc.disable()  # or one package's objects would slow the others down
-    began = time.perf_counter()
-    paths = [contender.solve(start, goal) for start, goal in course.pairs]
+    paths, began = [], time.perf_counter()
+    for start, goal in course.pairs:
+        paths.append(contender.solve(start, goal))
+        if hopeless < math.inf and time.perf_counter() - began > hopeless * len(course.pairs):
+            break
     seconds = time.perf_counter() - began
     gc.enable()
-    return seconds / len(paths), paths
+    return (seconds / len(paths), paths) if len(paths) == len(course.pairs) else (math.inf, [])

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -24,8 +25,8 @@ print(*numpy.diff(marks))
 _STAGES = ("import numpy", "import waygrid", "First grid", "Its route", "Second grid", "Its route")
 
 
-def measure() -> None:
+def measure() -> Iterator[str]:
     command = [sys.executable, "-c", _PROGRAM]
     runs = [list(map(float, subprocess.check_output(command).split())) for _ in range(15)]
-    print(table_head(*_STAGES))
-    print(row(*map(duration, np.median(runs, axis=0))))
+    yield table_head(*_STAGES)
+    yield row(*map(duration, np.median(runs, axis=0)))

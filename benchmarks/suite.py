@@ -47,7 +47,7 @@ def from_folder(folder: Path, moves: int, rows: int) -> Iterator[Course]:
 
 def generated(moves: int, rows: int) -> Iterator[Course]:
     for name, make in GENERATED.items():
-        yield _with_random_pairs(name, make(moves=moves), rows)
+        yield with_random_pairs(name, make(moves=moves), rows)
 
 
 def hills(moves: int | wg.Moves, *, whole: bool) -> wg.Grid:
@@ -60,8 +60,8 @@ def hills(moves: int | wg.Moves, *, whole: bool) -> wg.Grid:
 
 
 def weighted(moves: int, rows: int) -> Iterator[Course]:
-    yield _with_random_pairs("hills, whole costs", hills(moves, whole=True), rows)
-    yield _with_random_pairs("hills, any costs", hills(moves, whole=False), rows)
+    yield with_random_pairs("hills, whole costs", hills(moves, whole=True), rows)
+    yield with_random_pairs("hills, any costs", hills(moves, whole=False), rows)
 
 
 def blemished(moves: int, rows: int) -> Iterator[Course]:
@@ -74,13 +74,13 @@ def blemished(moves: int, rows: int) -> Iterator[Course]:
     ):
         for cell in np.random.default_rng(1).choice(np.argwhere(grid.costs.T < wg.WALL), 20):
             grid[cell] = cost
-        yield _with_random_pairs(name, grid, rows)
+        yield with_random_pairs(name, grid, rows)
     muddy = cave()
     muddy[224:288, 224:288] *= 5
-    yield _with_random_pairs("cave, 64 x 64 of mud", muddy, rows)
+    yield with_random_pairs("cave, 64 x 64 of mud", muddy, rows)
 
 
-def _with_random_pairs(name: str, grid: wg.Grid, rows: int) -> Course:
+def with_random_pairs(name: str, grid: wg.Grid, rows: int) -> Course:
     """Pairs of cells that are connected."""
     cells, labels = np.argwhere(np.isfinite(grid.costs.T)), grid.copy().regions().T
     chance = np.random.default_rng(0)

@@ -89,12 +89,10 @@ class Field:
             return Route(
                 tree.ending, "dijkstra", tree.expanded, origin=self._origin, version=self._version
             )
-        places = np.array(harvest.chain(tree.parents, place))[:: 1 if self._inward else -1]
-        if (costs := tree.costs[places]).max() == math.inf:
+        if tree.costs[place] == math.inf:
             raise too_dear()
-        running = np.abs(costs - costs[0])
-        walk = pairs_of(tree.nodes_at(places), self.width)
-        steps = walk.tobytes(), running.tobytes(), float(running[-1])
+        walk, running = tree.walk(place, self.width, to_root=self._inward)
+        steps = walk, running, float(np.frombuffer(running)[-1])
         return Route(Status.FOUND, "dijkstra", tree.expanded, *steps, self._origin, self._version)
 
     @overload

@@ -33,6 +33,10 @@ class Tree(NamedTuple):
     def nodes_at(self, places: NDArray[np.int32] | NDArray[np.int64]) -> NDArray[np.int64]:
         return (places if self.nodes is None else self.nodes[places]).astype(np.int64)
 
+    def walk(self, place: int, width: int, to_root: bool) -> tuple[bytes, bytes]:
+        """Between a place that was reached and its root, with the running costs."""
+        return harvest.trace_back(self.parents, self.costs, self.nodes, place, width, to_root)
+
     def reached(self) -> NDArray[np.int64]:
         """The places of the nodes that were reached."""
         return np.flatnonzero(self.parents >= 0)

@@ -45,7 +45,7 @@ cdef Py_ssize_t open_cell(const Layers* layers, cell) noexcept:
     return index if on_map(layers, x, y) and layers.costs[index] < INFINITY else -1
 
 
-cdef inline bint apart(Regions regions, Py_ssize_t a, Py_ssize_t b) noexcept nogil:
+cdef inline bint apart(Regions regions, Py_ssize_t a, Py_ssize_t b) noexcept:
     return regions is not None and regions.labels[a] != regions.labels[b]
 
 
@@ -54,12 +54,13 @@ cdef struct Answer:
     int64_t expanded
     Py_ssize_t first  # where its walk begins, among all the walks
     Py_ssize_t count  # of cells; 0 if there is no route
+    bint hopeless
 
 
 cdef class Errands:
     """Many such questions, between open cells, answered in turn without the GIL.
 
-    `work` is what has been spent on them, and `wasted` the part that found no route.
+    `wasted` is the work that found no route. `overflowed` says that a cost was too large.
     """
 
     cdef Terrain terrain
@@ -75,7 +76,8 @@ cdef class Errands:
     cdef Py_ssize_t used
     cdef Py_ssize_t capacity
     cdef str algorithm
-    cdef readonly long long work
+    cdef long long work
+    cdef readonly bint overflowed
     cdef readonly long long wasted
 
     def __cinit__(self, Terrain terrain not None, str algorithm, pairs, bint keep_walks):
@@ -99,26 +101,28 @@ cdef class Errands:
             self.run = Run(self.terrain, CellSet(self.terrain, 0), self.algorithm, True)
             self.run.read_profile(self.terrain)
         cdef Run run = self.run
-        cdef Regions regions = self.terrain.regions
+        for i in range(self.done, len(self.pairs)):  # only the GIL keeps the labels still
+            start, goal = self.pairs[i, 0], self.pairs[i, 1]
+            self.answers[i].hopeless = apart(self.terrain.regions, start, goal)
         cdef long long until = self.work + WORK_PER_SLICE
         cdef bint has_memory = True
         with nogil:
             while has_memory and self.done < self.pairs.shape[0] and self.work < until:
-                has_memory = self.go_on(run, regions)
+                has_memory = self.go_on(run)
         if not has_memory:
             raise MemoryError("no memory for the routes")
         if self.done == len(self.pairs):
             self.run = None
         return self.run is None
 
-    cdef int go_on(self, Run run, Regions regions) except -1 nogil:
+    cdef int go_on(self, Run run) except -1 nogil:
         """False if memory has run out."""
         cdef State* s = &run.state
         cdef Py_ssize_t start = self.pairs[self.done, 0], goal = self.pairs[self.done, 1]
         cdef Answer* answer = &self.answers[self.done]
         cdef int result = EXHAUSTED
         answer.cost = INFINITY
-        if not self.under_way and not apart(regions, start, goal):
+        if not self.under_way and not answer.hopeless:
             run.goal.cells.sorted[0], run.goal.cells.count, run.goal.cells.box_count = goal, 0, 0
             enclose(&run.goal.cells, spot_of(s.layers, goal))
             run.aim(start)
@@ -150,21 +154,24 @@ cdef class Errands:
         write_walk(s, self.points + self.used, self.running + self.used, count)
         answer.first, answer.count = self.used, count
         answer.cost = self.running[self.used + count - 1]
+        self.overflowed |= answer.cost == INFINITY
         self.used += count if self.keep_walks else 0
         return True
 
     def results(self):
-        """For each: the cells expanded, the walk and its running costs (empty if there is no
-        route, None if they were not kept), and the cost."""
-        cdef list results = []
+        """Lists of the costs, the cells expanded, and any walks with their running costs."""
+        cdef list costs = [], expanded = [], walks = []
         cdef Answer answer
         for i in range(self.done):
-            answer, walk, running = self.answers[i], None, None
-            if self.keep_walks or not answer.count:
-                walk = as_bytes(self.points + answer.first, answer.count * sizeof(Point))
-                running = as_bytes(self.running + answer.first, answer.count * sizeof(double))
-            results.append((answer.expanded, walk, running, answer.cost))
-        return results
+            answer = self.answers[i]
+            costs.append(answer.cost)
+            expanded.append(answer.expanded)
+            if self.keep_walks:
+                walks.append((
+                    as_bytes(self.points + answer.first, answer.count * sizeof(Point)),
+                    as_bytes(self.running + answer.first, answer.count * sizeof(double)),
+                ))
+        return costs, expanded, walks
 
 
 cdef bytes as_bytes(const void* data, Py_ssize_t size):

@@ -1,12 +1,14 @@
 """Reads the tree of cheapest ways out of a search that has run out of nodes."""
 
-from libc.math cimport INFINITY
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport realloc
 
 from .run cimport Run
 from .scratch cimport Node
 from .state cimport State, is_reached, parent_of
+from .walk cimport Point
 
 cdef enum:
     PORTION = 1 << 22  # nodes; a search with more than this many gives up its memory
@@ -60,13 +62,32 @@ def read_all(Run run not None, double[::1] costs not None, int32_t[::1] parents 
                 run.scratch.size, run.scratch.home = end, None
 
 
-def chain(const int32_t[::1] parents not None, Py_ssize_t at):
-    """The places from one to the root of its tree."""
-    cdef list places = [at]
-    while 0 <= at < len(parents) and parents[at] != at and len(places) <= len(parents):
+def trace_back(
+    const int32_t[::1] parents not None,
+    const double[::1] costs not None,
+    const uint32_t[::1] cells,
+    Py_ssize_t at,
+    uint32_t width,
+    bint to_root,
+):
+    """The walk between a place and the root of its tree, and its running costs, as bytes.
+    `cells` has the cell at each place, or is None if each is at its own index."""
+    if not 0 <= at < len(parents) == len(costs) or parents[at] < 0:
+        raise IndexError("that place was not reached")
+    cdef Py_ssize_t count = 1, root = at, n, i
+    while parents[root] != root:
+        root, count = parents[root], count + 1
+    walk = PyBytes_FromStringAndSize(NULL, count * sizeof(Point))
+    running_costs = PyBytes_FromStringAndSize(NULL, count * sizeof(double))
+    cdef Point* points = <Point*>PyBytes_AS_STRING(walk)
+    cdef double* running = <double*>PyBytes_AS_STRING(running_costs)
+    cdef double first = costs[at if to_root else root]
+    cdef uint32_t cell
+    for n in range(count):
+        i, cell = n if to_root else count - 1 - n, at if cells is None else cells[at]
+        points[i], running[i] = Point(cell % width, cell // width), fabs(costs[at] - first)
         at = parents[at]
-        places.append(at)
-    return places
+    return walk, running_costs
 
 
 def spread_owners(const int32_t[::1] parents not None, int32_t[::1] owners not None):

@@ -6,6 +6,7 @@ import click
 
 from .. import __version__
 from ..errors import WaygridError
+from .batch import batch
 from .check import check
 from .compare import compare
 from .field import field
@@ -34,7 +35,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[route, compare, trace, field, simulate, info, check, play],
+    commands=[route, compare, trace, field, simulate, batch, info, check, play],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="waygrid")

@@ -34,7 +34,7 @@ class Sheet:
         last = next(filled, None)
         if last is None:
             raise WaygridError("the table has no cells")
-        self.separator = _separator(last)
+        self.separator = separator_of(last)
         self._last = self._split(last)
         self._first_column = 0
         if request.header is None:
@@ -105,7 +105,7 @@ class Sheet:
         return False
 
 
-def _separator(line: str) -> str:
+def separator_of(line: str) -> str:
     """A comma is a decimal mark where something else separates the fields."""
     bare = re.sub(r'"[^"]*"', "0", line[:10_000])
     for mark in _SEPARATORS[:-1]:

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs the property tests on a copy built with AddressSanitizer and UBSan. It needs GCC on Linux.
+# Usage: sanitize.sh PYTHON
+set -euo pipefail
+python=$1
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+tar --exclude='*.so' -cf - src tests setup.py pyproject.toml README.md LICENSE | tar -xf - -C "$copy"
+cd "$copy"
+
+checks="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+WAYGRID_CFLAGS="$checks -O1 -g" LDFLAGS="$checks" "$python" setup.py --quiet build_ext --inplace
+
+# Python keeps memory until it exits, so leaks are not reported.
+export PYTHONPATH=$copy/src PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0 WAYGRID_TESTS=brief
+LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)"
+export LD_PRELOAD
+loop=$("$python" -c "import waygrid._core.loop as loop; print(loop.__file__)")
+grep -q __asan_report "$loop" || { echo "$loop was not built with the sanitizers"; exit 1; }
+"$python" -m pytest --quiet --capture=sys -k "not cluster and not killed" \
+  tests/test_{against_oracle,fast_paths,movement,goals,fields,navigator,bulk,threads}.py

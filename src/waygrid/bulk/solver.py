@@ -1,0 +1,97 @@
+"""Checks the pairs, has them answered here or on a cluster, and makes the results."""
+
+import math
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..algorithms import choose
+from ..cells import Sized, as_cells, index_of
+from ..editing import costs_of
+from ..errors import WaygridError, quote
+from ..goals import Cells, as_indices
+from ..route import Route, Status
+from ..scalars import count
+from .cluster import Cluster
+from .threads import Answers, Job, Pairs
+
+if TYPE_CHECKING:
+    from ..grid import Grid
+
+_MAX_WORKERS = 1024
+_PAIRS_AT_ONCE = 1 << 20
+
+
+class Solver:
+    """It answers for the map as it was when the solver was made."""
+
+    def __init__(self, grid: "Grid", workers: int | None, client: Any) -> None:
+        self._terrain, self._origin = grid._board.terrain, grid._origin
+        if workers is None:  # a cluster has threads of its own
+            workers = (os.cpu_count() or 1) if client is None else 1
+        self._workers = min(count(workers, "workers", least=1), _MAX_WORKERS)
+        self._cluster = None if client is None else Cluster(client, grid)
+
+    def answers(self, pairs: Pairs, keep_walks: bool) -> Answers:
+        if self._cluster is not None:
+            return self._cluster.solve(pairs, keep_walks, self._workers)
+        return Job(self._terrain, self._origin, pairs, keep_walks).run(self._workers)
+
+    def routes(self, pairs: Pairs) -> list[Route]:
+        costs, expanded, shared, walks = self.answers(pairs, keep_walks=True)
+        origin, version = self._origin, self._terrain.version
+        names = choose("auto", self._terrain, origin, aimed=True), "dijkstra"
+        walled = costs_of(self._terrain).ravel()[pairs] == math.inf
+        kinds = np.select([walled[:, 0], walled[:, 1], costs == math.inf], [1, 2, 3]).tolist()
+        statuses = Status.FOUND, Status.START_BLOCKED, Status.GOAL_BLOCKED, Status.UNREACHABLE
+        rows = zip(kinds, shared.tolist(), expanded.tolist(), costs.tolist(), strict=True)
+        routes = []
+        for place, (kind, by_field, work, cost) in enumerate(rows):
+            walk, running = walks.get(place, (b"", b""))
+            name = names[by_field]
+            routes.append(Route(statuses[kind], name, work, walk, running, cost, origin, version))
+        return routes
+
+
+def route_many(grid: "Grid", pairs: Any, workers: int | None, client: Any) -> list[Route]:
+    checked = _as_pairs(pairs, grid._board.terrain)
+    return Solver(grid, workers, client).routes(checked)
+
+
+def cost_matrix(
+    grid: "Grid", starts: Cells, goals: Cells, workers: int | None, client: Any
+) -> NDArray[np.float64]:
+    rows, columns = as_indices(starts, grid, "start"), as_indices(goals, grid, "goal")
+    matrix = np.empty((len(rows), len(columns)))
+    solver = Solver(grid, workers, client)
+    # A few lines at a time, each with one end in common, bound the memory.
+    turned = len(columns) < len(rows)
+    few, many, lines = (columns, rows, matrix.T) if turned else (rows, columns, matrix)
+    step = max(_PAIRS_AT_ONCE // max(len(many), 1), 2 * (os.cpu_count() or 1))
+    for first in range(0, len(few), step):
+        ends = np.meshgrid(few[first : first + step], many, indexing="ij")
+        pairs = np.stack(ends[::-1] if turned else ends, axis=-1).reshape(-1, 2)
+        costs = solver.answers(pairs, keep_walks=False).costs
+        lines[first : first + step] = costs.reshape(-1, len(many))
+    return matrix
+
+
+def _as_pairs(pairs: Any, size: Sized) -> Pairs:
+    if isinstance(pairs, np.ndarray) and pairs.shape[1:] in ((2, 2), (4,)):
+        cells = as_cells(pairs.reshape(-1, 2), size)
+        return (cells[:, 1] * size.width + cells[:, 0]).astype(np.uint32).reshape(-1, 2)
+    if isinstance(pairs, (str, bytes)) or not isinstance(pairs, Iterable):
+        raise WaygridError(f"expected a list of (start, goal) pairs, not {quote(pairs)}")
+    indices: list[int] = []
+    for number, pair in enumerate(pairs):
+        try:
+            start, goal = pair
+            indices += index_of(start, size, "start"), index_of(goal, size, "goal")
+        except WaygridError as error:
+            raise WaygridError(f"pair {number}: {error}") from None
+        except (TypeError, ValueError):
+            raise WaygridError(f"pair {number} must be (start, goal), not {quote(pair)}") from None
+    return np.array(indices, np.uint32).reshape(-1, 2)

@@ -1,0 +1,192 @@
+"""route_many, cost_matrix and `waygrid batch`, on threads and on a real local cluster."""
+
+import csv
+import json
+import logging
+import os
+import signal
+import threading
+import time
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from hypothesis import given
+from hypothesis import strategies as st
+
+import waygrid as wg
+from strategies import scenes
+from waygrid import generate
+
+
+def assert_same(grid, pairs, routes):
+    for (start, goal), route in zip(pairs, routes, strict=True):
+        single = grid.route(start, goal)
+        assert (route.status, route.cost) == (single.status, pytest.approx(single.cost, rel=1e-9))
+        assert route.cells[:1] + route.cells[-1:] == single.cells[:1] + single.cells[-1:]
+        assert grid.cost_of(route.array) == pytest.approx(route.cost, rel=1e-9)
+
+
+@given(scenes(), st.sampled_from([None, 1, 3]))
+def test_results_equal_single_calls(scene, workers):
+    starts, goals = ([scene.pick() for _ in range(scene.chance.integers(8))] for _ in range(2))
+    pairs = [(start, goal) for start in starts for goal in goals]
+    pairs += [(scene.pick(), scene.pick()) for _ in range(5)]
+    routes = scene.grid.route_many(iter(pairs), workers)
+    assert_same(scene.grid, pairs, routes)
+    scene.check(routes[-1], pairs[-1][0], [pairs[-1][1]])
+    matrix = scene.grid.cost_matrix(starts, goals, workers)
+    assert matrix.shape == (len(starts), len(goals))
+    assert matrix.ravel() == pytest.approx([route.cost for route in routes[:-5]], rel=1e-9)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_common_end_is_shared_only_where_that_pays(order):
+    grid = generate.hills(120, 120, moves=8)
+    far = [((3, 3), (110, y))[::order] for y in range(40)]
+    near = [((60, 60), (61, y))[::order] for y in range(58, 63)]
+    routes = grid.route_many(far + near)
+    assert_same(grid, far + near, routes)
+    assert [route.algorithm for route in routes].count("dijkstra") == len(far) - 2
+
+
+def test_failures_soon_stop_taking_time():
+    grid = generate.hills(100, 100)
+    grid[50, :] = wg.WALL
+    routes = grid.route_many([((0, y), (99, y)) for y in range(100)], workers=1)
+    assert {route.status for route in routes} == {wg.Status.UNREACHABLE}
+    assert sum(route.expanded == 0 for route in routes) > 70
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda g: g.route_many([((0, 0), (1, 0)), ((0, 0), (5, 0))]), "pair 1: the goal"),
+        (lambda g: g.route_many([(0, 0, 1)]), "pair 0 must be"),
+        (lambda g: g.route_many(7), "list of .start, goal."),
+        (lambda g: g.route_many([], workers=0), "from 1 up"),
+        (lambda g: g.route_many([], client="there"), "dask.distributed.Client"),
+        (lambda g: g.cost_matrix([(0, 0)], [(0, 1)]), "off the"),
+        (lambda g: g.route_many([((0, 0), (2, 0))]), "more than a float"),
+    ],
+)
+def test_refusals(call, message):
+    with pytest.raises(wg.WaygridError, match=message):
+        call(wg.Grid.from_costs([[1e308] * 3]))
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    http = {"scheduler_kwargs": {"dashboard_address": "127.0.0.1:0", "dashboard": False}}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **settings, **http) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def test_a_cluster_gives_the_same_answers(client):
+    grid = generate.cave(60, 60, moves=8)
+    grid.link((0, 0), (59, 59), 2)
+    grid.prepare()
+    pairs = np.random.default_rng(0).integers(60, size=(200, 2, 2))
+    assert_same(grid, pairs, grid.route_many(pairs, client=client))
+    ends = pairs[:7, 0], pairs[:30, 1]
+    np.testing.assert_allclose(grid.cost_matrix(*ends, client=client), grid.cost_matrix(*ends))
+    assert grid.route_many([], client=client) == []
+
+
+def test_nothing_is_lost_when_a_worker_is_killed(client):
+    grid = generate.hills(300, 300)
+    grid[:, :] = grid.costs + np.random.default_rng(0).random((300, 300))
+    pairs = np.random.default_rng(0).integers(300, size=(2000, 2, 2))
+    workers, killed, finished = client.run(os.getpid), [], threading.Event()
+
+    def kill_one_that_holds_results():
+        while not killed and not finished.is_set():
+            for address, keys in client.has_what().items():
+                if not killed and any(key.startswith("_solve") for key in keys):
+                    os.kill(workers[address], signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
+                    killed.append(address)
+            time.sleep(0.005)
+
+    killer = threading.Thread(target=kill_one_that_holds_results)
+    killer.start()
+    try:
+        routes = grid.route_many(pairs, client=client)
+    finally:
+        finished.set()
+        killer.join()
+    assert killed
+    assert [route.cost for route in routes] == pytest.approx(
+        [route.cost for route in grid.route_many(pairs)], rel=1e-9
+    )
+    client.wait_for_workers(2)
+
+
+def results(path):
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_batch_on_a_cluster(client, waygrid, write, tmp_path):
+    table, out = write("pairs.csv", "2,1,3,4\n"), tmp_path / "out.csv"
+    result = waygrid("batch", "yard", table, "--out", out, "--scheduler", client.scheduler.address)
+    assert (result.exit_code, results(out)[0]["cost"]) == (0, "7.0")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "2,1,3,4\n0,0,2,0\n",
+        "My pairs\r\n\r\nx1;y1;x2;y2\r\n2;1;3;4\r\n;;;\r\n0,0;0;2,0;0;\r\n".encode("utf-16"),
+        '\ufeffid,Goal_X,Goal_Y,Start_X,Start_Y\n"a, b",3,4,2,1\n7,2,0,0,0',
+        "from row\tfrom col\tto row\tto col\n1\t2\t4\t3\n0\t0\t0\t2\n",
+        "  2 1   3 4\r0 0 2 0 ",
+        "(2, 1), (3, 4)\n(0, 0), (2, 0)",
+    ],
+)
+def test_batch_reads_pairs_as_people_save_them(content, waygrid, write, tmp_path):
+    out = tmp_path / "out.CSV"
+    assert waygrid("batch", "yard", write("pairs.csv", content), "--out", out).exit_code == 0
+    assert [(row["start_x"], row["cost"]) for row in results(out)] == [("2", "7.0"), ("0", "2.0")]
+
+
+def test_a_bad_row_is_reported_and_loses_no_other(waygrid, write, tmp_path):
+    rows = ["2,1,3,4", "=1+1,1,3,4", "2,1,9,9", "2,1,4,4", "2.5,1,3,4", "2,1,3", *["0,0,0,1"] * 300]
+    table, out = write("pairs.csv", "\n".join(rows)), write("out.csv", "old")
+    result = waygrid("batch", "yard", table, "--out", out, "--workers", 2, "--prepare")
+    assert result.exit_code == 2
+    assert "line 3: the goal (9, 9) is off" in result.output
+    assert "301 routes, 1 with no route, 4 bad rows" in result.output
+    found = results(out)
+    assert [int(row["line"]) for row in found] == list(range(1, 307))
+    assert [row["status"] for row in found[:4]] == ["FOUND", "BAD_ROW", "BAD_ROW", "GOAL_BLOCKED"]
+    assert found[1]["error"].startswith("expected")
+
+
+def test_batch_in_world_coordinates_to_json_lines(waygrid, write, tmp_path):
+    grid = wg.Grid.from_costs([[1, 2, 3]], placement=wg.Placement((10, 0, 100, 0, 10, 0)))
+    grid.save(tmp_path / "map.waygrid")
+    table, out = write("pairs.csv", "101.5,5,125,5"), tmp_path / "out.jsonl"
+    waygrid("batch", tmp_path / "map.waygrid", table, "--world", "--out", out)
+    record = json.loads(out.read_text())
+    assert (record["start_x"], record["cost"], record["cells"][-1]) == (101.5, 5, [2, 0])
+
+
+@pytest.mark.parametrize(
+    ("content", "out", "message"),
+    [
+        ("x,y,x,y\n", "out.csv", "no rows of numbers"),
+        ("0,0,1,1", "pairs.csv", "cannot replace it"),
+        ("0,0,1,1", "out.xls", ".csv or .jsonl"),
+        ("0,0,1,1", "no/out.csv", "No such file"),
+    ],
+)
+def test_batch_refusals_write_nothing(content, out, message, waygrid, write, tmp_path):
+    table = write("pairs.csv", content)
+    result = waygrid("batch", "yard", table, "--out", tmp_path / out)
+    assert result.exit_code == 2
+    assert message in result.output
+    assert (list(tmp_path.iterdir()), table.read_text()) == ([table], content)
