@@ -1,24 +1,26 @@
 """What the page can ask for. Each job takes a request's parameters and body."""
 
-import re
-import tempfile
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
 from typing import Any
+
+import numpy as np
 
 from .. import generate
 from ..algorithms import Algorithm, check_algorithm
 from ..cells import Cell
 from ..costs import WALL, as_cost
 from ..errors import WaygridError, quote
-from ..formats import load, text_map
 from ..grid import Grid
-from ..moves import Moves
-from . import wire
+from ..scalars import count
+from . import downloads, traits, wire
 from .recording import record
 from .scenes import SCENES
 from .snippet import snippet
-from .store import MAX_SIDE, Store
+from .store import Store, forgotten
+from .upload import Upload
+from .walking import Walk
 
 Params = Mapping[str, Any]
 
@@ -44,47 +46,49 @@ class Api:
         return self._hand_out(scene.grid(), "scene" if scene.drawing else "meadow")
 
     def generate(self, params: Params, body: bytes) -> bytes:
-        fields = wire.read_fields(body)
+        fields, _ = wire.read(body)
         kind, size = (
             str(fields.get("kind")),
             wire.read_size(fields.get("width"), fields.get("height")),
         )
         if kind not in _GENERATORS:
             raise WaygridError(f"the kind must be maze, cave or hills, not {quote(kind)}")
-        return self._hand_out(_GENERATORS[kind](*size, seed=fields.get("seed", 0)), kind)
+        seed, moves = fields.get("seed", 0), traits.read_moves(fields)
+        return self._hand_out(_GENERATORS[kind](*size, seed=seed, moves=moves), kind)
 
     def open(self, params: Params, body: bytes) -> bytes:
-        """The file's name is only shown. Nothing but its suffix reaches the disk."""
-        name = params.get("name", "map")[-200:]
-        suffix = re.search(r"(\.[A-Za-z0-9]{1,12})?\Z", name)
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"upload{suffix[0] if suffix else ''}")
-            path.write_bytes(body)
-            try:
-                return self._hand_out(load(path, max_side=MAX_SIDE), name)
-            except WaygridError as error:
-                raise WaygridError(str(error).replace(str(path), name)) from None
+        """Where another choice could help, a failure is a reply with a `problem`."""
+        upload = Upload(*wire.read(body))
+        choices = {"name": upload.name, "maps": upload.maps, "options": upload.options}
+        try:
+            return self._hand_out(upload.open(), upload.name, choices=choices)
+        except WaygridError as error:
+            if len(upload.maps) == 1 and not upload.options:
+                raise
+            return wire.pack({"problem": str(error), "choices": choices}, {})
 
     def receive(self, params: Params, body: bytes) -> bytes:
-        grid = wire.read_map(*wire.read_size(params["width"], params["height"]), body)
-        return wire.pack({"key": self._store.add(grid)}, {})
+        size, (fields, deflated) = (
+            wire.read_size(params["width"], params["height"]),
+            wire.read(body),
+        )
+        grid = traits.build(wire.read_costs(*size, deflated), fields)
+        return wire.pack({"key": self._store.add(grid), "moves": asdict(grid.moves)}, {})
 
     def copy(self, params: Params, body: bytes) -> bytes:
-        return self._hand_out(self._store.get(params["key"]).copy(), "map")
+        return self._hand_out(self._store.get(params["key"]).grid.copy(), "map")
 
     def edit(self, params: Params, body: bytes) -> bytes:
-        """`edits` is a list of [cell, cost], with null for a wall."""
-        grid, edits = self._store.get(params["key"]), wire.read_fields(body).get("edits")
-        if not isinstance(edits, list) or not all(
-            isinstance(e, list) and len(e) == 2 for e in edits
-        ):
-            raise WaygridError("edits must be a list of [cell, cost]")
-        checked = [
-            (wire.read_cell(cell, grid), WALL if cost is None else as_cost(cost, f"cell {cell}"))
-            for cell, cost in edits
-        ]
-        for cell, cost in checked:
-            grid[cell] = cost
+        """`edits` has null for a wall, and `links` has all that now leave those cells."""
+        copy, (fields, _) = self._store.get(params["key"]), wire.read(body)
+        costs = {
+            wire.read_cell(cell, copy.grid): WALL if cost is None else as_cost(cost, f"cell {cell}")
+            for cell, cost in wire.read_rows(fields, "edits", "cell", "cost")
+        }
+        links = traits.read_links(fields, copy.grid)
+        moves = traits.read_moves(fields) if "moves" in fields else copy.grid.moves
+        with copy.lock:
+            copy.edit(costs, links, moves)
         return wire.pack({}, {})
 
     def route(self, params: Params, body: bytes) -> bytes:
@@ -97,23 +101,63 @@ class Api:
         grid, start, goal, algorithm = self._question(params, body)
         return record(grid.search(start, goal, algorithm=algorithm), grid.width)
 
+    def walk(self, params: Params, body: bytes) -> bytes:
+        with self._walking(params, body) as (walk, grid, fields):
+            most = count(fields.get("ticks", 1), "ticks", least=1)
+            return walk.advance(*_ends(fields, grid), most, bool(fields.get("settingOut")))
+
+    def guess(self, params: Params, body: bytes) -> bytes:
+        with self._walking(params, body) as (walk, grid, fields):
+            return wire.pack(*wire.route_parts(walk.guess(*_ends(fields, grid)), grid.width))
+
+    def range(self, params: Params, body: bytes) -> bytes:
+        grid, (fields, _) = self._store.get(params["key"]).grid, wire.read(body)
+        start = wire.read_cell(fields.get("start"), grid)
+        return wire.pack_field(grid.field_from(start, max_cost=fields.get("budget")))
+
+    def flow(self, params: Params, body: bytes) -> bytes:
+        grid, (fields, _) = self._store.get(params["key"]).grid, wire.read(body)
+        return wire.pack_field(grid.field_to(wire.read_cell(fields.get("goal"), grid)))
+
     def python(self, params: Params, body: bytes) -> bytes:
         return wire.pack({"text": snippet(*self._question(params, body))}, {})
 
-    def text(self, params: Params, body: bytes) -> bytes:
-        grid, fields = self._store.get(params["key"]), wire.read_fields(body)
+    def download(self, params: Params, body: bytes) -> bytes:
+        grid, (fields, _) = self._store.get(params["key"]).grid, wire.read(body)
         grid.start = wire.read_cell(fields.get("start"), grid)
         grid.goal = None if fields.get("goal") is None else wire.read_cell(fields["goal"], grid)
-        return wire.pack({"text": text_map.dumps(grid)}, {})
+        data = downloads.as_text(grid) if fields.get("text") else downloads.lossless(grid)
+        return wire.pack({}, {"data": np.frombuffer(data, np.uint8)})
 
-    def _hand_out(self, grid: Grid, name: str) -> bytes:
-        return wire.pack_map(grid, self._store.add(grid), name)
+    def _hand_out(self, grid: Grid, name: str, **more: object) -> bytes:
+        start, goal = (cell and wire.index(cell, grid.width) for cell in (grid.start, grid.goal))
+        fields = traits.describe(grid) | {"width": grid.width, "height": grid.height}
+        fields |= {"key": self._store.add(grid), "name": name, "start": start, "goal": goal}
+        return wire.pack(fields | more, {"costs": grid.costs})
 
     def _question(self, params: Params, body: bytes) -> tuple[Grid, Cell, Cell, Algorithm]:
-        fields = wire.read_fields(body)
-        algorithm = fields.get("algorithm", "auto")
-        check_algorithm(algorithm)
-        moves = Moves(fields.get("moves", 4), fields.get("corners", "never"))
-        grid = self._store.get(params["key"], moves if moves.count == 8 else Moves(4))
-        start, goal = (wire.read_cell(fields.get(end), grid) for end in ("start", "goal"))
-        return grid, start, goal, algorithm
+        grid, (fields, _) = self._store.get(params["key"]).grid, wire.read(body)
+        return grid, *_ends(fields, grid), _algorithm(fields)
+
+    @contextmanager
+    def _walking(self, params: Params, body: bytes) -> Iterator[tuple[Walk, Grid, wire.Fields]]:
+        """The map's walk. `begin` asks for a new one, which knows what the page remembers."""
+        copy, (fields, memory) = self._store.get(params["key"]), wire.read(body)
+        with copy.lock:
+            if fields.get("begin"):
+                copy.walk = Walk(copy.grid, _algorithm(fields), fields.get("sight"))
+                self._store.trim()
+                copy.walk.recall(_ends(fields, copy.grid)[0], fields, memory)
+            if copy.walk is None:
+                raise forgotten()
+            yield copy.walk, copy.grid, fields
+
+
+def _ends(fields: wire.Fields, grid: Grid) -> tuple[Cell, Cell]:
+    return wire.read_cell(fields.get("start"), grid), wire.read_cell(fields.get("goal"), grid)
+
+
+def _algorithm(fields: wire.Fields) -> Algorithm:
+    algorithm: Algorithm = fields.get("algorithm", "auto")
+    check_algorithm(algorithm)
+    return algorithm

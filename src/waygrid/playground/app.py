@@ -42,7 +42,11 @@ def make_app(first: Grid, name: str) -> ASGIApp:
         _route("/maps/{key}/route", api.route, quick),
         _route("/maps/{key}/trace", api.trace, slow),
         _route("/maps/{key}/python", api.python, slow),
-        _route("/maps/{key}/text", api.text, slow),
+        _route("/maps/{key}/walk", api.walk, quick, MAX_UPLOAD),
+        _route("/maps/{key}/guess", api.guess, quick, MAX_UPLOAD),
+        _route("/maps/{key}/range", api.range, slow),
+        _route("/maps/{key}/flow", api.flow, slow),
+        _route("/maps/{key}/download", api.download, slow),
     ]
     page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
     return guarded(Starlette(routes=[Mount("/api", routes=routes), Mount("/", page)]))

@@ -5,6 +5,8 @@ import { WALL } from "./world.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 
+export const SQUARE = "M0 0H1V1H0Z";
+
 const LIGHT = {
   grass: ["#b5d98a", "#acd282"],
   tuft: "#8cba63",
@@ -23,6 +25,11 @@ const LIGHT = {
   frontier: "#ffd95e",
   trail: "#c2410c",
   wrong: "#b91c1c",
+  fog: "#aab4c4",
+  wisp: "#bcc5d2",
+  range: "#bfe0ff",
+  rangeEdge: "#2563eb",
+  fence: "#5a2a10",
 };
 const DARK = {
   grass: ["#35573f", "#31513b"],
@@ -42,6 +49,11 @@ const DARK = {
   frontier: "#80600a",
   trail: "#ffab66",
   wrong: "#ff8f8f",
+  fog: "#1c2430",
+  wisp: "#293444",
+  range: "#24508f",
+  rangeEdge: "#7db5ff",
+  fence: "#f0c98a",
 };
 
 export const colours = () => (isDark() ? DARK : LIGHT);
@@ -73,10 +85,14 @@ export const oval = (x, y, rx, ry = rx) =>
   `M${x - rx} ${y}a${rx} ${ry} 0 1 0 ${2 * rx} 0a${rx} ${ry} 0 1 0 ${-2 * rx} 0`;
 
 /** @param {Pen} g @param {number} cost @param {number} variant from 0 to 7; its parity is the chequer */
-export function drawTile(g, cost, variant) {
+export function drawTile(g, cost, variant, outline = SQUARE) {
   const c = colours();
-  g.fillStyle = cost === 1 || cost === WALL ? c.grass[variant & 1] : plainColour(cost);
-  g.fillRect(0, 0, 1, 1);
+  const ground = cost === 1 || cost === WALL ? c.grass[variant & 1] : plainColour(cost);
+  fill(g, ground, outline);
+  if (outline !== SQUARE) {
+    stroke(g, ground, 0.06, outline); // so that no gap shows between two cells
+    stroke(g, "#0003", 0.03, outline);
+  }
   if (variant & 2) g.transform(-1, 0, 0, 1, 1, 0);
   if (cost === WALL) {
     const body =
@@ -148,7 +164,7 @@ export function drawFlag(g) {
 }
 
 /** The signs differ in shape as well as in colour. @param {Pen} g @param {string} kind */
-export function drawSign(g, kind) {
+export function drawSign(g, kind, outline = SQUARE) {
   const c = colours();
   const square = "M.17 .17H.83V.83H.17Z";
   if (kind === "taken" || kind === "current") {
@@ -162,7 +178,7 @@ export function drawSign(g, kind) {
     fill(g, c.paper, oval(0.78, 0.22, 0.19));
     stroke(g, c.wrong, 0.065, "M.7 .14L.86 .3M.86 .14L.7 .3");
   } else if (kind === "barred") {
-    fill(g, "#b91c1c66", "M0 0H1V1H0Z");
+    fill(g, "#b91c1c66", outline);
     stroke(g, "#fff", 0.17, "M.3 .3L.7 .7M.7 .3L.3 .7");
     stroke(g, "#b91c1c", 0.09, "M.3 .3L.7 .7M.7 .3L.3 .7");
   } else if (kind === "pan") {
@@ -173,7 +189,10 @@ export function drawSign(g, kind) {
       "M.15 .5H.85M.5 .15V.85M.26 .39L.15 .5L.26 .61M.74 .39L.85 .5L.74 .61M.39 .26L.5 .15L.61 .26M.39 .74L.5 .85L.61 .74",
     );
   } else if (kind === "cursor") {
-    const corners = "M.05 .28V.05H.28M.72 .05H.95V.28M.95 .72V.95H.72M.28 .95H.05V.72";
+    const corners =
+      outline === SQUARE
+        ? "M.05 .28V.05H.28M.72 .05H.95V.28M.95 .72V.95H.72M.28 .95H.05V.72"
+        : outline;
     stroke(g, c.paper, 0.12, corners);
     stroke(g, c.ink, 0.06, corners);
   }

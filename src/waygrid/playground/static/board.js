@@ -4,6 +4,7 @@ import { drawTile, plainColour } from "./art.js";
 import { camera } from "./camera.js";
 import { element, pen } from "./dom.js";
 import { dots, eachVisible, label, MIN_PICTURE, MIN_TEXT, packed, stamp } from "./drawing.js";
+import { lattice } from "./lattice.js";
 import { brief } from "./words.js";
 import { WALL, world } from "./world.js";
 
@@ -64,14 +65,17 @@ function drawTerrain(g) {
     });
     return;
   }
-  eachVisible((cell) => {
-    const [x, y, cost] = [world.x(cell), world.y(cell), costs[cell]];
-    const scatter = Math.imul((x * 7919) ^ (y * 104729), 0x9e3779b1) >>> 30;
-    const variant = 2 * scatter + ((x + y) & 1);
-    stamp(g, cell, `${cost} ${variant}`, (tile) => drawTile(tile, cost, variant));
-    if (camera.size >= MIN_TEXT && ![0, 1, 5, WALL].includes(cost))
-      label(g, cell, brief(cost), 0.3, -0.2, -0.24);
-  });
+  eachVisible((cell) => stampTile(g, cell, costs[cell]));
+}
+
+/** @param {Pen} g @param {number} cell @param {number} cost */
+export function stampTile(g, cell, cost) {
+  const [x, y] = [world.x(cell), world.y(cell)];
+  const scatter = Math.imul((x * 7919) ^ (y * 104729), 0x9e3779b1) >>> 30;
+  const variant = 2 * scatter + (lattice.isSquare ? (x + y) & 1 : scatter & 1);
+  stamp(g, cell, `${cost} ${variant}`, (tile) => drawTile(tile, cost, variant, lattice.outline));
+  if (camera.size >= MIN_TEXT && ![0, 1, 5, WALL].includes(cost))
+    label(g, cell, brief(cost), 0.3 * lattice.inner, -0.2 * lattice.inner, -0.24 * lattice.inner);
 }
 
 /** Call it after a change of layout, so that the next click lands on the right cell. */
@@ -80,7 +84,7 @@ export function measure() {
 }
 
 new ResizeObserver(measure).observe(boards[0]);
-world.onEdit.push(() => redraw("terrain"));
+world.onEdit.push(() => redraw("terrain", "search"));
 camera.onMove.push(() => {
   boards[0].dataset.view = `${camera.size} ${camera.left} ${camera.top}`;
   redraw();

@@ -1,11 +1,14 @@
 // Build mode: brushes, undo, resizing and generated maps.
 
-import { button, choice, element, input } from "./dom.js";
-import { post } from "./engine.js";
+import { button, choice, element, input, numberIn } from "./dom.js";
+import { post, receive, toMap } from "./engine.js";
+import { lattice } from "./lattice.js";
+import { dropOpenEnd, placePortal, removePortal } from "./portals.js";
+import { plainMoves } from "./rules.js";
 import { hint, reporting, say } from "./status.js";
 import { walker } from "./walker.js";
-import { noRoute, place, terrain } from "./words.js";
-import { WALL, world } from "./world.js";
+import { noRoute, number, place, terrain } from "./words.js";
+import { flatten, WALL, world } from "./world.js";
 
 /** @type {Record<string, number>} */
 const BRUSHES = { rock: WALL, mud: 5, free: 0, ground: 1 };
@@ -13,23 +16,28 @@ const BRUSHES = { rock: WALL, mud: 5, free: 0, ground: 1 };
 export let tool = "rock";
 const chooseTool = choice("tools", (value) => {
   tool = value;
+  element("portal-settings").hidden = tool !== "portal";
+  dropOpenEnd();
+  if (tool === "portal") say("Pick the two ends of a portal.");
 });
 input("cost").oninput = () => chooseTool("cost");
 
 export const hasBrush = () => tool === "cost" || tool in BRUSHES;
 
-/** @param {string} id */
-function numberIn(id) {
-  const field = input(id);
-  if (!field.checkValidity()) throw new Error(`The ${id} is not right. ${field.validationMessage}`);
-  return field.valueAsNumber;
+/** What the tools that are not brushes do with a picked cell. @param {number} cell */
+export function use(cell) {
+  if (tool === "walker") moveWalker(cell);
+  else if (tool === "portal") placePortal(cell);
+  else if (tool === "unportal") removePortal(cell);
 }
 
 /** @param {number | null} cell */
 export function describe(cell) {
-  hint(
-    cell === null || walker.walking ? null : `${place(cell)} ${terrain(world.map.costs[cell])}.`,
-  );
+  if (cell === null || walker.walking) return hint(null);
+  const portals = (world.map.links.get(cell) ?? [])
+    .slice(0, 3)
+    .map(([to, cost]) => ` Portal to ${place(to)}: cost ${number(cost)}.`);
+  hint(`${place(cell)} ${terrain(world.map.costs[cell])}.${portals.join("")}`);
 }
 
 /** Paints every cell on the way, so that a quick drag leaves no gaps. @param {number} from @param {number} to */
@@ -38,13 +46,10 @@ export function paint(from, to) {
     tool === "cost" ? numberIn("cost") : (BRUSHES[tool] ?? WALL),
     numberIn("brush"),
   ];
-  const [dx, dy] = [world.x(to) - world.x(from), world.y(to) - world.y(from)];
-  const steps = Math.max(Math.abs(dx), Math.abs(dy), 1);
   /** @type {Set<number>} */
   const cells = new Set();
-  for (let step = 0; step <= steps; step++) {
-    const left = Math.round(world.x(from) + (dx * step) / steps) - (brush >> 1);
-    const top = Math.round(world.y(from) + (dy * step) / steps) - (brush >> 1);
+  for (const [x, y] of lattice.line(from, to)) {
+    const [left, top] = [x - (brush >> 1), y - (brush >> 1)];
     for (let i = 0; i < brush * brush; i++) {
       const cell = world.at(left + (i % brush), top + Math.floor(i / brush));
       if (cell !== null) cells.add(cell);
@@ -59,7 +64,7 @@ export function paint(from, to) {
 }
 
 /** @param {number} cell */
-export function moveWalker(cell) {
+function moveWalker(cell) {
   if (world.map.costs[cell] === WALL) {
     say(noRoute("GOAL_BLOCKED", cell));
     return;
@@ -69,7 +74,7 @@ export function moveWalker(cell) {
   say(`The walker now starts at ${place(cell)}.`);
 }
 
-button("resize").onclick = reporting(() => {
+button("resize").onclick = reporting(async () => {
   const [old, width, height] = [world.map, numberIn("width"), numberIn("height")];
   const costs = new Float64Array(width * height).fill(1);
   for (let y = 0; y < Math.min(height, old.height); y++) {
@@ -80,15 +85,42 @@ button("resize").onclick = reporting(() => {
   }
   const start =
     Math.min(world.y(walker.cell), height - 1) * width + Math.min(world.x(walker.cell), width - 1);
-  world.replace({ name: old.name, width, height, costs, start, goal: null });
-  say(`The map is now ${width} × ${height}.`);
+  /** The links or blocks that have both ends on the new map. @param {number[][]} rows */
+  const moved = (rows) =>
+    rows
+      .filter((row) =>
+        row.slice(0, 2).every((end) => world.x(end) < width && world.y(end) < height),
+      )
+      .map((row) =>
+        row.map((value, i) => (i < 2 ? world.y(value) * width + world.x(value) : value)),
+      );
+  const [links, blocks] = [moved(flatten(old.links)), moved(old.blocks)];
+  const lost = links.length < flatten(old.links).length || blocks.length < old.blocks.length;
+  const resized = toMap({
+    ...old,
+    width,
+    height,
+    costs,
+    links,
+    blocks,
+    start,
+    goal: null,
+    key: undefined,
+  });
+  // Not every size can wrap.
+  if (old.moves.wrap && old.moves.layout) resized.key = (await receive(resized)).key;
+  world.replace(resized);
+  say(
+    `The map is now ${width} × ${height}.${lost ? " Portals and thin walls beyond its edge are gone." : ""}`,
+  );
 });
 
 for (const kind of ["maze", "cave", "hills"]) {
   button(kind).onclick = reporting(async () => {
     const [width, height, seed] = ["width", "height", "seed"].map(numberIn);
     say("Generating…");
-    world.replace(await post("generate", JSON.stringify({ kind, width, height, seed })));
+    const question = { kind, width, height, seed, moves: plainMoves() };
+    world.replace(toMap(await post("generate", JSON.stringify(question))));
     say(`Generated ${kind === "hills" ? "" : "a "}${kind} from seed ${seed}.`);
   });
 }
@@ -100,7 +132,8 @@ button("redo").onclick = () =>
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
-  if (event.target instanceof HTMLInputElement && event.target.type === "number") return;
+  if (event.target instanceof HTMLInputElement && ["number", "text"].includes(event.target.type))
+    return;
   event.preventDefault();
   button(key === "y" || event.shiftKey ? "redo" : "undo").click();
 });

@@ -1,5 +1,6 @@
 // Which part of the map a board shows. All boards share it.
 
+import { lattice } from "./lattice.js";
 import { world } from "./world.js";
 
 const MAX_CELL = 120;
@@ -22,7 +23,7 @@ class Camera {
   }
 
   get #whole() {
-    const { width, height } = world.map;
+    const [width, height] = lattice.extent;
     const size = Math.max(
       Math.min((this.width - 20) / width, (this.height - 20) / height, 96),
       0.01,
@@ -39,8 +40,8 @@ class Camera {
   pan(dx, dy) {
     const held = (/** @type {number} */ at, /** @type {number} */ spare) =>
       spare >= 0 ? spare / 2 : Math.min(Math.max(at, spare - 24), 24);
-    this.left = held(this.left + dx, this.width - this.size * world.map.width);
-    this.top = held(this.top + dy, this.height - this.size * world.map.height);
+    this.left = held(this.left + dx, this.width - this.size * lattice.extent[0]);
+    this.top = held(this.top + dy, this.height - this.size * lattice.extent[1]);
     this.fitted = this.size === this.#whole;
     for (const listener of this.onMove) listener();
   }
@@ -63,30 +64,37 @@ class Camera {
 
   /** @param {number} cell */
   middleOf(cell) {
-    return [
-      this.left + (world.x(cell) + 0.5) * this.size,
-      this.top + (world.y(cell) + 0.5) * this.size,
-    ];
+    const [u, v] = lattice.centreOf(cell);
+    return [this.left + u * this.size, this.top + v * this.size];
   }
 
   /** @param {number} x @param {number} y */
   cellAt(x, y) {
-    return world.at(
-      Math.floor((x - this.left) / this.size),
-      Math.floor((y - this.top) / this.size),
+    const [column, row] = lattice.locate((x - this.left) / this.size, (y - this.top) / this.size);
+    return world.at(column, row);
+  }
+
+  /** Whether any of a cell may be in view. @param {number} cell */
+  shows(cell) {
+    const [x, y] = this.middleOf(cell);
+    return (
+      x > -this.size && y > -this.size && x < this.width + this.size && y < this.height + this.size
     );
   }
 
   /** The columns x0 to x1 and the rows y0 to y1 that are in view, less their ends. */
   get visible() {
+    const [across, down] = lattice.pitch.map((pitch) => pitch * this.size);
+    const spare = lattice.isSquare ? 0 : 1; // such cells overlap their lines
     return {
-      x0: Math.max(Math.floor(-this.left / this.size), 0),
-      y0: Math.max(Math.floor(-this.top / this.size), 0),
-      x1: Math.min(Math.ceil((this.width - this.left) / this.size), world.map.width),
-      y1: Math.min(Math.ceil((this.height - this.top) / this.size), world.map.height),
+      x0: Math.max(Math.floor(-this.left / across) - spare, 0),
+      y0: Math.max(Math.floor(-this.top / down) - spare, 0),
+      x1: Math.min(Math.ceil((this.width - this.left) / across), world.map.width),
+      y1: Math.min(Math.ceil((this.height - this.top) / down), world.map.height),
     };
   }
 }
 
 export const camera = new Camera();
 world.onReplace.push(() => camera.fit());
+world.onMoves.push(() => (camera.fitted ? camera.fit() : camera.zoom(1)));

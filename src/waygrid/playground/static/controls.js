@@ -5,6 +5,7 @@ import { boards, painters, redraw } from "./board.js";
 import { camera } from "./camera.js";
 import { button } from "./dom.js";
 import { figure } from "./drawing.js";
+import { lattice } from "./lattice.js";
 import { walker } from "./walker.js";
 import { world } from "./world.js";
 
@@ -111,7 +112,7 @@ function listenToKeys(board, actions) {
   };
   painters.actors.push((g, index) => {
     if (shown && index === 0)
-      figure(g, camera.middleOf(cursor), (sign) => drawSign(sign, "cursor"));
+      figure(g, camera.middleOf(cursor), (sign) => drawSign(sign, "cursor", lattice.outline));
   });
   world.onReplace.push(() => {
     cursor = walker.cell;

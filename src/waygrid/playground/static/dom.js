@@ -15,7 +15,16 @@ export const element = (/** @type {string} */ id) => find(id, HTMLElement);
 export const button = (/** @type {string} */ id) => find(id, HTMLButtonElement);
 export const input = (/** @type {string} */ id) => find(id, HTMLInputElement);
 export const select = (/** @type {string} */ id) => find(id, HTMLSelectElement);
+export const form = (/** @type {string} */ id) => find(id, HTMLFormElement);
 export const textarea = (/** @type {string} */ id) => find(id, HTMLTextAreaElement);
+
+/** @param {string} id */
+export function numberIn(id) {
+  const field = input(id);
+  if (!field.checkValidity())
+    throw new Error(`The ${id.replace("-", " ")} is not right. ${field.validationMessage}`);
+  return field.valueAsNumber;
+}
 
 /** Buttons of which one is pressed. Returns a way to press one by its value.
  * @param {string} id @param {(value: string) => void} changed */
@@ -37,4 +46,5 @@ export function pen(canvas) {
 }
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const mode = () => document.body.dataset.mode ?? "";
 export const isDark = () => document.documentElement.dataset.theme === "dark";

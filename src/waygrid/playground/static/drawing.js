@@ -2,7 +2,8 @@
 
 import { colours, stroke } from "./art.js";
 import { camera } from "./camera.js";
-import { isDark, pen } from "./dom.js";
+import { isDark, pen, reducedMotion } from "./dom.js";
+import { lattice } from "./lattice.js";
 import { world } from "./world.js";
 
 /** @typedef {import("./art.js").Pen} Pen */
@@ -18,24 +19,52 @@ const sheet = document.createElement("canvas");
 /** A picture that is drawn once, then copied.
  * @param {Pen} g @param {number} cell @param {string} name @param {(g: Pen) => void} draw */
 export function stamp(g, cell, name, draw) {
-  const pixels = Math.ceil(camera.size * devicePixelRatio);
-  if (spriteStyle !== `${pixels} ${isDark()}` || sprites.size > 500) sprites.clear();
-  spriteStyle = `${pixels} ${isDark()}`;
+  const span = lattice.isSquare ? 1 : 2 * Math.max(...lattice.half) + 0.08;
+  const pixels = Math.ceil(camera.size * span * devicePixelRatio);
+  const style = `${pixels} ${isDark()} ${lattice.name}`;
+  if (spriteStyle !== style || sprites.size > 500) sprites.clear();
+  spriteStyle = style;
   let sprite = sprites.get(name);
   if (!sprite) {
     sprite = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
-    pen(sprite).scale(pixels, pixels);
-    draw(pen(sprite));
+    figure(pen(sprite), [pixels / 2, pixels / 2], draw, (pixels / span) * lattice.inner);
     sprites.set(name, sprite);
   }
   const [x, y] = camera
     .middleOf(cell)
-    .map((at) => Math.floor((at - camera.size / 2) * devicePixelRatio) / devicePixelRatio);
+    .map((at) => Math.floor((at - (camera.size * span) / 2) * devicePixelRatio) / devicePixelRatio);
   g.drawImage(sprite, x, y, pixels / devicePixelRatio, pixels / devicePixelRatio);
 }
 
+/** @param {Pen} g @param {number} cell @param {string} name @param {number} angle @param {(g: Pen) => void} draw */
+export function stampTurned(g, cell, name, angle, draw) {
+  stamp(g, cell, `${name} ${angle.toFixed(1)}`, (sprite) => {
+    sprite.translate(0.5, 0.5);
+    sprite.rotate(angle);
+    sprite.translate(-0.5, -0.5);
+    draw(sprite);
+  });
+}
+
+/** The pose of someone in mid-step. In a leap, they shrink at one end and grow at the other.
+ * @param {number} from @param {number} to @param {number} progress @param {boolean} leaping */
+export function mover(from, to, progress, leaping) {
+  const moved = reducedMotion.matches ? Math.floor(progress) : progress;
+  const [a, b] = [camera.middleOf(from), camera.middleOf(to)];
+  if (leaping)
+    return { middle: moved < 0.5 ? a : b, scale: Math.abs(2 * moved - 1), look: [0, 0], hop: 0 };
+  return {
+    middle: a.map((at, axis) => at + (b[axis] - at) * moved),
+    scale: 1,
+    look: a.map((at, axis) => Math.sign(b[axis] - at)),
+    hop: world.map.costs[to] ? Math.sin(Math.PI * moved) : 0, // one glides on ice
+  };
+}
+
+export const figureSize = () => Math.max(camera.size * lattice.inner, 24);
+
 /** A picture that stays large enough to see. @param {Pen} g @param {number[]} middle @param {(g: Pen) => void} draw */
-export function figure(g, [x, y], draw, size = Math.max(camera.size, 24)) {
+export function figure(g, [x, y], draw, size = figureSize()) {
   g.save();
   g.transform(size, 0, 0, size, x - size / 2, y - size / 2);
   draw(g);
@@ -54,40 +83,64 @@ export function packed(colour, alpha = 255) {
   return new Uint32Array(new Uint8Array([...bytes, alpha]).buffer)[0];
 }
 
-/** One dot for each cell or, far out, for each screen pixel. @param {Pen} g @param {(cell: number) => number} colourOf */
+/** One dot for each cell or, far out, for each screen pixel. Shoved cells lie as bricks do.
+ * @param {Pen} g @param {(cell: number) => number} colourOf */
 export function dots(g, colourOf) {
   const { x0, y0, x1, y1 } = camera.visible;
-  const stride = Math.max(1 / camera.size, 1);
-  const [columns, rows] = [Math.ceil((x1 - x0) / stride), Math.ceil((y1 - y0) / stride)];
+  const { left, top, size } = camera;
+  const {
+    shove,
+    shoved: [inX, inY],
+  } = lattice;
+  // Along a shoved axis, a unit is half a cell.
+  const [unitX, unitY] = lattice.pitch.map(
+    (pitch, axis) => (pitch * size) / (1 + lattice.shoved[axis]),
+  );
+  const [across, down] = [((x1 - x0) << inX) + inX, ((y1 - y0) << inY) + inY];
+  const [strideX, strideY] = [Math.max(1 / unitX, 1), Math.max(1 / unitY, 1)];
+  const [columns, rows] = [Math.ceil(across / strideX), Math.ceil(down / strideY)];
   if (columns < 1 || rows < 1) return;
   const image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
+  const { width } = world.map;
   for (let row = 0, i = 0; row < rows; row++) {
-    const first = (y0 + Math.floor(row * stride)) * world.map.width + x0;
-    for (let column = 0; column < columns; column++)
-      pixels[i++] = colourOf(first + Math.floor(column * stride));
+    const v = (y0 << inY) + Math.floor(row * strideY);
+    for (let column = 0; column < columns; column++, i++) {
+      const u = (x0 << inX) + Math.floor(column * strideX);
+      const x = inX ? (u - shove(v)) >> 1 : u;
+      const y = inY ? (v - shove(u)) >> 1 : v;
+      if (x >= x0 && x < x1 && y >= y0 && y < y1) pixels[i] = colourOf(y * width + x);
+    }
   }
   pen(Object.assign(sheet, { width: columns, height: rows })).putImageData(image, 0, 0);
-  const { left, top, size } = camera;
+  const [edgeX, edgeY] = [x0, y0].map(
+    (first, axis) => (lattice.half[axis] + (first - 0.5) * lattice.pitch[axis]) * size,
+  );
   g.imageSmoothingEnabled = false;
-  g.drawImage(sheet, left + x0 * size, top + y0 * size, (x1 - x0) * size, (y1 - y0) * size);
+  g.drawImage(sheet, left + edgeX, top + edgeY, across * unitX, down * unitY);
   g.imageSmoothingEnabled = true;
 }
 
-/** @param {Pen} g @param {ArrayLike<number>} cells @param {boolean} faint dotted, for a route not yet walked */
-export function line(g, cells, faint) {
+/** It breaks at each leap.
+ * @param {Pen} g @param {ArrayLike<number>} cells @param {boolean} faint dotted, for a route not yet walked */
+export function line(g, cells, faint, colour = colours().trail) {
   const path = new Path2D();
-  for (let i = 0; i < cells.length; i++) {
-    if (cells[i + 1] - cells[i] === cells[i] - cells[i - 1]) continue;
-    const [x, y] = camera.middleOf(cells[i]);
-    path.lineTo(x, y);
+  for (let i = 0, joined = false; i < cells.length; i++) {
+    const goesOn = i + 1 < cells.length && !lattice.isLeap(cells[i], cells[i + 1]);
+    const straight = lattice.isSquare && cells[i + 1] - cells[i] === cells[i] - cells[i - 1];
+    if (!(joined && goesOn && straight)) {
+      const [x, y] = camera.middleOf(cells[i]);
+      if (joined) path.lineTo(x, y);
+      else path.moveTo(x, y);
+    }
+    joined = goesOn;
   }
   const width = Math.max(camera.size * (faint ? 0.11 : 0.14), faint ? 2.5 : 3);
   g.save();
   if (faint) g.globalAlpha = 0.7;
   if (faint && cells.length < 5000) g.setLineDash([width / 3, width * 2]);
   if (!faint) stroke(g, colours().paper, width * 1.6, path);
-  stroke(g, colours().trail, width, path);
+  stroke(g, colour, width, path);
   g.restore();
 }
 

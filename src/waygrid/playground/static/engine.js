@@ -1,7 +1,6 @@
 // Asks the Python engine. The server keeps a copy of the map, and is sent only the edits.
 
-import { select } from "./dom.js";
-import { world } from "./world.js";
+import { flatten, world } from "./world.js";
 
 const MAX_EDITS = 20000; // beyond this the whole map, deflated, is the smaller message
 const ARRAYS = { float64: Float64Array, int32: Int32Array, uint8: Uint8Array };
@@ -14,21 +13,40 @@ const ARRAYS = { float64: Float64Array, int32: Int32Array, uint8: Uint8Array };
  * @property {number} steps
  * @property {number} expanded
  * @property {Int32Array} cells
- * @property {Float64Array} running
+ *
+ * @typedef {import("./world.js").GridMap} GridMap
  */
 
+/** The engine says that the request is wrong. */
+export class Refused extends Error {}
 class Forgotten extends Error {}
 
 /** Each map keeps its own, since an undo can bring it back.
- * @type {WeakMap<import("./world.js").GridMap, Set<number>>} */
+ * @type {WeakMap<GridMap, Set<number>>} */
 const unsent = new WeakMap();
 let queue = Promise.resolve();
 
-world.onEdit.push((cells) => {
+/** @param {number[]} cells */
+function noteEdit(cells) {
   const waiting = unsent.get(world.map) ?? new Set();
   for (const cell of cells) waiting.add(cell);
   unsent.set(world.map, waiting);
-});
+}
+world.onEdit.push(noteEdit);
+world.onMoves.push(() => noteEdit([]));
+
+/** A request's body. @param {object} fields @param {BlobPart[]} parts */
+export const message = (fields, ...parts) => new Blob([JSON.stringify(fields), "\n", ...parts]);
+
+/** A map as the server writes it, with its links in one list. @param {any} fields @returns {GridMap} */
+export function toMap(fields) {
+  /** @type {import("./world.js").Links} */
+  const links = new Map();
+  for (const [from, ...exit] of fields.links) {
+    if (!links.get(from)?.push(exit)) links.set(from, [exit]);
+  }
+  return { ...fields, links };
+}
 
 /** The layout of a reply is in wire.py.
  * @param {string} path @param {BodyInit} [body] @returns {Promise<any>} */
@@ -41,7 +59,8 @@ export async function post(path, body) {
     throw new Error("The server has gone away. Your map is safe: run “waygrid play” again.");
   }
   const decoder = new TextDecoder();
-  if (status !== 200) throw new (status === 404 ? Forgotten : Error)(decoder.decode(data));
+  if (status !== 200)
+    throw new ({ 400: Refused, 404: Forgotten }[status] ?? Error)(decoder.decode(data));
 
   let end = 8 + new DataView(data).getUint32(0, true);
   const { fields, arrays } = JSON.parse(decoder.decode(data.slice(8, end)));
@@ -53,32 +72,36 @@ export async function post(path, body) {
   return fields;
 }
 
-/** Bring the server's copy up to date. @param {import("./world.js").GridMap} map */
+/** Give the server a whole copy. @param {GridMap} map
+ * @returns {Promise<{key: string, moves: import("./world.js").Moves}>} */
+export async function receive({ width, height, costs, moves, placement, links, blocks }) {
+  const traits = { moves, placement, links: flatten(links), blocks };
+  const deflated = new Blob([costs]).stream().pipeThrough(new CompressionStream("deflate"));
+  return post(`receive/${width}/${height}`, message(traits, await new Response(deflated).blob()));
+}
+
+/** Bring the server's copy up to date. @param {GridMap} map */
 async function send(map) {
-  const edits = [...(unsent.get(map) ?? [])].map((cell) => [cell, map.costs[cell]]); // a wall becomes null
-  const key = edits.length > MAX_EDITS ? undefined : map.key;
+  const cells = unsent.get(map);
   unsent.delete(map);
-  if (key && !edits.length) return;
+  if (map.key && !cells) return;
+  const edits = [...(cells ?? [])].map((cell) => [cell, map.costs[cell]]); // a wall becomes null
+  const links = flatten(map.links, cells ?? []);
+  const key = edits.length + links.length > MAX_EDITS ? undefined : map.key;
   map.key = undefined; // until we know that the copy is whole
-  if (key) {
-    await post(`maps/${key}/edit`, JSON.stringify({ edits }));
-    map.key = key;
-  } else {
-    const deflated = new Blob([map.costs]).stream().pipeThrough(new CompressionStream("deflate"));
-    const body = await new Response(deflated).blob();
-    map.key = (await post(`receive/${map.width}/${map.height}`, body)).key;
-  }
+  if (key) await post(`maps/${key}/edit`, JSON.stringify({ edits, links, moves: map.moves }));
+  map.key = key ?? (await receive(map)).key;
 }
 
 /** Jobs run in the order asked, each after the edits made before it.
- * @param {string | null} job null only sends the edits @param {object} [question] */
+ * @param {string | null} job null only sends the edits
+ * @param {object | ((key?: string) => Blob)} [question] or what writes it when its turn comes */
 export function ask(job, question) {
   const { map } = world;
-  const rules = { moves: Number(select("moves").value), corners: select("corners").value };
-  const body = JSON.stringify({ algorithm: select("algorithm").value, ...rules, ...question });
   const attempt = async () => {
     if (map !== world.map) throw new Error("The map changed. Please try again.");
     await send(map);
+    const body = typeof question === "function" ? question(map.key) : JSON.stringify(question);
     return job && post(`maps/${map.key}/${job}`, body);
   };
   const answer = queue.then(attempt).catch((error) => {

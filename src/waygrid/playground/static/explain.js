@@ -6,6 +6,7 @@ import { camera } from "./camera.js";
 import { button, element, input, reducedMotion, select } from "./dom.js";
 import { figure } from "./drawing.js";
 import { ask, Latest } from "./engine.js";
+import { lattice } from "./lattice.js";
 import { Replay } from "./replay.js";
 import { drawReplay } from "./replay-picture.js";
 import { cutShort, figures, fillPanel, headline } from "./replay-words.js";
@@ -116,7 +117,11 @@ scrubber.oninput = () => seek(scrubber.valueAsNumber);
 document.addEventListener("keydown", (event) => {
   const moment = { ArrowLeft: time - 1, ArrowRight: time + 1, Home: 0, End: duration() }[event.key];
   if (moment === undefined || !replays.length || event.altKey || event.metaKey) return;
-  if (event.target instanceof HTMLSelectElement) return;
+  if (
+    event.target instanceof HTMLSelectElement ||
+    element("options").contains(document.activeElement)
+  )
+    return;
   event.preventDefault();
   seek(moment);
 });
@@ -128,7 +133,7 @@ painters.search.push((g, board) => {
 /** The ends, small and in a corner so that the numbers show. @param {import("./art.js").Pen} g */
 export function drawEnds(g) {
   const size = Math.max(camera.size * 0.55, 20);
-  const shift = camera.size >= 24 ? camera.size * 0.33 : 0;
+  const shift = camera.size >= 24 ? camera.size * lattice.inner * 0.33 : 0;
   const [x, y] = camera.middleOf(walker.cell);
   figure(g, [x - shift, y - shift], drawWalker, size);
   if (walker.goal === null) return;
@@ -137,4 +142,5 @@ export function drawEnds(g) {
 }
 
 world.onEdit.push(() => record());
+world.onMoves.push(() => record());
 world.onReplace.push(() => record());

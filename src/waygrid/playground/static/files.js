@@ -1,41 +1,30 @@
-// Maps coming in and going out: files, share links, Python, and this tab's own saved copy.
+// Keeping a map: downloads, share links, Python, and this tab's own saved copy.
 
-import { button, input, select, textarea } from "./dom.js";
-import { ask, post } from "./engine.js";
+import { button, textarea } from "./dom.js";
+import { ask, post, toMap } from "./engine.js";
 import * as link from "./link.js";
+import { algorithm } from "./rules.js";
 import { report, reporting, say } from "./status.js";
 import { walker } from "./walker.js";
-import { world } from "./world.js";
+import { isWholeMap, world } from "./world.js";
 
-const MAX_UPLOAD = 64 * 2 ** 20;
 const MAX_LINK = 16000;
 const MAX_SAVED = 2000000; // what a tab's storage is sure to hold
 
-/** A map from the server brings its own moves. @param {import("./world.js").GridMap & {moves: number}} map */
-export function adopt(map) {
-  select("moves").value = String(map.moves);
-  world.replace(map);
+/** @param {boolean} text */
+async function download(text) {
+  const { data } = await ask("download", { start: world.map.start, goal: walker.goal, text });
+  const href = URL.createObjectURL(new Blob([data], { type: "application/octet-stream" }));
+  const name = `${world.map.name.replace(/\.\w*$/, "") || "map"}.${text ? "txt" : "waygrid"}`;
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  say(
+    `Downloaded ${name}${text && world.map.moves.count === 8 ? ", which does not hold the rules" : ""}.`,
+  );
 }
 
-button("open").onclick = () => input("file").click();
-input("file").onchange = reporting(async () => {
-  const file = input("file").files?.[0];
-  input("file").value = "";
-  if (!file) return;
-  if (file.size > MAX_UPLOAD) throw new Error(`${file.name} is too large: the limit is 64 MB.`);
-  say(`Opening ${file.name}…`);
-  adopt(await post(`open?${new URLSearchParams({ name: file.name })}`, file));
-  say(`Opened ${file.name}.`);
-});
-
-button("download").onclick = reporting(async () => {
-  const { text } = await ask("text", { start: world.map.start, goal: walker.goal });
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  const download = `${world.map.name.replace(/\.\w*$/, "") || "map"}.txt`;
-  Object.assign(document.createElement("a"), { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-  say(`Downloaded ${download}.`);
-});
+button("download").onclick = reporting(() => download(false));
+button("download-text").onclick = reporting(() => download(true));
 
 /** The text is shown too, since a browser may refuse the clipboard. @param {string} text @param {string} what */
 async function copy(text, what) {
@@ -55,10 +44,8 @@ button("share").onclick = reporting(() => {
 button("python").onclick = reporting(async () => {
   if (walker.goal === null)
     throw new Error("Walk somewhere first, so that there is a route to copy.");
-  return copy(
-    (await ask("python", { start: walker.origin, goal: walker.goal })).text,
-    "the Python",
-  );
+  const question = { start: walker.origin, goal: walker.goal, algorithm: algorithm() };
+  return copy((await ask("python", question)).text, "the Python");
 });
 
 let pending = 0;
@@ -83,7 +70,7 @@ function saveSoon() {
 async function openLink() {
   const fields = new URLSearchParams(location.hash.slice(1));
   history.replaceState(null, "", "/"); // or a reload would undo later painting
-  link.read(fields);
+  await link.read(fields);
 }
 
 /** Open the link in the address, or else this tab's saved map, or else the server's first. */
@@ -92,19 +79,18 @@ export async function openAtStart() {
   /** @type {unknown} */
   let trouble;
   try {
-    if (saved.size)
-      link.read(saved, saved.has("map") ? undefined : await post(`maps/${saved.get("key")}/copy`));
+    const kept = saved.has("key") ? toMap(await post(`maps/${saved.get("key")}/copy`)) : undefined;
+    if (saved.size) await link.read(saved, kept);
     if (location.hash) await openLink();
   } catch (error) {
     trouble = error;
   }
-  if (!world.map.name) adopt(await post("first"));
+  if (!world.map.name) world.replace(toMap(await post("first")));
   if (trouble) report(trouble);
   return !trouble;
 }
 
-world.onEdit.push(saveSoon);
-world.onReplace.push(saveSoon);
+for (const listeners of [world.onEdit, world.onMoves, world.onReplace]) listeners.push(saveSoon);
 addEventListener("pagehide", save);
 addEventListener(
   "hashchange",
@@ -112,6 +98,5 @@ addEventListener(
 );
 addEventListener("beforeunload", (event) => {
   // The server's copy may be behind or gone, so ask before risking painting that only it holds.
-  if (save() === false && world.undos.some((change) => change instanceof Map))
-    event.preventDefault();
+  if (save() === false && !world.undos.every(isWholeMap)) event.preventDefault();
 });

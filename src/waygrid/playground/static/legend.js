@@ -3,6 +3,7 @@
 import { drawFlag, drawSign, drawTile, drawWalker } from "./art.js";
 import { redraw } from "./board.js";
 import { button, element, isDark, pen } from "./dom.js";
+import { drawMark } from "./marks.js";
 import { terrain } from "./words.js";
 import { WALL, world } from "./world.js";
 
@@ -21,6 +22,7 @@ function drawIcons() {
     drawTile(g, Number.isNaN(Number(art)) ? 1 : Number(art), art === "1" ? 4 : 0);
     if (art === "walker") drawWalker(g);
     else if (art === "flag") drawFlag(g);
+    else if ("mark" in canvas.dataset) drawMark(g, art);
     else drawSign(g, art);
   }
 }
@@ -45,8 +47,15 @@ function list(costs) {
   drawIcons();
 }
 
-world.onEdit.push((cells) => list(cells.map((cell) => world.map.costs[cell])));
-world.onReplace.push((map) => {
+function listPassages() {
+  const { links, blocks } = world.map;
+  element("legend-portal").hidden = !links.size;
+  element("legend-fence").hidden = !blocks.length;
+  element("legend-passages").hidden = !links.size && !blocks.length;
+}
+
+world.onEdit.push(listPassages, (cells) => list(cells.map((cell) => world.map.costs[cell])));
+world.onReplace.push(listPassages, (map) => {
   listed = new Set();
   list(USUAL);
   list(map.costs);

@@ -3,11 +3,17 @@
 import { measure, painters, redraw } from "./board.js";
 import * as build from "./build.js";
 import { connect } from "./controls.js";
-import { choice, element, input, select } from "./dom.js";
-import { post } from "./engine.js";
+import { choice, element, input, mode, select } from "./dom.js";
+import { post, toMap } from "./engine.js";
 import { drawEnds, explain, record, watch } from "./explain.js";
-import { adopt, openAtStart } from "./files.js";
+import { openAtStart } from "./files.js";
+import { drawCrowd, drawFlow, flowTo, pointInFlow, showFlow } from "./flow.js";
+import { drawFog } from "./fog.js";
 import "./legend.js";
+import "./opening.js";
+import { drawPassages } from "./passages.js";
+import { dropOpenEnd } from "./portals.js";
+import { drawRange, moveInRange, pointInRange, showRange } from "./range.js";
 import { report, reporting, say } from "./status.js";
 import { drawWalk, preview, walkTo } from "./walk.js";
 import { walker } from "./walker.js";
@@ -19,40 +25,62 @@ const ALGORITHMS = {
   dijkstra: "Dijkstra: cheapest",
   astar: "A*: cheapest",
   jps: "Jump points: even ground",
+  jpsw: "Jump points: any ground",
   greedy: "Greedy: any route",
   dfs: "DFS: any route",
 };
 const RIVALS = ["rival-0", "rival-1", "rival-2"];
 const WELCOME = "Pick a cell, and the fox finds its own way there.";
 
-let mode = "walk";
-const explains = () => mode === "explain" || mode === "compare";
+/**
+ * @typedef {object} Mode
+ * @property {(cell: number | null) => void} point
+ * @property {(cell: number) => void} pick
+ * @property {(g: import("./art.js").Pen) => void} actors
+ */
+/** @type {Mode} */
+const WALKING = { point: preview, pick: walkTo, actors: drawWalk };
+/** @type {Record<string, Mode>} */
+const MODES = {
+  walk: WALKING,
+  build: { point: build.describe, pick: build.use, actors: drawWalk },
+  range: { point: pointInRange, pick: moveInRange, actors: drawWalk },
+  flow: { point: pointInFlow, pick: flowTo, actors: drawCrowd },
+  explain: { point: build.describe, pick: explain, actors: drawEnds },
+  compare: { point: build.describe, pick: explain, actors: drawEnds },
+};
+const current = () => (mode() === "build" && build.tool === "go" ? WALKING : MODES[mode()]);
+const walks = () => mode() === "walk" || mode() === "build";
 
 const setMode = choice("modes", (value) => {
-  mode = document.body.dataset.mode = value;
+  const walked = walks();
+  document.body.dataset.mode = value;
   for (const part of document.querySelectorAll("[data-modes]")) {
-    part.toggleAttribute("hidden", !part.getAttribute("data-modes")?.includes(mode));
+    part.toggleAttribute("hidden", !part.getAttribute("data-modes")?.includes(value));
   }
-  const three = mode === "compare" && input("third").checked;
+  const three = value === "compare" && input("third").checked;
   element("third-pane").hidden = !three;
   element("lesson").hidden = true;
   preview(null);
-  if (explains()) {
+  dropOpenEnd();
+  if (!walks()) {
     // The walk that was just made is the one to explain.
     const { goal } = walker;
-    walker.put(walker.origin);
+    walker.put(value === "range" ? walker.cell : walker.origin);
     walker.goal = goal;
-  } else if (!walker.walking) say(mode === "walk" ? WELCOME : "Drag on the map to paint.");
-  watch({ explain: ["algorithm"], compare: RIVALS.slice(0, three ? 3 : 2) }[mode] ?? []);
+  } else if (!walked) walker.rethink();
+  if (walks() && !walker.walking) say(value === "walk" ? WELCOME : "Drag on the map to paint.");
+  watch({ explain: ["algorithm"], compare: RIVALS.slice(0, three ? 3 : 2) }[value] ?? []);
+  showRange();
+  showFlow();
   measure();
   redraw();
 });
-input("third").onchange = () => setMode(mode);
+input("third").onchange = () => setMode(mode());
 
-function rulesChanged() {
-  select("corners").disabled = select("moves").value === "4";
+function algorithmChanged() {
   preview(null);
-  walker.reconsider();
+  walker.rethink();
   record();
 }
 
@@ -65,38 +93,34 @@ for (const [id, value] of Object.entries({
   select(id).append(...Object.entries(ALGORITHMS).map(([name, title]) => new Option(title, name)));
   select(id).value = value;
 }
-for (const id of ["algorithm", "moves", "corners", ...RIVALS]) select(id).onchange = rulesChanged;
+for (const id of ["algorithm", ...RIVALS]) select(id).onchange = algorithmChanged;
 world.onReplace.push(() => {
-  select("corners").disabled = select("moves").value === "4";
   element("lesson").hidden = true;
 });
 
-painters.actors.push((g) => (explains() ? drawEnds(g) : drawWalk(g)));
+/** @param {() => void} action */
+function attempt(action) {
+  try {
+    action();
+  } catch (error) {
+    report(error);
+  }
+}
+
+painters.search.push(drawFog, drawRange, drawFlow, drawPassages);
+painters.actors.push((g) => current().actors(g));
 connect({
-  point(cell) {
-    if (mode === "walk" || (mode === "build" && build.tool === "go")) preview(cell);
-    else build.describe(cell);
-  },
-  pick(cell) {
-    if (explains()) explain(cell);
-    else if (mode === "walk" || build.tool === "go") walkTo(cell);
-    else if (build.tool === "walker") build.moveWalker(cell);
-  },
-  paints: () => mode === "build" && build.hasBrush(),
-  paint(from, to) {
-    try {
-      build.paint(from, to);
-    } catch (error) {
-      report(error);
-    }
-  },
+  point: (cell) => current().point(cell),
+  pick: (cell) => attempt(() => current().pick(cell)),
+  paints: () => mode() === "build" && build.hasBrush(),
+  paint: (from, to) => attempt(() => build.paint(from, to)),
   endStroke: () => world.endStroke(),
 });
 
 /** @param {{title: string, lesson: string, algorithms: string[]}} scene @param {number} number */
 function sceneButton({ title, lesson, algorithms }, number) {
   const onclick = reporting(async () => {
-    adopt(await post(`scenes/${number}`));
+    world.replace(toMap(await post(`scenes/${number}`)));
     const alone = algorithms.length === 1;
     algorithms.forEach((name, i) => {
       select(alone ? "algorithm" : RIVALS[i]).value = name;

@@ -12,7 +12,9 @@ import {
   MIN_TEXT,
   packed,
   stamp,
+  stampTurned,
 } from "./drawing.js";
+import { lattice } from "./lattice.js";
 import { brief } from "./words.js";
 import { world } from "./world.js";
 
@@ -39,7 +41,7 @@ export function drawReplay(g, replay, time) {
       g,
       camera.middleOf(trip.cell),
       (pen) => drawSign(pen, "current"),
-      Math.max(camera.size, 10),
+      Math.max(camera.size * lattice.inner, 10),
     );
 
   const route = replay.walkedBack(time);
@@ -72,10 +74,8 @@ function drawRouteStone(g) {
 
 /** @param {Pen} g @param {number} cell @param {number} parent */
 function drawArrow(g, cell, parent) {
-  const angle = Math.atan2(world.y(parent) - world.y(cell), world.x(parent) - world.x(cell));
-  stamp(g, cell, `arrow ${angle.toFixed(1)}`, (pen) => {
-    pen.translate(0.5, 0.5);
-    pen.rotate(angle);
-    fill(pen, colours().ink, "M.5 0L.36 -.1V.1Z");
-  });
+  if (world.hasLink(parent, cell)) return; // the portal's letter shows the way
+  stampTurned(g, cell, "parent", lattice.angle(cell, parent), (pen) =>
+    fill(pen, colours().ink, "M1 .5L.86 .4V.6Z"),
+  );
 }

@@ -7,7 +7,7 @@ import { counted, noRoute, number, place } from "./words.js";
 
 const MAX_LISTED = 8;
 /** @type {Record<string, string>} */
-const REASONS = { wall: "a rock", corner: "round a corner" };
+const REASONS = { wall: "a rock", corner: "round a corner", blocked: "a thin wall" };
 
 /** @param {Replay} replay */
 export function figures({ recording: { status, steps, cost, expanded } }) {

@@ -3,9 +3,13 @@
 import { colours, drawFlag, drawSign, drawWalker, fill, oval, stroke } from "./art.js";
 import { redraw } from "./board.js";
 import { camera } from "./camera.js";
-import { button, reducedMotion } from "./dom.js";
-import { figure, label, line, MIN_TEXT, stamp } from "./drawing.js";
-import { ask, Latest } from "./engine.js";
+import { button, mode } from "./dom.js";
+import { figure, figureSize, label, line, MIN_TEXT, mover, stamp } from "./drawing.js";
+import { Latest } from "./engine.js";
+import { knowledge } from "./knowledge.js";
+import { lattice } from "./lattice.js";
+import { drawMark } from "./marks.js";
+import { askRoute } from "./pilot.js";
 import { hint, report, say } from "./status.js";
 import { walker } from "./walker.js";
 import { brief, counted, noRoute, number, place } from "./words.js";
@@ -32,12 +36,13 @@ export function preview(cell) {
     return;
   }
   asking.run(
-    () => ask("route", { start: walker.cell, goal }),
+    () => askRoute(walker.cell, goal),
     (route) => {
       shown = { goal, route };
+      const proviso = knowledge.sight === null ? "" : ", as far as it knows";
       hint(
         route.status === "FOUND"
-          ? `Route to ${place(goal)}: ${counted(route.steps, "step")}, cost ${number(route.cost)}.`
+          ? `Route to ${place(goal)}: ${counted(route.steps, "step")}, cost ${number(route.cost)}${proviso}.`
           : noRoute(route.status, goal),
       );
       redraw("actors");
@@ -54,9 +59,13 @@ export function walkTo(cell) {
 
 /** @param {Pen} g */
 export function drawWalk(g) {
-  const { trail, route, progress, goal, barred } = walker;
-  const landed = trail.cells.slice(0, progress < 1 ? -1 : undefined);
-  if (route) line(g, route.cells.subarray(Math.max(walker.index - 1, 0)), true);
+  const { trail, plan, dropped, progress, goal, barred } = walker;
+  // A range has numbers of its own, which an old trail would cover.
+  const marksWalk = walker.walking || mode() !== "range";
+  const landed = marksWalk ? trail.cells.slice(0, progress < 1 ? -1 : undefined) : [];
+  if (dropped) line(g, dropped, true, colours().rockFoot);
+  if (plan && progress < 1) line(g, [walker.from, walker.cell], true);
+  if (plan) line(g, plan, true);
   line(g, landed, false);
   if (shown) line(g, shown.route.cells, true);
   if (camera.size >= MIN_TEXT) {
@@ -73,17 +82,16 @@ export function drawWalk(g) {
       );
     });
   }
-  if (goal !== null && goal !== walker.cell) markGoal(g, goal, goal !== barred);
+  for (const cell of marksWalk ? new Set(trail.replans) : []) {
+    if (camera.shows(cell)) figure(g, camera.middleOf(cell), (pen) => drawMark(pen, "replan"));
+  }
+  if (marksWalk && goal !== null && goal !== walker.cell) markGoal(g, goal, goal !== barred);
   g.globalAlpha = 0.75;
   if (shown) markGoal(g, shown.goal, shown.route.status === "FOUND");
   g.globalAlpha = 1;
 
-  const moved = reducedMotion.matches ? Math.floor(progress) : progress;
-  const [[ax, ay], [bx, by]] = [camera.middleOf(walker.from), camera.middleOf(walker.cell)];
-  const hop = world.map.costs[walker.cell] ? Math.sin(Math.PI * moved) : 0; // it glides on ice
-  figure(g, [ax + (bx - ax) * moved, ay + (by - ay) * moved], (fox) =>
-    drawWalker(fox, Math.sign(bx - ax), Math.sign(by - ay), hop),
-  );
+  const { middle, scale, look, hop } = mover(walker.from, walker.cell, progress, walker.leaping);
+  figure(g, middle, (fox) => drawWalker(fox, look[0], look[1], hop), figureSize() * scale);
 }
 
 /** @param {Pen} g */
@@ -96,7 +104,7 @@ function drawFootprint(g) {
 /** @param {Pen} g @param {number} cell @param {boolean} reachable */
 function markGoal(g, cell, reachable) {
   figure(g, camera.middleOf(cell), (mark) =>
-    reachable ? drawFlag(mark) : drawSign(mark, "barred"),
+    reachable ? drawFlag(mark) : drawSign(mark, "barred", lattice.outline),
   );
 }
 
@@ -104,5 +112,5 @@ button("reset").onclick = () => {
   walker.put(world.map.start ?? 0);
   say(`Back at the start, ${place(walker.cell)}.`);
 };
-world.onEdit.push(() => preview(null));
-walker.onRest.push(() => preview(null));
+for (const listeners of [world.onEdit, world.onMoves, walker.onRest])
+  listeners.push(() => preview(null));

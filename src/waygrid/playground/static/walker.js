@@ -1,41 +1,63 @@
-// The walker: follows the engine's route one step at a time, and asks again when things change.
+// The walker: takes the steps that the navigator confirms, a short batch at a time.
 
 import { redraw } from "./board.js";
 import { select } from "./dom.js";
-import { ask, Latest } from "./engine.js";
+import { Latest } from "./engine.js";
+import { knowledge } from "./knowledge.js";
+import { lattice } from "./lattice.js";
+import { askTicks, dismiss, reach } from "./pilot.js";
+import { algorithm } from "./rules.js";
 import { report, say } from "./status.js";
 import { counted, noRoute, number, place } from "./words.js";
 import { WALL, world } from "./world.js";
 
+/** @typedef {import("./pilot.js").Tick} Tick */
+
+const MAX_CATCH_UP = 100; // milliseconds of waiting for the server that it makes up for
+const MIN_LEAP = 400;
+
 /** Milliseconds for a step into a cell. @param {number} cost */
 export const stepTime = (cost) => Math.min(Math.max(160 * cost, 40), 1600);
+const speed = () => Number(select("speed").value);
 
 class Walker {
   cell = 0; // in mid-step, the cell that it is entering
   from = 0;
   progress = 1; // of the step from `from` to `cell`
+  leaping = false;
   /** @type {number | null} */ goal = null;
   /** @type {number | null} */ barred = null; // a goal that it could not reach
-  /** @type {import("./engine.js").Route | null} */ route = null; // null while it waits for one
-  index = 0; // of `cell` in the route
-  trail = { cells: [0], costs: [0], countsSteps: false };
+  /** @type {Int32Array | null} */ plan = null; // from `cell` on; null until it has set out
+  /** @type {Int32Array | null} */ dropped = null; // the plan that it last gave up
+  trail = { cells: [0], costs: [0], countsSteps: false, replans: /** @type {number[]} */ ([]) };
   walking = false;
   /** @type {(() => void)[]} */ onRest = [];
+  /** @type {Tick[]} */ #ticks = []; // the first is at `cell`, and has been taken in
+  /** @type {Set<number> | null} */ #editedSinceAsking = null;
   #planner = new Latest();
   #ticking = false;
+  #duration = 1; // of this step
+  #owed = 0;
 
   /** Where the last question was asked from. */
   get origin() {
     return this.barred === null ? this.trail.cells[0] : this.cell;
   }
 
-  /** Stop, and stand on this cell or the nearest open one. @param {number} cell */
+  /** Stop, forget all, and stand on this cell or the nearest open one. @param {number} cell */
   put(cell) {
     this.cell = this.from = world.openNear(cell);
     this.progress = 1;
     this.goal = this.barred = null;
     this.#beginTrail();
     this.#stop();
+    this.forget();
+  }
+
+  forget() {
+    knowledge.forget();
+    dismiss();
+    this.rethink();
   }
 
   /** @param {number} goal */
@@ -44,51 +66,56 @@ class Walker {
       say(`The walker is already at ${place(goal)}.`);
       return;
     }
-    this.goal = goal;
-    this.barred = null;
-    this.#plan((route) => {
-      if (route.status !== "FOUND") return noRoute(route.status, goal);
-      this.#beginTrail();
-      return `Walking to ${place(goal)}: ${counted(route.steps, "step")}, cost ${number(route.cost)}.`;
-    });
+    Object.assign(this, { goal, barred: null, plan: null, walking: true });
+    this.#ask(true);
   }
 
-  /** The map or the rules have changed. */
-  reconsider() {
-    const { goal } = this;
+  /** The rules have changed. */
+  rethink() {
+    this.barred = null;
+    if (this.walking || knowledge.sight !== null) this.#ask(true);
+    else this.#planner.cancel();
+    redraw("search", "actors");
+  }
+
+  /** @param {number[]} cells that were edited */
+  reconsider(cells) {
     this.barred = null;
     if (world.map.costs[this.cell] === WALL)
       this.put(this.cell); // an undo buried it
-    else if (this.walking && goal !== null && this.route === null) this.#plan(this.#announce);
-    else if (this.walking && goal !== null) {
-      this.#plan((route) =>
-        route.status === "FOUND"
-          ? `Replanned: ${counted(route.steps, "step")} left to ${place(goal)}.`
-          : `The walker is cut off from ${place(goal)}.`,
-      );
-    }
+    else if (!this.walking) this.rethink();
+    else if (this.#editedSinceAsking) for (const cell of cells) this.#editedSinceAsking.add(cell);
+    else if (this.#withdraw(new Set(cells)) === 0) this.#ask(!this.plan);
     redraw("actors");
   }
 
-  /** @type {(route: import("./engine.js").Route) => string} */
-  #announce = () => "";
+  /** No step stands once the walker could have seen an edit. Returns the first such tick's place.
+   * @param {Set<number>} edited */
+  #withdraw(edited) {
+    const first = this.#ticks.findIndex(({ view }) =>
+      view ? view.some((cell) => edited.has(cell)) : edited.size,
+    );
+    if (first >= 0) {
+      this.#ticks[first].stale = true;
+      this.#ticks.length = first + 1;
+    }
+    return first;
+  }
 
-  /** No new step starts until the answer is in. @param {(route: import("./engine.js").Route) => string} announce */
-  #plan(announce) {
-    this.#announce = announce;
-    this.walking = true;
-    this.route = null;
+  /** No new step starts until the answer is in. At rest, it only looks round. @param {boolean} settingOut */
+  #ask(settingOut) {
+    const [start, edited] = [this.cell, new Set()];
+    const goal = (this.walking ? this.goal : null) ?? start;
+    this.#ticks = [];
+    this.#editedSinceAsking = edited;
     this.#planner.run(
-      () => ask("route", { start: this.cell, goal: this.goal }),
-      (route) => {
-        say(announce(route));
-        if (route.status === "FOUND") {
-          Object.assign(this, { route, index: 0 });
-          this.#animate();
-        } else {
-          this.barred = this.goal;
-          this.#stop();
-        }
+      () => askTicks({ start, goal, settingOut, ticks: Math.ceil(speed() / 2) }),
+      (ticks) => {
+        this.#ticks = ticks;
+        this.#editedSinceAsking = null;
+        this.#withdraw(edited);
+        this.#look();
+        this.#animate();
       },
       (error) => {
         report(error);
@@ -97,18 +124,72 @@ class Walker {
     );
   }
 
+  /** Take in the tick for the cell that the walker is on. */
+  #look() {
+    const [tick] = this.#ticks;
+    if (!tick) return this.#ask(false);
+    reach(tick);
+    if (tick.view) redraw("search");
+    if (!this.walking) this.#ticks = [];
+    else if (tick.stale) this.#ask(!this.plan || Boolean(tick.plan));
+    else if (tick.next === null && tick.status !== "ARRIVED") this.#giveUp(tick);
+    else if (tick.plan) this.#adopt(tick.plan, tick.planCost);
+  }
+
+  /** @param {Int32Array} plan @param {number} cost */
+  #adopt(plan, cost) {
+    const [old, end, steps] = [
+      this.plan,
+      place(plan[plan.length - 1]),
+      counted(plan.length - 1, "step"),
+    ];
+    this.plan = plan;
+    if (!old) {
+      this.#beginTrail();
+      say(
+        `Walking to ${end}: ${steps}, cost ${number(cost)}${knowledge.sight === null ? "" : ", as far as it knows"}.`,
+      );
+    } else if (old.length !== plan.length || old.some((cell, i) => cell !== plan[i])) {
+      this.dropped = old;
+      this.trail.replans.push(this.cell);
+      say(`Replanned: ${steps} left to ${end}.`);
+    }
+  }
+
+  /** @param {Tick} tick */
+  #giveUp({ status, refusal }) {
+    const goal = this.goal ?? this.cell;
+    const cutOff = this.plan && (status !== "GOAL_BLOCKED" || knowledge.sight === null);
+    say(refusal ?? (cutOff ? `The walker is cut off from ${place(goal)}.` : noRoute(status, goal)));
+    if (!refusal) this.barred = goal;
+    this.#stop();
+  }
+
+  #arrive() {
+    const { cells, costs, replans } = this.trail;
+    const replanned = replans.length ? ` It replanned ${counted(replans.length, "time")}.` : "";
+    say(
+      `Reached ${place(this.cell)} in ${counted(cells.length - 1, "step")} for a cost of ${number(costs[costs.length - 1])}.${replanned}`,
+    );
+    this.#stop();
+  }
+
   #beginTrail() {
     this.trail = {
       cells: [this.cell],
       costs: [0],
-      countsSteps: select("algorithm").value === "bfs",
+      countsSteps: algorithm() === "bfs",
+      replans: [],
     };
+    this.dropped = null;
+    this.#owed = 0;
   }
 
   #stop() {
     this.#planner.cancel();
+    this.#ticks = [];
     this.walking = false;
-    this.route = null;
+    this.plan = this.dropped = this.#editedSinceAsking = null;
     redraw("actors");
     for (const listener of this.onRest) listener();
   }
@@ -117,44 +198,49 @@ class Walker {
     if (this.#ticking) return;
     this.#ticking = true;
     let last = performance.now();
-    const tick = () => {
+    const frame = () => {
       const now = performance.now();
-      this.#spend((now - last) * Number(select("speed").value));
+      const left = this.#spend((now - last) * speed() + this.#owed);
+      this.#owed = Math.min(left, MAX_CATCH_UP * speed());
       last = now;
       redraw("actors");
-      this.#ticking = this.route !== null || this.progress < 1;
-      if (this.#ticking) requestAnimationFrame(tick);
+      this.#ticking = this.walking || this.progress < 1;
+      if (this.#ticking) requestAnimationFrame(frame);
     };
-    tick();
+    frame();
   }
 
-  /** @param {number} time in milliseconds */
+  /** Returns the time that it could not use. @param {number} time in milliseconds */
   #spend(time) {
     for (let left = time; ; ) {
-      const duration = stepTime(world.map.costs[this.cell]);
-      const needed = (1 - this.progress) * duration;
-      this.progress = Math.min(this.progress + left / duration, 1);
+      const needed = (1 - this.progress) * this.#duration;
+      this.progress = Math.min(this.progress + left / this.#duration, 1);
       left = Math.max(left - needed, 0);
-      const { route, trail } = this;
-      if (this.progress < 1 || !route) return;
-      const spent = trail.costs[trail.costs.length - 1];
-      if (this.index === route.steps) {
-        say(
-          `Reached ${place(this.cell)} in ${counted(trail.cells.length - 1, "step")} for a cost of ${number(spent)}.`,
-        );
-        this.#stop();
-        return;
-      }
-      const next = ++this.index;
-      Object.assign(this, { from: this.cell, cell: route.cells[next], progress: 0 });
-      trail.cells.push(this.cell);
-      trail.costs.push(spent + route.running[next] - route.running[next - 1]);
+      const [tick] = this.#ticks;
+      if (this.progress < 1 || !tick) return left;
+      if (tick.next === null) this.#arrive();
+      else this.#step(tick.next, tick.price);
     }
+  }
+
+  /** @param {number} cell @param {number} price */
+  #step(cell, price) {
+    const { cells, costs } = this.trail;
+    const leaping = lattice.isLeap(this.cell, cell);
+    const time = stepTime(world.hasLink(this.cell, cell) ? price : world.map.costs[cell]);
+    this.#duration = leaping ? Math.max(time, MIN_LEAP) : time;
+    Object.assign(this, { from: this.cell, cell, progress: 0, leaping });
+    cells.push(cell);
+    costs.push(costs[costs.length - 1] + price);
+    this.plan = this.plan?.subarray(1) ?? null;
+    this.#ticks.shift();
+    this.#look();
   }
 }
 
 export const walker = new Walker();
-world.onEdit.push(() => walker.reconsider());
+world.onEdit.push((cells) => walker.reconsider(cells));
+world.onMoves.push(() => walker.rethink());
 world.onReplace.push((map) => {
   walker.put(map.start ?? (map.height >> 1) * map.width + (map.width >> 1));
   map.start = walker.cell;

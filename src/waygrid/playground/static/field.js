@@ -1,0 +1,60 @@
+// A field from the engine, kept up to date with the map. See pack_field in wire.py.
+
+import { redraw } from "./board.js";
+import { ask, Latest } from "./engine.js";
+import { report } from "./status.js";
+import { world } from "./world.js";
+
+export class Field {
+  #places; // of each cell in the arrays, plus 1, so that an untouched 0 means out of reach
+  #costs;
+  #next;
+
+  /** @param {{cells: Int32Array, costs: Float64Array, next: Int32Array}} reply */
+  constructor({ cells, costs, next }) {
+    this.cells = cells;
+    this.dearest = costs.reduce((most, cost) => Math.max(most, cost), 0);
+    this.#costs = costs;
+    this.#next = next;
+    this.#places = new Int32Array(world.map.costs.length);
+    for (let i = 0; i < cells.length; i++) this.#places[cells[i]] = i + 1;
+  }
+
+  /** @param {number} cell */
+  has = (cell) => this.#places[cell] > 0;
+  /** @param {number} cell in reach */
+  cost = (cell) => this.#costs[this.#places[cell] - 1];
+  /** The cell itself at the source, or out of reach. @param {number} cell */
+  next = (cell) => (this.has(cell) ? this.#next[this.#places[cell] - 1] : cell);
+}
+
+/** The latest field of one kind. The old one stays on show until the new one is in. */
+export class Survey {
+  /** @type {Field | null} */ field = null;
+  current = false; // whether the field is true of the map as it is now
+  #asking = new Latest();
+
+  /** @param {string} job @param {object} question @param {(field: Field) => void} use */
+  ask(job, question, use) {
+    this.current = false;
+    this.#asking.run(
+      () => ask(job, question),
+      (reply) => {
+        const field = new Field(reply);
+        Object.assign(this, { field, current: true });
+        use(field);
+        redraw("search", "actors");
+      },
+      (error) => {
+        this.clear();
+        report(error);
+      },
+    );
+  }
+
+  clear() {
+    this.#asking.cancel();
+    Object.assign(this, { field: null, current: false });
+    redraw("search", "actors");
+  }
+}

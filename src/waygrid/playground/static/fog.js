@@ -1,0 +1,55 @@
+// The fog-of-war switch, and the picture of what the walker knows.
+
+import { colours, plainColour } from "./art.js";
+import { stampTile } from "./board.js";
+import { camera } from "./camera.js";
+import { element, input, mode } from "./dom.js";
+import { dots, eachVisible, MIN_PICTURE, packed, stamp } from "./drawing.js";
+import { IN_VIEW, knowledge, SEEN, UNSEEN } from "./knowledge.js";
+import { lattice } from "./lattice.js";
+import { drawMark } from "./marks.js";
+import { walker } from "./walker.js";
+import { world } from "./world.js";
+
+/** In Build, the fog is thin and the map is the true one, so that you see what you paint. */
+export const fogHides = () => knowledge.sight !== null && mode() === "walk";
+
+/** @param {import("./art.js").Pen} g */
+export function drawFog(g) {
+  if (knowledge.sight === null) return;
+  const { states, costs, doubted } = knowledge;
+  const hides = fogHides();
+  const changed = (/** @type {number} */ cell) =>
+    hides && costs.get(cell) !== world.map.costs[cell];
+  if (camera.size < MIN_PICTURE) {
+    const shades = [packed(colours().fog, hides ? 255 : 170), packed(colours().fog, 100), 0];
+    dots(g, (cell) =>
+      states[cell] === SEEN && changed(cell)
+        ? packed(plainColour(costs.get(cell) ?? 1))
+        : shades[states[cell]],
+    );
+    return;
+  }
+  eachVisible((cell) => {
+    if (states[cell] === IN_VIEW) return;
+    if (states[cell] === SEEN && changed(cell)) stampTile(g, cell, costs.get(cell) ?? 1);
+    const kind = states[cell] === UNSEEN ? "unseen" : doubted.has(cell) ? "doubted" : "seen";
+    g.globalAlpha = kind === "unseen" && !hides ? 0.66 : 1;
+    stamp(g, cell, kind, (pen) => drawMark(pen, kind, lattice.outline));
+    g.globalAlpha = 1;
+  });
+}
+
+export function showFogSettings() {
+  for (const id of ["sight-label", "fog-legend"]) element(id).hidden = !input("fog").checked;
+  element("sight-value").textContent = input("sight").value;
+}
+
+input("fog").addEventListener("change", () => {
+  showFogSettings();
+  walker.forget();
+});
+input("sight").addEventListener("input", () => {
+  showFogSettings();
+  walker.rethink();
+});

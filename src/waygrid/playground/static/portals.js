@@ -1,0 +1,64 @@
+// The tools that place and remove portals.
+
+import { painters, redraw } from "./board.js";
+import { camera } from "./camera.js";
+import { input, numberIn } from "./dom.js";
+import { figure } from "./drawing.js";
+import { drawPortal } from "./marks.js";
+import { say } from "./status.js";
+import { noRoute, number, place } from "./words.js";
+import { WALL, world } from "./world.js";
+
+/** The first end of a portal that is being placed. @type {number | null} */
+let opened = null;
+
+/** @param {number} from @param {number} to */
+const exitsBut = (from, to) => (world.map.links.get(from) ?? []).filter(([end]) => end !== to);
+
+export function dropOpenEnd() {
+  opened = null;
+  redraw("actors");
+}
+
+/** @param {number} cell */
+export function placePortal(cell) {
+  const [first, cost] = [opened, numberIn("portal-price")];
+  if (world.map.costs[cell] === WALL)
+    return say(`${noRoute("GOAL_BLOCKED", cell)} A portal needs open ground.`);
+  dropOpenEnd();
+  if (first === cell) return say("No portal was placed.");
+  if (first === null) {
+    opened = cell;
+    return say(`A portal from ${place(cell)}: now pick its other end.`);
+  }
+  const oneWay = input("one-way").checked;
+  /** @type {import("./world.js").Links} */
+  const links = new Map();
+  links.set(first, [...exitsBut(first, cell), [cell, cost]]);
+  if (!oneWay) links.set(cell, [...exitsBut(cell, first), [first, cost]]);
+  world.relink(links);
+  const ends = oneWay ? `leads from ${place(first)} to` : `joins ${place(first)} and`;
+  say(`A portal ${ends} ${place(cell)}, at a cost of ${number(cost)}.`);
+}
+
+/** Removes every portal that has an end here. @param {number} cell */
+export function removePortal(cell) {
+  /** @type {import("./world.js").Links} */
+  const links = new Map();
+  for (const from of world.map.links.keys()) {
+    if (from === cell) links.set(from, []);
+    else if (world.hasLink(from, cell)) links.set(from, exitsBut(from, cell));
+  }
+  if (links.size) world.relink(links);
+  say(`${links.size ? "Removed the" : "There is no"} portal at ${place(cell)}.`);
+}
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape" || opened === null) return;
+  dropOpenEnd();
+  say("No portal was placed.");
+});
+painters.actors.push((g) => {
+  if (opened !== null) figure(g, camera.middleOf(opened), (pen) => drawPortal(pen, 0, "?", false));
+});
+world.onReplace.push(dropOpenEnd);

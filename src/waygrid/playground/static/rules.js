@@ -1,0 +1,74 @@
+// The pickers of the algorithm, the moves and the corner rule. The moves belong to the map.
+
+import { element, mode, select } from "./dom.js";
+import { ask, Refused } from "./engine.js";
+import { report } from "./status.js";
+import { SQUARES, world } from "./world.js";
+
+/** @typedef {import("./world.js").Moves} Moves */
+
+/** The moves that each map came with. @type {WeakMap<import("./world.js").GridMap, Moves>} */
+const originals = new WeakMap();
+const ownOption = new Option("", "own");
+
+/** A range is of cheapest routes, so the walker takes those there. */
+export const algorithm = () => (mode() === "range" ? "auto" : select("algorithm").value);
+
+/** @param {Moves} moves */
+export function nameOf({ kind, count, layout }) {
+  return { square: `${count}`, hex: `hex-${layout}`, staggered: "own", custom: "own" }[kind];
+}
+
+/** The moves that a picker's value stands for. They keep what they can of `own`.
+ * @param {string} name @param {string} corners @param {Moves} own @returns {Moves} */
+export function movesNamed(name, corners, own = SQUARES) {
+  const { charge, wrap, diagonal } = own;
+  if (name === "own") return own.jump ? own : { ...own, corners };
+  if (name.startsWith("hex-"))
+    return { ...SQUARES, charge, wrap, count: 6, kind: "hex", layout: name.slice(4) };
+  return { ...SQUARES, charge, wrap, diagonal, corners, count: Number(name) };
+}
+
+/** The picked moves with nothing that came from a file, for a new map. */
+export function plainMoves() {
+  const name = nameOf(world.map.moves);
+  return name === "own" ? SQUARES : movesNamed(name, world.map.moves.corners);
+}
+
+function showMoves() {
+  const { moves, placement } = world.map;
+  const own = originals.get(world.map) ?? moves;
+  originals.set(world.map, own);
+  ownOption.text = `${own.count} ${own.kind === "custom" ? "custom steps" : "ways on diamonds"}`;
+  if (nameOf(own) === "own") select("moves").append(ownOption);
+  else ownOption.remove();
+  select("moves").value = nameOf(moves);
+  select("corners").value = moves.corners;
+  select("corners").disabled = moves.kind === "custom" ? moves.jump : moves.count !== 8;
+
+  const notes = [
+    moves.wrap && `the edges wrap in ${[...moves.wrap].join(" and ")}`,
+    moves.charge === "mean" && "a step pays the mean of its two cells",
+    moves.diagonal !== Math.SQRT2 && `a diagonal is ${moves.diagonal} long`,
+    moves.jump && "steps leap over rocks",
+    (placement?.surface ?? "cells") !== "cells" && "steps are measured on the ground",
+  ].filter(Boolean);
+  element("own-rules").hidden = !notes.length;
+  element("own-rules").textContent = `On this map, ${notes.join("; ")}.`;
+}
+
+async function pickMoves() {
+  const [map, before] = [world.map, world.map.moves];
+  const picked = movesNamed(select("moves").value, select("corners").value, originals.get(map));
+  world.setMoves(picked);
+  try {
+    await ask(null);
+  } catch (error) {
+    if (error instanceof Refused && world.map.moves === picked) world.setMoves(before);
+    report(error);
+  }
+}
+
+select("moves").onchange = select("corners").onchange = pickMoves;
+world.onReplace.push(showMoves);
+world.onMoves.push(showMoves);
