@@ -14,6 +14,11 @@ from playwright.sync_api import Browser, Page, sync_playwright
 import waygrid as wg
 from waygrid.playground import server
 
+_MIDDLE = """async ([x, y]) => {
+    const [{camera}, {world}] = await Promise.all([import("./camera.js"), import("./world.js")]);
+    return camera.middleOf(y * world.map.width + x);
+}"""
+
 
 def _on_path() -> str | None:
     names = ("chromium", "chromium-browser", "google-chrome")
@@ -60,8 +65,8 @@ def point_at(page: Page, x: int, y: int) -> tuple[float, float]:
     board = page.get_by_role("application", name="Map")
     box = board.bounding_box()
     assert box is not None
-    size, left, top = map(float, (board.get_attribute("data-view") or "").split())
-    return box["x"] + left + (x + 0.5) * size, box["y"] + top + (y + 0.5) * size
+    across, down = page.evaluate(_MIDDLE, [x, y])
+    return box["x"] + across, box["y"] + down
 
 
 if __name__ == "__main__":

@@ -14,9 +14,10 @@ from starlette.exceptions import HTTPException
 import waygrid as wg
 from scripts.chromium import serving
 from waygrid import generate
-from waygrid.playground import recording, store
+from waygrid.playground import recording, store, traits
 from waygrid.playground.scenes import SCENES
 from waygrid.playground.snippet import snippet
+from waygrid.playground.upload import Upload
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +34,13 @@ def send():
                 return response.status, response.read()
 
         yield send
+
+
+def upload(files, **settings):
+    listed = [(name, len(data)) for name, data in files.items()]
+    return b"\n".join(
+        [json.dumps({"files": listed, **settings}).encode(), b"".join(files.values())]
+    )
 
 
 def fields(reply):
@@ -58,21 +66,34 @@ def test_no_path_in_a_request_is_read(send, write):
     assert send("/", method="GET")[0] == 200
     assert send("/../app.py", method="GET")[0] == 404
     path = write("a.txt", "....")
-    for name in (path, "meadow"):
-        assert send(f"/api/open?name={name}") == (400, f"{name}: the file is empty".encode())
-    assert fields(send(f"/api/open?name={path}", b"..")[1])["width"] == 2
+    for name, shown in ((str(path), "a.txt"), ("meadow", "meadow")):
+        assert send("/api/open", upload({name: b""})) == (
+            400,
+            f"{shown}: the file is empty".encode(),
+        )
+    assert fields(send("/api/open", upload({str(path): b".."}))[1])["width"] == 2
     assert path.read_text() == "...."
 
 
 @pytest.mark.parametrize(
     ("path", "body", "words"),
     [
-        ("open?name=a.txt", b"." * 4097, "limit is 4096 x 4096"),
-        ("open?name=a.txt", b".\n" * 1_000_000, "limit is 4096 x 4096"),
-        ("open?name=a.map", b"type octile\nheight 5000\nwidth 1\nmap\n", "limit is 4096 x 4096"),
-        ("receive/5000/1", b"", "limit is 4096 x 4096"),
-        ("receive/1/1", b"junk", "deflated"),
-        ("receive/1/1", zlib.compress(bytes(10**7)), "has 9 bytes"),
+        ("open", upload({"a.txt": b"." * 4097}), "limit is 4096 x 4096"),
+        ("open", upload({"a.txt": b".\n" * 1_000_000}), "limit is 4096 x 4096"),
+        ("open", upload({"a.map": b"type octile\nheight 5000\nwidth 1\nmap\n"}), "4096 x 4096"),
+        ("open", upload({}), "1 to 1000 files"),
+        ("open", upload({"a/..": b"."}), "cannot be a file's name"),
+        ("open", upload({"NUL.txt": b"."}), "cannot be a file's name"),
+        ("open", upload({"a" * 300: b"."}), "too long"),
+        ("open", upload({"a/b.txt": b".", "c\\b.txt": b"."}), "two of the files"),
+        ("open", upload({"a.txt": b".."})[:-1], "should have 2 bytes"),
+        ("open", upload({"a.txt": b"."}, map="b.txt"), "no map called"),
+        ("open", upload({"a.txt": b"."}, options={"companions": "/"}), "has no option"),
+        ("receive/5000/1", b"{}", "limit is 4096 x 4096"),
+        ("receive/1/1", b"{}\njunk", "deflated"),
+        ("receive/1/1", b"{}\n" + zlib.compress(bytes(10**7)), "has 9 bytes"),
+        ("receive/1/1", b'{"placement": 3}\n' + zlib.compress(bytes(8)), "wg.Placement"),
+        ("receive/1/1", b'{"blocks": [[0, 1]]}\n' + zlib.compress(bytes(8)), "off the 1 x 1"),
         ("generate", {"kind": "maze", "width": 4097, "height": 1}, "limit is 4096 x 4096"),
         ("generate", {"kind": [], "width": 4, "height": 4}, "maze, cave or hills"),
         ("scenes/99", b"", "no scene 99"),
@@ -82,6 +103,12 @@ def test_no_path_in_a_request_is_read(send, write):
         ("maps/KEY/python", {"start": 0, "goal": 1, "algorithm": "');x"}, "unknown algorithm"),
         ("maps/KEY/edit", {"edits": [[0]]}, "[cell, cost]"),
         ("maps/KEY/edit", {"edits": [[1, None], [2, -1]]}, "negative"),
+        ("maps/KEY/edit", {"edits": [[1, None]], "links": [[1, 1, 0]]}, "two cells"),
+        ("maps/KEY/edit", {"edits": [[1, None]], "moves": {"steps": [[]]}}, "a step is two"),
+        ("maps/KEY/edit", {"edits": [[1, None]], "moves": {"ways": 4}}, "wg.Moves"),
+        ("maps/KEY/range", {"start": 0, "budget": -1}, "max_cost"),
+        ("maps/KEY/walk", {"begin": True, "start": 0, "goal": 1, "sight": 21}, "at most 20"),
+        ("maps/KEY/walk", b'{"begin": true, "start": 0, "goal": 1}\njunk', "a memory must"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -104,9 +131,62 @@ def test_the_store_drops_the_map_used_longest_ago(monkeypatch):
     first, second = maps.add(wg.load("meadow")), maps.add(wg.load("meadow"))
     maps.get(first)
     maps.add(wg.load("meadow"))
-    assert maps.get(first).width == 10
+    assert maps.get(first).grid.width == 10
     with pytest.raises(HTTPException):
         maps.get(second)
+
+
+def test_a_navigator_under_fog_counts_against_the_store(send, monkeypatch):
+    monkeypatch.setattr(store, "MAX_TOTAL_CELLS", 250)
+    first, second = (fields(send("/api/first")[1])["key"] for _ in range(2))
+    question = {"begin": True, "start": 0, "goal": 1}
+    assert send(f"/api/maps/{first}/walk", question)[0] == 200
+    assert send(f"/api/maps/{second}/walk", question | {"sight": 2})[0] == 200
+    assert send(f"/api/maps/{first}/walk", question)[0] == 404
+
+
+def test_links_past_the_limit_are_refused(send, monkeypatch):
+    monkeypatch.setattr(traits, "MAX_PASSAGES", 1)
+    edit = f"/api/maps/{fields(send('/api/first')[1])['key']}/edit"
+    for to in (5, 6):  # the second takes the place of the first
+        assert send(edit, {"edits": [[0, 1]], "links": [[0, to, 1]]})[0] == 200
+    status, message = send(edit, {"edits": [[1, 1]], "links": [[1, 5, 1]]})
+    assert (status, message) == (400, b"the map has 2 links, and the playground's limit is 1")
+
+
+@pytest.mark.parametrize("sight", [None, 2])
+def test_a_walk_is_the_journey_of_the_library(send, sight):
+    path = f"/api/maps/{fields(send('/api/first')[1])['key']}/walk"
+    cells = [44]
+    while cells[-1] is not None:
+        question = {"start": cells[-1], "goal": 99, "ticks": 3, "sight": sight}
+        ticks = fields(send(path, question | {"begin": len(cells) == 1})[1])["ticks"]
+        cells += [tick["next"] for tick in ticks]
+    journey = wg.navigate(wg.SimulatedWorld(wg.load("meadow"), sight=sight), (9, 9))
+    assert cells[:-1] == [10 * y + x for x, y in journey.cells]
+
+
+@pytest.mark.parametrize(
+    ("names", "chosen"),
+    [
+        ("tiles.png tiles.tsx a.tmx", "a.tmx"),
+        ("a.pgm a.YAML", "a.YAML"),
+        ("costs.csv costs.json a.tfw a.tif", "a.tif"),
+        ("one.ldtkl a.ldtk", "a.ldtk"),
+    ],
+)
+def test_the_map_is_told_from_its_companions(names, chosen):
+    assert Upload({"files": [[name, 0] for name in names.split()]}, b"").name == chosen
+
+
+def test_a_companion_comes_from_the_upload_alone(send, write):
+    image = write("a.pgm", "P2 2 1 255 0 255 ")
+    lines = "resolution: 1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: .6\nfree_thresh: .2"
+    files = {"a.yaml": f"image: {image}\n{lines}".encode()}
+    problem = fields(send("/api/open", upload(files))[1])["problem"]
+    assert problem == "a.yaml: it needs the file 'a.pgm', which is missing"
+    files["../../a.pgm"] = b"P2 3 1 255 0 255 255 "
+    assert fields(send("/api/open", upload(files))[1])["width"] == 3
 
 
 def test_a_long_trace_is_cut_but_keeps_its_answer(monkeypatch):

@@ -1,12 +1,16 @@
 """What a person does on the page."""
 
 import re
+import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 import waygrid as wg
 from scripts.chromium import point_at
+from waygrid.playground import downloads
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 
 class Player:
@@ -79,14 +83,76 @@ class Player:
             self.page.get_by_role("spinbutton", name=name).fill(str(value))
 
     def upload(self, name, text):
+        self.upload_files({name: text})
+
+    def upload_files(self, files):
         with self.page.expect_file_chooser() as chooser:
             self.press("Open…")
-        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+        encoded = {n: d.encode() if isinstance(d, str) else d for n, d in files.items()}
+        chooser.value.set_files(
+            [{"name": n, "mimeType": "text/plain", "buffer": data} for n, data in encoded.items()]
+        )
 
-    def download(self):
+    def open(self, grid):
+        if isinstance(grid, str):
+            grid = wg.Grid.from_text(grid)
+        self.upload("a.waygrid", downloads.lossless(grid))
+        self.hears("Opened a.waygrid.")
+
+    def download(self, button="Download"):
         with self.page.expect_download() as download:
-            self.press("Download")
-        return wg.load(Path(download.value.path()))
+            self.press(button)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, download.value.suggested_filename)
+            download.value.save_as(path)
+            return wg.load(path)
+
+    def shift_click(self, x, y):
+        self.page.keyboard.down("Shift")
+        self.click(x, y)
+        self.page.keyboard.up("Shift")
+
+    def fog(self, sight):
+        self.page.get_by_role("switch", name="Fog of war").check()
+        self.page.get_by_role("slider", name="Sight").fill(str(sight))
+        self.press("Reset")  # it has looked round once already
+
+    def reload(self):
+        self.page.reload()
+        self.wait_until_ready()
+
+    def read(self, module, expression):
+        """The state behind the picture."""
+        return self.page.evaluate(f"import('./{module}.js').then(({{{module}}}) => {expression})")
+
+    def waits_for(self, module, condition):
+        self.read(
+            module,
+            f"""new Promise((done, fail) => {{
+                setTimeout(() => fail(new Error("it never came true")), 15000);
+                const look = () => ({condition}) ? done() : requestAnimationFrame(look);
+                look();
+            }})""",
+        )
+
+    def ink_at(self, x, y):
+        """Whether a route, a trail or a figure covers any of the cell."""
+        script = """async (cell) => {
+            await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+            const canvas = document.querySelector("#board-0 canvas:last-child");
+            const {x, y} = canvas.getBoundingClientRect();
+            const part = new OffscreenCanvas(20, 20).getContext("2d");
+            part.drawImage(canvas, x - cell[0] + 10, y - cell[1] + 10);
+            return part.getImageData(0, 0, 20, 20).data.some(Boolean);
+        }"""
+        return self.page.evaluate(script, point_at(self.page, x, y))
+
+    def finds_no_barriers(self):
+        self.page.evaluate(AXE.read_text("utf-8"))
+        violations = self.page.evaluate("axe.run()")["violations"]
+        assert [(v["id"], [n["html"] for n in v["nodes"]]) for v in violations] == []
+        width = self.page.evaluate("document.documentElement.scrollWidth")
+        assert width == self.page.viewport_size["width"]
 
     def copied(self, button):
         self.press(button)
@@ -94,10 +160,7 @@ class Player:
         return self.page.evaluate("navigator.clipboard.readText()")
 
     def walker(self):
-        """The state behind the picture."""
-        return self.page.evaluate(
-            "import('./walker.js').then(({walker}) => ({...walker, route: 0}))"
-        )
+        return self.read("walker", "({...walker, plan: 0, dropped: 0})")
 
     def cell_size(self):
         return float(self.board.get_attribute("data-view").split()[0])

@@ -44,7 +44,7 @@ def test_a_negative_cost_is_refused(player):
 
 def test_painting_by_keyboard(player):
     player.press("Build")
-    player.keys("Tab Tab Tab Tab")
+    player.keys("Tab " * 6)
     player.keys("Enter " + "Down " * 5 + "Enter Right Right Shift+Right")
     grid = player.download()
     assert grid[4, 4] == 1  # no rock lands on the walker
@@ -111,6 +111,7 @@ def test_a_link_python_and_a_reload_keep_the_map(player, visit, capsys):
 
     exec(player.copied("Copy as Python"), {})
     assert capsys.readouterr().out.startswith("FOUND 8 6.5 [(4, 4), (4, 3)")
+    assert np.array_equal(player.download("Download as text").costs, costs)
     link = player.copied("Share link")
     assert "#v=1&" in link
     player.page.reload()
@@ -124,7 +125,8 @@ def test_a_link_python_and_a_reload_keep_the_map(player, visit, capsys):
     ("link", "message"),
     [
         ("v=1&w=3&h=1&start=0&goal=2&algorithm=bfs&moves=4&corners=never&map=1_2.5*2", None),
-        ("v=2", "another version"),
+        ("v=2&w=3&h=1&start=0&goal=2&algorithm=bfs&moves={}&links=0*2*1&map=1_2.5*2", None),
+        ("v=3", "another version"),
         ("v=1&w=99999&h=99999", "damaged"),
         ("v=1&w=3&h=1&algorithm=bfs&moves=4&corners=never&map=1_-1*2", "damaged"),
     ],

@@ -1,11 +1,7 @@
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from waygrid.playground.scenes import SCENES
-
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 
 def test_stepping_through_dijkstra(player):
@@ -72,6 +68,13 @@ def test_an_algorithm_that_refuses_says_why(player):
     player.expects_failed_requests()
 
 
+def test_jumps_cross_uneven_ground(player):
+    player.press("Explain")
+    player.choose("Algorithm", "jpsw")
+    player.click(6, 4)
+    player.hears("Route to (6, 4): 8 steps, cost 8")
+
+
 def test_scenes_with_reduced_motion(visit):
     player = visit(reduced_motion="reduce")
     for scene in SCENES:
@@ -86,13 +89,11 @@ def test_scenes_with_reduced_motion(visit):
 def test_every_mode_is_accessible_and_fits(visit, address, theme, width):
     player = visit(color_scheme=theme, viewport={"width": width, "height": 700})
     expect(player.page.locator("html")).to_have_attribute("data-theme", theme)
-    player.page.evaluate(AXE.read_text("utf-8"))
     player.click(6, 4)
-    for mode in ("Walk", "Build", "Explain", "Compare"):
+    player.fog(2)
+    for mode in ("Walk", "Build", "Range", "Flow", "Explain", "Compare"):
         player.press(mode)
-        violations = player.page.evaluate("axe.run()")["violations"]
-        assert [(v["id"], [n["html"] for n in v["nodes"]]) for v in violations] == []
-        assert player.page.evaluate("document.documentElement.scrollWidth") == width
+        player.finds_no_barriers()
     assert all(url.startswith(address) for url in player.requests)
     player.press("Dark theme")
     expect(player.page.locator("html")).not_to_have_attribute("data-theme", theme)

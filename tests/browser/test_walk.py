@@ -2,6 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 
+def previews(player):
+    return sum(url.endswith("/route") for url in player.requests)
+
+
 def test_hover_previews_and_leaving_clears(player):
     welcome = player.status.text_content()
     plain = player.board.screenshot()
@@ -32,10 +36,10 @@ def test_a_late_reply_never_replaces_a_newer_one(player):
 def test_a_click_walks_and_reset_returns(player):
     player.click(6, 4)
     player.hears("Walking")
-    asked = len(player.requests)
+    asked = previews(player)
     player.hover(0, 0)
     player.hears("Reached (6, 4) in 8 steps for a cost of 8.")
-    assert len(player.requests) == asked  # no preview during a walk
+    assert previews(player) == asked  # no preview during a walk
     assert player.walker()["trail"]["costs"] == list(range(9))
     player.press("Reset")
     player.hears("Back at the start, (4, 4).")
@@ -49,7 +53,7 @@ def test_step_times(player):
 
 @pytest.mark.parametrize("key", ["Enter", "Space"])
 def test_by_keyboard(player, key):
-    player.keys("Tab " * 6)
+    player.keys("Tab " * 8)
     expect(player.board).to_be_focused()
     player.hears("(4, 4)")
     player.keys("Right Right")
@@ -63,7 +67,7 @@ def test_by_keyboard(player, key):
 def test_by_touch(phone):
     phone.tap(6, 4)
     phone.hears("Reached (6, 4) in 8 steps for a cost of 8.")
-    assert sum(url.endswith("/route") for url in phone.requests) == 1
+    assert previews(phone) == 0
     size = phone.cell_size()
     phone.swipe([(4, 4), (3, 4), (2, 4)], [(5, 4), (6, 4), (7, 4)])
     assert phone.cell_size() > 2 * size

@@ -89,6 +89,7 @@ class Api:
         moves = traits.read_moves(fields) if "moves" in fields else copy.grid.moves
         with copy.lock:
             copy.edit(costs, links, moves)
+        self._store.trim()
         return wire.pack({}, {})
 
     def route(self, params: Params, body: bytes) -> bytes:

@@ -21,6 +21,7 @@ from .walking import Walk
 MAX_SIDE = wire.MAX_SIDE
 MAX_MAPS = 64
 MAX_TOTAL_CELLS = 2 * MAX_SIDE**2
+MAX_TOTAL_PASSAGES = 4 * traits.MAX_PASSAGES
 
 
 def forgotten() -> HTTPException:
@@ -34,7 +35,11 @@ class Copy:
         self.grid = grid
         self.walk: Walk | None = None
         self.lock = threading.Lock()  # for edits and for the walk
-        self._link_count = len(grid.links)
+        self._link_count, self._block_count = len(grid.links), len(grid.blocks)
+
+    @property
+    def passages(self) -> int:
+        return self._link_count + self._block_count
 
     @property
     def cells(self) -> int:
@@ -86,8 +91,13 @@ class Store:
 
     def trim(self) -> None:
         with self._lock:
-            while len(self._copies) > MAX_MAPS or self._cells() > MAX_TOTAL_CELLS:
+            while self._is_over():
                 self._copies.popitem(last=False)
 
-    def _cells(self) -> int:
-        return sum(copy.cells for copy in self._copies.values())
+    def _is_over(self) -> bool:
+        copies = self._copies.values()
+        return (
+            len(copies) > MAX_MAPS
+            or sum(copy.cells for copy in copies) > MAX_TOTAL_CELLS
+            or sum(copy.passages for copy in copies) > MAX_TOTAL_PASSAGES
+        )

@@ -14,7 +14,7 @@ from ..placement import Placement
 from ..scalars import finite_amount
 from . import wire
 
-MAX_PASSAGES = 100_000
+MAX_PASSAGES = 250_000
 
 _Record = TypeVar("_Record")
 

@@ -26,9 +26,9 @@ _NO_FILE = re.compile(r"[. ]*|(con|prn|aux|nul|(com|lpt)\d) *(\..*)?", re.IGNORE
 # How to read the options that are not text, and what to ask for.
 _NUMBER, _WHOLE = (float, "a number"), (int, "a whole number")
 _TYPES: dict[str, tuple[Callable[[str], object], str]] = {
-    **dict.fromkeys(("unknown", "nodata", "threshold"), _NUMBER),
+    **dict.fromkeys(("nodata", "threshold"), _NUMBER),
     **dict.fromkeys(("band", "header"), _WHOLE),
-    "brightness": (lambda text: tuple(map(float, text.split(","))), "two costs, as in 9,1"),
+    "brightness": (lambda text: re.split(";" if ";" in text else ",", text), "two costs"),
     "layer": (lambda text: [name.strip() for name in text.split(";")], "names"),
 }
 

@@ -72,7 +72,8 @@ class Walk:
 
     def _tick(self, here: Cell) -> tuple[Cell | None, Tick]:
         grid, navigator, snapshot = self._grid, self._navigator, self._observe(here)
-        view, arrays = snapshot._in_view, {}
+        view = snapshot._in_view
+        arrays: wire.Arrays = {}
         if view is not None:
             arrays = {"view": view.astype(np.int32), "costs": grid.costs.ravel()[view]}
         try:

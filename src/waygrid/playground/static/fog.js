@@ -41,7 +41,7 @@ export function drawFog(g) {
 }
 
 export function showFogSettings() {
-  for (const id of ["sight-label", "fog-legend"]) element(id).hidden = !input("fog").checked;
+  for (const id of ["sight-row", "fog-legend"]) element(id).hidden = !input("fog").checked;
   element("sight-value").textContent = input("sight").value;
 }
 

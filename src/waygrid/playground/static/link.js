@@ -18,7 +18,8 @@ const damaged = () => new Error("This link is damaged, so its map cannot be open
 export function write(limit) {
   const { name, width, height, costs, start, moves, placement, links, blocks } = world.map;
   const unusual = Object.entries(moves).filter(
-    ([field, value]) => String(value) !== String(SQUARES[/** @type {keyof typeof SQUARES} */ (field)]),
+    ([field, value]) =>
+      String(value) !== String(SQUARES[/** @type {keyof typeof SQUARES} */ (field)]),
   );
   const plain = unusual.every(([field]) => ["count", "corners"].includes(field));
   const v = plain && !placement && !links.size && !blocks.length ? "1" : "2";

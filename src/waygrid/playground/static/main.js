@@ -11,7 +11,7 @@ import { drawCrowd, drawFlow, flowTo, pointInFlow, showFlow } from "./flow.js";
 import { drawFog } from "./fog.js";
 import "./legend.js";
 import "./opening.js";
-import { drawPassages } from "./passages.js";
+import { drawPortals, drawThinWalls } from "./passages.js";
 import { dropOpenEnd } from "./portals.js";
 import { drawRange, moveInRange, pointInRange, showRange } from "./range.js";
 import { report, reporting, say } from "./status.js";
@@ -107,7 +107,8 @@ function attempt(action) {
   }
 }
 
-painters.search.push(drawFog, drawRange, drawFlow, drawPassages);
+painters.terrain.push(drawThinWalls);
+painters.search.push(drawFog, drawRange, drawFlow, drawPortals);
 painters.actors.push((g) => current().actors(g));
 connect({
   point: (cell) => current().point(cell),

@@ -68,10 +68,10 @@ export function drawMark(g, kind, outline = SQUARE) {
     stroke(g, `${c.fog}88`, 0.035, "M-1 1.5L1.5 -1M-1 2L2 -1M-.5 2L2 -.5");
     if (kind === "doubted") write(g, "?", 0.5, 0.5, 0.55, c.ink);
   } else if (kind === "replan") {
-    const diamond = "M.8 .03L.97 .2L.8 .37L.63 .2Z";
-    stroke(g, c.paper, 0.06, diamond);
+    const diamond = "M.5 .08L.92 .5L.5 .92L.08 .5Z";
+    stroke(g, "#fffdf4", 0.12, diamond);
     fill(g, "#1d4ed8", diamond);
-    write(g, "!", 0.8, 0.2, 0.22, "#fff");
+    write(g, "!", 0.5, 0.5, 0.52, "#fff");
   } else if (kind === "range") {
     g.transform(0.88, 0, 0, 0.88, 0.06, 0.06);
     fill(g, `${c.range}99`, outline);

@@ -4,7 +4,7 @@ import { colours, fill, stroke } from "./art.js";
 import { camera } from "./camera.js";
 import { figure, MIN_PICTURE, stamp } from "./drawing.js";
 import { fogHides } from "./fog.js";
-import { knowledge, UNSEEN } from "./knowledge.js";
+import { knowledge } from "./knowledge.js";
 import { lattice } from "./lattice.js";
 import { drawPortal, portalColour } from "./marks.js";
 import { world } from "./world.js";
@@ -15,8 +15,7 @@ const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const MAX_ENLARGED = 200; // far out, more portals than this are dots
 
 /** @param {Pen} g */
-export function drawPassages(g) {
-  drawThinWalls(g);
+export function drawPortals(g) {
   const links = fogHides() ? knowledge.links : world.map.links;
   const ends = [...numberedEnds(links)].filter(([cell]) => camera.shows(cell));
   for (const [cell, numbers] of ends) {
@@ -52,11 +51,8 @@ function numberedEnds(links) {
 }
 
 /** A bar across each barred step. On a ledge, a wedge points the way that is open. @param {Pen} g */
-function drawThinWalls(g) {
-  const hides = fogHides();
-  const blocks = world.map.blocks.filter(
-    ([from]) => camera.shows(from) && !(hides && knowledge.states[from] === UNSEEN),
-  );
+export function drawThinWalls(g) {
+  const blocks = world.map.blocks.filter(([from]) => camera.shows(from));
   if (!blocks.length) return;
   const barred = new Set(world.map.blocks.map(String));
   let [bars, wedges] = ["", ""];

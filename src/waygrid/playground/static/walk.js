@@ -83,7 +83,9 @@ export function drawWalk(g) {
     });
   }
   for (const cell of marksWalk ? new Set(trail.replans) : []) {
-    if (camera.shows(cell)) figure(g, camera.middleOf(cell), (pen) => drawMark(pen, "replan"));
+    if (!camera.shows(cell)) continue;
+    const [[x, y], aside] = [camera.middleOf(cell), 0.28 * camera.size];
+    figure(g, [x + aside, y - aside], (pen) => drawMark(pen, "replan"), 0.42 * figureSize());
   }
   if (marksWalk && goal !== null && goal !== walker.cell) markGoal(g, goal, goal !== barred);
   g.globalAlpha = 0.75;

@@ -1,0 +1,55 @@
+from playwright.sync_api import expect
+
+TILED = """<map orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="8"
+  width="3" height="2" tilewidth="14" tileheight="16">
+<tileset firstgid="1" source="../art/tiles.tsx"/>
+<layer name="ground" width="3" height="2"><data encoding="csv">1,2,1,1,1,1</data></layer>
+</map>"""
+TILES = """<tileset name="tiles" tilewidth="14" tileheight="16" tilecount="2" columns="2">
+<tile id="1"><properties><property name="collides" type="bool" value="true"/></properties></tile>
+</tileset>"""
+
+
+def test_a_map_opens_with_its_companions(player):
+    player.upload("level.tmx", TILED)
+    expect(player.page.locator("#open-problem")).to_contain_text("'tiles.tsx', which is missing")
+    player.upload_files({"tiles.tsx": TILES, "tiles.png": b"art", "level.tmx": TILED})
+    player.hears("Opened level.tmx.")
+    grid = player.download()
+    assert (grid.moves.layout, grid.costs[0, 1], bool(grid.placement)) == (
+        "odd-r",
+        float("inf"),
+        True,
+    )
+
+
+def test_the_page_asks_for_what_a_file_does_not_say(phone):
+    phone.upload("a.csv", "0,1,0\n0,0,0")
+    expect(phone.page.locator("#open-problem")).to_contain_text("walls")
+    expect(phone.page.get_by_role("region", name="Options")).to_be_in_viewport()
+    phone.finds_no_barriers()
+    phone.page.get_by_label("header").fill("x")
+    phone.press("Open")
+    expect(phone.page.locator("#open-problem")).to_have_text(
+        "header must be a whole number, not 'x'"
+    )
+    phone.page.get_by_label("header").fill("")
+    phone.page.get_by_label("walls").fill("1")
+    phone.keys("Enter")
+    phone.hears("Opened a.csv.")
+    assert str(phone.download()).replace("S", ".") == ".#.\n..."
+    phone.press("Options…")
+    phone.page.get_by_label("costs").fill("0=5")
+    phone.press("Open")
+    phone.hears("Opened a.csv.")
+    assert str(phone.download()) == "~#~\n~~~"
+
+
+def test_the_page_asks_which_file_is_the_map(player):
+    player.upload_files({"a.txt": "S.", "b.txt": "S.#"})
+    expect(player.page.locator("#open-problem")).to_contain_text(
+        "2 of these files could be the map"
+    )
+    player.choose("The map is", "b.txt")
+    player.hears("Opened b.txt.")
+    assert str(player.download()) == "S.#"
