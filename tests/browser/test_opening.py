@@ -53,3 +53,11 @@ def test_the_page_asks_which_file_is_the_map(player):
     player.choose("The map is", "b.txt")
     player.hears("Opened b.txt.")
     assert str(player.download()) == "S.#"
+
+
+def test_a_raster_shows_its_relief_at_any_scale(player):
+    player.upload("a.csv", "200,300,450")
+    player.hears("Opened a.csv.")
+    script = "import('./art.js').then(({shadeOf}) => [200, 300, 450].map(shadeOf))"
+    low, middle, high = player.page.evaluate(script)
+    assert low < middle < high

@@ -1,7 +1,7 @@
 // The pictures. Each is drawn in a square from 0 to 1.
 
 import { isDark } from "./dom.js";
-import { WALL } from "./world.js";
+import { WALL, world } from "./world.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 
@@ -58,12 +58,39 @@ const DARK = {
 
 export const colours = () => (isDark() ? DARK : LIGHT);
 
-/** The one colour of a cell that is too small for a picture. @param {number} cost */
-export function plainColour(cost) {
+const NAMED = [0, 1, 5, WALL];
+const LEVELS = 24; // of other costs, from slope to peak
+const USUAL_RELIEF = [1, 3.2];
+export const SHADES = NAMED.length + LEVELS + 1;
+
+/** The log2 of the costs that get the slope's colour and the peak's. */
+let relief = USUAL_RELIEF;
+
+// A raster's costs can have any scale, so the colours stretch to fit them.
+world.onReplace.push(({ costs }) => {
+  let [least, most] = [WALL, 0];
+  for (let i = 0; i < costs.length; i++) {
+    if (costs[i] > 0 && costs[i] < least) least = costs[i];
+    if (costs[i] < WALL && costs[i] > most) most = costs[i];
+  }
+  const usual = least >= most || (most > 1 && most < 16);
+  relief = usual ? USUAL_RELIEF : [Math.log2(least), Math.log2(most)];
+});
+
+/** Costs that look alike have one shade, a number below SHADES. @param {number} cost */
+export function shadeOf(cost) {
+  const named = NAMED.indexOf(cost);
+  if (named >= 0) return named;
+  const height = (Math.log2(cost) - relief[0]) / (relief[1] - relief[0]) || 0;
+  return NAMED.length + Math.round(Math.min(Math.max(height, 0), 1) * LEVELS);
+}
+
+/** The one colour of a cell that is too small for a picture. @param {number} shade */
+export function plainColour(shade) {
   const c = colours();
-  const named = { 0: c.ice, 1: c.grass[0], 5: c.mud, [WALL]: isDark() ? c.rock : c.rockFoot }[cost];
-  if (named) return named;
-  const height = Math.min(Math.max(Math.log2(cost) - 1, 0) / 2.2, 1);
+  if (shade < NAMED.length)
+    return [c.ice, c.grass[0], c.mud, isDark() ? c.rock : c.rockFoot][shade];
+  const height = (shade - NAMED.length) / LEVELS;
   const mixed = c.slope.map((low, i) => Math.round(low + (c.peak[i] - low) * height));
   return `#${mixed.map((level) => level.toString(16).padStart(2, "0")).join("")}`;
 }
@@ -87,7 +114,7 @@ export const oval = (x, y, rx, ry = rx) =>
 /** @param {Pen} g @param {number} cost @param {number} variant from 0 to 7; its parity is the chequer */
 export function drawTile(g, cost, variant, outline = SQUARE) {
   const c = colours();
-  const ground = cost === 1 || cost === WALL ? c.grass[variant & 1] : plainColour(cost);
+  const ground = cost === 1 || cost === WALL ? c.grass[variant & 1] : plainColour(shadeOf(cost));
   fill(g, ground, outline);
   if (outline !== SQUARE) {
     stroke(g, ground, 0.06, outline); // so that no gap shows between two cells

@@ -1,6 +1,6 @@
 // A board is three canvases, so that a hover does not redraw the terrain or the search.
 
-import { drawTile, plainColour } from "./art.js";
+import { drawTile, plainColour, SHADES, shadeOf } from "./art.js";
 import { camera } from "./camera.js";
 import { element, pen } from "./dom.js";
 import { dots, eachVisible, label, MIN_PICTURE, MIN_TEXT, packed, stamp } from "./drawing.js";
@@ -53,19 +53,22 @@ function paint() {
 function drawTerrain(g) {
   const { costs } = world.map;
   if (camera.size < MIN_PICTURE) {
-    /** @type {Map<number, number>} */
-    const known = new Map();
-    let [lastCost, colour] = [-1, 0];
-    dots(g, (cell) => {
-      if (costs[cell] === lastCost) return colour;
-      lastCost = costs[cell];
-      colour = known.get(lastCost) ?? packed(plainColour(lastCost));
-      known.set(lastCost, colour);
-      return colour;
-    });
+    const colourOf = dotColours();
+    dots(g, (cell) => colourOf(costs[cell]));
     return;
   }
   eachVisible((cell) => stampTile(g, cell, costs[cell]));
+}
+
+/** A quick way from a cost to its packed colour, for one frame. */
+export function dotColours() {
+  const palette = Array.from({ length: SHADES }, (_, shade) => packed(plainColour(shade)));
+  let [lastCost, colour] = [-1, 0];
+  return (/** @type {number} */ cost) => {
+    if (cost !== lastCost) colour = palette[shadeOf(cost)];
+    lastCost = cost;
+    return colour;
+  };
 }
 
 /** @param {Pen} g @param {number} cell @param {number} cost */
@@ -73,7 +76,9 @@ export function stampTile(g, cell, cost) {
   const [x, y] = [world.x(cell), world.y(cell)];
   const scatter = Math.imul((x * 7919) ^ (y * 104729), 0x9e3779b1) >>> 30;
   const variant = 2 * scatter + (lattice.isSquare ? (x + y) & 1 : scatter & 1);
-  stamp(g, cell, `${cost} ${variant}`, (tile) => drawTile(tile, cost, variant, lattice.outline));
+  stamp(g, cell, `${shadeOf(cost)} ${variant}`, (tile) =>
+    drawTile(tile, cost, variant, lattice.outline),
+  );
   if (camera.size >= MIN_TEXT && ![0, 1, 5, WALL].includes(cost))
     label(g, cell, brief(cost), 0.3 * lattice.inner, -0.2 * lattice.inner, -0.24 * lattice.inner);
 }

@@ -139,7 +139,7 @@ export function line(g, cells, faint, colour = colours().trail) {
   g.save();
   if (faint) g.globalAlpha = 0.7;
   if (faint && cells.length < 5000) g.setLineDash([width / 3, width * 2]);
-  if (!faint) stroke(g, colours().paper, width * 1.6, path);
+  if (!faint || camera.size < MIN_PICTURE) stroke(g, colours().paper, width * 1.6, path);
   stroke(g, colour, width, path);
   g.restore();
 }

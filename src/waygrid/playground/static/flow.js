@@ -32,6 +32,7 @@ export function showFlow() {
   cancelAnimationFrame(frame);
   if (mode() !== "flow") return survey.clear();
   const goal = target();
+  if (!survey.field) say("Searching…");
   survey.ask("flow", { goal }, (field) => {
     const others = counted(field.cells.length - 1, "cell");
     say(

@@ -1,7 +1,7 @@
 // The fog-of-war switch, and the picture of what the walker knows.
 
-import { colours, plainColour } from "./art.js";
-import { stampTile } from "./board.js";
+import { colours } from "./art.js";
+import { dotColours, stampTile } from "./board.js";
 import { camera } from "./camera.js";
 import { element, input, mode } from "./dom.js";
 import { dots, eachVisible, MIN_PICTURE, packed, stamp } from "./drawing.js";
@@ -23,9 +23,10 @@ export function drawFog(g) {
     hides && costs.get(cell) !== world.map.costs[cell];
   if (camera.size < MIN_PICTURE) {
     const shades = [packed(colours().fog, hides ? 255 : 170), packed(colours().fog, 100), 0];
+    const colourOf = dotColours();
     dots(g, (cell) =>
       states[cell] === SEEN && changed(cell)
-        ? packed(plainColour(costs.get(cell) ?? 1))
+        ? colourOf(costs.get(cell) ?? 1)
         : shades[states[cell]],
     );
     return;
