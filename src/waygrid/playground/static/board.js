@@ -1,9 +1,10 @@
 // A board is three canvases, so that a hover does not redraw the terrain or the search.
 
-import { drawTile, plainColour } from "./art.js";
+import { drawTile, plainColour, SHADES, shadeOf } from "./art.js";
 import { camera } from "./camera.js";
 import { element, pen } from "./dom.js";
 import { dots, eachVisible, label, MIN_PICTURE, MIN_TEXT, packed, stamp } from "./drawing.js";
+import { lattice } from "./lattice.js";
 import { brief } from "./words.js";
 import { WALL, world } from "./world.js";
 
@@ -52,26 +53,34 @@ function paint() {
 function drawTerrain(g) {
   const { costs } = world.map;
   if (camera.size < MIN_PICTURE) {
-    /** @type {Map<number, number>} */
-    const known = new Map();
-    let [lastCost, colour] = [-1, 0];
-    dots(g, (cell) => {
-      if (costs[cell] === lastCost) return colour;
-      lastCost = costs[cell];
-      colour = known.get(lastCost) ?? packed(plainColour(lastCost));
-      known.set(lastCost, colour);
-      return colour;
-    });
+    const colourOf = dotColours();
+    dots(g, (cell) => colourOf(costs[cell]));
     return;
   }
-  eachVisible((cell) => {
-    const [x, y, cost] = [world.x(cell), world.y(cell), costs[cell]];
-    const scatter = Math.imul((x * 7919) ^ (y * 104729), 0x9e3779b1) >>> 30;
-    const variant = 2 * scatter + ((x + y) & 1);
-    stamp(g, cell, `${cost} ${variant}`, (tile) => drawTile(tile, cost, variant));
-    if (camera.size >= MIN_TEXT && ![0, 1, 5, WALL].includes(cost))
-      label(g, cell, brief(cost), 0.3, -0.2, -0.24);
-  });
+  eachVisible((cell) => stampTile(g, cell, costs[cell]));
+}
+
+/** A quick way from a cost to its packed colour, for one frame. */
+export function dotColours() {
+  const palette = Array.from({ length: SHADES }, (_, shade) => packed(plainColour(shade)));
+  let [lastCost, colour] = [-1, 0];
+  return (/** @type {number} */ cost) => {
+    if (cost !== lastCost) colour = palette[shadeOf(cost)];
+    lastCost = cost;
+    return colour;
+  };
+}
+
+/** @param {Pen} g @param {number} cell @param {number} cost */
+export function stampTile(g, cell, cost) {
+  const [x, y] = [world.x(cell), world.y(cell)];
+  const scatter = Math.imul((x * 7919) ^ (y * 104729), 0x9e3779b1) >>> 30;
+  const variant = 2 * scatter + (lattice.isSquare ? (x + y) & 1 : scatter & 1);
+  stamp(g, cell, `${shadeOf(cost)} ${variant}`, (tile) =>
+    drawTile(tile, cost, variant, lattice.outline),
+  );
+  if (camera.size >= MIN_TEXT && ![0, 1, 5, WALL].includes(cost))
+    label(g, cell, brief(cost), 0.3 * lattice.inner, -0.2 * lattice.inner, -0.24 * lattice.inner);
 }
 
 /** Call it after a change of layout, so that the next click lands on the right cell. */
@@ -80,7 +89,7 @@ export function measure() {
 }
 
 new ResizeObserver(measure).observe(boards[0]);
-world.onEdit.push(() => redraw("terrain"));
+world.onEdit.push(() => redraw("terrain", "search"));
 camera.onMove.push(() => {
   boards[0].dataset.view = `${camera.size} ${camera.left} ${camera.top}`;
   redraw();
