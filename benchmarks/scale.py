@@ -2,8 +2,8 @@
 
 import subprocess
 import sys
-import timeit
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -15,15 +15,18 @@ from .suite import with_random_pairs
 
 # The same hills at each size, as float32. The peak is what the process's memory grows by.
 _PROGRAM = """
-import resource, sys, time
+import re, sys, time
 import numpy as np, waygrid as wg
+def peak():  # as Linux counts it
+    return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
 side, work = int(sys.argv[1]), sys.argv[2]
 wave = np.sin(np.linspace(0, 20, side, dtype=np.float32))
 costs = np.multiply.outer(4 * wave, wave[::-1])
 costs += 5
 wg.load("yard").field_from((0, 0))
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+before = peak()
 grid = wg.Grid.from_costs(costs, moves=wg.Moves(8, charge="mean"))
+before = peak() if work == "prepare" else before
 began = time.perf_counter()
 if work == "route":
     grid.route((0, 0), (side - 1, side - 1)).array
@@ -31,9 +34,7 @@ elif work == "field":
     grid.field_from((0, 0)).costs
 else:
     grid.prepare()
-seconds = time.perf_counter() - began
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
-print(seconds, peak * (1 if sys.platform == "darwin" else 1024))
+print(time.perf_counter() - began, peak() - before)
 """
 
 
@@ -49,9 +50,15 @@ def cores() -> Iterator[str]:
                 partial(course.grid.cost_matrix, pairs[:100, 0], pairs[:200, 1]),
             ),
         ):
-            laps = [[timeit.timeit(partial(job, n), number=1) for n in (1, 2)] for _ in range(5)]
+            laps = [[_seconds(partial(job, n)) for n in (1, 2)] for _ in range(5)]
             one, two = np.min(laps, axis=0)
             yield row(f"{work}, on {name}", duration(one), duration(two), times(one / two))
+
+
+def _seconds(job: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    _result = job()  # freeing it is not part of the call
+    return time.perf_counter() - began
 
 
 def sizes() -> Iterator[str]:

@@ -179,6 +179,16 @@ def test_it_remembers_a_moment_of_full_sight_and_no_later_secrets():
     assert (navigator.replans, navigator.route.cost, navigator.known[2, 0]) == (0, 12, wg.WALL)
 
 
+def test_it_doubts_its_memory_only_if_that_could_help():
+    world = wg.SimulatedWorld(wg.load("meadow"), sight=2)
+    navigator = wg.Navigator((4, 9))
+    while step := navigator.next_step(world.observe()):
+        world.step(step)
+    navigator.goal = (3, 8)
+    assert navigator.next_step(world.observe()) is None
+    assert (navigator.status, navigator.known[5, 4]) == (Status.GOAL_BLOCKED, wg.WALL)
+
+
 def test_unseen_cells_can_be_barred_and_still_be_explored():
     grid = wg.Grid.from_text(DOOR)
     assert not wg.navigate(wg.SimulatedWorld(grid, sight=2), grid.goal, unknown_cost=wg.WALL)

@@ -56,7 +56,10 @@ def read(path: Path, max_side: int) -> State:
     try:
         with gzip.open(path) as file:
             _check_version(file.readline(64))
-            header = json.loads(file.readline(_MAX_HEADER))
+            limit = min(max(max_side**2, 1 << 24), _MAX_HEADER)  # a small map has few links
+            if len(line := file.readline(limit)) == limit:
+                raise WaygridError(f"its links and blocks take more than {limit:,} bytes")
+            header = json.loads(line)
             width, height = as_size(header["width"], header["height"], max_side)
             data = bytearray()  # it grows with what is really there, not with what is claimed
             while len(data) <= 8 * width * height and (portion := file.read(_PORTION)):

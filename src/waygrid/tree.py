@@ -42,6 +42,20 @@ class Tree(NamedTuple):
         return np.flatnonzero(self.parents >= 0)
 
 
+def flood(
+    terrain: Terrain,
+    roots: int | Indices,
+    terms: Terms = NO_TERMS,
+    ways: str = "forward",
+    root_costs: NDArray[np.float64] | None = None,
+) -> Run:
+    """A search with no goal, run to its end."""
+    run = Run(terrain, CellSet(terrain, NO_CELLS), "field", True, *terms[:4], ways)
+    run.begin(terrain, roots, terms.heading, root_costs)
+    run.advance(terrain)
+    return run
+
+
 def grow(
     terrain: Terrain,
     roots: int | Indices,
@@ -51,9 +65,7 @@ def grow(
     root_costs: NDArray[np.float64] | None = None,
 ) -> tuple[Tree, int]:
     """The tree, and how many nodes there are to a cell."""
-    run = Run(terrain, CellSet(terrain, NO_CELLS), "field", True, *terms[:4], ways)
-    run.begin(terrain, roots, terms.heading, root_costs)
-    run.advance(terrain)
+    run = flood(terrain, roots, terms, ways, root_costs)
     roll = harvest.roll_of(run)
     nodes = None if roll is None else np.unique(np.frombuffer(roll, np.uint32))
     size = terrain.size * run.headings if nodes is None else len(nodes)

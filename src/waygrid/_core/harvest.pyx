@@ -2,7 +2,7 @@
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.math cimport INFINITY, fabs
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport UINT16_MAX, int32_t, uint16_t, uint32_t
 from libc.stdlib cimport realloc
 
 from .run cimport Run
@@ -60,6 +60,36 @@ def read_all(Run run not None, double[::1] costs not None, int32_t[::1] parents 
             if fewer != NULL:
                 s.nodes = run.scratch.nodes = fewer
                 run.scratch.size, run.scratch.home = end, None
+
+
+def farthest(Run run not None, Py_ssize_t size):
+    """The dearest of the nodes that were reached at a finite cost, and that cost."""
+    cdef const State* s = &run.state
+    cdef Py_ssize_t best = -1, node
+    cdef double most = -1
+    for node in range(min(size, run.scratch.size)):
+        if is_reached(s, node) and most < s.nodes[node].cost < INFINITY:
+            best, most = node, s.nodes[node].cost
+    return best, most
+
+
+def read_rounded(Run run not None, uint16_t[:] column not None, double unit, uint16_t[::1] least):
+    """Write each cost in whole units, held to 16 bits, and lower `least` to it, or to 0 where
+    the run did not reach. Returns whether none had to be rounded."""
+    cdef const State* s = &run.state
+    cdef bint exact = True, lowers = least is not None
+    cdef Py_ssize_t node
+    cdef double units
+    if len(column) > run.scratch.size or lowers and len(least) != len(column) or not unit > 0:
+        raise ValueError("the arrays do not fit the search")
+    with nogil:
+        for node in range(column.shape[0]):
+            units = min(s.nodes[node].cost / unit if is_reached(s, node) else INFINITY, UINT16_MAX)
+            column[node] = <uint16_t>units
+            exact &= <uint16_t>units == units
+            if lowers:
+                least[node] = min(least[node], <uint16_t>units) if is_reached(s, node) else 0
+    return exact
 
 
 def trace_back(

@@ -51,4 +51,5 @@ cdef inline void review_frontier(State* s) noexcept nogil:
         while 1 << shift < max(STRIP_ROWS * (nodes // s.layers.height), nodes // MAX_STRIPS + 1):
             shift += 1
         tighten(&s.frontier)
+        s.frontier.buckets.in_rounds = True
         loosen(&s.frontier, s.bucket_width, ((nodes - 1) >> shift) + 1, shift)

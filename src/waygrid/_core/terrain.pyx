@@ -148,6 +148,11 @@ cdef class Terrain:
         self.check(cell)
         return self.layers.costs[cell]
 
+    def shed(self):
+        """Free the memory that is kept only to make later searches quicker."""
+        self.spare_scratch.clear()
+        self.regions = None
+
     def adopt(self, Landmarks landmarks not None):
         """The landmarks were made for this terrain. They change no answer's cost."""
         if landmarks.floors.shape[0] != self.size:

@@ -51,7 +51,7 @@ class Cluster:
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"}):
             self._parcel = client.submit(Parcel, packed, grid.prepared, pure=False)
 
-    def solve(self, pairs: Pairs, keep_walks: bool, workers: int) -> Answers:
+    def solve(self, pairs: Pairs, with_routes: bool, workers: int) -> Answers:
         # Pairs with a common end travel together, so that they can share work.
         end = int(len(np.unique(pairs[:, 1])) < len(np.unique(pairs[:, 0])))
         order = np.argsort(pairs[:, end], kind="stable")
@@ -59,16 +59,19 @@ class Cluster:
         size = min(len(pairs) // (8 * threads) + 1, _LARGEST_CHUNK)
         chunks = [order[i : i + size] for i in range(0, len(pairs), size)]
         futures = [
-            self._client.submit(_solve, self._parcel, pairs[chunk], keep_walks, workers, pure=False)
+            self._client.submit(
+                _solve, self._parcel, pairs[chunk], with_routes, workers, pure=False
+            )
             for chunk in chunks
         ]
-        answers = Answers.blank(len(pairs))
+        answers = Answers.blank(len(pairs), with_routes)
         for chunk, part in zip(chunks, self._client.gather(futures), strict=True):
-            answers.costs[chunk], answers.expanded[chunk], answers.shared[chunk] = part[:3]
-            answers.walks.update((int(chunk[i]), walk) for i, walk in part.walks.items())
+            answers.costs[chunk] = part.costs
+            if with_routes:
+                answers.routes[chunk] = part.routes
         return answers
 
 
-def _solve(parcel: Parcel, pairs: Pairs, keep_walks: bool, workers: int) -> Answers:
+def _solve(parcel: Parcel, pairs: Pairs, with_routes: bool, workers: int) -> Answers:
     grid = parcel.grid()
-    return Job(grid._board.terrain, grid._origin, pairs, keep_walks).run(workers)
+    return Job(grid._board.terrain, grid._origin, pairs, with_routes).run(workers)

@@ -1,6 +1,5 @@
 """Checks the pairs, has them answered here or on a cluster, and makes the results."""
 
-import math
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -8,12 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..algorithms import choose
 from ..cells import Sized, as_cells, index_of
-from ..editing import costs_of
 from ..errors import WaygridError, quote
 from ..goals import Cells, as_indices
-from ..route import Route, Status
+from ..route import Route
 from ..scalars import count
 from .cluster import Cluster
 from .threads import Answers, Job, Pairs
@@ -35,24 +32,16 @@ class Solver:
         self._workers = min(count(workers, "workers", least=1), _MAX_WORKERS)
         self._cluster = None if client is None else Cluster(client, grid)
 
-    def answers(self, pairs: Pairs, keep_walks: bool) -> Answers:
+    def answers(self, pairs: Pairs, with_routes: bool) -> Answers:
         if self._cluster is not None:
-            return self._cluster.solve(pairs, keep_walks, self._workers)
-        return Job(self._terrain, self._origin, pairs, keep_walks).run(self._workers)
+            return self._cluster.solve(pairs, with_routes, self._workers)
+        return Job(self._terrain, self._origin, pairs, with_routes).run(self._workers)
 
     def routes(self, pairs: Pairs) -> list[Route]:
-        costs, expanded, shared, walks = self.answers(pairs, keep_walks=True)
-        origin, version = self._origin, self._terrain.version
-        names = choose("auto", self._terrain, origin, aimed=True), "dijkstra"
-        walled = costs_of(self._terrain).ravel()[pairs] == math.inf
-        kinds = np.select([walled[:, 0], walled[:, 1], costs == math.inf], [1, 2, 3]).tolist()
-        statuses = Status.FOUND, Status.START_BLOCKED, Status.GOAL_BLOCKED, Status.UNREACHABLE
-        rows = zip(kinds, shared.tolist(), expanded.tolist(), costs.tolist(), strict=True)
-        routes = []
-        for place, (kind, by_field, work, cost) in enumerate(rows):
-            walk, running = walks.get(place, (b"", b""))
-            name = names[by_field]
-            routes.append(Route(statuses[kind], name, work, walk, running, cost, origin, version))
+        routes: list[Route] = self.answers(pairs, with_routes=True).routes.tolist()
+        if self._cluster is not None:  # they lost sight of their grid on the way
+            for route in routes:
+                route._origin, route._version = self._origin, self._terrain.version
         return routes
 
 
@@ -74,7 +63,7 @@ def cost_matrix(
     for first in range(0, len(few), step):
         ends = np.meshgrid(few[first : first + step], many, indexing="ij")
         pairs = np.stack(ends[::-1] if turned else ends, axis=-1).reshape(-1, 2)
-        costs = solver.answers(pairs, keep_walks=False).costs
+        costs = solver.answers(pairs, with_routes=False).costs
         lines[first : first + step] = costs.reshape(-1, len(many))
     return matrix
 

@@ -17,12 +17,13 @@ from ..algorithms import choose
 from ..editing import costs_of
 from ..origin import Origin
 from ..query import too_dear
+from ..route import Route, Status
 from ..tree import grow
 
 Pairs = NDArray[np.uint32]  # n x 2 indices: a start and a goal
 Places = NDArray[np.intp]  # in the list of pairs
 
-_LARGEST_CHUNK = 128
+_LARGEST_CHUNK = 1024
 _SMALLEST_GROUP = 4
 # What a search costs for each cell that it takes, and for setting out, in cells of a field.
 _PER_JUMP, _PER_STEP, _PER_SEARCH = 3, 1.3, 10
@@ -30,30 +31,34 @@ _PER_JUMP, _PER_STEP, _PER_SEARCH = 3, 1.3, 10
 
 class Answers(NamedTuple):
     costs: NDArray[np.float64]  # infinity where there is no route
-    expanded: NDArray[np.int64]
-    shared: NDArray[np.bool_]  # whether it came from a field
-    walks: dict[int, tuple[bytes, bytes]]  # with running costs, by place; if they were asked for
+    routes: NDArray[np.object_]  # empty unless they were asked for
 
     @classmethod
-    def blank(cls, count: int) -> "Answers":
-        return cls(
-            np.full(count, math.inf), np.zeros(count, np.int64), np.zeros(count, np.bool_), {}
-        )
+    def blank(cls, count: int, with_routes: bool) -> "Answers":
+        return cls(np.full(count, math.inf), np.empty(count * with_routes, object))
 
 
 class Job:
-    def __init__(self, terrain: Terrain, origin: Origin, pairs: Pairs, keep_walks: bool) -> None:
-        self._terrain, self._pairs, self._keep_walks = terrain, pairs, keep_walks
+    def __init__(self, terrain: Terrain, origin: Origin, pairs: Pairs, with_routes: bool) -> None:
+        self._terrain, self._origin = terrain, origin
+        self._pairs, self._with_routes = pairs, with_routes
         self._algorithm = choose("auto", terrain, origin, aimed=True)
         self._stop = threading.Event()
         self._wasted = 0
         self._labelled = False
-        self.answers = Answers.blank(len(pairs))
+        self._expanded = np.zeros(len(pairs), np.int64)
+        self._answers = Answers.blank(len(pairs), with_routes)
 
     def run(self, workers: int) -> Answers:
         """Two pairs of each group are searched singly, to see if a field would be cheaper."""
-        places = np.flatnonzero((costs_of(self._terrain).ravel()[self._pairs] < math.inf).all(1))
-        singles, groups = self._grouped(places)
+        walled = costs_of(self._terrain).ravel()[self._pairs] == math.inf
+        for end, status in ((1, Status.GOAL_BLOCKED), (0, Status.START_BLOCKED)):
+            if self._with_routes:
+                refusal = Route(
+                    status, self._algorithm, 0, origin=self._origin, version=self._terrain.version
+                )
+                self._answers.routes[walled[:, end]] = refusal
+        singles, groups = self._grouped(np.flatnonzero(~walled.any(axis=1)))
         samples = [group[[0, -1]] for _, group in groups]
         pool = ThreadPoolExecutor(workers) if workers > 1 else None
         try:
@@ -62,7 +67,7 @@ class Job:
             rest = [singles[:0]]
             for (end, group), sample in zip(groups, samples, strict=True):
                 weight = _PER_JUMP if self._algorithm.startswith("jps") else _PER_STEP
-                each = _PER_SEARCH + weight * self.answers.expanded[sample].mean()
+                each = _PER_SEARCH + weight * self._expanded[sample].mean()
                 if each * (len(group) - 2) > self._terrain.open_count:
                     fields.append(partial(self._share, end, group[1:-1]))
                 else:
@@ -72,7 +77,7 @@ class Job:
             self._stop.set()
             if pool is not None:
                 pool.shutdown(wait=False, cancel_futures=True)
-        return self.answers
+        return self._answers
 
     def _grouped(self, places: Places) -> tuple[Places, list[tuple[int, Places]]]:
         """Each pair joins those with the commoner of its ends: 0 for the start, 1 for the goal."""
@@ -91,14 +96,12 @@ class Job:
 
     def _chunks(self, parts: list[Places], workers: int) -> Iterable[Callable[[], None]]:
         places = np.concatenate(parts)
-        size = min(
-            len(places) // (8 * workers) + 1, _LARGEST_CHUNK * (1 if self._keep_walks else 8)
-        )
+        size = min(len(places) // (8 * workers) + 1, _LARGEST_CHUNK)
         return [partial(self._search, places[i : i + size]) for i in range(0, len(places), size)]
 
     def _search(self, places: Places) -> None:
-        terrain, answers = self._terrain, self.answers
-        errands = Errands(terrain, self._algorithm, self._pairs[places], self._keep_walks)
+        terrain = self._terrain
+        errands = Errands(terrain, self._algorithm, self._pairs[places], self._with_routes)
         done, wasted = False, 0
         while not done:
             if self._stop.is_set():
@@ -110,22 +113,38 @@ class Job:
             self._wasted, wasted = self._wasted + errands.wasted - wasted, errands.wasted
         if errands.overflowed:
             raise too_dear()
-        answers.costs[places], answers.expanded[places], walks = errands.results()
-        answers.walks.update(zip(places.tolist(), walks, strict=False))
+        self._note(places, self._algorithm, *errands.results())
 
     def _share(self, end: int, places: Places) -> None:
-        answers, pairs = self.answers, self._pairs[places]
+        pairs, width = self._pairs[places], self._terrain.width
         tree, _ = grow(self._terrain, int(pairs[0, end]), ways="backward" if end else "forward")
         at = tree.places(pairs[:, 1 - end].astype(np.int64))
-        answers.expanded[places], answers.shared[places] = tree.expanded, True
-        places, at = places[at >= 0], at[at >= 0]
-        answers.costs[places] = tree.costs[at]
-        if (tree.costs[at] == math.inf).any():
+        if (tree.costs[at[at >= 0]] == math.inf).any():
             raise too_dear()
-        for place, first in zip(places.tolist(), at.tolist(), strict=True):
-            if self._stop.is_set() or not self._keep_walks:
-                return
-            answers.walks[place] = tree.walk(first, self._terrain.width, to_root=bool(end))
+        costs = np.where(at >= 0, tree.costs[at], math.inf).tolist()
+        walks = (tree.walk(i, width, bool(end)) if i >= 0 else (b"", b"") for i in at.tolist())
+        self._note(places, "dijkstra", costs, [tree.expanded] * len(places), walks)
+
+    def _note(
+        self,
+        places: Places,
+        algorithm: str,
+        costs: list[float],
+        expanded: list[int],
+        walks: Iterable[tuple[bytes, bytes]],
+    ) -> None:
+        """A worker makes its own routes, so that this overlaps with the others' searches."""
+        self._answers.costs[places], self._expanded[places] = costs, expanded
+        if self._with_routes:
+            origin, version = self._origin, self._terrain.version
+            found, failed = Status.FOUND, Status.UNREACHABLE
+            routes = (
+                Route(
+                    found if walk else failed, algorithm, work, walk, running, cost, origin, version
+                )
+                for cost, work, (walk, running) in zip(costs, expanded, walks, strict=True)
+            )
+            self._answers.routes[places] = np.fromiter(routes, object, len(places))
 
 
 def _wait(pool: ThreadPoolExecutor | None, tasks: Iterable[Callable[[], None]]) -> None:

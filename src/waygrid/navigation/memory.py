@@ -1,5 +1,7 @@
 """What a walker believes the map to be: what it has seen, and a guess for the rest."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -55,20 +57,23 @@ class Memory:
     def in_view(self, cell: int) -> bool:
         return self.seen_at is None or bool(self.seen_at[cell] == self._tick)
 
-    def doubt(self) -> bool:
-        """Suppose that the walls and blocks which are out of view have gone. False if there
-        are none."""
+    def doubt(self, helps: Callable[[], bool]) -> None:
+        """Suppose that the walls and blocks which are out of view have gone, if that `helps`."""
         if self.seen_at is None:
-            return False
-        old = (self.seen_at > 0) & (self.seen_at < self._tick)
-        walls = np.flatnonzero(old & (self.grid.costs.ravel() == WALL)).astype(np.uint32)
-        self._write(
-            walls, np.full(len(walls), 1 if self.unknown_cost == WALL else self.unknown_cost)
-        )
+            return
+        old = np.flatnonzero((self.seen_at > 0) & (self.seen_at < self._tick)).astype(np.uint32)
+        walls = old[self.grid.costs.ravel()[old] == WALL]
+        blocks, ticks = survey.passages(self.grid._board.terrain, False, old), self.seen_at[walls]
+        if not (len(walls) or blocks):
+            return
+        ground = 1 if self.unknown_cost == WALL else self.unknown_cost
+        self._write(walls, np.full(len(walls), ground))
+        self._write_passages(False, old, {})
         self.seen_at[walls] = -1  # worth a look, but no discovery
-        return self._write_passages(False, np.flatnonzero(old).astype(np.uint32), {}) or bool(
-            len(walls)
-        )
+        if not helps():
+            self._write(walls, np.full(len(walls), WALL))
+            self._write_passages(False, old, blocks)
+            self.seen_at[walls] = ticks
 
     def _begin(self) -> NDArray[np.int32]:
         """Start a belief of our own, from the map as it was when all was last in view."""
@@ -96,10 +101,9 @@ class Memory:
 
     def _write_passages(
         self, links: bool, cells: Indices, now: dict[tuple[int, int], float]
-    ) -> bool:
+    ) -> None:
         board = self.grid._board
         known = survey.passages(board.terrain, links, cells)
         for pair, cost in (dict.fromkeys(known, -1.0) | now).items():
             if known.get(pair) != cost:
                 board.set_passage(links, *pair, cost, False)
-        return known != now

@@ -16,7 +16,7 @@ from ..errors import WaygridError, quote
 from ..goals import Goal, frozen
 from ..grid import Grid
 from ..options import RouteOptions, as_options
-from ..route import Route, Status
+from ..route import Route
 from .memory import Memory
 from .plan import Plan, Question
 from .scouting import Scout
@@ -213,8 +213,8 @@ class Navigator:
         question, route = self._search(memory, here)
         if not route.steps and not route and self._doubted_at != memory.discoveries:
             self._doubted_at = memory.discoveries
-            if route.status is not Status.START_BLOCKED and memory.doubt():
-                question, route = self._search(memory, here)
+            memory.doubt(helps=lambda: self._search(memory, here)[1].steps > 0)
+            question, route = self._search(memory, here)
         self._failed_on = None if route or route.steps else (board, board.edit_count, here)
         self._adopt(memory.grid, question, route)
 
