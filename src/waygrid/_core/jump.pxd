@@ -17,16 +17,17 @@
 # may have mud, links and so on: runs stop at the ROUGH cells beside them, and the loop
 # expands those by steps.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport llabs
 
 from .bits cimport lowest_bit, smaller
 from .cell_set cimport steps_to_box, steps_to_line_up
+from .directory cimport node_for
 from .guide cimport distance_left, expect
 from .layers cimport OPEN_NEIGHBORS, ROUGH, Layers, onward_steps, position
 from .rules cimport Rules, direction_of
-from .scratch cimport Node
-from .state cimport State, is_reached, offer, parent_of
+from .state cimport State, cell_of, is_reached, offer, parent_of
 from .stops cimport Cursor, Stops, cursor_at, leads_on, next_stop, number_of
 from .tracer cimport Recorder, Tracer
 
@@ -48,23 +49,24 @@ cdef struct Runner:
 
 
 cdef struct Trip:
-    Py_ssize_t parent  # the cell that is being expanded
+    Py_ssize_t parent  # the node that is being expanded
     double price  # of the ground that its runs go over
     Py_ssize_t max_scan
     Py_ssize_t max_sweep
     # Ends are offered together, so that the waits for their memory overlap.
     int end_count
     Runner ends[MAX_ENDS]
+    Py_ssize_t end_nodes[MAX_ENDS]
 
 
-cdef inline void expand_by_jumps(State* s, Py_ssize_t cell, Tracer* tracer) noexcept nogil:
+cdef inline void expand_by_jumps(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogil:
     cdef const Rules* rules = &s.layers.rules
-    cdef Py_ssize_t x, y, parent_x, parent_y
+    cdef Py_ssize_t cell = cell_of(s, node), x, y, parent_x, parent_y
     x, y = position(s.layers, cell)
-    parent_x, parent_y = position(s.layers, parent_of(s, cell))
-    cdef Runner here = Runner(cell, x, y, s.nodes[cell].cost, 0)
+    parent_x, parent_y = position(s.layers, cell_of(s, parent_of(s, node)))
+    cdef Runner here = Runner(cell, x, y, s.nodes[node].cost, 0)
     cdef Trip trip
-    trip.parent, trip.end_count, trip.price = cell, 0, 1 if s.even else s.layers.costs[cell]
+    trip.parent, trip.end_count, trip.price = node, 0, 1 if s.even else s.layers.costs[cell]
     cdef double length = here.cost if s.even else here.cost / trip.price
     length += distance_left(&s.guide, x, y)
     cdef Py_ssize_t reach = <Py_ssize_t>smaller(length, MAX_SCAN)
@@ -83,21 +85,23 @@ cdef inline void expand_by_jumps(State* s, Py_ssize_t cell, Tracer* tracer) noex
     offer_ends(s, &trip, tracer)
 
 
-cdef inline void end_run(State* s, Trip* trip, Runner end, Tracer* tracer) noexcept nogil:
-    cdef const Node* node = &s.nodes[end.cell]
-    cdef bint news = (node.arrival < s.first_arrival) | (end.cost * (1 - 1e-9) <= node.cost)
+cdef inline double end_run(State* s, Trip* trip, Runner end, Tracer* tracer) noexcept nogil:
+    """Returns what the end cost before, if it had been reached."""
+    cdef Py_ssize_t node = node_for(&s.directory, end.cell)
+    cdef double before = s.nodes[node].cost if is_reached(s, node) else INFINITY
     expect(&s.guide, end.cell)
-    trip.ends[trip.end_count] = end
-    trip.end_count += news or Tracer is Recorder
+    trip.ends[trip.end_count], trip.end_nodes[trip.end_count] = end, node
+    trip.end_count += end.cost * (1 - 1e-9) <= before or Tracer is Recorder
     if trip.end_count == MAX_ENDS:
         offer_ends(s, trip, tracer)
+    return before
 
 
 cdef inline void offer_ends(State* s, Trip* trip, Tracer* tracer) noexcept nogil:
     cdef const Runner* end
     for i in range(trip.end_count):
         end = &trip.ends[i]
-        offer(s, end.cell, end.x, end.y, trip.parent, end.cost, end.steps, tracer)
+        offer(s, trip.end_nodes[i], end.x, end.y, trip.parent, end.cost, end.steps, tracer)
     trip.end_count = 0
 
 
@@ -171,7 +175,5 @@ cdef inline bint scan(
         at.cost + steps * trip.price,
         at.steps + steps,
     )
-    end_run(s, trip, end, tracer)
     # The margin keeps rounding from passing for a cheaper way.
-    cdef double back = s.nodes[end.cell].cost + (steps + 0.01) * trip.price
-    return not (is_reached(s, end.cell) & (back < at.cost))
+    return not end_run(s, trip, end, tracer) + (steps + 0.01) * trip.price < at.cost

@@ -12,7 +12,7 @@ from .jump cimport expand_by_jumps
 from .layers cimport ROUGH, SPECIAL
 from .pace cimport review_frontier
 from .scratch cimport TAKEN
-from .state cimport BACKWARD, FORWARD, is_taken
+from .state cimport BACKWARD, FORWARD, cell_of, is_taken
 from .step cimport expand_by_edges, expand_by_steps
 from .tracer cimport Silent, Tracer
 
@@ -36,7 +36,7 @@ cdef int run(State* s, long long until, long long max_work, Tracer* tracer) exce
             return RUNNING
 
         # This may raise, so it comes before any change.
-        arrived = contains(s.goal, node >> s.heading_bits)
+        arrived = contains(s.goal, cell_of(s, node))
         if arrived and s.frontier.discipline == LOOSE:  # only exact order proves it the best
             tighten(&s.frontier)
             s.next_review = LLONG_MAX
@@ -52,15 +52,16 @@ cdef int run(State* s, long long until, long long max_work, Tracer* tracer) exce
 
 
 cdef inline void expand(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogil:
-    if s.heading_bits or s.layers.around[node] & SPECIAL or s.marks != NULL and s.marks[node]:
+    cdef Py_ssize_t cell = cell_of(s, node)
+    if s.heading_bits or s.layers.around[cell] & SPECIAL or s.marks != NULL and s.marks[cell]:
         if s.ways & FORWARD:
             expand_by_edges(s, node, False, tracer)
         if s.ways & BACKWARD:
             expand_by_edges(s, node, True, tracer)
-    elif s.jumps and not s.layers.around[node] & ROUGH:
+    elif s.jumps and not s.layers.around[cell] & ROUGH:
         expand_by_jumps(s, node, tracer)
     else:
-        expand_by_steps(s, node, tracer)
+        expand_by_steps(s, cell, tracer)
 
 
 cdef int run_silently(State* s, long long until, long long max_work) except -1 nogil:

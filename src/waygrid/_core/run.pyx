@@ -8,6 +8,7 @@ from libc.math cimport INFINITY, ldexp
 from libc.stdint cimport uint8_t, uint32_t
 
 from .buckets cimport Buckets, head_count
+from .directory cimport FIRST_BITS, empty, node_for
 from .frontier cimport HEAP, QUEUE, STACK, clear
 from .guide cimport Guide, distance_left, estimate, heed_landmarks, heed_links
 from .heap cimport node_of
@@ -26,6 +27,7 @@ from .state cimport (
     NEAREST,
     NEWEST,
     OLDEST,
+    cell_of,
     is_taken,
     offer,
 )
@@ -156,6 +158,8 @@ cdef class Run:
             if scratch.roll == NULL:
                 scratch.roll = <uint32_t*>zeroed(terrain.size // 32 + 1024, sizeof(uint32_t))
             s.roll, s.roll_length = scratch.roll, terrain.size // 32 + 1024
+        if s.even:
+            scratch.lend_directory(&s.directory)
         self.scratch = scratch
         s.nodes, s.steps = scratch.nodes, scratch.steps
         s.first_arrival = s.next_arrival = scratch.next_arrival
@@ -224,6 +228,9 @@ cdef class Run:
         cdef Guide* guide = &s.guide
         cdef Py_ssize_t x, y
         s.first_arrival, s.expanded, s.reopened, s.hit_max_cost = s.next_arrival, 0, 0, False
+        if s.even:
+            s.directory.count = 0
+            empty(&s.directory, FIRST_BITS)
         clear(&s.frontier, QUEUE if s.order == OLDEST else STACK if s.order == NEWEST else HEAP)
 
         x, y = position(s.layers, start)
@@ -247,7 +254,7 @@ cdef class Run:
         x, y = position(s.layers, cell)
         for d in range(s.layers.rules.count if s.heading_bits else 1):
             if heading < 0 or d == heading or not s.heading_bits:
-                node = (cell << s.heading_bits) + d
+                node = (node_for(&s.directory, cell) << s.heading_bits) + d
                 offer(s, node, x, y, node, cost, 0, <Silent*>NULL)
 
     @property
@@ -287,7 +294,7 @@ cdef class Run:
         if s.expanded == before:
             return None
         events = [(cell, outcome, cost * s.cost_unit) for cell, outcome, cost in events]
-        return s.last_taken >> s.heading_bits, s.nodes[s.last_taken].cost * s.cost_unit, events
+        return cell_of(s, s.last_taken), s.nodes[s.last_taken].cost * s.cost_unit, events
 
     def estimate(self, Terrain terrain not None, Py_ssize_t cell):
         """What the search guesses is left from a cell, or None if it does not guess."""
@@ -320,7 +327,7 @@ cdef class Run:
                     nodes.append(node_of(buckets.slots[at].entry))
                     at = buckets.slots[at].next
             waiting = [
-                (s.nodes[node].arrival, node, s.nodes[node].cost * s.cost_unit)
+                (s.nodes[node].arrival, cell_of(s, node), s.nodes[node].cost * s.cost_unit)
                 for node in nodes
                 if not is_taken(s, node)
             ]

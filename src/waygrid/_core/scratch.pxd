@@ -1,6 +1,7 @@
 from libc.stdint cimport uint8_t, uint32_t
 
 from .buckets cimport Slot
+from .directory cimport Directory
 from .heap cimport Entry
 from .terrain cimport Terrain
 
@@ -24,6 +25,7 @@ cdef class Scratch:
     # These are NULL until a search needs them.
     cdef uint32_t* steps  # so far
     cdef uint32_t* roll  # the first nodes to arrive
+    cdef Directory directory
     cdef uint8_t* marks  # see line.pxd; all 0 between searches
     cdef Entry* entries  # the frontier's arrays
     cdef Py_ssize_t entry_capacity
@@ -32,4 +34,5 @@ cdef class Scratch:
 
     @staticmethod
     cdef Scratch borrow(Terrain terrain, Py_ssize_t size)
+    cdef int lend_directory(self, Directory* directory) except -1
     cdef int give_back(self) except -1

@@ -26,6 +26,8 @@ cdef class Scratch:
         free(self.heads)
         free(self.steps)
         free(self.roll)
+        free(self.directory.cells)
+        free(self.directory.table)
         free(self.marks)
         free(self.entries)
         free(self.slots)
@@ -39,6 +41,16 @@ cdef class Scratch:
             scratch = Scratch(size)
         scratch.home = terrain.spare_scratch
         return scratch
+
+    cdef int lend_directory(self, Directory* directory) except -1:
+        cdef Directory* own = &self.directory
+        if own.cells == NULL:
+            own.cells = <uint32_t*>zeroed(self.size, sizeof(uint32_t))
+        if own.table == NULL:
+            own.max_bits = int(self.size + self.size // 2 + 2).bit_length()
+            own.table = <uint32_t*>zeroed(<size_t>1 << own.max_bits, sizeof(uint32_t))
+        directory[0] = own[0]
+        return 0
 
     cdef int give_back(self) except -1:
         home, self.home = self.home, None  # no cycle, so memory goes when the grid does

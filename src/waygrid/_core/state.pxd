@@ -7,6 +7,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 from .bits cimport smaller
 from .cell_set cimport Cells
+from .directory cimport Directory
 from .frontier cimport Frontier, push
 from .guide cimport Guide, distance_left, estimate, steps_left
 from .heap cimport entry_for
@@ -34,6 +35,7 @@ cdef struct State:
     const Layers* layers
     const Cells* goal
     Node* nodes
+    Directory directory
     uint32_t* steps
     const uint8_t* marks
     uint32_t first_arrival
@@ -63,6 +65,10 @@ cdef struct State:
 
     Guide guide
     Frontier frontier
+
+
+cdef inline Py_ssize_t cell_of(const State* s, Py_ssize_t node) noexcept nogil:
+    return node >> s.heading_bits if s.directory.cells == NULL else s.directory.cells[node]
 
 
 cdef inline bint is_reached(const State* s, Py_ssize_t node) noexcept nogil:
@@ -121,7 +127,7 @@ cdef inline void offer(
     """A way to a node at (x, y) has turned up, `steps` on from `parent`. Put it on the
     frontier if it is news."""
     cdef Node* node = &s.nodes[index]
-    cdef Py_ssize_t cell = index >> s.heading_bits
+    cdef Py_ssize_t cell = y * s.layers.width + x
     cdef bint reached = is_reached(s, index)
     if s.order == CHEAPEST_THEN_SHORTEST and steps:
         steps += s.steps[parent]

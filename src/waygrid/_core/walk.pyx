@@ -11,7 +11,7 @@ from .jump cimport last_heading
 from .layers cimport ROUGH, SPECIAL, Layers, position
 from .line cimport View
 from .rules cimport direction_of
-from .state cimport parent_of
+from .state cimport cell_of, parent_of
 
 
 cdef struct Leg:  # equal steps in a row
@@ -32,10 +32,10 @@ cdef tuple walk_back(const State* s):
 
 cdef Py_ssize_t walk_length(const State* s) noexcept nogil:
     cdef Py_ssize_t node = s.last_taken, count = 1, parent, x, y, from_x, from_y
-    x, y = position(s.layers, node >> s.heading_bits)
+    x, y = position(s.layers, cell_of(s, node))
     while parent_of(s, node) != node:
         parent = parent_of(s, node)
-        from_x, from_y = position(s.layers, parent >> s.heading_bits)
+        from_x, from_y = position(s.layers, cell_of(s, parent))
         x, y = llabs(x - from_x), llabs(y - from_y)
         count += (x + y if s.layers.rules.count == 4 else max(x, y)) if jumped(s, parent) else 1
         node, x, y = parent, from_x, from_y
@@ -48,10 +48,10 @@ cdef void write_walk(const State* s, Point* points, double* running, Py_ssize_t 
     cdef Py_ssize_t node = s.last_taken, at = n - 1, parent, x, y, from_x, from_y, i
     cdef double price
     cdef Leg leg
-    x, y = position(layers, node >> s.heading_bits)
+    x, y = position(layers, cell_of(s, node))
     while at:
         parent = parent_of(s, node)
-        from_x, from_y = position(layers, parent >> s.heading_bits)
+        from_x, from_y = position(layers, cell_of(s, parent))
         while x != from_x or y != from_y:
             leg = Leg(1, x - from_x, y - from_y)
             if jumped(s, parent):
