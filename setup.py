@@ -8,7 +8,12 @@ from setuptools import Extension, setup
 
 # Fused multiply-add rounds differently, so it would break ties differently on each machine.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-wrapv", "-Wno-unused-function"]
-FLAGS = [] if sys.platform == "win32" else FLAGS + os.environ.get("WAYGRID_CFLAGS", "").split()
+# The loop is many small functions, and runs fastest as one.
+LOOP_FLAGS = ["-O2", "-ftree-vectorize", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+if "WAYGRID_CFLAGS" in os.environ:
+    FLAGS, LOOP_FLAGS = FLAGS + os.environ["WAYGRID_CFLAGS"].split(), []
+if sys.platform == "win32":
+    FLAGS = LOOP_FLAGS = []
 
 # Each module would otherwise compile, and load, its own copy of Cython's support code.
 SHARED = "waygrid._core._cython"
@@ -16,6 +21,7 @@ SHARED = "waygrid._core._cython"
 setup(
     ext_modules=cythonize(
         [
+            Extension("*", ["src/waygrid/_core/loop.pyx"], extra_compile_args=FLAGS + LOOP_FLAGS),
             Extension("*", ["src/waygrid/_core/*.pyx"], extra_compile_args=FLAGS),
             Extension(SHARED, ["build/cython/_cython.c"], extra_compile_args=FLAGS),
         ],

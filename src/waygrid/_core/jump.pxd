@@ -131,7 +131,10 @@ cdef inline void sweep(
         at.cell += layers.offset[d]
         side_a.number += side_a.stride
         side_b.number += side_b.stride
-        onward = onward_from[layers.around[at.cell] & (OPEN_NEIGHBORS | ROUGH)]
+        if steps > 1 and layers.clear[at.cell >> 6] >> (at.cell & 63) & 1:
+            onward = ahead | branches
+        else:
+            onward = onward_from[layers.around[at.cell] & (OPEN_NEIGHBORS | ROUGH)]
         sides = onward & (leads_on(side_a) << a | leads_on(side_b) << b)  # worth a scan
         if not (sides | onward & ~(ahead | branches)) and steps < pause:
             continue

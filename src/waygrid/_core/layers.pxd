@@ -1,7 +1,7 @@
 # The arrays that a search reads, and how the others follow from the costs.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from .passages cimport Passages
 from .rules cimport STRAIGHT, Ruler, Rules
@@ -22,6 +22,7 @@ cdef struct Layers:
     # No open neighbour lies off the map, so a loop that follows them needs no bounds
     # checks, and the arrays no border.
     uint16_t* around
+    uint64_t* clear  # a bit for each cell whose `around` is just OPEN_NEIGHBORS; it stays in cache
     Py_ssize_t offset[8]  # from a cell's index to its neighbour's
     Stops stops[4]
     Py_ssize_t rough_count
@@ -91,6 +92,8 @@ cdef inline void refresh_cell(Layers* layers, Py_ssize_t x, Py_ssize_t y) noexce
     if own < INFINITY and (around & (OPEN_NEIGHBORS | SPECIAL) != alike or own == 0):
         around |= ROUGH
     layers.around[cell] = around
+    layers.clear[cell >> 6] &= ~(<uint64_t>1 << (cell & 63))
+    layers.clear[cell >> 6] |= <uint64_t>(around == OPEN_NEIGHBORS) << (cell & 63)
     layers.rough_count += (around & ROUGH != 0) - (before & ROUGH != 0)
 
     for d in range(STRAIGHT):

@@ -59,6 +59,7 @@ cdef class Terrain:
     def __dealloc__(self):
         free(self.layers.costs)
         free(self.layers.around)
+        free(self.layers.clear)
         free(self.ranges)
         for d in range(STRAIGHT):
             free(self.layers.stops[d].blocks)
@@ -79,6 +80,7 @@ cdef class Terrain:
             layers.stops[d].leads = <uint64_t*>zeroed(layers.stops[d].block_count, sizeof(uint64_t))
         layers.costs = <double*>zeroed(width * height, sizeof(double))
         layers.around = <uint16_t*>zeroed(width * height, sizeof(uint16_t))
+        layers.clear = <uint64_t*>zeroed(width * height // 64 + 1, sizeof(uint64_t))
         self.ranges = <CostRange*>zeroed(2 * leaf_count(width * height), sizeof(CostRange))
         self.failures = set()
         self.size = width * height
@@ -93,6 +95,7 @@ cdef class Terrain:
         twin.allocate(ours.width, ours.height, self.rulebook)
         memcpy(theirs.costs, ours.costs, self.size * sizeof(double))
         memcpy(theirs.around, ours.around, self.size * sizeof(uint16_t))
+        memcpy(theirs.clear, ours.clear, (self.size // 64 + 1) * sizeof(uint64_t))
         memcpy(twin.ranges, self.ranges, 2 * leaf_count(self.size) * sizeof(CostRange))
         for d in range(STRAIGHT if ours.rules.plain else 0):
             count = ours.stops[d].block_count
