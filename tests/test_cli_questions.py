@@ -45,7 +45,7 @@ def test_route_options_agree_with_the_library(waygrid):
     arguments = "route meadow --to 9,2 --moves 16 --block 4,4 4,3 --avoid 4,6 --smooth --json"
     result = json.loads(waygrid(*arguments.split()).output)
     assert result["cost"] == pytest.approx(route.cost)
-    assert [tuple(cell) for cell in result["smoothed"]] == grid.smooth(route, avoid=[(4, 6)])
+    assert [tuple(cell) for cell in result["smoothed"]] == grid.smooth(route)
 
 
 def test_a_partial_route_says_so(waygrid):

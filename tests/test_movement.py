@@ -174,6 +174,14 @@ def test_smoothing_keeps_a_corner_and_keeps_out_of_mud():
         grid.smooth(route)
 
 
+def test_smoothing_respects_the_route_s_options():
+    grid = wg.Grid.from_costs(np.ones((9, 9)))
+    assert grid.smooth(grid.route((0, 4), (8, 4), via=[(4, 0)])) == [(0, 4), (4, 0), (8, 4)]
+    field = grid.field_from((0, 4), avoid=[(4, 4)])
+    for route in (grid.route((0, 4), (8, 4), avoid=[(4, 4)]), field.route((8, 4))):
+        assert len(grid.smooth(pickle.loads(pickle.dumps(route)))) > 2
+
+
 @given(maps(shapes=SMALL), st.sampled_from(LAYOUTS))
 def test_sight_over_hexagons_is_mutual_and_can_be_walked_straight(drawn, layout):
     costs, chance = drawn

@@ -12,10 +12,7 @@ from .costs import WALL
 from .errors import WaygridError
 from .grid import Grid
 from .moves import Moves
-from .placement import Placement
 from .route import Route, Status
-from .search import Search
-from .step import Step
 
 __version__ = "0.1.0"
 __all__ = [
@@ -54,13 +51,19 @@ if TYPE_CHECKING:
         World,
         navigate,
     )
+    from .placement import Placement
     from .render.animation import Film
     from .render.picture import draw
+    from .search import Search
+    from .step import Step
     from .writers.export import export
 else:
     _HOMES = {
         "Field": ".field",
         "Film": ".render.animation",
+        "Placement": ".placement",
+        "Search": ".search",
+        "Step": ".step",
         "draw": ".render.picture",
         "export": ".writers.export",
         "load": ".formats",

@@ -17,7 +17,7 @@ from .goals import Cells, Indices, as_indices, is_one_cell
 from .origin import Origin
 from .placement import Placement
 from .query import Terms, too_dear
-from .route import Route, Status
+from .route import Notes, Route, Status
 from .scalars import amount, finite_amount
 from .tree import Tree, grow
 
@@ -28,11 +28,18 @@ class Field:
     """Made by `Grid.field_from` and `Grid.field_to`. It is immutable and owns its memory."""
 
     def __init__(
-        self, terrain: Terrain, origin: Origin, tree: Tree, sources: Indices, inward: bool
+        self,
+        terrain: Terrain,
+        origin: Origin,
+        tree: Tree,
+        sources: Indices,
+        inward: bool,
+        notes: Notes,
     ) -> None:
         self._size = terrain.width, terrain.height
         self._origin, self._version = origin, terrain.version
         self._tree, self._sources, self._inward = tree, sources, inward
+        self._notes = notes
 
     @property
     def width(self) -> int:
@@ -93,7 +100,15 @@ class Field:
             raise too_dear()
         walk, running = tree.walk(place, self.width, to_root=self._inward)
         steps = walk, running, float(np.frombuffer(running)[-1])
-        return Route(Status.FOUND, "dijkstra", tree.expanded, *steps, self._origin, self._version)
+        return Route(
+            Status.FOUND,
+            "dijkstra",
+            tree.expanded,
+            *steps,
+            self._origin,
+            self._version,
+            self._notes,
+        )
 
     @overload
     def next(self, cell: tuple[int, int]) -> Cell | None: ...
@@ -126,7 +141,7 @@ class Field:
         return f"<Field {self.width} x {self.height}, {way} {len(self._sources)} cells>"
 
     def __getstate__(self) -> dict[str, Any]:
-        kept = ("_size", "_origin", "_tree", "_sources", "_inward")
+        kept = ("_size", "_origin", "_tree", "_sources", "_inward", "_notes")
         return {name: vars(self)[name] for name in kept} | {"_version": 0}
 
     def _grid(self) -> Any:
@@ -196,7 +211,9 @@ def make_field(
     terms = Terms(math.inf if max_cost is None else amount(max_cost, "max_cost"), avoided=avoided)
     ways = "backward" if inward else "forward"
     tree, _ = grow(terrain, cells, terms, ways=ways, root_costs=costs)
-    return Field(terrain, origin, tree, cells, inward)
+    return Field(
+        terrain, origin, tree, cells, inward, Notes(avoided=avoided.tobytes() if avoided else b"")
+    )
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

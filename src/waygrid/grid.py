@@ -26,17 +26,17 @@ from .goals import Cells, Goal, as_goal
 from .moves import Moves, as_moves
 from .origin import Origin
 from .passages import REMOVE, Pair, block, link, listed, put
-from .placement import Placement
 from .query import Query
-from .route import Route
+from .route import NO_NOTES, Route
 from .routing import find_plain_route, find_route
 from .rulebook import rulebook_for
 from .scalars import count, finite_amount
-from .search import Search
 
 if TYPE_CHECKING:
     from .field import Field, Sources
     from .options import RouteOptions
+    from .placement import Placement
+    from .search import Search
 
 Index = int | np.integer[Any]
 Slices = tuple[slice, slice | Index] | tuple[Index, slice]
@@ -67,7 +67,7 @@ class Grid:
         cls, array: ArrayLike, *, moves: int | Moves = 4, placement: Placement | None = None
     ) -> Self:
         """From a 2D array of costs, `[y, x]`. 0 is free; infinity, NaN and masked are walls."""
-        if placement is not None and not isinstance(placement, Placement):
+        if placement is not None and not hasattr(placement, "ground_lengths"):
             raise WaygridError(f"placement must be a wg.Placement, not {quote(placement)}")
         return cls._of(_costs.from_costs(array), moves, placement=placement)
 
@@ -244,6 +244,7 @@ class Grid:
     ) -> Search:
         """The search behind `route`, paused before its first cell. It takes no short cuts."""
         from .itinerary import Itinerary
+        from .search import Search
 
         terrain = self._board.terrain
         query = Itinerary(terrain, self._origin, start, goal, algorithm, options).only_leg()
@@ -339,15 +340,15 @@ class Grid:
         terrain = self._board.terrain
         return is_clear(terrain, index_of(a, terrain), index_of(b, terrain))
 
-    def smooth(
-        self, route: Route | Iterable[CellLike], *, avoid: Cells | None = None
-    ) -> list[Cell]:
+    def smooth(self, route: Route | Iterable[CellLike]) -> list[Cell]:
         """Waypoints at any angle, whose lines are clear and cost no more than the route."""
         from .straight import pulled_taut
 
         terrain = self._board.terrain
-        cells = route.array if isinstance(route, Route) else route
-        return pulled_taut(terrain, self._origin, as_cells(cells, terrain), avoid)
+        cells, notes = (
+            (route.array, route._notes) if isinstance(route, Route) else (route, NO_NOTES)
+        )
+        return pulled_taut(terrain, self._origin, as_cells(cells, terrain), notes)
 
     def to_cell(self, point: Iterable[float]) -> Cell:
         """The cell at a point in world coordinates."""

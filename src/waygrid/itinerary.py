@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from .nearness import in_range, squares_between
 from .options import RouteOptions, as_options
 from .origin import Origin
 from .query import NO_TERMS, Query, Terms, too_dear
-from .route import Route, Status
+from .route import Notes, Route, Status
 from .routing import find_route
 from .tree import grow
 
@@ -179,6 +180,8 @@ class Itinerary:
         x, y = first[0].tolist()
         end = walker.cell if status is Status.FOUND else None
         snapped = self.ends.snapped(y * self._terrain.width + x, end)
+        stops = tuple(accumulate(leg.steps for leg in walker.legs[:-1]))
+        notes = Notes(tuple(snapped.items()), stops, self.ends.avoided.tobytes())
         steps = np.concatenate(walks).tobytes(), np.concatenate(running).tobytes(), so_far
         place = self._origin, self.first.version
-        return Route(status, walker.legs[-1].algorithm, self._expanded, *steps, *place, snapped)
+        return Route(status, walker.legs[-1].algorithm, self._expanded, *steps, *place, notes)

@@ -1,14 +1,18 @@
 """What a result knows of the grid that it came from."""
 
+from __future__ import annotations
+
 import weakref
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .errors import WaygridError
 from .moves import Moves
-from .placement import Placement
+
+if TYPE_CHECKING:
+    from .placement import Placement
 
 
 class Origin:

@@ -10,7 +10,7 @@ from ._core.terrain import Terrain
 from .algorithms import choose
 from .errors import WaygridError
 from .origin import Origin
-from .route import Route, Status
+from .route import NO_NOTES, Notes, Route, Status
 
 # By the `Result` of _core/loop.pxd.
 STATUSES = {1: Status.FOUND, 2: Status.UNREACHABLE, 3: Status.LIMIT}
@@ -93,8 +93,17 @@ class Query:
         if cost == math.inf:
             raise too_dear()
         found = STATUSES[1]
+        notes = Notes(avoided=self.terms.avoided.tobytes()) if self.terms.avoided else NO_NOTES
         return Route(
-            found, self.algorithm, run.expanded, walk, running, cost, self.origin, self.version
+            found,
+            self.algorithm,
+            run.expanded,
+            walk,
+            running,
+            cost,
+            self.origin,
+            self.version,
+            notes,
         )
 
     def refusal(self, status: Status, expanded: int = 0) -> Route:

@@ -1,8 +1,10 @@
 """The answer to a search."""
 
+from __future__ import annotations
+
 import math
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,9 @@ from numpy.typing import NDArray
 from . import lattice
 from .cells import Cell, as_list
 from .origin import NOWHERE, Origin
-from .placement import Placement
+
+if TYPE_CHECKING:
+    from .placement import Placement
 
 _COORDINATE = np.dtype(np.int32)
 
@@ -29,6 +33,17 @@ class Status(Enum):
 _FOUND = Status.FOUND  # looking up an enum's member is slow
 
 
+class Notes(NamedTuple):
+    """What the options of its question leave on a route."""
+
+    snapped: tuple[tuple[Cell, Cell], ...] = ()
+    stops: tuple[int, ...] = ()  # places in the walk
+    avoided: bytes = b""  # uint32 indices
+
+
+NO_NOTES = Notes()
+
+
 class Route:
     """An immutable result that owns its memory. It is true only if its status is FOUND."""
 
@@ -38,9 +53,9 @@ class Route:
         "_cells",
         "_cost",
         "_expanded",
+        "_notes",
         "_origin",
         "_running",
-        "_snapped",
         "_status",
         "_version",
         "_walk",
@@ -56,7 +71,7 @@ class Route:
         cost: float = math.inf,
         origin: Origin = NOWHERE,
         version: int = 0,
-        snapped: dict[Cell, Cell] | None = None,
+        notes: Notes = NO_NOTES,
     ) -> None:
         self._status = status
         self._algorithm = algorithm
@@ -66,7 +81,7 @@ class Route:
         self._cost = cost
         self._origin = origin
         self._version = version
-        self._snapped = snapped
+        self._notes = notes
         self._cells: list[Cell] | None = None
 
     @property
@@ -121,7 +136,7 @@ class Route:
     @property
     def snapped(self) -> dict[Cell, Cell]:
         """For each start, stop or goal that `snap` moved, the cell that took its place."""
-        return dict(self._snapped or {})
+        return dict(self._notes.snapped)
 
     @property
     def placement(self) -> Placement | None:
@@ -145,7 +160,7 @@ class Route:
     def __reduce__(self) -> tuple[object, ...]:
         work = (self._algorithm, self._expanded)
         steps = (self._walk, self._running, self._cost)
-        return Route, (self._status, *work, *steps, self._origin, 0, self._snapped)
+        return Route, (self._status, *work, *steps, self._origin, 0, self._notes)
 
     def _repr_png_(self) -> bytes:
         from .render.picture import png_for_notebook

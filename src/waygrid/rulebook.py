@@ -1,8 +1,10 @@
 """Turns a movement rule into the tables of _core/rules.pxd."""
 
+from __future__ import annotations
+
 import sys
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,9 @@ from ._core.rules import Rulebook
 from ._core.tables import DIRECTIONS, plain_tables
 from .errors import WaygridError
 from .moves import MAX_STEPS, Moves
-from .placement import Placement
+
+if TYPE_CHECKING:
+    from .placement import Placement
 
 _SIDES_NEEDED = {"never": 2, "one": 1, "always": 0}
 

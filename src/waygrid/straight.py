@@ -1,6 +1,7 @@
 """Straight lines on a map: sight, and routes pulled taut."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +10,8 @@ from ._core import sight, survey
 from ._core.terrain import Terrain
 from .cells import Cell, as_list
 from .errors import WaygridError
-from .goals import Cells, as_indices
 from .origin import Origin
+from .route import Notes
 
 
 def is_clear(terrain: Terrain, a: int, b: int) -> bool:
@@ -20,7 +21,7 @@ def is_clear(terrain: Terrain, a: int, b: int) -> bool:
 
 
 def pulled_taut(
-    terrain: Terrain, origin: Origin, walk: NDArray[np.int32], avoid: Cells | None
+    terrain: Terrain, origin: Origin, walk: NDArray[np.int32], notes: Notes
 ) -> list[Cell]:
     if origin.moves.kind == "hex":
         raise WaygridError("a line across hexagons has no exact price, so it cannot be smoothed")
@@ -33,8 +34,14 @@ def pulled_taut(
     sizes = np.ones((1, 2)) if sizes is None else np.ascontiguousarray(sizes)
     cells = (walk[:, 1] * terrain.width + walk[:, 0]).astype(np.uint32)
     marks = None
-    if avoid is not None:
+    if notes.avoided:
+        avoided = np.frombuffer(notes.avoided, np.uint32)
         marks = np.zeros(terrain.size, np.uint8)  # only the pages that are touched take memory
-        marks[as_indices(avoid, terrain, "cell to avoid")] = 1
+        marks[avoided[avoided < terrain.size]] = 1
         marks[cells] = 0
-    return as_list(walk[sight.pull_taut(terrain, cells, sizes, np.empty((len(cells), 2)), marks)])
+    kept = [0]
+    for first, last in pairwise([0, *notes.stops, len(cells) - 1]):
+        leg = cells[first : last + 1]
+        places = sight.pull_taut(terrain, leg, sizes, np.empty((len(leg), 2)), marks)
+        kept += [first + place for place in places[1:]]
+    return as_list(walk[kept])

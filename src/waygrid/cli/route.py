@@ -34,7 +34,7 @@ def route(
     if "snap" in question.options:
         extras["snapped"] = list(found.snapped.items())
     if smooth:
-        extras["smoothed"] = question.grid.smooth(found, avoid=question.options.get("avoid"))
+        extras["smoothed"] = question.grid.smooth(found)
     if out is not None and out.suffix.lower() == ".json":
         with replacing(out) as draft:
             draft.write_text(json.dumps(as_dict(found) | extras) + "\n", "utf-8")

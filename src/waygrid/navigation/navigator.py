@@ -67,7 +67,6 @@ class Navigator:
         self._replans = self._debt = 0
         self._cost = 0.0
         self._here: Cell | None = None
-        self._last: Cell | None = None  # the cell before that
         self._offered: tuple[int, int, float] | None = None  # a cell, direction and price
         self._direction = -1
         self._goal: Any = None
@@ -152,12 +151,20 @@ class Navigator:
                 self._status = JourneyStatus.ARRIVED if plan.route else JourneyStatus.PARTIAL
             return None
         self._status, self._idle = _EXPLORING if plan.question.exploring else _MOVING, 0
-        return self._confirmed(memory, here, plan.cells[plan.done + 1])
+        step = self._offered = self._step(memory.grid, here, plan.cells[plan.done + 1])
+        if step is None:  # another thread has edited the grid since we looked
+            self._plan = None
+            return self.next_step(snapshot)
+        return (
+            plan.cells[plan.done + 1]
+            if memory.in_view(step[0])
+            else self._unseen(memory, here, step[0])
+        )
 
     def _note_move(self, grid: Grid, here: Cell) -> None:
         before, offered, self._here = self._here, self._offered, here
         if before is not None and here != before:
-            self._last, self._offered = before, None
+            self._offered = None
             if offered is None or offered[0] != here[1] * grid.width + here[0]:
                 offered = self._step(grid, before, here)  # it slipped, or stepped unseen
             self._options.pop("heading", None)
@@ -266,22 +273,18 @@ class Navigator:
                 best = (cell, direction, price) if best is None or price < best[2] else best
         return best
 
-    def _confirmed(self, memory: Memory, here: Cell, cell: Cell) -> Cell:
-        """The planned step or, if that is out of view, a step in view that leads to it."""
-        grid = memory.grid
-        step = self._offered = self._step(grid, here, cell)
-        assert step is not None, "the watch misses no edit to the plan's steps"
-        if memory.in_view(step[0]):
+    def _unseen(self, memory: Memory, here: Cell, target: int) -> Cell:
+        """For a planned step that is out of view: one in view that leads to it, if there is one."""
+        grid, self._offered = memory.grid, None
+        start, cell = here[1] * grid.width + here[0], cell_at(target, grid.width)
+        if (start, target) in self._sidesteps or "avoid" in self._options:
             return cell
-        self._offered, start = None, here[1] * grid.width + here[0]
-        if (start, step[0]) not in self._sidesteps and "avoid" not in self._options:
-            self._sidesteps.add((start, step[0]))  # once, as it may not bring the cell into view
-            for index, _, _ in survey.steps_from(grid._board.terrain, start):
-                side = cell_at(index, grid.width)
-                between = (
-                    sorted((here[0], side[0], cell[0]))[1],
-                    sorted((here[1], side[1], cell[1]))[1],
-                )
-                if side == between and memory.in_view(index) and self._step(grid, side, cell):
-                    return side
+        self._sidesteps.add((start, target))  # once, as it may not bring the cell into view
+        for index, _, _ in survey.steps_from(grid._board.terrain, start):
+            side = cell_at(index, grid.width)
+            on_the_way = all(
+                min(a, c) <= b <= max(a, c) for a, b, c in zip(here, side, cell, strict=True)
+            )
+            if on_the_way and memory.in_view(index) and self._step(grid, side, cell):
+                return side
         return cell
