@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -21,8 +22,14 @@ SHARED = "waygrid._core._cython"
 setup(
     ext_modules=cythonize(
         [
-            Extension("*", ["src/waygrid/_core/loop.pyx"], extra_compile_args=FLAGS + LOOP_FLAGS),
-            Extension("*", ["src/waygrid/_core/*.pyx"], extra_compile_args=FLAGS),
+            *(
+                Extension(
+                    f"waygrid._core.{path.stem}",
+                    [path.as_posix()],
+                    extra_compile_args=FLAGS + LOOP_FLAGS * (path.stem == "loop"),
+                )
+                for path in sorted(Path("src/waygrid/_core").glob("*.pyx"))
+            ),
             Extension(SHARED, ["build/cython/_cython.c"], extra_compile_args=FLAGS),
         ],
         shared_utility_qualified_name=SHARED,

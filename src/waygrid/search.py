@@ -4,6 +4,7 @@ import sys
 from typing import NoReturn, Self
 
 from ._core.board import Board
+from ._core.inspection import frontier, guess
 from ._core.run import Run
 from ._core.terrain import Terrain
 from .cells import Cell, cell_at
@@ -94,8 +95,8 @@ class Search:
                 skipped[neighbor] = _REASONS[outcome]
         cell = cell_at(taken, width)
         log.record(cell, added)
-        guesses = {(x, y): run.estimate(terrain, y * width + x) for x, y in (cell, *added)}
-        estimates = {place: guess for place, guess in guesses.items() if guess is not None}
+        guesses = {(x, y): guess(run, terrain, y * width + x) for x, y in (cell, *added)}
+        estimates = {place: left for place, left in guesses.items() if left is not None}
         return Step(cell, cost, added, skipped, estimates, log, len(log))
 
     def __reduce__(self) -> NoReturn:
@@ -119,7 +120,7 @@ class Search:
     def _current_log(self, run: Run, width: int) -> FrontierLog:
         log = self._log
         if log is None or log.is_full or self._log_began + len(log) != run.expanded:
-            frontier = {cell_at(index, width): cost for index, cost in run.frontier().items()}
-            log = self._log = FrontierLog(frontier)
+            waiting = {cell_at(index, width): cost for index, cost in frontier(run).items()}
+            log = self._log = FrontierLog(waiting)
             self._log_began = run.expanded
         return log

@@ -13,8 +13,9 @@ cdef enum:
     STRIP_ROWS = 64
 
 
-cdef inline void set_pace(State* s, bint loose, double least_paid, double typical) noexcept nogil:
+cdef inline void set_pace(State* s, bint loose, double typical) noexcept nogil:
     """`typical` is what the estimate charges for a unit of distance, from the start."""
+    cdef double least_paid = s.least_paid / s.cost_unit
     # With no estimate, no step is cheaper than a bucket is wide, so none is taken too soon.
     s.bucket_width = least_paid * s.layers.ruler.shortest
     if s.order >= MOST_PROMISING and typical:

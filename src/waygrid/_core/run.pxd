@@ -18,8 +18,6 @@ cdef class Run:
     cdef Py_ssize_t height
     cdef Landmarks landmarks
     cdef bint loose
-    cdef double least_paid
-    cdef double jump_lengths[8]
     cdef Sums columns
     cdef Sums rows
     cdef readonly bint busy
@@ -28,7 +26,6 @@ cdef class Run:
     cdef readonly tuple walk
 
     cdef int give_back(self) except -1
-    cdef int measure(self, Terrain terrain, double max_cost) except -1
     cdef int borrow_memory(self, Terrain terrain) except -1
     cdef void mark_avoided(self, bint on) noexcept
     cdef int read_profile(self, Terrain terrain) except -1

@@ -4,20 +4,18 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.limits cimport LLONG_MAX
-from libc.math cimport INFINITY, ldexp
+from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint32_t
 
-from .buckets cimport Buckets, head_count
 from .directory cimport FIRST_BITS, empty, node_for
 from .frontier cimport HEAP, QUEUE, STACK, clear
 from .guide cimport Guide, distance_left, estimate, heed_landmarks, heed_links
-from .heap cimport node_of
-from .layers cimport is_plain, position
+from .layers cimport position
 from .line cimport AVOIDED, BESIDE_AVOIDED, View, is_free
 from .loop cimport FOUND, RUNNING, run_recording, run_silently
+from .measures cimport measure
 from .memory cimport zeroed
 from .pace cimport set_pace
-from .rules cimport STRAIGHT
 from .state cimport (
     BACKWARD,
     CHEAPEST,
@@ -28,7 +26,6 @@ from .state cimport (
     NEWEST,
     OLDEST,
     cell_of,
-    is_taken,
     offer,
 )
 from .tracer cimport Silent
@@ -90,7 +87,7 @@ cdef class Run:
         if s.order >= MOST_PROMISING:
             self.landmarks = terrain.landmarks
 
-        self.measure(terrain, max_cost)
+        measure(s, terrain.ranges[1], max_cost)
         if algorithm == "field":  # with no estimate, ties do no harm
             s.lengths = terrain.layers.ruler.lengths
         self.borrow_memory(terrain)
@@ -121,30 +118,6 @@ cdef class Run:
             scratch.next_arrival = self.state.next_arrival
             self.scratch = None
             scratch.give_back()
-        return 0
-
-    cdef int measure(self, Terrain terrain, double max_cost) except -1:
-        """Set the prices of steps, and the estimate that suits them."""
-        cdef State* s = &self.state
-        cdef Guide* guide = &s.guide
-        cdef double cheapest = terrain.ranges[1].cheapest, diagonal
-        self.least_paid = terrain.ranges[1].least_paid
-        s.share_left = 0.5 if s.layers.rules.mean else s.ways == BACKWARD
-        s.lengths, s.cost_unit, s.max_cost = s.layers.ruler.tidy, 1, max_cost * (1 + 2e-12)
-        guide.along, guide.across = s.layers.ruler.along, s.layers.ruler.across
-        guide.scale = 0 if s.order == NEAREST else cheapest
-
-        s.even = s.jumps and is_plain(s.layers) and 0 < cheapest == terrain.ranges[1].dearest
-        if s.even:
-            guide.scale, s.cost_unit, s.max_cost = 1, cheapest, s.max_cost / cheapest
-        if s.even and s.layers.rules.count == 8:
-            # Pruning needs a diagonal strictly between one straight step and two.
-            diagonal = min(max(s.lengths[STRAIGHT], 1 + ldexp(1, -32)), 2 - ldexp(1, -32))
-            s.max_cost *= max(diagonal / s.lengths[STRAIGHT], 1)
-            guide.across = diagonal - 1
-            for d in range(8):
-                self.jump_lengths[d] = 1 if d < STRAIGHT else diagonal
-            s.lengths = self.jump_lengths
         return 0
 
     cdef int borrow_memory(self, Terrain terrain) except -1:
@@ -243,7 +216,7 @@ cdef class Run:
             heed_links(guide)
         heed_landmarks(guide, self.landmarks, s.cost_unit)
         cdef double left = estimate(guide, start, x, y, distance)
-        set_pace(s, self.loose, self.least_paid / s.cost_unit, distance and left / distance)
+        set_pace(s, self.loose, distance and left / distance)
 
     cdef void sow(self, Py_ssize_t cell, double cost, int heading) noexcept nogil:
         cdef State* s = &self.state
@@ -295,45 +268,6 @@ cdef class Run:
             return None
         events = [(cell, outcome, cost * s.cost_unit) for cell, outcome, cost in events]
         return cell_of(s, s.last_taken), s.nodes[s.last_taken].cost * s.cost_unit, events
-
-    def estimate(self, Terrain terrain not None, Py_ssize_t cell):
-        """What the search guesses is left from a cell, or None if it does not guess."""
-        self.check_terrain(terrain)
-        terrain.check(cell)
-        cdef State* s = &self.state
-        cdef Py_ssize_t x, y
-        x, y = position(s.layers, cell)
-        cdef double distance = distance_left(&s.guide, x, y)
-        if s.order >= MOST_PROMISING:
-            return estimate(&s.guide, cell, x, y, distance) * s.cost_unit
-        return distance if s.order == NEAREST else None
-
-    def frontier(self):
-        """The cost of each node on the frontier, in order of arrival."""
-        if self.busy:
-            raise RuntimeError("the search is running")
-        cdef State* s = &self.state
-        cdef Py_ssize_t i, node
-        cdef const Buckets* buckets = &s.frontier.buckets
-        cdef uint32_t at
-        cdef list nodes = [], waiting
-        self.busy = True  # making objects can run other threads
-        try:
-            for i in range(s.frontier.first, s.frontier.end):
-                nodes.append(node_of(s.frontier.entries[i]))
-            for i in range(head_count(buckets.strip_count) if buckets.count else 0):
-                at = buckets.heads[i]
-                while at:
-                    nodes.append(node_of(buckets.slots[at].entry))
-                    at = buckets.slots[at].next
-            waiting = [
-                (s.nodes[node].arrival, cell_of(s, node), s.nodes[node].cost * s.cost_unit)
-                for node in nodes
-                if not is_taken(s, node)
-            ]
-        finally:
-            self.busy = False
-        return {index: cost for _, index, cost in sorted(waiting)}
 
     cdef int check_terrain(self, Terrain terrain) except -1:
         if self.busy:

@@ -49,6 +49,8 @@ cdef struct State:
     bint even  # all cells cost the same, and that is the unit of cost
     double cost_unit  # what a cost of 1 in the nodes stands for
     const double* lengths  # of steps, laid out as the ruler's
+    double jump_lengths[8]  # room for those of an even search
+    double least_paid  # the cheapest cell that is not free
     double share_left  # how much of a step's price comes from the cell being expanded
     double turn_cost
     int heading_bits  # a node's index is its cell's, shifted by these
