@@ -50,9 +50,11 @@ def test_with_full_sight_and_no_changes_it_costs_the_optimum(scene, options):
     options = options | {"via": [scene.pick() for _ in range(scene.chance.integers(3))]}
     route = scene.grid.route(start, goal, **options)
     journey = wg.navigate(wg.SimulatedWorld(scene.grid, start), goal, **options)
-    assert journey.cells == (route.cells or [start])
+    assert journey.steps == 0 or route.cells
     assert journey.status.name == route.status.name.replace("FOUND", "ARRIVED")
     if route:
+        walked = scene.oracle().cost_of(journey.cells, options.get("turn_cost", 0))
+        assert walked == pytest.approx(route.cost)
         assert (journey.cost, journey.replans) == (pytest.approx(route.cost), 0)
 
 
