@@ -68,10 +68,7 @@ $(BIN)/python:
 	@$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 
-.venv/.dev .venv/.sanitize: .venv/.dev
-	scripts/sanitize.sh $(CURDIR)/$(BIN)/python
-
-bench: .venv/.%: .venv/.installed
+.venv/.dev .venv/.bench: .venv/.%: .venv/.installed
 	$(INSTALL) --no-build-isolation --editable ".[$*]"
 	@touch $@
 

@@ -131,6 +131,10 @@ def test_it_takes_a_door_that_opens_and_ignores_what_does_not_matter():
     grid[1, 0] = grid[2, 0] = 1
     assert navigator.next_step(wg.Snapshot(grid, grid.start)) == (1, 0)
     assert (navigator.replans, navigator.route.cost) == (1, 4)
+    for door, cost in [(wg.WALL, 12), (1, 4)] * 2:
+        grid[2, 0] = door
+        navigator.next_step(wg.Snapshot(grid, grid.start))
+        assert navigator.route.cost == cost
 
 
 @pytest.mark.parametrize("period", [1, 2, 3])

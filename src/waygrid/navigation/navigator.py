@@ -64,7 +64,7 @@ class Navigator:
         self._memory: Memory | None = None
         self._route: Route | None = None
         self._question: Question | None = None  # the one that the route answers
-        self._replans = self._debt = 0
+        self._replans = self._moves = self._debt = 0
         self._cost = 0.0
         self._here: Cell | None = None
         self._offered: tuple[int, int, float] | None = None  # a cell, direction and price
@@ -86,7 +86,8 @@ class Navigator:
         self._status = JourneyStatus.IDLE
         self._plan: Plan | None = None
         self._failed_on: object = None
-        self._switches: dict[Cell, float] = {}  # where it changed plan by choice, and for what
+        # Where it changed plan by choice: for what cost, and after how many moves.
+        self._switches: dict[Cell, tuple[float, int]] = {}
         self._sidesteps: set[tuple[int, int]] = set()
         self._doubted_at, self._idle, self._pause = -1, 0, _FIRST_PAUSE
 
@@ -164,7 +165,7 @@ class Navigator:
     def _note_move(self, grid: Grid, here: Cell) -> None:
         before, offered, self._here = self._here, self._offered, here
         if before is not None and here != before:
-            self._offered = None
+            self._offered, self._moves = None, self._moves + 1
             if offered is None or offered[0] != here[1] * grid.width + here[0]:
                 offered = self._step(grid, before, here)  # it slipped, or stepped unseen
             self._options.pop("heading", None)
@@ -193,9 +194,11 @@ class Navigator:
         if not plan.is_beaten_by(route):
             self._debt = route.expanded + route.steps // 8
             watch.searched()
+            return True
         # A door that opens and shuts must not pull the walker to and fro for ever.
-        elif route.cost < self._switches.get(here, WALL):
-            self._switches[here] = route.cost
+        cost, moves = self._switches.get(here, (WALL, 0))
+        if route.cost < cost or moves == self._moves:
+            self._switches[here] = route.cost, self._moves
             self._adopt(memory.grid, question, route)
         return True
 
@@ -218,7 +221,8 @@ class Navigator:
         if self._failed_on == (board, board.edit_count, here) and self._scout is None:
             return
         question, route = self._search(memory, here)
-        if not route.steps and not route and self._doubted_at != memory.discoveries:
+        stumped = not route.steps and not route and memory.seen_at is not None
+        if stumped and self._doubted_at != memory.discoveries:
             self._doubted_at = memory.discoveries
             memory.doubt(helps=lambda: self._search(memory, here)[1].steps > 0)
             question, route = self._search(memory, here)
