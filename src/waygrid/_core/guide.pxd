@@ -83,6 +83,15 @@ cdef inline double profile_bound(const Guide* guide, Py_ssize_t x, Py_ssize_t y)
     return least
 
 
+cdef inline bint outdone(
+    const Guide* guide, Py_ssize_t cell, Py_ssize_t x, Py_ssize_t y
+) noexcept nogil:
+    """Whether the landmarks beat the profile here, so that it is not worth its time."""
+    if guide.bearings.readings == NULL or guide.columns.rising == NULL:
+        return False
+    return landmark_bound(&guide.bearings, cell) > 1.1 * profile_bound(guide, x, y)
+
+
 cdef inline double crossing(
     Sums sums, Py_ssize_t at, Py_ssize_t low, Py_ssize_t high
 ) noexcept nogil:

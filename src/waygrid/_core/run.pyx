@@ -9,7 +9,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from .directory cimport FIRST_BITS, empty, node_for
 from .frontier cimport HEAP, QUEUE, STACK, clear
-from .guide cimport Guide, distance_left, estimate, heed_landmarks, heed_links
+from .guide cimport Guide, distance_left, estimate, heed_landmarks, heed_links, outdone
 from .layers cimport position
 from .line cimport AVOIDED, BESIDE_AVOIDED, View, is_free
 from .loop cimport FOUND, RUNNING, run_recording, run_silently
@@ -210,11 +210,11 @@ cdef class Run:
         guide.one_cell = s.goal.count == 1 and s.layers.ruler.octile
         cdef double distance = distance_left(guide, x, y)
         guide.columns, guide.rows = self.columns, self.rows
-        if distance <= FAR:
-            guide.columns.rising = NULL
         if s.goal.count:
             heed_links(guide)
         heed_landmarks(guide, self.landmarks, s.cost_unit)
+        if distance <= FAR or outdone(guide, start, x, y):
+            guide.columns.rising = NULL
         cdef double left = estimate(guide, start, x, y, distance)
         set_pace(s, self.loose, distance and left / distance)
 

@@ -95,9 +95,12 @@ class Job:
         return places[~np.repeat(large, sizes)], groups
 
     def _chunks(self, parts: list[Places], workers: int) -> Iterable[Callable[[], None]]:
+        """They get smaller towards the end, so that the workers finish together."""
         places = np.concatenate(parts)
-        size = min(len(places) // (8 * workers) + 1, _LARGEST_CHUNK)
-        return [partial(self._search, places[i : i + size]) for i in range(0, len(places), size)]
+        while len(places):
+            size = min(len(places) // (3 * workers) + 1, _LARGEST_CHUNK)
+            yield partial(self._search, places[:size])
+            places = places[size:]
 
     def _search(self, places: Places) -> None:
         terrain = self._terrain
