@@ -61,7 +61,8 @@ def tables(results: list[Result]) -> Iterator[str]:
             yield row(kind, str(moves), *figures)
 
     behind = [f"{r.peer} on {r.name} with {r.moves} moves" for r in results if r.lead < 1]
-    yield f"\nA peer is ahead on {'these maps: ' + '; '.join(behind) if behind else 'none of the maps'}."
+    where = f"these maps: {'; '.join(behind)}" if behind else "none of the maps"
+    yield f"\nA peer is ahead on {where}."
     yield "\n![The lead on each map](performance.svg)\n"
     yield table_head(
         "Map", "Moves", "Fastest peer", "Its time", "waygrid", "Lead", "Prepared", "Lead",
