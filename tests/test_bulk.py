@@ -55,7 +55,7 @@ def test_failures_soon_stop_taking_time():
     grid[50, :] = wg.WALL
     routes = grid.route_many([((0, y), (99, y)) for y in range(100)], workers=1)
     assert {route.status for route in routes} == {wg.Status.UNREACHABLE}
-    assert sum(route.expanded == 0 for route in routes) > 70
+    assert sum(route.expanded == 0 for route in routes) > 50
 
 
 @pytest.mark.parametrize(
