@@ -28,7 +28,7 @@ class Tree(NamedTuple):
         if self.nodes is None:
             return np.where(self.parents[nodes] < 0, -1, nodes)
         places = np.searchsorted(self.nodes, nodes.astype(np.uint32))
-        return np.where(np.append(self.nodes, -1)[places] == nodes, places, -1)
+        return np.where(np.append(self.nodes.astype(np.int64), -1)[places] == nodes, places, -1)
 
     def nodes_at(self, places: NDArray[np.int32] | NDArray[np.int64]) -> NDArray[np.int64]:
         return (places if self.nodes is None else self.nodes[places]).astype(np.int64)
