@@ -74,6 +74,16 @@ def test_prepared_and_then_edited(scene):
         ask(scene)
 
 
+@pytest.mark.parametrize("diagonal", [1, 2])
+@given(maps([[1]], ROOMY), st.sampled_from(["never", "one", "always"]))
+@FEWER
+def test_wrapped_edges_that_are_all_wall(diagonal, drawn, corners):
+    costs, chance = np.pad(drawn[0], 1, constant_values=wg.WALL), drawn[1]
+    scene = Scene(costs, chance, wg.Moves(8, corners, diagonal, wrap="xy"))
+    assert scene.grid.route(scene.pick(), scene.pick()).algorithm == "astar"
+    ask(scene)
+
+
 def test_what_keeps_the_tables_and_what_drops_them():
     grid = generate.maze(41, 41)
     ends = (0, 0), (40, 40)

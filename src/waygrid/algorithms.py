@@ -52,7 +52,8 @@ def _why_not_jumps(terrain: Terrain, origin: Origin) -> str | None:
     moves = origin.moves
     if moves.kind != "square" or not origin.in_cells:
         return "it needs the usual 4 or 8 moves on square cells"
-    even = not terrain.rough_count and terrain.uniform
+    # As in _core/measures.pxd. A link or a wrapped edge counts even if walls hide it.
+    even = terrain.uniform and terrain.cheapest > 0 and not (moves.wrap or terrain.has_passages)
     if moves.count == 8:
         # Only on an even map are sums exact enough to tell a diagonal from a tie.
         low, high = (1, 2) if even or terrain.contrast == 0 else (1.1, 1.9)
