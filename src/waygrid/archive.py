@@ -82,6 +82,13 @@ def read(path: Path, max_side: int) -> State:
         raise WaygridError("the file is damaged: its header does not describe its cells") from None
 
 
+def question_in(path: Path) -> dict[str, Any]:
+    """The goals and options of a recorded plan, from a file that `read` has accepted."""
+    with gzip.open(path) as file:
+        file.readline()
+        return dict(json.loads(file.readline())["question"] or {})
+
+
 def _check_version(line: bytes) -> None:
     found = re.fullmatch(rb"waygrid ([1-9]\d*)\n", line)
     if not found:

@@ -54,6 +54,10 @@ def pairs_of(indices: NDArray[np.integer[Any]], width: int) -> NDArray[np.int32]
     return np.stack(np.divmod(indices.astype(np.int32), width)[::-1], axis=1)
 
 
+def indices_of(pairs: NDArray[np.int32], width: int) -> NDArray[np.uint32]:
+    return (pairs[:, 1] * width + pairs[:, 0]).astype(np.uint32)
+
+
 def as_list(pairs: NDArray[np.int32]) -> list[Cell]:
     return list(zip(pairs[:, 0].tolist(), pairs[:, 1].tolist(), strict=True))
 

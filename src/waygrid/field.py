@@ -19,7 +19,7 @@ from .placement import Placement
 from .query import Terms, too_dear
 from .route import Notes, Route, Status
 from .scalars import amount, finite_amount
-from .tree import Tree, grow
+from .tree import Tree, flood, tree_of
 
 Sources: TypeAlias = Cells | Mapping[Cell, float]
 
@@ -210,7 +210,7 @@ def make_field(
         avoided = CellSet(terrain, np.setdiff1d(as_indices(avoid, terrain, "cell to avoid"), cells))
     terms = Terms(math.inf if max_cost is None else amount(max_cost, "max_cost"), avoided=avoided)
     ways = "backward" if inward else "forward"
-    tree, _ = grow(terrain, cells, terms, ways=ways, root_costs=costs)
+    tree = tree_of(terrain, flood(terrain, cells, terms, ways, costs))
     return Field(
         terrain, origin, tree, cells, inward, Notes(avoided=avoided.tobytes() if avoided else b"")
     )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ._core.cell_set import CellSet
 from ._core.terrain import Terrain
-from .cells import CellLike, Sized, as_cells, index_of
+from .cells import CellLike, Sized, as_cells, index_of, indices_of
 from .costs import numbers
 from .errors import WaygridError, quote
 
@@ -44,8 +44,7 @@ def as_indices(cells: Any, terrain: Sized, role: str) -> Indices:
             f"an array that gives each {role} must be a boolean mask or n x 2 cells, "
             f"not {cells.dtype} of shape {cells.shape}"
         )
-    pairs = as_cells(cells, terrain, role)
-    return (pairs[:, 1] * terrain.width + pairs[:, 0]).astype(np.uint32)
+    return indices_of(as_cells(cells, terrain, role), terrain.width)
 
 
 def frozen(cells: Any) -> Any:

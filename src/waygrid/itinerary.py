@@ -19,7 +19,7 @@ from .origin import Origin
 from .query import NO_TERMS, Query, Terms, too_dear
 from .route import Notes, Route, Status
 from .routing import find_route
-from .tree import grow
+from .tree import flood, tree_of
 
 # How far from a goal that cannot be reached we look for a cell that can, before we flood.
 _NEARBY = (2, 8, 32)
@@ -147,7 +147,9 @@ class Itinerary:
             terms = self._terms_for(walker)
             if terms.max_cost == math.inf:  # turns cannot put a cell out of reach
                 terms = terms._replace(turn_cost=0)
-            tree, headings = grow(terrain, walker.cell, terms)
+            run = flood(terrain, walker.cell, terms)
+            tree, headings = tree_of(terrain, run), run.headings
+            del run  # so that the next search can use its memory
             self._expanded, self._failure = self._expanded + tree.expanded, tree.ending
             if not self._may_go_on():
                 return []

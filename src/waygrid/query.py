@@ -57,14 +57,11 @@ class Query:
         self.start, self.goal, self.terms = start, goal, terms
         aimed = goal.function is None
         # A named algorithm should show its own work.
-        self.loose = self.may_take_short_cuts = aimed and algorithm == "auto"
-        if terms is NO_TERMS:
-            self.algorithm = choose(algorithm, terrain, origin, aimed)
-        else:
-            extra = "turn_cost" if terms.turn_cost else "avoid" if terms.avoided else ""
-            self.algorithm = choose(algorithm, terrain, origin, aimed, extra)
-            # Whether a limit is hit should not depend on what earlier searches learnt.
-            self.may_take_short_cuts &= terms[:2] == NO_TERMS[:2]
+        self.loose = aimed and algorithm == "auto"
+        # Whether a limit is hit should not depend on what earlier searches learnt.
+        self.may_take_short_cuts = self.loose and terms[:2] == NO_TERMS[:2]
+        extra = "turn_cost" if terms.turn_cost else "avoid" if terms.avoided else ""
+        self.algorithm = choose(algorithm, terrain, origin, aimed, extra)
 
         self.blocked = Status.GOAL_BLOCKED if goal.blocked else None
         if terrain.cost_at(start) == math.inf:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ._core import sight, survey
 from ._core.terrain import Terrain
-from .cells import Cell, as_list
+from .cells import Cell, as_list, indices_of
 from .errors import WaygridError
 from .origin import Origin
 from .route import Notes
@@ -32,7 +32,7 @@ def pulled_taut(
     placement, sides = origin.placement, [(1, 0), (0, 1)]
     sizes = None if placement is None else placement.ground_lengths(sides, terrain.height)
     sizes = np.ones((1, 2)) if sizes is None else np.ascontiguousarray(sizes)
-    cells = (walk[:, 1] * terrain.width + walk[:, 0]).astype(np.uint32)
+    cells = indices_of(walk, terrain.width)
     marks = None
     if notes.avoided:
         avoided = np.frombuffer(notes.avoided, np.uint32)

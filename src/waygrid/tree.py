@@ -56,16 +56,8 @@ def flood(
     return run
 
 
-def grow(
-    terrain: Terrain,
-    roots: int | Indices,
-    terms: Terms = NO_TERMS,
-    *,
-    ways: str = "forward",
-    root_costs: NDArray[np.float64] | None = None,
-) -> tuple[Tree, int]:
-    """The tree, and how many nodes there are to a cell."""
-    run = flood(terrain, roots, terms, ways, root_costs)
+def tree_of(terrain: Terrain, run: Run) -> Tree:
+    """What a flood found."""
     roll = harvest.roll_of(run)
     nodes = None if roll is None else np.unique(np.frombuffer(roll, np.uint32))
     size = terrain.size * run.headings if nodes is None else len(nodes)
@@ -75,4 +67,4 @@ def grow(
     else:
         harvest.read_some(run, nodes, costs, parents)
         parents = np.searchsorted(nodes, parents.view(np.uint32)).astype(np.int32)
-    return Tree(nodes, costs, parents, STATUSES[run.result], run.expanded), run.headings
+    return Tree(nodes, costs, parents, STATUSES[run.result], run.expanded)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..cells import Sized, as_cells, index_of
+from ..cells import Sized, as_cells, index_of, indices_of
 from ..errors import WaygridError, quote
 from ..goals import Cells, as_indices
 from ..route import Route
@@ -46,7 +46,7 @@ class Solver:
 
 
 def route_many(grid: "Grid", pairs: Any, workers: int | None, client: Any) -> list[Route]:
-    checked = _as_pairs(pairs, grid._board.terrain)
+    checked = as_pairs(pairs, grid._board.terrain)
     return Solver(grid, workers, client).routes(checked)
 
 
@@ -68,10 +68,9 @@ def cost_matrix(
     return matrix
 
 
-def _as_pairs(pairs: Any, size: Sized) -> Pairs:
+def as_pairs(pairs: Any, size: Sized) -> Pairs:
     if isinstance(pairs, np.ndarray) and pairs.shape[1:] in ((2, 2), (4,)):
-        cells = as_cells(pairs.reshape(-1, 2), size)
-        return (cells[:, 1] * size.width + cells[:, 0]).astype(np.uint32).reshape(-1, 2)
+        return indices_of(as_cells(pairs.reshape(-1, 2), size), size.width).reshape(-1, 2)
     if isinstance(pairs, (str, bytes)) or not isinstance(pairs, Iterable):
         raise WaygridError(f"expected a list of (start, goal) pairs, not {quote(pairs)}")
     indices: list[int] = []

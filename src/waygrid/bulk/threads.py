@@ -18,7 +18,7 @@ from ..editing import costs_of
 from ..origin import Origin
 from ..query import too_dear
 from ..route import Route, Status
-from ..tree import grow
+from ..tree import flood, tree_of
 
 Pairs = NDArray[np.uint32]  # n x 2 indices: a start and a goal
 Places = NDArray[np.intp]  # in the list of pairs
@@ -120,7 +120,8 @@ class Job:
 
     def _share(self, end: int, places: Places) -> None:
         pairs, width = self._pairs[places], self._terrain.width
-        tree, _ = grow(self._terrain, int(pairs[0, end]), ways="backward" if end else "forward")
+        ways = "backward" if end else "forward"
+        tree = tree_of(self._terrain, flood(self._terrain, int(pairs[0, end]), ways=ways))
         at = tree.places(pairs[:, 1 - end].astype(np.int64))
         if (tree.costs[at[at >= 0]] == math.inf).any():
             raise too_dear()

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import click
-import numpy as np
 from rich.progress import Progress
 
 from ..atomic import replacing
-from ..bulk import Solver
+from ..bulk import Solver, as_pairs
 from ..cells import Cell, as_cell
 from ..errors import WaygridError
 from ..formats import pairs
@@ -114,10 +113,7 @@ def _answered(
                 ]
         except WaygridError as error:
             faults[line] = str(error)
-    indices = [y * grid.width + x for cells in ends.values() for x, y in cells]
-    routes = dict(
-        zip(ends, solver.routes(np.array(indices, np.uint32).reshape(-1, 2)), strict=True)
-    )
+    routes = dict(zip(ends, solver.routes(as_pairs(ends.values(), grid)), strict=True))
     for line, numbers, _ in block:
         route = routes.get(line)
         if route is None:

@@ -10,7 +10,6 @@ import click
 from rich.console import Console
 
 from .. import archive
-from .._core.terrain import MAX_CELLS
 from ..algorithms import ALGORITHMS, Algorithm
 from ..cells import Cell, as_cells, as_list
 from ..errors import WaygridError
@@ -101,5 +100,4 @@ def asks_a_question(command: Callable[..., None]) -> Callable[..., None]:
 def _recorded_question(source: str) -> dict[str, Any]:
     if Path(source).suffix.lower() != archive.SUFFIX:
         return {}
-    question: dict[str, Any] = archive.read(Path(source), MAX_CELLS)["question"]
-    return question
+    return archive.question_in(Path(source))

@@ -10,6 +10,7 @@ from ..cells import cell_at
 from ..costs import WALL
 from ..goals import Indices
 from ..grid import Grid
+from ..passages import REMOVE
 from .snapshot import Snapshot
 
 _FEW_EDITS = 512
@@ -104,6 +105,6 @@ class Memory:
     ) -> None:
         board = self.grid._board
         known = survey.passages(board.terrain, links, cells)
-        for pair, cost in (dict.fromkeys(known, -1.0) | now).items():
+        for pair, cost in (dict.fromkeys(known, REMOVE) | now).items():
             if known.get(pair) != cost:
                 board.set_passage(links, *pair, cost, False)
