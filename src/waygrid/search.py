@@ -35,7 +35,8 @@ class Search:
     Iterate it to get a `Step` for each cell that it expands, or call `advance` to let it run
     without tracing. The two can be mixed. A search with `turn_cost` can only advance.
 
-    It takes no short cuts: given a goal that is a wall, it expands every cell that it can reach.
+    It takes no short cuts. It expands cells in the exact order of its algorithm, each at most once,
+    and given a goal that is a wall, it expands every cell that it can reach.
     Resuming it after its grid has been edited raises `WaygridError`.
 
     Example:
@@ -51,6 +52,7 @@ class Search:
         for name in ("closest", "snap", "via"):
             if getattr(query, name):
                 raise WaygridError(f"{name} can take several searches, so only route has it")
+        query.is_watched = True
         self._editor, self._query, self._context = editor, query, context
         self._log: FrontierLog | None = None
         self._log_began = 0  # cells expanded before the log's first trip

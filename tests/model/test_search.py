@@ -102,3 +102,19 @@ def test_a_goal_function_cannot_advance_its_own_search():
 def test_estimates(algorithm, estimates):
     step = next(wg.Grid.from_text("353").search((0, 0), (2, 0), algorithm=algorithm))
     assert step.estimates == estimates
+
+
+@pytest.mark.parametrize("prepared", [False, True])
+@pytest.mark.parametrize("moves", [4, 8, 16])
+def test_a_watched_search_takes_the_least_cell_each_time_and_none_twice(moves, prepared):
+    grid = wg.generate.hills(70, 70, seed=2, moves=moves)
+    if prepared:
+        grid.prepare()
+    search, priorities, taken = grid.search((3, 3), (66, 64)), [], []
+    search.advance(60)  # so that the frontier is already large
+    for step in search:
+        priorities.append(step.cost + step.estimates[step.cell])
+        taken.append(step.cell)
+    assert len(set(taken)) == len(taken) > 5
+    assert priorities == pytest.approx(sorted(priorities), rel=1e-9)
+    assert search.route.cost == pytest.approx(grid.route((3, 3), (66, 64)).cost)

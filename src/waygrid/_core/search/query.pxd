@@ -24,6 +24,7 @@ cdef class Query:
     cdef public int prefer
     cdef public bint forward
     cdef public bint backward
+    cdef public bint is_watched
 
     cdef public CellSet targets
     cdef public Py_ssize_t within

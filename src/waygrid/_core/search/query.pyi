@@ -27,6 +27,7 @@ class Query:
     prefer: int
     forward: bool
     backward: bool
+    is_watched: bool
     targets: CellSet
     within: int
     at_least: int

@@ -34,6 +34,7 @@ cdef class Query:
     turn_cost, heading: the price of a change of direction, and the first direction.
     prefer: which of the cheapest paths to give, as a `Preference`.
     forward, backward: whether to follow steps along their direction, against it, or both.
+    is_watched: whether the caller can see each expansion.
 
     What only the planner reads, to turn a query into several legs: `targets`, the goals as the
     caller gave them, and the options `via`, `snap`, `closest` and `within`, which is a ring if
@@ -77,8 +78,8 @@ cdef class Query:
 
     cdef bint may_reorder(self) noexcept:
         """Whether nodes may be expanded a little out of order, which is faster and as exact.
-        A named algorithm should show its own work, and a goal function sees the order."""
-        return self.goals.function is None and self.requested == "auto"
+        A named algorithm should show its own work. A watcher and a goal function see the order."""
+        return self.goals.function is None and self.requested == "auto" and not self.is_watched
 
     @property
     def may_take_short_cuts(self):

@@ -79,6 +79,8 @@ cdef class Run:
                 s.extra_halts = self.overlay.extra_halts(&terrain.map)
         if s.order == MOST_PROMISING:
             self.landmarks = terrain.tables.get(Landmarks)
+            if query.is_watched and self.landmarks is not None and self.landmarks.slack:
+                self.landmarks = None  # rounded ones are not consistent, and so reopen nodes
             s.fewest_steps = terrain.map.cost_range.cheapest == 0
         set_prices(s, query.max_cost, self.overlay is None or self.overlay.only_avoids)
 
