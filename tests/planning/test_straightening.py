@@ -3,6 +3,7 @@
 import heapq
 import json
 import math
+import pickle
 from dataclasses import replace
 from itertools import pairwise
 
@@ -270,3 +271,16 @@ def test_the_command_line_takes_a_preference(waygrid, tmp_path):
     for prefer in ("line", "few_turns"):
         output = waygrid("route", str(tmp_path / "hall.txt"), "--prefer", prefer, "--json").output
         assert (turns(json.loads(output)["cells"]) == 1) == (prefer == "few_turns")
+
+
+@pytest.mark.parametrize("max_cost", [None, 25])  # a small field is kept in another way
+@pytest.mark.parametrize("rule", [wg.Moves(16), wg.Moves(16, charge="mean"), *SHOVED], ids=repr)
+def test_a_field_s_route_keeps_to_the_line_under_any_rule(rule, max_cost):
+    grid = field_of(rule, 400, 200) if max_cost else field_of(rule, 64, 44)
+    chance = np.random.default_rng(2)
+    for field in (make((30, 20), max_cost=max_cost) for make in (grid.field_from, grid.field_to)):
+        again = pickle.loads(pickle.dumps(field))
+        for cell in chance.integers(2, (60, 40), size=(25, 2)).tolist():
+            if route := field.route(cell):
+                assert stray(route.cells, rule) <= A_CELL, cell
+                assert again.route(cell) == route

@@ -20,7 +20,12 @@ _UNFINISHED, _FINISHED = Progress.UNFINISHED.value, Progress.FINISHED.value
 
 def can_sweep(terrain: Terrain, query: Query) -> bool:
     """Return whether sweeps can answer the query. They know nothing of headings or long steps."""
-    if query.turn_cost or terrain.moves.kind not in ("square", "hex"):
+    return terrain.moves.kind in ("square", "hex") and costs_give_routes(terrain, query)
+
+
+def costs_give_routes(terrain: Terrain, query: Query) -> bool:
+    """Return whether one cost for each cell is enough to read the query's routes from."""
+    if query.turn_cost:
         return False
     penalty = 0 if query.overlay is None else query.overlay.largest_penalty
     return terrain.most_for_a_path(penalty) < _LARGEST_SUM
@@ -33,7 +38,7 @@ def available_cores() -> int:
 
 
 def finish(sweep: Sweep, terrain: Terrain, workers: int | None = 1) -> bool:
-    """Sweep to the end. Returns False if the map is so winding that the search loop is faster."""
+    """Sweep to the end. Returns False if the rule or a winding map calls for the search loop."""
     while (progress := sweep.work(VISITS_PER_SLICE)) == _UNFINISHED:
         if workers is None:
             work = terrain.size * (1 if terrain.elevation is None else _WORK_ON_SLOPES)

@@ -7,6 +7,7 @@ Both have an entry for each "slot". In a large tree a node's slot is its index. 
 its nodes in order, and a slot is a position in that list.
 """
 
+import math
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -147,8 +148,9 @@ class SweptTree:
         return self._implicit.path(slot, self.expanded, version)
 
     def explicit(self) -> Tree:
-        parents, ways = np.empty(len(self.costs), np.int32), np.empty(len(self.costs), np.uint8)
-        self._implicit.read_parents(None, parents, ways)
+        implicit, parents = self._implicit, np.empty(len(self.costs), np.int32)
+        ways = np.empty(len(parents) * math.ceil(implicit.terrain.moves.count / 8), np.uint8)
+        implicit.read_parents(None, parents, ways)
         return Tree(None, self.costs, parents, self.ending, self.expanded, ways)
 
 
@@ -167,7 +169,7 @@ def grow_tree(
 ) -> AnyTree:
     """Search from a `field_query` to its end. With `turn_cost`, the nodes are not cells: see
     `cells_reached`. A tree that is to be updated needs the `edit_count` of its terrain."""
-    if not sweeps.can_sweep(terrain, query):
+    if not sweeps.costs_give_routes(terrain, query):
         return _read_tree(terrain, *_run_loop(terrain, query, "tree"))
     sweep = Sweep(terrain, query)
     if not sweeps.finish(sweep, terrain, workers):
@@ -197,7 +199,7 @@ def listed_tree(listed: tuple[bytes, ...], ending: Status) -> Tree:
     """Return the tree that `ImplicitTree.listed` describes."""
     nodes, costs, parents, ways = listed
     arrays = np.frombuffer(nodes, np.uint32), np.frombuffer(costs), np.frombuffer(parents, np.int32)
-    return Tree(*arrays, ending, len(ways), np.frombuffer(ways, np.uint8))
+    return Tree(*arrays, ending, len(arrays[0]), np.frombuffer(ways, np.uint8))
 
 
 def cells_reached(terrain: Terrain, query: Query, tree: AnyTree) -> NDArray[np.int64]:

@@ -4,9 +4,8 @@
 # outlived its map, so the steps to choose from are the tight ones that the field itself knows.
 
 from libc.math cimport fabs
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from ..base.bits cimport has_bit
 from ..geometry.straighten cimport LINE, straighten_along_tight_steps
 from ..map.map cimport Map, position
 from .result cimport FOUND, XY, Result, new_result
@@ -17,8 +16,27 @@ cdef struct Lookup:  # into either kind of tree
     double (*cost)(void* tree, Py_ssize_t cell) noexcept nogil
     # The directions of the tight steps between a cell and the cells nearer its root, each as it is
     # walked. It is NULL for a tree that does not know them.
-    unsigned (*ways)(void* tree, Py_ssize_t cell) noexcept nogil
+    uint64_t (*ways)(void* tree, Py_ssize_t cell) noexcept nogil
     bint to_root  # whether routes lead to the roots, and not from them
+
+
+cdef inline int bytes_for_ways(const Map* map) noexcept nogil:
+    """A tree that lists its ways has this many bytes for each cell, with a bit for each step."""
+    return (map.rules.count + 7) // 8
+
+
+cdef inline void write_ways(uint8_t* listed, int size, uint64_t ways) noexcept nogil:
+    cdef int i
+    for i in range(size):
+        listed[i] = <uint8_t>(ways >> 8 * i)
+
+
+cdef inline uint64_t read_ways(const uint8_t* listed, int size) noexcept nogil:
+    cdef uint64_t ways = 0
+    cdef int i
+    for i in range(size):
+        ways |= <uint64_t>listed[i] << 8 * i
+    return ways
 
 
 cdef inline Result result_along(
@@ -47,4 +65,4 @@ cdef inline bint is_tight(
     void* context, Py_ssize_t from_cell, Py_ssize_t to_cell, int direction
 ) noexcept nogil:
     cdef const Lookup* lookup = <Lookup*>context
-    return has_bit(lookup.ways(lookup.tree, from_cell if lookup.to_root else to_cell), direction)
+    return lookup.ways(lookup.tree, from_cell if lookup.to_root else to_cell) >> direction & 1

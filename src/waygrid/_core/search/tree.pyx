@@ -5,7 +5,7 @@ node's slot is its index. A small one lists its nodes, and a slot is a position 
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from ..base.memory cimport try_resize
 from ..map.cell_set cimport Cells, is_listed, position_in
@@ -13,7 +13,7 @@ from ..map.map cimport Map
 from ..map.move_tables cimport MoveTables
 from ..relax.node cimport Node
 from ..relax.state cimport State, is_reached, parent_of
-from .field_path cimport Lookup, result_along
+from .field_path cimport Lookup, bytes_for_ways, read_ways, result_along
 from .run cimport Run
 
 cdef enum:
@@ -73,6 +73,7 @@ cdef struct Slots:
     Cells nodes  # `sorted` is NULL if each is in the slot of its own index
     const double* costs
     const uint8_t* ways
+    int bytes_for_ways
 
 
 def follow_parents(
@@ -100,7 +101,8 @@ def follow_parents(
     slots.nodes.sorted = NULL if nodes is None else <uint32_t*>&nodes[0]
     slots.nodes.count, slots.costs = len(costs), &costs[0]
     cdef Lookup lookup = Lookup(&slots, cost_in_slots, NULL, to_root)
-    if ways is not None and len(ways) == len(costs):
+    slots.bytes_for_ways = bytes_for_ways(&map)
+    if ways is not None and len(ways) == len(costs) * slots.bytes_for_ways:
         slots.ways, lookup.ways = &ways[0], ways_in_slots
 
     cdef bytearray chain = bytearray()
@@ -124,9 +126,10 @@ cdef double cost_in_slots(void* tree, Py_ssize_t cell) noexcept nogil:
     return INFINITY if slot < 0 else (<Slots*>tree).costs[slot]
 
 
-cdef unsigned ways_in_slots(void* tree, Py_ssize_t cell) noexcept nogil:
+cdef uint64_t ways_in_slots(void* tree, Py_ssize_t cell) noexcept nogil:
     cdef Py_ssize_t slot = slot_of(<Slots*>tree, cell)
-    return 0 if slot < 0 else (<Slots*>tree).ways[slot]
+    cdef int size = (<Slots*>tree).bytes_for_ways
+    return 0 if slot < 0 else read_ways((<Slots*>tree).ways + slot * size, size)
 
 
 def spread_owners(const int32_t[::1] parents not None, int32_t[::1] owners not None):

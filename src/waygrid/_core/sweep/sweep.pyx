@@ -103,15 +103,16 @@ cdef void release_workspace(Workspace* w) noexcept:
 @cython.final
 @cython.no_gc_clear
 cdef class Sweep:
-    """The rule must be the usual 4 or 8 moves or hexagons, and turns must be free.
+    """Turns must be free. Under any rule but the usual 4 or 8 moves or hexagons it gives up at
+    once, and can only `take_over_from` the search loop.
 
     `reached` is the number of cells that have a cost, and `visits` that of blocks swept.
     """
 
     def __cinit__(self, Terrain terrain not None, Query query not None):
         cdef const Map* map = &terrain.map
-        if not (map.rules.plain or map.rules.hexagons) or query.turn_cost:
-            raise ValueError("sweeps need the usual moves")
+        if query.turn_cost:
+            raise ValueError("sweeps know nothing of headings")
         query.check_fits(terrain)
         self.has_passages = has_passages(map) or wraps(map)
         if self.has_passages:
@@ -220,6 +221,8 @@ cdef class Sweep:
         cdef Visit visits[MAX_GROUP]
         cdef Py_ssize_t block, i
         cdef int count = 0, progress = UNFINISHED
+        if not (self.field.view.map.rules.plain or self.field.view.map.rules.hexagons):
+            return TOO_SLOW
         begin_work(w, &self.field, &self.heuristic if self.goals.cells.count else NULL)
         while True:
             acquire(self.lock)

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from ..map.cell_set cimport CellSet
 from ..map.overlay cimport Overlay
@@ -26,4 +26,4 @@ cdef class ImplicitTree:
     cdef int count_steps(self, const uint32_t* first, Py_ssize_t count, bint downhill) except -1
     cdef int prepare(self) except -1
     cdef bint leads_down(self, const TightSteps* steps) noexcept nogil
-    cdef Py_ssize_t parent_of(self, Py_ssize_t cell, unsigned* ways) noexcept nogil
+    cdef Py_ssize_t parent_of(self, Py_ssize_t cell, uint64_t* ways) noexcept nogil

@@ -25,7 +25,7 @@ from ..map.move_tables cimport STRAIGHT_COUNT
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..relax.rounding cimport BELOW_ANY_TIE
-from ..search.field_path cimport Lookup, result_along
+from ..search.field_path cimport Lookup, bytes_for_ways, result_along, write_ways
 from ..search.query cimport Query
 from ..search.result cimport FOUND, LIMIT, UNREACHABLE, XY, Result, new_result
 from .costs cimport area_of, cost_at
@@ -126,7 +126,7 @@ cdef class ImplicitTree:
             return True
         return 0 < self.steps[steps.edges.neighbor] < self.steps[steps.edges.cell]
 
-    cdef Py_ssize_t parent_of(self, Py_ssize_t cell, unsigned* ways) noexcept nogil:
+    cdef Py_ssize_t parent_of(self, Py_ssize_t cell, uint64_t* ways) noexcept nogil:
         """The cell itself at a root, and -1 if it was not reached. `ways` gets a bit for the
         direction of each tight step that could have led to the parent."""
         cdef double cost = cost_at(&self.field, cell)
@@ -142,7 +142,7 @@ cdef class ImplicitTree:
                 continue
             step = Step(tight.edges.neighbor, tight.edges.direction, tight.edges.cost)
             if step.direction != LINK:
-                ways[0] |= 1 << step.direction
+                ways[0] |= <uint64_t>1 << step.direction
             if best.neighbor == cell or looks_better(&self.field, cell, step, best):
                 best = step
         return best.neighbor
@@ -152,8 +152,9 @@ cdef class ImplicitTree:
     ):
         """Write the parent of each of these cells, or of every cell, and perhaps its ways."""
         cdef Py_ssize_t count = self.terrain.size if cells is None else len(cells), i
-        cdef unsigned found
-        if len(parents) != count or (ways is not None and len(ways) != count):
+        cdef int size = bytes_for_ways(&self.terrain.map)
+        cdef uint64_t found
+        if len(parents) != count or (ways is not None and len(ways) != count * size):
             raise ValueError("the arrays differ in length")
         self.prepare()
         for i in range(count):
@@ -163,7 +164,7 @@ cdef class ImplicitTree:
                 self.terrain.check(cells[i])
             parents[i] = self.parent_of(i if cells is None else cells[i], &found)
             if ways is not None:
-                ways[i] = found
+                write_ways(&ways[i * size], size, found)
 
     def listed(self, CellSet reached=None):
         """For a small field, as bytes: the cells that were reached, in order, with the cost, the
@@ -175,14 +176,15 @@ cdef class ImplicitTree:
         cdef Py_ssize_t count = reached.cells.count, i
         costs = PyBytes_FromStringAndSize(NULL, count * sizeof(double))
         parents = PyBytes_FromStringAndSize(NULL, count * sizeof(int32_t))
-        ways = PyBytes_FromStringAndSize(NULL, count)
-        cdef unsigned found
+        cdef int size = bytes_for_ways(&self.terrain.map)
+        ways = PyBytes_FromStringAndSize(NULL, count * size)
+        cdef uint64_t found
         for i in range(count):
             (<double*>PyBytes_AS_STRING(costs))[i] = self.field.costs[reached.cells.sorted[i]]
             (<int32_t*>PyBytes_AS_STRING(parents))[i] = position_in(
                 &reached.cells, self.parent_of(reached.cells.sorted[i], &found)
             )
-            PyBytes_AS_STRING(ways)[i] = <char>found
+            write_ways(<uint8_t*>PyBytes_AS_STRING(ways) + i * size, size, found)
         return reached.tobytes(), costs, parents, ways
 
     def path(self, Py_ssize_t cell, long long expanded, unsigned long long version):
@@ -193,7 +195,7 @@ cdef class ImplicitTree:
             raise IndexError("that cell was not reached")
         cdef bytearray cells = bytearray()
         cdef uint32_t here = cell, child = here + 1
-        cdef unsigned ways
+        cdef uint64_t ways
         while here != child:
             cells += (<char*>&here)[: sizeof(uint32_t)]
             here, child = self.parent_of(here, &ways), here
@@ -246,8 +248,8 @@ cdef double cost_in_tree(void* tree, Py_ssize_t cell) noexcept nogil:
     return cost_at(&(<ImplicitTree>tree).field, cell)
 
 
-cdef unsigned ways_in_tree(void* tree, Py_ssize_t cell) noexcept nogil:
-    cdef unsigned ways
+cdef uint64_t ways_in_tree(void* tree, Py_ssize_t cell) noexcept nogil:
+    cdef uint64_t ways
     (<ImplicitTree>tree).parent_of(cell, &ways)
     return ways
 
