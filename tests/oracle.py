@@ -1,5 +1,6 @@
 """Plain pathfinding on lists and dictionaries. It shares no code with waygrid."""
 
+import copy
 import heapq
 import math
 from fractions import Fraction
@@ -37,15 +38,21 @@ def cells_on_line(dx, dy):
 
 
 class Oracle:
-    def __init__(self, costs, moves, links=None, blocks=(), avoid=()):
+    def __init__(self, costs, moves, links=None, blocks=(), avoid=(), penalty=None, dead_ends=()):
         self.height, self.width = len(costs), len(costs[0])
+        self.penalty, self.dead_ends = penalty or {}, set(dead_ends)
         self.costs = {
-            (x, y): float(cost)
+            (x, y): float(cost) + self.penalty.get((x, y), 0)
             for y, row in enumerate(costs)
             for x, cost in enumerate(row)
-            if cost < math.inf and (x, y) not in avoid
+            if cost + self.penalty.get((x, y), 0) < math.inf and (x, y) not in avoid
         }
         self.moves, self.links, self.blocks = moves, links or {}, set(blocks)
+
+    def without_dead_ends(self, cells):
+        freed = copy.copy(self)
+        freed.dead_ends = self.dead_ends - set(cells)
+        return freed
 
     def at(self, cell, step):
         x, y = cell[0] + step[0], cell[1] + step[1]
@@ -95,9 +102,13 @@ class Oracle:
             shares[0] = (shares[-1][0], shares[0][1])
         return sum(exact(self.costs[crossed]) * share for crossed, share in shares)
 
+    def length_of(self, cell, step, length):
+        """What a step's cost is multiplied by, given its length in cells. Infinity bars it."""
+        return length
+
     def edges(self, cell):
         """A (cell, exact price, direction) for each legal step. A link has no direction."""
-        if cell not in self.costs:
+        if cell not in self.costs or cell in self.dead_ends:
             return
         for direction, (step, length, sides) in enumerate(self.offsets(cell)):
             to = self.at(cell, step)
@@ -112,10 +123,13 @@ class Oracle:
                 cost = (cost + exact(self.costs[cell])) // 2
             if sides is None and not self.moves.jump:
                 cost = self.mean_cost_crossed(cell, step)
-            yield to, int(exact(length) * cost), direction
+            if (length := self.length_of(cell, step, length)) < math.inf:
+                yield to, int(exact(length) * cost), direction
         for (a, b), cost in sorted(self.links.items()):
             if a == cell and self.may_pass(a, b, []):
-                yield b, exact(cost) * 10**20, None
+                paid_at = (a, b) if self.moves.charge == "mean" else (b, b)
+                extra = sum(exact(self.penalty.get(end, 0)) for end in paid_at) // 2
+                yield b, (exact(cost) + extra) * 10**20, None
 
     def neighbors(self, cell):
         """The exact price of each legal step."""

@@ -31,6 +31,12 @@ def cells_crossed(dx, dy):
     return [(round(dx * t), round(dy * t)) for t in (Fraction(n, 8) for n in (1, 3, 5, 7))]
 
 
+def ground_along(dx, dy, height_at):
+    """The heights at a step's ends and, for a knight, between the two cells that it crosses."""
+    between = [height_at(*cell) for cell in cells_crossed(dx, dy)[1:-1]]
+    return [height_at(0, 0), *([np.mean(between, axis=0)] if between else []), height_at(dx, dy)]
+
+
 def graph(heights, friction, slope, max_grade, moves, length_of):
     """`length_of(dx, dy)` is a step's length: a number, or a column with one for each row."""
     height, width = heights.shape
@@ -44,16 +50,17 @@ def graph(heights, friction, slope, max_grade, moves, length_of):
     costs, firsts, seconds = [], [], []
     for dx, dy in steps_of(moves.count):
         length = length_of(dx, dy)
-        grade = (at(heights, dx, dy) - heights) / length
+        rises = np.diff(ground_along(dx, dy, lambda u, v: at(heights, u, v) - heights), axis=0)
+        grade = rises * len(rises) / length
         ground = np.mean([at(friction, *cell) for cell in cells_crossed(dx, dy)], axis=0)
-        legal = np.isfinite(ground) & (np.abs(grade) <= (max_grade or np.inf) + 1e-13)
+        legal = np.isfinite(ground) & (np.abs(grade) <= (max_grade or np.inf) + 1e-13).all(axis=0)
         legal &= ("x" in moves.wrap) | ((x + dx >= 0) & (x + dx < width))
         legal &= ("y" in moves.wrap) | ((y + dy >= 0) & (y + dy < height))
         if abs(dx) == abs(dy):
             sides = np.isfinite([at(friction, dx, 0), at(friction, 0, dy)]).sum(axis=0)
             legal &= sides >= {"never": 2, "one": 1, "always": 0}[moves.corners]
         with np.errstate(invalid="ignore"):
-            cost = length * FORMULAS.get(slope, slope)(grade) * ground
+            cost = length * FORMULAS.get(slope, slope)(grade).mean(axis=0) * ground
         legal &= np.isfinite(cost)
         costs.append(cost[legal])
         firsts.append(index[legal])

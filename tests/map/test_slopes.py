@@ -335,3 +335,32 @@ def test_what_cannot_be_exact_is_refused():
 def test_bad_input(options, message):
     with pytest.raises(wg.WaygridError, match=message):
         wg.Grid.from_elevation([[0, 1]], **options)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("depth", [-40, 40])
+@pytest.mark.parametrize("moves", [8, 16, wg.Moves.custom([(3, 1), (1, 3), (2, 0), (0, 2)])])
+@pytest.mark.parametrize("slope", ["flat", "tobler", cubic])
+def test_no_long_step_leaps_a_gorge_or_a_ridge(slope, moves, depth, turned):
+    heights = np.zeros((11, 11))
+    heights[:, 5] = depth
+    rule = {"slope": slope, "max_grade": 0.1, "cell_size": 10, "moves": moves}
+    grid = wg.Grid.from_elevation(heights.T if turned else heights, **rule)
+    assert grid.route((0, 0), (10, 10)).status is wg.Status.UNREACHABLE
+
+
+@pytest.mark.parametrize("slope", ["langmuir", slope_oracle.langmuir])
+def test_a_long_step_climbs_what_it_crosses(slope):
+    def cost(moves, *cells):
+        rule = {"slope": slope, "cell_size": 100, "moves": moves}
+        return wg.Grid.from_elevation([[0, 4, 0], [0, 12, 0]], **rule).cost_of(cells)
+
+    level = 0.72 * 100 * 5**0.5
+    assert cost(16, (0, 0), (2, 1)) == pytest.approx(level + 8 * 6 - 8 * 1.9998)
+    assert cost(wg.Moves.custom([(2, 1)], jump=True), (0, 0), (2, 1)) == pytest.approx(level)
+
+
+def test_a_long_step_can_follow_the_contour_of_a_steep_plane():
+    y, x = np.indices((6, 11))
+    grid = wg.Grid.from_elevation(30.0 * (2 * y - x), slope="flat", max_grade=0.01, moves=16)
+    assert grid.route((0, 0), (10, 5)).cells == [(2 * i, i) for i in range(6)]

@@ -10,19 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import waygrid as wg
+from route_oracle import check_route, marks_of
 from strategies import scenes
 
 NAMES = ["closest", "within", "snap", "avoid", "via", "turn_cost", "heading", "max_cost"]
-
-
-def nearest(oracle, cells, targets):
-    squares = {a: min(oracle.squared_distance(a, b) for b in targets) for a in cells}
-    return sorted((a for a in cells if squares[a] == min(squares.values())), key=lambda c: c[::-1])
-
-
-def snapped(oracle, cell, reach):
-    near = oracle.in_range([cell], reach) & set(oracle.costs)
-    return [cell] if cell in near or not near else nearest(oracle, near, [cell])
 
 
 def draw_options(scene, start, names):
@@ -40,58 +31,20 @@ def draw_options(scene, start, names):
         "max_cost": float(chance.choice([0, 2.37, 7.71, 30.13])),
     }
     options = {name: values[name] for name in names if name in values}
-    heading = None
     if "heading" in names:
         heading = int(chance.integers(scene.rule.count))
         step = scene.oracle().offsets(start)[heading][0]
         options |= {"turn_cost": values["turn_cost"], "heading": step}
-    return options, heading
+    return options
 
 
 def check_question(scene, names):
     start = scene.anywhere() if "snap" in names else scene.pick()
     goals = [scene.anywhere() for _ in range(scene.chance.choice([1, 1, 2, 30]))]
-    options, heading = draw_options(scene, start, names)
+    options = draw_options(scene, start, names)
     route = scene.grid.route(start, goals, **options)
-
-    oracle, snap = scene.oracle(set(options.get("avoid", ())) - {start}), options.get("snap", 0)
-    starts = snapped(oracle, start, snap)
-    stops = [snapped(oracle, stop, snap) for stop in options.get("via", ())]
-    ends = oracle.in_range(goals, options.get("within", 0))
-    if not ("within" in options and ends & set(oracle.costs)) and snap:
-        ends = {cell for goal in goals for cell in snapped(oracle, goal, snap)}
-    turns = {"turn_cost": options.get("turn_cost", 0), "heading": heading}
-
-    def costs_after(stops):
-        """The cost of each cell that is within the budget, by the best of the stand-ins."""
-        costs = {}
-        for via in product(*stops):
-            for cell, cost, _ in oracle.spread(dict.fromkeys(starts, 0), via=list(via), **turns):
-                if cost <= options.get("max_cost", math.inf):
-                    costs[cell] = min(cost, costs.get(cell, math.inf))
-        return costs
-
-    status, costs = wg.Status.FOUND, costs_after(stops)
-    if not ends & set(costs):
-        while stops and not costs:  # it ends near the first stop that it cannot reach
-            stops.pop()
-            goals, costs = [options["via"][len(stops)]], costs_after(stops)
-        if not (costs and "closest" in options):
-            assert (route.cells, route.cost) == ([], math.inf)
-            assert (route.status is wg.Status.START_BLOCKED) == (starts[0] not in oracle.costs)
-            assert route.status is not wg.Status.LIMIT or "max_cost" in options
-            return
-        status, ends = wg.Status.PARTIAL, set(nearest(oracle, costs, goals))
-    cells = route.cells
-    assert route.status is status
-    assert cells[0] in starts
-    assert cells[-1] in ends
-    assert route.cost == pytest.approx(min(costs[end] for end in ends & set(costs)), rel=1e-9)
-    assert route.cost == pytest.approx(oracle.cost_of(cells, **turns), rel=1e-9)
-    assert route.running_costs[-1] == route.cost
-    for stand_ins in stops:
-        cells = cells[min(cells.index(cell) for cell in stand_ins if cell in cells) :]
-    assert (start in route.snapped) >= (route.cells[0] != start)
+    oracle = scene.oracle(marks_of(options, [start])["avoid"])
+    check_route(oracle, route, start, goals, options)
 
 
 @pytest.mark.parametrize("name", NAMES[:-1])

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import waygrid as wg
 from oracle import Oracle
+from route_oracle import marks_of
 from strategies import MIXED, UNIFORM, any_moves, moves, scenes
 from waygrid import generate
 
@@ -19,16 +20,9 @@ ROOMY = st.tuples(st.integers(18, 34), st.integers(18, 34)) | st.just((6, 70))
 SCENES = scenes() | scenes(UNIFORM, ROOMY, moves((1, 1.5, 2))) | scenes(MIXED, ROOMY, any_moves)
 
 
-class WithDeadEnds(Oracle):
-    dead_ends = frozenset()
-
-    def edges(self, cell):
-        return () if cell in self.dead_ends else super().edges(cell)
-
-
 def marked(scene, starts):
-    """Random options, and an oracle for a map that has been edited to match them."""
-    chance, costs = scene.chance, scene.costs.copy()
+    """Random options, and an oracle that obeys them."""
+    chance = scene.chance
 
     def some():
         return [scene.anywhere() for _ in range(chance.choice([0, 0, 1, 3, 8]))]
@@ -36,14 +30,10 @@ def marked(scene, starts):
     avoid, stop_at = some(), some()
     penalty = {cell: float(chance.choice([0, 0.5, 9, math.inf])) for cell in some()}
     if chance.random() < 0.25:
-        penalty = chance.choice([0, 0, 0, 2.5], costs.shape)
-        costs += penalty
-    else:
-        for (x, y), extra in penalty.items():
-            costs[y, x] += 0 if extra == math.inf and (x, y) in starts else extra
-    oracle = WithDeadEnds(costs, scene.rule, scene.links, scene.blocks, set(avoid) - set(starts))
-    oracle.dead_ends = set(stop_at) - set(starts)
-    return {"avoid": avoid, "stop_at": stop_at, "penalty": penalty}, oracle
+        penalty = chance.choice([0, 0, 0, 2.5], scene.costs.shape)
+    options = {"avoid": avoid, "stop_at": stop_at, "penalty": penalty}
+    marks = marks_of(options, starts)
+    return options, Oracle(scene.costs, scene.rule, scene.links, scene.blocks, **marks)
 
 
 @given(SCENES, st.sampled_from(["auto", "auto", "auto", "astar"]), st.sampled_from([0, 0, 0, 1.5]))
@@ -183,3 +173,23 @@ def test_refusals(options, message):
         grid.route((0, 0), (2, 0), **options)
     with pytest.raises(wg.WaygridError, match=message):
         grid.field_to((2, 0), **options)
+
+
+@pytest.mark.parametrize("as_array", [False, True])
+@pytest.mark.parametrize(("charge", "paid"), [("enter", 40), ("mean", 23)])
+def test_a_link_pays_penalties_as_a_step_of_length_1_does(charge, paid, as_array):
+    grid = wg.Grid.from_costs([[1e12, wg.WALL, wg.WALL, 1e12]], moves=wg.Moves(charge=charge))
+    grid.link((0, 0), (3, 0), 0.5)
+    penalty = np.array([[6, 0, 0, 40]]) if as_array else {(0, 0): 6, (3, 0): 40}
+    costs = [
+        grid.route((0, 0), (3, 0), penalty=penalty).cost,
+        grid.field_from((0, 0), penalty=penalty)[3, 0],
+        grid.field_to((3, 0), penalty=penalty)[0, 0],
+        wg.navigate(wg.SimulatedWorld(grid, (0, 0)), (3, 0), penalty=penalty).cost,
+    ]
+    assert costs == [0.5 + paid] * 4
+
+
+def test_free_cells_do_not_keep_jumps_from_a_penalty():
+    grid = wg.Grid.from_text("*....")
+    assert grid.route((0, 0), (4, 0), algorithm="jpsw", penalty={(2, 0): 3}).cost == 7

@@ -77,11 +77,13 @@ class Elevation:
         return self.slope, self.max_grade, *(hashlib.sha256(a.data).digest() for a in arrays)
 
     def tabulated(self, function: SlopeFunction, moves: Moves, lengths: Numbers) -> Self:
-        """Evaluate a function for each step that is not too steep."""
-        factors = np.full((moves.count, *self.heights.shape), np.inf)
-        for direction, grades in enumerate(self._grades(moves, lengths)):
+        """Evaluate a function for each step that is not too steep. A long step gets the mean of
+        its pieces."""
+        factors = np.zeros((moves.count, *self.heights.shape))
+        for direction, pieces, grades in self._grades(moves, lengths):
             is_allowed = np.abs(grades) <= self._steepest_allowed
-            factors[direction][is_allowed] = _factors_from(function, grades[is_allowed])
+            factors[direction][~is_allowed] = np.inf
+            factors[direction][is_allowed] += _factors_from(function, grades[is_allowed]) / pieces
         return replace(self, slope=None, factors=factors)
 
     def for_core(self, moves: Moves, lengths: Numbers) -> tuple[Formula, float, float, float]:
@@ -95,7 +97,7 @@ class Elevation:
         most = 1.0
         if self.slope != "flat":
             # Both formulas are dearest on the steepest way up.
-            grades = self._grades(moves, lengths)
+            grades = (grades for _, _, grades in self._grades(moves, lengths))
             steepest = min(max(_largest(np.abs(each, out=each)) for each in grades), limit)
             is_tobler = self.slope == "tobler"
             most = 0.6 * math.exp(3.5 * (steepest + 0.05)) if is_tobler else 0.72 + 6 * steepest
@@ -124,19 +126,36 @@ class Elevation:
         limit = math.inf if self.max_grade is None else self.max_grade * _ROUNDING
         return min(limit, _TOBLER_MAX_GRADE) if self.slope == "tobler" else limit
 
-    def _grades(self, moves: Moves, lengths: Numbers) -> Iterator[Numbers]:
-        """For each direction, the grade of the step from each cell; NaN if there is no such step.
+    def _grades(self, moves: Moves, lengths: Numbers) -> Iterator[tuple[int, int, Numbers]]:
+        """Yield, for each piece of each step, the step's direction, its number of pieces, and the
+        piece's grade in the step from each cell; NaN if there is no such step.
 
-        `lengths` is indexed `[row, direction]`, and may have one row for all.
+        Only a long step has several pieces: see _core/map/step_cost.pxd. `lengths` is indexed
+        `[row, direction]`, and may have one row for all.
         """
         for direction, (dx, dy, _) in enumerate(lattice.steps(moves)):
-            grades = np.roll(self.heights, (-dy, -dx), (0, 1))
-            grades -= self.heights
-            grades /= lengths[:, direction, np.newaxis]
-            for axis, lines, offset in (("y", grades, dy), ("x", grades.T, dx)):
-                if offset and axis not in moves.wrap:
-                    lines[slice(-offset, None) if offset > 0 else slice(-offset)] = np.nan
-            yield grades
+            pieces = 1 if moves.jump else max(abs(dx), abs(dy))
+            before: Numbers | float = 0.0
+            for piece in range(1, pieces + 1):
+                after = self._rises(dx * piece / pieces, dy * piece / pieces)
+                grades, before = after - before, after
+                grades /= lengths[:, direction, np.newaxis] / pieces
+                for axis, lines, offset in (("y", grades, dy), ("x", grades.T, dx)):
+                    if offset and axis not in moves.wrap:
+                        lines[slice(-offset, None) if offset > 0 else slice(-offset)] = np.nan
+                yield direction, pieces, grades
+
+    def _rises(self, dx: float, dy: float) -> Numbers:
+        """The rise from each cell to the point that is so far away. One of the two may have a
+        fraction, and the height is then interpolated."""
+        x, y = int(dx), int(dy)
+        first = np.roll(self.heights, (-y, -x), (0, 1))
+        first -= self.heights
+        if not (share := abs(dx - x + dy - y)):
+            return first
+        second = self._rises(x + np.sign(dx - x), y + np.sign(dy - y))
+        between = first + share * (second - first)
+        return np.where(np.isnan(between), first if share < 0.5 else second, between)
 
 
 def as_heights(data: ArrayLike) -> Numbers:

@@ -69,7 +69,8 @@ def _check_suitable(terrain: Terrain, query: Query) -> None:
     )
     is_penalized = query.overlay is not None and query.overlay.penalties is not None
     if algorithm == "jps" and (is_penalized or not terrain.uniform):
-        reason = "it needs a uniform map, and the open cells of this one differ in cost"
+        cause = "a penalty makes its cells" if is_penalized else "the open cells of this one"
+        reason = f"it needs a uniform map, and {cause} differ in cost"
     if reason:
         raise WaygridError(
             f"{algorithm} would not find the cheapest route: {reason}; use astar or auto"
@@ -80,8 +81,10 @@ def _why_not_jumps(terrain: Terrain, overlay: Overlay | None = None) -> str | No
     moves, only_walls = terrain.moves, overlay is None or overlay.only_avoids
     if terrain.elevation is not None:
         return "it needs level ground, and this map has heights"
-    if moves.kind != "square" or not terrain.move_tables.in_cells:
-        return "it needs the usual 4 or 8 moves on square cells"
+    if moves.kind != "square":
+        return f"it needs the usual 4 or 8 square moves, not {moves.count} {moves.kind} ones"
+    if not terrain.move_tables.in_cells:
+        return "it needs steps that are measured in cells, and this map's are on the ground"
     if moves.count == 8:
         # Only on a smooth map, or one with no costs at all, are sums exact enough to tell a
         # diagonal of 1 or 2 from a tie.
@@ -90,6 +93,7 @@ def _why_not_jumps(terrain: Terrain, overlay: Overlay | None = None) -> str | No
         if not low <= moves.diagonal <= high:
             return f"it needs a diagonal length from {low} to {high}, not {moves.diagonal:g}"
     penalty = 0 if overlay is None else overlay.largest_penalty
-    if terrain.contrast > _MAX_CONTRAST or penalty > _MAX_CONTRAST * terrain.cheapest:
-        return f"it needs costs within a factor of {_MAX_CONTRAST}"
+    if terrain.contrast > _MAX_CONTRAST or penalty > _MAX_CONTRAST * terrain.cheapest_paid:
+        prices = "costs and penalties" if penalty else "costs"
+        return f"it needs {prices} within a factor of {_MAX_CONTRAST}"
     return None

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .._core.map.cell_set import CellSet
 from .._core.map.overlay import Overlay
+from .._core.map.queries import steps_from
 from .._core.map.terrain import Terrain
 from .._core.search.pricing import step_costs
 from .._inputs.cell_sets import Indices, members
@@ -31,11 +32,13 @@ class Penalties(NamedTuple):
 
     def step_costs(self, terrain: Terrain, cell: int) -> dict[tuple[int, int], float]:
         """Return the cost of each step from a cell, by its end and its direction. Only the
-        penalties within a step of the cell are laid over the map, so their number matters little.
+        penalties within a step or a link of the cell are laid over the map, so their number
+        matters little.
         """
         reach = max(abs(u) + abs(v) for u, v, _ in lattice.steps(terrain.moves))
         near = in_range(terrain, np.array([cell], np.uint32), reach)
-        at = self.cells.searchsorted(near)
+        ends = np.array([end for end, _, _ in steps_from(terrain, cell)], np.uint32)
+        at = self.cells.searchsorted(np.concatenate([near, ends]))
         at = np.unique(at[at < len(self.cells)])
         overlay = Overlay(terrain, None, None, CellSet(terrain, self.cells[at]), self.extras[at])
         return step_costs(terrain, overlay, cell)

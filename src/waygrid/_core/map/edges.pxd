@@ -16,7 +16,7 @@ from .line cimport BLOCK, CLEAR, CORNER, WALL, Line, Obstacle, follow, line_from
 from .map cimport Map, has_passages, has_slope, legal_steps, may_be_irregular, position
 from .move_tables cimport Rules, direction_of
 from .passages cimport Passages, find, find_after
-from .step_cost cimport cost_of_step
+from .step_cost cimport cost_of_link, cost_of_step
 from .view cimport DEAD_END, View, is_marked, is_open, neighborhood_in
 
 cdef enum:
@@ -59,8 +59,9 @@ cdef inline bint next_edge(Edges* edges) noexcept nogil:
     if not link:
         return False
     edges.neighbor = edges.last_linked = links.entries[link].other
-    edges.direction, edges.obstacle = LINK, obstacle_at_end(edges)
-    edges.cost = links.entries[link].cost if edges.obstacle == CLEAR else INFINITY
+    edges.direction, edges.obstacle, edges.cost = LINK, obstacle_at_end(edges), INFINITY
+    if edges.obstacle == CLEAR:
+        edges.cost = cost_of_link(edges.view, &links.entries[link], edges.backward)
     return True
 
 
@@ -124,8 +125,10 @@ cdef inline double cost_between(View view, Py_ssize_t a, Py_ssize_t b) noexcept 
 cdef inline double cost_between_irregular(View view, Py_ssize_t a, Py_ssize_t b) noexcept nogil:
     cdef const Map* map = view.map
     cdef uint32_t link = find(&map.links, a, b)
+    if find(&map.blocks, a, b):
+        return INFINITY
     if link:
-        return INFINITY if find(&map.blocks, a, b) else map.links.entries[link].cost
+        return cost_of_link(view, &map.links.entries[link], False)
     cdef Edges edges = edges_of(view, map.lengths.exact, a, False)
     cdef double cost = INFINITY
     cdef Point there

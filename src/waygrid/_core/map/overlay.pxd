@@ -18,9 +18,10 @@ cdef struct ExtraHalts:
 
 
 cdef class OverlayMemory(Pooled):
-    # All but the costs are 0 between uses.
+    # The flags and the halts are 0 between uses.
     cdef uint16_t* flags
     cdef double* raised_costs  # NULL until a query has penalties
+    cdef double* penalties  # NULL until a query has them at only some cells
     cdef ExtraHalts halts  # NULL until a search jumps
 
 
@@ -28,6 +29,7 @@ cdef class Overlay:
     cdef OverlayMemory memory
     cdef Py_ssize_t size  # of the map
     cdef bint has_halts
+    cdef const double* penalty_by_cell
     cdef readonly CellSet avoided
     cdef readonly CellSet dead_ends
     cdef readonly CellSet penalized
@@ -45,7 +47,7 @@ cdef class Overlay:
 
 cdef inline View view_through(const Map* map, Overlay overlay) noexcept nogil:
     if overlay is None:
-        return View(map, NULL, NULL)
+        return View(map, NULL, NULL, NULL)
     if overlay.penalties is None:  # the memory may still have those of an earlier query
-        return View(map, overlay.memory.flags, NULL)
-    return View(map, overlay.memory.flags, overlay.memory.raised_costs)
+        return View(map, overlay.memory.flags, NULL, NULL)
+    return View(map, overlay.memory.flags, overlay.penalty_by_cell, overlay.memory.raised_costs)

@@ -25,6 +25,7 @@ cdef class OverlayMemory(Pooled):
     def __dealloc__(self):
         free(self.flags)
         free(self.raised_costs)
+        free(self.penalties)
         free(self.halts.in_row)
         free(self.halts.in_column)
         for d in range(STRAIGHT_COUNT):
@@ -58,6 +59,8 @@ cdef class Overlay:
         lend(terrain, memory)
         if penalties is not None and memory.raised_costs == NULL:
             memory.raised_costs = <double*>uninitialized(terrain.size, sizeof(double))
+        if penalized is not None and memory.penalties == NULL:
+            memory.penalties = <double*>uninitialized(terrain.size, sizeof(double))
         self.memory, self.size, self.avoided = memory, terrain.size, avoided
         self.dead_ends, self.penalized, self.penalties = dead_ends, penalized, penalties
         self.only_avoids = dead_ends is None and penalties is None
@@ -91,8 +94,11 @@ cdef class Overlay:
         for i in range(count):
             cell = i if self.penalized is None else self.penalized.cells.sorted[i]
             self.memory.raised_costs[cell] = terrain.map.costs[cell] + penalties[i]
+            if self.penalized is not None:
+                self.memory.penalties[cell] = penalties[i]
             largest = max(largest, penalties[i])
         self.largest_penalty = largest
+        self.penalty_by_cell = &penalties[0] if self.penalized is None else self.memory.penalties
         if self.penalized is None:  # searches read all the costs from here, so none is irregular
             self.penalizes_all, self.count = True, self.size
             for cell in range(self.size):

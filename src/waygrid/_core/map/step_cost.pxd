@@ -4,15 +4,16 @@
 # This is the only definition. Every search, jump and bound, and the pricing of a finished path,
 # calls one of these functions, so a new factor in the price belongs here.
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, isnan
 from libc.stdlib cimport llabs
 
-from .lattice cimport cell_at, point_of
+from .lattice cimport Point, cell_at, point_of
 from .line cimport Line, advance, has_ended, line_from, share_at_exit
 from .map cimport Map, has_slope, position
 from .move_tables cimport TABULATED, Rules, Slope
+from .passages cimport Passage
 from .slope cimport effective_lengths
-from .view cimport View, cell_cost
+from .view cimport View, cell_cost, penalty_at
 
 
 cdef struct Charge:  # how a step's length is shared between the cells at its ends
@@ -65,14 +66,62 @@ cdef inline double cost_of_step(
     return step_cost(length, charge, cell_cost(view, a), cell_cost(view, b))
 
 
+cdef inline double cost_of_link(View view, const Passage* link, bint is_reversed) noexcept nogil:
+    """A link's own cost, and the penalties at its ends as a step of length 1 would pay them."""
+    cdef Charge charge = charge_of(&view.map.rules, is_reversed)
+    return link.cost + step_cost(
+        1, charge, penalty_at(view, link.cell), penalty_at(view, link.other)
+    )
+
+
 cdef inline double effective_length(
     const Map* map, double length, Py_ssize_t a, Py_ssize_t b, int direction
 ) noexcept nogil:
     cdef const Slope* slope = &map.lengths.slope
     if slope.formula == TABULATED:
         return length * slope.factors[direction * map.width * map.height + a]
+    if crosses_cells(&map.rules, direction):
+        return effective_length_in_pieces(map, length, a, direction)
     cdef double rise = slope.heights[b] - slope.heights[a]
     return effective_lengths(slope.formula, slope.max_grade, length, rise).there
+
+
+cdef inline double effective_length_in_pieces(
+    const Map* map, double length, Py_ssize_t start, int direction
+) noexcept nogil:
+    """A long step follows the ground. It is cut into equal pieces, one for each cell along its
+    longer axis, and each has a grade of its own. `Elevation._grades` does the same for arrays."""
+    cdef const Slope* slope = &map.lengths.slope
+    cdef int dx = map.rules.dx[direction], dy = map.rules.dy[direction], piece
+    cdef int pieces = max(llabs(dx), llabs(dy))
+    cdef double total = 0, before = 0, after
+    for piece in range(1, pieces + 1):
+        after = rise_along(map, start, dx * piece, dy * piece, pieces)
+        total += effective_lengths(
+            slope.formula, slope.max_grade, length / pieces, after - before
+        ).there
+        before = after
+    return total
+
+
+cdef inline double rise_along(
+    const Map* map, Py_ssize_t start, int x, int y, int divisor
+) noexcept nogil:
+    """The rise from a cell's centre to the point (x, y) / divisor away, which lies on the line
+    between two neighbouring centres. It is interpolated, so a plane has its true grade."""
+    cdef const double* heights = map.lengths.slope.heights
+    cdef Point origin = point_of(map, start)
+    cdef Point low = Point(origin.x + x // divisor, origin.y + y // divisor)  # towards the start
+    cdef int past_x = x % divisor, past_y = y % divisor
+    cdef Point high = Point(
+        low.x + (past_x > 0) - (past_x < 0), low.y + (past_y > 0) - (past_y < 0)
+    )
+    cdef double share = llabs(past_x + past_y) / <double>divisor
+    cdef double first = heights[cell_at(map, low)] - heights[start]
+    cdef double second = heights[cell_at(map, high)] - heights[start]
+    if isnan(first + second):  # the line may only pass beside the one that has no height
+        return first if share < 0.5 else second
+    return first + share * (second - first)
 
 
 cdef inline bint crosses_cells(const Rules* rules, int direction) noexcept nogil:
@@ -118,5 +167,5 @@ cdef inline double most_for_a_path(const Map* map, double penalty) noexcept nogi
     cdef Py_ssize_t i
     most *= map.width * map.height
     for i in range(1, map.links.last + 1):
-        most += max(map.links.entries[i].cost, 0)
+        most += max(map.links.entries[i].cost, 0) + penalty
     return most

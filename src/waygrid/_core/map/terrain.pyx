@@ -175,6 +175,11 @@ cdef class Terrain:
         return self.map.cost_range.cheapest
 
     @property
+    def cheapest_paid(self):
+        """The least cost of an open cell that is not free; infinity if there is none."""
+        return self.map.cost_range.cheapest_paid
+
+    @property
     def contrast(self):
         """The cost of the dearest open cell, over that of the cheapest that is not free."""
         return self.map.cost_range.dearest / self.map.cost_range.cheapest_paid

@@ -19,11 +19,13 @@ cdef enum:
 cdef struct View:
     const Map* map
     const uint16_t* overlay  # NULL if there is none
-    const double* raised_costs  # by cell, with the penalty; set only at PENALIZED cells, or NULL
+    # These two are by cell, and are set only at PENALIZED cells. They are NULL if there are none.
+    const double* penalties
+    const double* raised_costs  # with the penalty
 
 
 cdef inline View plain_view(const Map* map) noexcept nogil:
-    return View(map, NULL, NULL)
+    return View(map, NULL, NULL, NULL)
 
 
 cdef inline bint is_marked(View view, Py_ssize_t cell, unsigned flag) noexcept nogil:
@@ -40,6 +42,10 @@ cdef inline double cell_cost(View view, Py_ssize_t cell) noexcept nogil:
     if is_marked(view, cell, PENALIZED):
         return view.raised_costs[cell]
     return view.map.costs[cell]
+
+
+cdef inline double penalty_at(View view, Py_ssize_t cell) noexcept nogil:
+    return view.penalties[cell] if is_marked(view, cell, PENALIZED) else 0
 
 
 cdef inline unsigned neighborhood_in(View view, Py_ssize_t cell) noexcept nogil:
