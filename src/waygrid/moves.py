@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import Any, Literal, Self, get_args
 
 from ._core.map.move_tables import MAX_STEPS
-from ._inputs.scalars import real, whole
+from ._inputs.scalars import is_many, real, whole
 from .errors import WaygridError, quote
 
 Corners = Literal["never", "one", "always"]
@@ -96,7 +96,7 @@ class Moves:
     def custom(
         cls, steps: Iterable[Offset] | Mapping[Offset, float], *, jump: bool = False, **rule: Any
     ) -> Self:
-        """Make a rule from any steps.
+        """Make a rule from any steps. Each goes one way only, so list its reverse too.
 
         Args:
             steps: Up to 64 steps `(dx, dy)` at their true lengths, or `{(dx, dy): length}`.
@@ -104,7 +104,7 @@ class Moves:
                 end, and pays for its length in each cell that it crosses.
             **rule: `corners`, `charge` and `wrap`.
         """
-        if isinstance(steps, (str, bytes)) or not isinstance(steps, Iterable):
+        if not is_many(steps):
             raise WaygridError(f"the steps must be a list of (dx, dy), not {quote(steps)}")
         listed = {}
         for step in islice(steps, 100 * MAX_STEPS):
@@ -114,13 +114,15 @@ class Moves:
         return cls(len(measured), kind="custom", steps=measured, jump=jump, **rule)
 
     def __post_init__(self) -> None:
+        _check_choice("kind", self.kind, get_args(Kind))
+        if not is_many(self.steps) or not all(is_many(s) and len([*s]) == 3 for s in self.steps):
+            raise WaygridError(f"steps must be (dx, dy, length) each, not {quote(self.steps)}")
         if self.kind == "square" and whole(self.count) == 16 and not self.steps:
             object.__setattr__(self, "kind", "custom")
             object.__setattr__(self, "steps", [(*step, math.hypot(*step)) for step in _SIXTEEN])
         _check_choice("corners", self.corners, CORNERS)
         _check_choice("charge", self.charge, CHARGES)
         _check_choice("wrap", self.wrap, WRAPS)
-        _check_choice("kind", self.kind, get_args(Kind))
         shoved = self.kind in ("hex", "staggered")
         _check_choice("layout", self.layout, LAYOUTS if shoved else (None,))
         _check_choice("jump", self.jump, (False, True) if self.kind == "custom" else (False,))

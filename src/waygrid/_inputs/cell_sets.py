@@ -12,6 +12,7 @@ from .._core.map.terrain import Terrain
 from ..errors import WaygridError, quote
 from .cells import CellLike, Sized, as_cells, index_of, indices_of
 from .costs import numbers
+from .scalars import is_many
 
 Cells: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_]
 Goal: TypeAlias = Cells | Callable[[int, int], object]
@@ -24,7 +25,7 @@ def as_goals(goal: Any, terrain: Terrain) -> CellSet:
     """Read a goal: one cell, several, a mask or a function."""
     if callable(goal) and not is_one_cell(goal):
         return CellSet(terrain, goal)
-    if isinstance(goal, (str, bytes)) or not isinstance(goal, Iterable):
+    if not is_many(goal):
         raise WaygridError(
             "the goal must be a cell (x, y), a list of cells, a boolean mask or a function "
             f"of x and y, not {quote(goal)}"
@@ -64,7 +65,7 @@ def frozen(cells: Any) -> Any:
         return dict(cells)
     if type(cells) is tuple and len(cells) == 2 and type(cells[0]) is type(cells[1]) is int:
         return cells
-    if callable(cells) or isinstance(cells, (str, bytes)) or not isinstance(cells, Iterable):
+    if callable(cells) or not is_many(cells):
         return cells
     return tuple(map(frozen, cells))
 

@@ -1,13 +1,13 @@
 """Reads cells from callers, and checks that they are on the map."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import WaygridError, quote
-from .scalars import whole
+from .scalars import is_many, whole
 
 Cell: TypeAlias = tuple[int, int]
 CellLike: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]]
@@ -94,6 +94,6 @@ def as_cells(values: Any, terrain: Sized, role: str = "cell") -> NDArray[np.int3
             return array.astype(np.int32, order="C")
         values = values.tolist()
     refuse_dict(values, role)
-    if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
+    if not is_many(values):
         raise WaygridError(f"expected a list of (x, y) cells, not {quote(values)}")
     return np.array([as_cell(value, terrain, role) for value in values], np.int32).reshape(-1, 2)

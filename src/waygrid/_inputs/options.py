@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..errors import WaygridError, quote
 from .cell_sets import Cells, frozen
 from .cells import Cell, CellLike, refuse_dict
-from .scalars import amount, any_number, count, finite_amount, switch
+from .scalars import amount, any_number, count, finite_amount, is_many, switch
 
 Penalty: TypeAlias = Mapping[Cell, float] | ArrayLike
 Prefer = Literal["line", "few_turns"]
@@ -105,7 +105,7 @@ def _avoided(value: object, name: str) -> object:
 
 def _stops(value: object, name: str) -> tuple[object, ...]:
     refuse_dict(value, "stop")
-    if isinstance(value, (str, bytes, set, frozenset)) or not isinstance(value, Iterable):
+    if isinstance(value, (set, frozenset)) or not is_many(value):
         raise WaygridError(f"{name} must be a list of cells, in order, not {quote(value)}")
     return tuple(value)
 

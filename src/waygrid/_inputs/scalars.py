@@ -1,11 +1,20 @@
 """Reads single values from callers: counts, amounts and switches. Each error names its value."""
 
 import math
+from collections.abc import Iterable
 from numbers import Integral, Real
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from ..errors import WaygridError, quote
+
+
+def is_many(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether the value holds several. Text does not, nor does an array with no dimensions."""
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
 
 
 def whole(value: object) -> int | None:

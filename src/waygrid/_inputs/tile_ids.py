@@ -4,7 +4,7 @@ Each different id gets a code, its place in a list, so that the rest is arithmet
 """
 
 import textwrap
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sized
 from typing import Any
 
 import numpy as np
@@ -20,8 +20,9 @@ def encode_map(data: Any) -> tuple[list[Hashable], Codes]:
     """Return the different ids of a whole map, and each cell's code. Text has an id a character."""
     if isinstance(data, str):
         data = textwrap.dedent(data.replace("\r\n", "\n")).strip("\n").split("\n")
-    if isinstance(data, (list, tuple)) and data and hasattr(data[0], "__len__"):
-        check_size(len(data[0]), len(data))  # a list can repeat one long row
+    first = data[0] if isinstance(data, (list, tuple)) and data else None
+    if isinstance(first, Sized) and np.iterable(first):
+        check_size(len(first), len(data))  # a list can repeat one long row
         if all(type(row) is str for row in data):
             data = [list(row) for row in data]
         elif any(hasattr(row, "mask") for row in data):

@@ -110,6 +110,8 @@ def navigate(
     """
     if not isinstance(world, World):
         raise WaygridError(f"a world needs observe() and step(cell), and {quote(world)} lacks one")
+    if on_tick is not None and not callable(on_tick):
+        raise WaygridError(f"on_tick must be a function, not {quote(on_tick)}")
     wait, patience = count(wait, "wait"), count(patience, "patience", least=1)
     limit = None if max_steps is None else count(max_steps, "max_steps")
     navigator = Navigator(

@@ -1,7 +1,6 @@
 """Checks a batch's pairs, has them answered here or on a cluster, and makes the results."""
 
 import os
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from ..._core.map.terrain import Terrain
 from ..._inputs.cell_sets import Cells, as_indices
 from ..._inputs.cells import Sized, as_cells, index_of, indices_of
-from ..._inputs.scalars import count
+from ..._inputs.scalars import count, is_many
 from ..._map.context import Context
 from ..._map.parts import GridParts
 from ..._map.real_walls import RealWalls
@@ -69,6 +68,8 @@ class Solver:
         return route_from(result, self._context)
 
     def cost_matrix(self, starts: Cells, goals: Cells) -> NDArray[np.float64]:
+        if callable(starts) or callable(goals):
+            raise WaygridError("a cost matrix needs cells or a mask, not a function")
         rows = as_indices(starts, self._terrain, "start")
         columns = as_indices(goals, self._terrain, "goal")
         matrix = np.empty((len(rows), len(columns)))
@@ -86,7 +87,7 @@ class Solver:
 def as_pairs(pairs: Any, size: Sized) -> Pairs:
     if isinstance(pairs, np.ndarray) and pairs.shape[1:] in ((2, 2), (4,)):
         return indices_of(as_cells(pairs.reshape(-1, 2), size), size.width).reshape(-1, 2)
-    if isinstance(pairs, (str, bytes)) or not isinstance(pairs, Iterable):
+    if not is_many(pairs):
         raise WaygridError(f"expected a list of (start, goal) pairs, not {quote(pairs)}")
     indices: list[int] = []
     for number, pair in enumerate(pairs):
