@@ -48,6 +48,11 @@ def grid_from(parts: GridParts) -> Grid:
     return Grid._of(parts)
 
 
+def as_it_is_now(grid: Grid) -> Grid:
+    """A grid to ask several questions of, which another thread's edits do not reach."""
+    return grid._as_it_is_now()
+
+
 def source_grid(result: Route | Polyline | Field) -> Grid | None:
     """The grid that a result came from, or None if that has since been edited or dropped."""
     grid: Grid | None = result._context.grid()
@@ -159,6 +164,11 @@ def read_penalties(grid: Grid, penalty: Any) -> Penalties:
 def penalized_steps(grid: Grid, cell: int, penalties: Penalties) -> dict[tuple[int, int], float]:
     """The cost, with its penalty, of each of `steps_from`, by its end and its direction."""
     return penalties.step_costs(grid._editor.terrain, cell)
+
+
+def is_uniform(grid: Grid) -> bool:
+    """Whether all the open cells cost the same."""
+    return grid._editor.terrain.uniform
 
 
 def has_passages(grid: Grid) -> bool:

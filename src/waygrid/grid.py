@@ -320,16 +320,17 @@ class Grid(Pictured):
         """Make a grid from heights, on which uphill and downhill differ.
 
         A step costs its length on the plane, times `slope(grade)`, times the mean friction of its
-        cells. The grade is the step's rise over its length, and is negative downhill. The grid's
-        `costs` are the friction, and can be edited. Its `heights` cannot.
+        cells. The grade is the step's rise over its length, and is negative downhill. A long step,
+        such as a knight's move, follows the ground in pieces that each have their own grade. The
+        grid's `costs` are the friction, and can be edited. Its `heights` cannot.
 
         Args:
             heights: The height of each cell in metres, `[y, x]`. NaN, infinity, and masked or
                 nodata cells are walls. A `DataArray` in feet is converted, by its `units`.
             slope: "tobler" (Tobler's hiking function) and "langmuir" (as in GRASS `r.walk`) give
                 a walker's seconds, and "flat" gives metres. A function takes an array of grades
-                and returns their factors, in which infinity bars a step. It is called now, once
-                for each direction, and its results take 8 bytes for each step of the map.
+                and returns their factors, in which infinity bars a step. It is called now, a few
+                times for each direction, and its results take 8 bytes for each step of the map.
             friction: A number or a `[y, x]` array, by default 1. Infinity and NaN are walls.
             max_grade: Bar each step that is steeper than this, up or down. 0.1 is 1 in 10.
             cell_size: A cell's side in metres, or its `(width, height)`. The default is 1.
@@ -522,8 +523,8 @@ class Grid(Pictured):
         """Find a route: by default, the cheapest. "No route" is a result, not an error.
 
         A range, for `within` and `snap`, counts steps to the cells that touch, walls or no: 4, 6
-        or 8 of them, as the moves go. "Nearest" is by the straight line. A combination of options
-        that could not be exact is refused, with the reason.
+        or 8 of them, as the moves go. "Nearest" is by the straight line, in cells. A combination
+        of options that could not be exact is refused, with the reason.
 
         Args:
             start: The cell `(x, y)` at which the route begins. Either end may also be a
@@ -552,6 +553,7 @@ class Grid(Pictured):
                 round enemies. The start can always be left.
             penalty (dict | ArrayLike): Extra costs for this call alone, as `{cell: extra}` or as
                 a `[y, x]` array. Each is added to its cell's cost, and is part of the route's.
+                A link pays them as a step of length 1 does.
             via (list[Cell]): Stops on the way, in order. The limits cover the whole route.
             turn_cost (float): The cost of each change of direction.
             heading (tuple[int, int]): With `turn_cost`, the step `(dx, dy)` that the walker
@@ -757,7 +759,8 @@ class Grid(Pictured):
         """
         from ._planning.corridor import extra_costs
 
-        return extra_costs(self.field_from(a).costs, self.field_to(b).costs)
+        now = self._as_it_is_now()
+        return extra_costs(now.field_from(a).costs, now.field_to(b).costs)
 
     def prepare(self, *, progress: bool | Callable[[int, int], object] = False) -> None:
         """Spend time and memory on landmarks now, to make later routes faster.
@@ -1097,6 +1100,15 @@ class Grid(Pictured):
                 real_walls=state.lasting_real_walls(),
                 unknown=None if state.unknown is None else state.unknown.copy(),
             )
+
+    def _as_it_is_now(self) -> Self:
+        """A grid that later edits leave alone, for a call that searches more than once. It shares
+        the terrain, so it takes no time, and its results name this grid as theirs."""
+        twin = object.__new__(type(self))
+        twin._editor, twin._context = Editor(self._editor.terrain), self._context
+        twin._state = MapState(twin._editor, self._real_walls, None)
+        twin._start, twin._goal = self._start, self._goal
+        return twin
 
     def _derived(self, rule: Rule, recipe: Recipe, live: object) -> Self:
         from ._map.derivation import derived

@@ -35,6 +35,7 @@ class Plan:
     """
 
     _ground_cost: float | None = None  # that of the whole route less its penalties, if it has any
+    _missed_an_edit = False  # another thread's, between the search and the start of the monitor
 
     def __init__(self, grid: Grid, question: Question, route: Route, fixed_goal: bool) -> None:
         """`fixed_goal` is false for a goal function, which any cell may come to satisfy."""
@@ -53,6 +54,7 @@ class Plan:
         self.monitor: PathMonitor | None = PathMonitor(grid, route, question.goal)
         if "penalty" in question.options:
             self._ground_cost = grid.cost_of(self.cells)
+        self._missed_an_edit = _grid_access.source_grid(route) is None
 
     @property
     def remaining(self) -> list[Cell]:
@@ -87,7 +89,7 @@ class Plan:
         Returns whether a remaining step is now dearer or illegal, whether one edit alone might
         save that much, and whether the edits since the last search might do so together.
         """
-        if self.way_out and not self._can_get_out(grid):
+        if self._missed_an_edit or (self.way_out and not self._can_get_out(grid)):
             return True, False, False
         left = self._running[-1] - self._running[self.done]
         if self.monitor is None:  # it was pickled, so anything may have changed since

@@ -13,6 +13,7 @@ from .._grid_access import NO_DIRECTION
 from .._inputs.cell_sets import as_indices
 from .._inputs.cells import Cell, as_cell, index_of, pairs_of
 from .._map import lattice
+from ..errors import WaygridError
 from ..grid import Grid
 from ..route import Route, Status
 from .memory import Memory
@@ -81,6 +82,11 @@ class Planner:
         grid = memory.grid
         if memory.seen_at is None:
             return self._ask(grid, here, self.goal, self.options)
+        if self.options.get("algorithm") == "jps" and not _grid_access.is_uniform(grid):
+            raise WaygridError(
+                "jps needs a uniform map, and under fog the cells that have been seen and the "
+                f"unknown_cost of {memory.unknown_cost:g} differ in cost: use jpsw or auto"
+            )
         if self.scout.is_goal is not None:
             question, route = self._ask(grid, here, sorted(self.scout.sighted), self.options)
             if route or route.steps:

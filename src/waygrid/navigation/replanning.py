@@ -93,16 +93,18 @@ class ReplanningPolicy:
             self._ticks_waited, self._wait = 0, 2 * self._wait
             self.look_again()
         # A goal function may change its answers even though the map stays the same.
-        if self._failed_on == _situation(memory, here) and not callable(planner.goal):
+        situation = _situation(memory, here)  # first, so that no other thread's edit is missed
+        if self._failed_on == situation and not callable(planner.goal):
             return None
         question, route = planner.search(memory, here)
         may_forget = memory.seen_at is not None and (self._rechecks_walls or self._is_asked_to_look)
         if _leads_nowhere(route) and may_forget and self._rechecked_at != memory.discoveries:
             self._rechecked_at, self._is_asked_to_look = memory.discoveries, False
             memory.forget_walls(helps=lambda: planner.search(memory, here)[1].steps > 0)
+            situation = _situation(memory, here)
             question, route = planner.search(memory, here)
         is_final = _leads_nowhere(route) and route.cells in ([], [here])
-        self._failed_on = _situation(memory, here) if is_final else None
+        self._failed_on = situation if is_final else None
         return question, route
 
     def _improve(
