@@ -3,6 +3,8 @@
 from functools import lru_cache
 from itertools import combinations, pairwise, product
 
+from oracle import Oracle
+
 
 @lru_cache(4096)
 def neighbors(oracle, cell):
@@ -23,7 +25,7 @@ def sides_of(oracle, a, b):
     if oracle.moves.kind == "hex":
         return []
     if oracle.moves.kind == "staggered":
-        with_tips = type(oracle)([[1]], type(oracle.moves).staggered(oracle.moves.layout, 8))
+        with_tips = Oracle([[1]], type(oracle.moves).staggered(oracle.moves.layout, 8))
         diagonals = [(step, sides) for step, _, sides in with_tips.offsets(a) if sides]
     else:
         diagonals = [((x, y), [(x, 0), (0, y)]) for x in (-1, 1) for y in (-1, 1)]

@@ -1,0 +1,299 @@
+"""The kinds of map that are crossed, and a `World`: a random grid of one kind, with its oracle.
+
+Each table is an axis. To cross a new feature with all the others, add a row.
+"""
+
+import copy
+import math
+import pickle
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise, product
+
+import numpy as np
+
+import slope_oracle
+import waygrid as wg
+from oracle import Oracle
+from strategies import KNIGHT, LAYOUTS, pick
+
+WALL = wg.WALL
+EQUATOR, FLATTENING = 6378137.0, 1 / 298.257223563
+CELL = (10, 25)  # in metres
+DEGREES = (0.5, 0, 10, 0, -0.25, 70)
+
+RULES = {
+    "4 moves": lambda _: wg.Moves(4),
+    "8 moves": lambda _: wg.Moves(8),
+    "other diagonal": lambda pick: wg.Moves(8, diagonal=pick([0.7, 1, 1.5, 2, 3])),
+    "16 moves": lambda _: wg.Moves(16),
+    "hexagons": lambda pick: wg.Moves.hex(pick(LAYOUTS)),
+    "staggered": lambda pick: wg.Moves.staggered(pick(LAYOUTS), pick([4, 8])),
+    "one-way steps": lambda _: wg.Moves.custom({(1, 0): 1, (0, 1): 2, (-1, -1): 1, (-2, 1): 3}),
+    "long steps": lambda _: wg.Moves.custom([(3, 1), (-3, 2), (0, -2), (1, 0), (-1, 1), (2, -3)]),
+    "jumps": lambda _: wg.Moves.custom(KNIGHT, jump=True),
+}
+CORNERS = {f"corners={name}": name for name in ("never", "one", "always")}
+CHARGES = {f"charge={name}": name for name in ("enter", "mean")}
+WRAPS = {"no wrap": "", "wrap=x": "x", "wrap=y": "y", "wrap=xy": "xy"}
+# A tiny map wraps onto itself. A large one has several blocks to sweep, and several tiles on disk.
+SIZES = {"tiny": (1, 2, 3), "small": (4, 5, 7, 8), "large": (17, 18, 22)}
+# The costs, and the side of a patch of one cost.
+GROUNDS = {
+    "uniform": ([2], 1),
+    "weighted": ([0.25, 1, 1.5, 9], 1),
+    "patches": ([1, 1, 1, 40], 5),
+    "free cells": ([0, 0, 1, 5], 2),
+    "wide range": ([1e-6, 1, 1e6], 2),
+}
+PASSAGES = {
+    "no passages": (),
+    "links": ("link",),
+    "blocks": ("block",),
+    "one-way blocks": ("ledge",),
+    "all passages": ("link", "block", "ledge"),
+}
+SURFACES = {
+    "in cells": None,
+    "in metres": wg.Placement((CELL[0], 0, 0, 0, -CELL[1], 0), "metres", surface="plane"),
+    "in degrees": wg.Placement(DEGREES, crs="EPSG:4326"),
+}
+SLOPES = {
+    "level": None,
+    "tobler": {"slope": "tobler"},
+    "langmuir": {"slope": "langmuir"},
+    "max_grade": {"slope": "flat", "max_grade": 0.21},
+    "slope function": {"slope": lambda grade: np.where(grade > 0.3, np.inf, 1 + 9 * grade**2)},
+}
+BODIES = {
+    "point": lambda grid, live: grid,
+    "square": lambda grid, live: grid.for_size(2, live=live),
+    "disc": lambda grid, live: grid.inflated(0.6, units="cells", live=live),
+}
+HISTORIES = {
+    "new": (),
+    "prepared": ("prepare",),
+    "edited": ("ask", "edit"),
+    "prepared and edited": ("prepare", "ask", "edit"),
+    "live": ("follow", "ask", "edit"),
+    "pickled": ("pickle",),
+    "saved": ("save",),
+}
+
+MAP_AXES = {
+    "rule": RULES,
+    "corners": CORNERS,
+    "charge": CHARGES,
+    "wrap": WRAPS,
+    "size": SIZES,
+    "ground": GROUNDS,
+    "passages": PASSAGES,
+    "surface": SURFACES,
+    "slope": SLOPES,
+    "body": BODIES,
+    "history": HISTORIES,
+}
+
+
+class World:
+    """`grid` is what the questions are put to. The other attributes are a plain record of the map
+    that it was derived from, and are all that the oracle reads."""
+
+    def __init__(self, case, chance, folder):
+        self.case, self.chance, self.folder = case, chance, folder
+        row = {axis: table[case[axis]] for axis, table in MAP_AXES.items()}
+        self.placement, self.slope = row["surface"], row["slope"]
+        rule = {name: row[name] for name in ("corners", "charge", "wrap")}
+        self.moves = replace(row["rule"](self.one_of), **rule)
+        self.palette, side = row["ground"]
+        self._passages, self._body = row["passages"], row["body"]
+        sides = [self.one_of(row["size"]) for _ in "yx"]
+        if self.moves.layout and self.moves.wrap:  # shoved rows wrap only in pairs
+            sides = [side + side % 2 for side in sides]
+        self.shape = height, width = tuple(sides)
+        patches = chance.choice(np.array(self.palette, float), self.shape)
+        self.costs = patches.repeat(side, 0).repeat(side, 1)[:height, :width].copy()
+        share = self.one_of([0, 0.1, 0.25] if case["body"] == "point" else [0, 0.03])
+        self.costs[chance.random(self.shape) < share] = WALL
+        self.links, self.blocks, self.heights = {}, set(), None
+        if self.slope:
+            self.moves = replace(self.moves, charge="mean")
+            self.heights = chance.random(self.shape) * 0.3 * self.ground_length((0, 0), (1, 0))
+            self.heights[chance.random(self.shape) < 0.02] = np.nan
+            self.costs[np.isnan(self.heights)] = WALL
+        self._live_through(row["history"])
+
+    def _live_through(self, history):
+        self.is_live = "follow" in history
+        self._source = self._new_grid()
+        for kind in self._passages * (2 + self.costs.size // 60):
+            self._add_passage(kind)
+        self._derive()
+        for event in history:
+            if event == "prepare":
+                self.grid.prepare()
+            elif event == "ask":  # so that there are tables for the edits to keep up to date
+                self.grid.route(self.open_cell(), self.any_cell())
+            elif event == "edit":
+                self.edit()
+            elif event == "pickle":
+                self.grid = pickle.loads(pickle.dumps(self.grid))
+            elif event == "save":
+                self.grid.save(self.folder / "map.waygrid")
+                self.grid = wg.load(self.folder / "map.waygrid")
+
+    def _new_grid(self):
+        place = {"moves": self.moves, "placement": self.placement}
+        if self.slope:
+            return wg.Grid.from_elevation(self.heights, friction=self.costs, **self.slope, **place)
+        if self.is_live:  # each cost is its own tile id
+            return wg.TileMap(self.costs, **place)
+        return wg.Grid.from_costs(self.costs, **place)
+
+    def _derive(self):
+        grid = self._source
+        if isinstance(grid, wg.TileMap):
+            grid = grid.grid({cost: cost for cost in [*self.palette, WALL]})
+        elif self.is_live and not self.moves.layout:
+            grid = grid.for_size(1, live=True)
+        self.grid = self._body(grid, self.is_live)
+        self.costs_for_body, self.blocks_for_body = self._for_body()
+
+    def edit(self, passages=True):
+        """Change a few cells and passages of the map, or of a large walker's own grid."""
+        if not self.is_live:
+            self._source, self._body = self.grid, BODIES["point"]
+            self.costs, self.blocks = self.costs_for_body, self.blocks_for_body
+        for _ in range(3):
+            x, y = self.any_cell()
+            if self.heights is None or not np.isnan(self.heights[y, x]):
+                self._source[x, y] = self.costs[y, x] = self.one_of([*self.palette, WALL])
+        if passages and self._passages:
+            self._add_passage(self.one_of(self._passages))
+        if passages and self.links and self.chance.random() < 0.5:
+            self._source.unlink(*(link := self.one_of(sorted(self.links))), both_ways=False)
+            del self.links[link]
+        self.costs_for_body, self.blocks_for_body = self._for_body()
+
+    def _add_passage(self, kind):
+        plain, a = Oracle(self.costs, self.moves), self.any_cell()
+        b = plain.at(a, self.one_of(plain.touching(a)))
+        if kind == "link" and self.chance.random() < 0.8:
+            b = self.any_cell()
+        if a == b or not plain.on_map(b):
+            return
+        both_ways = kind == "block" or (kind == "link" and self.chance.random() < 0.5)
+        pairs = [(a, b), (b, a)][: 1 + both_ways]
+        if kind == "link":
+            cost = self.one_of([0, 0.5, 3, 20]) * self.ground_length(a, (1, 0))
+            self._source.link(a, b, cost, both_ways)
+            self.links |= dict.fromkeys(pairs, cost)
+        else:
+            self._source.block(a, b, both_ways)
+            self.blocks.update(pairs)
+
+    def _for_body(self):
+        """The costs and blocks that the walker meets, found by trying it at each cell."""
+        if self._body is BODIES["point"]:
+            return self.costs, self.blocks
+        plain, costs = Oracle(self.costs, self.moves), self.costs.copy()
+        is_square, blocks = self._body is BODIES["square"], set()
+        for y, x in np.ndindex(self.shape):
+            if is_square:
+                under = [plain.at((x, y), step) for step in product((0, 1), repeat=2)]
+                fits = len(set(under)) == 4  # and does not wrap round onto itself
+                costs[y, x] = max(plain.costs.get(cell, WALL) if fits else WALL for cell in under)
+                for a, b in product(under, under):
+                    if {(a, b), (b, a)} <= self.blocks and (a[0] == b[0] or a[1] == b[1]):
+                        costs[y, x] = WALL
+            else:  # a disc of radius 0.6 reaches into the cells that share a side with its own
+                sides = plain.offsets((x, y))[: 6 if self.moves.kind == "hex" else 4]
+                steps = [side[0] for side in sides] if self.moves.layout else STRAIGHT
+                if any(plain.at((x, y), step) not in plain.costs for step in steps):
+                    costs[y, x] = WALL
+        for (a, b), (dx, dy) in product(self.blocks, product((0, -1), repeat=2)):
+            blocks.add((plain.at(a, (dx, dy)), plain.at(b, (dx, dy))))
+        on_map = (pair for pair in blocks if all(map(plain.on_map, pair)))
+        return costs, {(a, b) for a, b in on_map if min(costs[a[::-1]], costs[b[::-1]]) < WALL}
+
+    def oracle(self, **marks):
+        return GroundOracle(self, **marks)
+
+    def ground_length(self, cell, step):
+        """On the plane or, in degrees, at the latitude of the step's middle."""
+        if self.placement is None:
+            return math.hypot(*step)
+        if self.placement.surface == "plane":
+            return math.hypot(step[0] * CELL[0], step[1] * CELL[1])
+        latitude = math.radians(DEGREES[5] + DEGREES[4] * (cell[1] + 0.5 + step[1] / 2))
+        squared_eccentricity = FLATTENING * (2 - FLATTENING)
+        w = math.sqrt(1 - squared_eccentricity * math.sin(latitude) ** 2)
+        east = EQUATOR / w * math.cos(latitude) * math.radians(DEGREES[0] * step[0])
+        north = EQUATOR * (1 - squared_eccentricity) / w**3 * math.radians(DEGREES[4] * step[1])
+        return math.hypot(east, north)
+
+    def one_of(self, values):
+        return values[self.chance.integers(len(values))]
+
+    def open_cell(self):
+        """Nearly always."""
+        return pick(self.costs_for_body, self.chance)
+
+    def any_cell(self):
+        return tuple(self.chance.integers(self.shape[::-1]).tolist())
+
+
+STRAIGHT = [(0, -1), (0, 1), (-1, 0), (1, 0)]
+
+
+class GroundOracle(Oracle):
+    """It measures steps on the ground and up slopes, and lists each cell's edges only once."""
+
+    def __init__(self, world, **marks):
+        self.world = world
+        links, blocks = dict(world.links), world.blocks_for_body
+        super().__init__(world.costs_for_body, world.moves, links, blocks, **marks)
+        plain = self.without_dead_ends(self.dead_ends)
+        self._edges = cache(lambda cell: list(Oracle.edges(plain, cell)))
+
+    def edges(self, cell):
+        return [] if cell in self.dead_ends else self._edges(cell)
+
+    def length_of(self, cell, step, length):
+        world = self.world
+        if world.placement is not None:
+            length *= world.ground_length(cell, step) / math.hypot(*step)
+        if world.heights is None:
+            return length
+        pieces = 1 if self.moves.jump else max(map(abs, step))
+        heights = [self.height_at(cell, step, i / pieces) for i in range(pieces + 1)]
+        slope = slope_oracle.FORMULAS.get(world.slope["slope"], world.slope["slope"])
+        grades = np.array([(b - a) * pieces / length for a, b in pairwise(heights)])
+        if not abs(grades).max() <= world.slope.get("max_grade", math.inf):
+            return math.inf
+        return length * float(slope(grades).mean())
+
+    def height_at(self, cell, step, share):
+        """Bilinear interpolation, among the centres that have a height."""
+        u, v = (round(d * share, 12) for d in step)
+        total = weights = 0
+        for dx, dy in product({math.floor(u), math.ceil(u)}, {math.floor(v), math.ceil(v)}):
+            x, y = self.at(cell, (dx, dy))
+            if not math.isnan(height := self.world.heights[y, x]):
+                weight = (1 - abs(u - dx)) * (1 - abs(v - dy))
+                total, weights = total + weight * height, weights + weight
+        return total / weights
+
+    def costs_from(self, starts):
+        """The cost to each cell that can be reached from `{cell: starting cost}`."""
+        return {cell: cost for cell, cost, _ in self.spread(starts)}
+
+    def reversed(self):
+        """An oracle whose steps are these, backwards. A walker may begin on a dead end."""
+        into = {cell: [] for cell in self.costs}
+        for cell in self.costs:
+            for to, price, direction in self._edges(cell):
+                into[to].append((cell, price, direction))
+        backward = copy.copy(self)
+        backward._edges = lambda cell: into.get(cell, [])
+        return backward

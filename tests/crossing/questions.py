@@ -1,0 +1,405 @@
+"""The calls that search. Each row puts its question to a world, and checks the answer.
+
+Where the oracle has no exact answer, a row checks a relation between answers.
+"""
+
+import math
+import pickle
+import warnings
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import rasterio
+
+import waygrid as wg
+from body_oracle import BodyOracle
+from crowd import referee
+from route_oracle import check_route, ends_for, marks_of
+
+from .maps import CELL
+from .options import OPTIONS, draw_goals
+
+INF = math.inf
+
+
+class Ask:
+    """The arguments of one question, with the oracle that obeys its options."""
+
+    def __init__(self, world):
+        names = world.case["option"], world.case["other option"]
+        self.start = world.any_cell() if "snap" in names else world.open_cell()
+        self.options = {}
+        for name in names:
+            self.options |= OPTIONS[name](world, self.start)
+        self.goals, self.goal = draw_goals(world, self.options.pop("goals", None))
+        self.world = world
+
+    def oracle(self, starts=None):
+        starts = [self.start] if starts is None else starts
+        return self.world.oracle(**marks_of(self.options, starts))
+
+    def check(self, route, start=None, goals=None):
+        start, goals, options = start or self.start, goals or self.goals, self.options
+        oracle = self.oracle([start])
+        if self.snaps_on_floor(oracle, [start, *goals, *options.get("via", ())]):
+            return self.check_is_walkable(route, oracle)
+        return check_route(oracle, route, start, goals, options)
+
+    def snaps_on_floor(self, oracle, cells):
+        """A large walker's cells are not snapped through real walls, which the oracle ignores."""
+        is_large = self.world.case["body"] != "point" or self.world.is_live
+        return "snap" in self.options and is_large and not set(cells) <= set(oracle.costs)
+
+    def check_is_walkable(self, route, oracle):
+        for given, stand_in in route.snapped.items():
+            assert stand_in in oracle.in_range([given], self.options["snap"]) & set(oracle.costs)
+        least = oracle.without_dead_ends(oracle.dead_ends).cost_of(route.cells)
+        assert route.cost >= least * (1 - 1e-9)
+        assert "turn_cost" in self.options or route.cost == near(least)
+
+
+def near(cost):
+    return pytest.approx(cost, rel=1e-9, abs=1e-12)
+
+
+def as_array(costs, shape):
+    array = np.full(shape, INF)
+    for (x, y), cost in costs.items():
+        array[y, x] = cost
+    return array
+
+
+def assert_close(found, expected):
+    np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-9)
+
+
+def route(world, ask):
+    found = world.grid.route(ask.start, ask.goal, **ask.options)
+    ask.check(found)
+    assert world.grid.route(ask.start, ask.goal, **ask.options) == found  # whatever came before
+
+
+def search(world, ask):
+    """It takes the least cell each time, and no cell twice."""
+    paused, taken, estimates = world.grid.search(ask.start, ask.goal, **ask.options), set(), {}
+    waiting, algorithm = {}, ask.options.get("algorithm")
+    for step in () if "turn_cost" in ask.options else paused:
+        estimates |= step.estimates
+        if algorithm not in ("bfs", "dfs", "greedy") and waiting:
+            least = min(cost + estimates.get(cell, 0) for cell, cost in waiting.items())
+            assert step.cost + estimates.get(step.cell, 0) == near(least)
+        assert step.cell not in taken
+        taken.add(step.cell)
+        waiting.pop(step.cell, None)
+        waiting |= step.added
+    assert paused.advance(10**6)
+    ask.check(paused.route)
+
+
+def route_many(world, ask):
+    """Pairs with an end in common may be read off one field."""
+    goals = [world.open_cell() for _ in range(2 if ask.options else 6)]
+    pairs = [(ask.start, goal) for goal in goals]
+    if not ask.options and world.chance.random() < 0.5:
+        pairs = [pair[::-1] for pair in pairs]
+    routes = world.grid.route_many(pairs, world.one_of([1, 2]), **ask.options)
+    for (start, goal), found in zip(pairs[:3], routes, strict=False):
+        ask.check(found, start, [goal])
+
+
+def cost_matrix(world, ask):
+    starts, oracle = [ask.start, world.open_cell()], world.oracle()
+    goals = sorted(ask.goals, key=lambda cell: cell[::-1])
+    goal = ask.goal if isinstance(ask.goal, np.ndarray) or callable(ask.goal) else goals
+    fields = [oracle.costs_from({start: 0}) for start in starts]
+    expected = [[field.get(cell, INF) for cell in goals] for field in fields]
+    assert_close(world.grid.cost_matrix(starts, goal, **ask.options), expected)
+
+
+def check_field(world, ask, field, inward, starting_costs=None):
+    options, oracle = ask.options, ask.oracle([] if "within" in ask.options else ask.goals)
+    if ask.snaps_on_floor(oracle, ask.goals):
+        return ask.check_is_walkable(field.route(ask.start), oracle)
+    seeds = {}
+    for source in ask.goals:
+        cost = starting_costs[source] if starting_costs else 0
+        for cell in ends_for(oracle, [source], options.get("within", 0), options.get("snap", 0)):
+            seeds[cell] = min(cost, seeds.get(cell, INF))
+    oracle = oracle.without_dead_ends(seeds)
+    costs = (oracle.reversed() if inward else oracle).costs_from(seeds)
+    costs = {cell: cost for cell, cost in costs.items() if cost <= options.get("max_cost", INF)}
+    assert_close(field.costs, as_array(costs, world.shape))
+
+    for cell in ask.start, max(costs, key=costs.get, default=ask.start):
+        found = field.route(cell)
+        assert bool(found) == (cell in costs)
+        assert pickle.loads(pickle.dumps(field)).route(cell) == found
+        if found:
+            walker = oracle.without_dead_ends([cell] if inward else [])
+            chain = [cell]
+            while (step := field.next(chain[-1])) is not None:
+                chain.append(step)
+                assert len(chain) <= len(costs)
+            for cells in found.cells, chain[:: 1 if inward else -1]:
+                root = cells[-1 if inward else 0]
+                assert seeds[root] + walker.cost_of(cells) == pytest.approx(costs[cell], 1e-9, 1e-9)
+            assert found.cost == pytest.approx(walker.cost_of(found.cells), 1e-9, 1e-9)
+    return None
+
+
+def field_from(world, ask):
+    check_field(world, ask, world.grid.field_from(ask.goal, **ask.options), False)
+
+
+def field_to(world, ask):
+    check_field(world, ask, world.grid.field_to(ask.goal, **ask.options), True)
+
+
+def field_with_starting_costs(world, ask):
+    inward = world.one_of([False, True])
+    costs = {cell: world.one_of([-3, 0, 1.5, 40]) for cell in ask.goals}
+    field = (world.grid.field_to if inward else world.grid.field_from)(costs, **ask.options)
+    check_field(world, ask, field, inward, costs)
+
+
+def updated(world, ask):
+    inward = world.one_of([False, True])
+    field = (world.grid.field_to if inward else world.grid.field_from)(ask.goal, **ask.options)
+    world.edit(passages=world.chance.random() < 0.2)  # which would call for a new field
+    check_field(world, ask, field.updated(world.grid), inward)
+
+
+def corridor(world, ask):
+    found, oracle = world.grid.corridor(ask.start, ask.goal, **ask.options), world.oracle()
+    through = as_array(oracle.costs_from({ask.start: 0}), world.shape)
+    through += as_array(oracle.reversed().costs_from(dict.fromkeys(ask.goals, 0)), world.shape)
+    best = through.min() if through.min() < INF else 0
+    assert_close(found + best, through)
+
+
+def reachable(world, ask):
+    oracle = world.oracle()
+    for start in ask.start, world.open_cell(), ask.start:  # a failure leaves labels behind
+        found = world.grid.reachable(start, ask.goal, **ask.options)
+        assert found == (oracle.best(start, ask.goals) is not None)
+
+
+def regions(world, ask):
+    labels, oracle = world.grid.regions(**ask.options), world.oracle()
+    backward, unseen, count = oracle.reversed(), set(oracle.costs), 0
+    while unseen:
+        component, count = [unseen.pop()], count + 1
+        for cell in component:
+            joined = {to for to, _, _ in oracle.edges(cell) + backward.edges(cell)} & unseen
+            unseen -= joined
+            component += joined
+        assert len({labels[y, x] for x, y in component}) == 1
+    assert set(labels[labels > 0]) == set(range(1, count + 1))
+    assert (labels > 0).sum() == len(oracle.costs)
+
+
+def chokepoints(world, ask):
+    """A wall may cut a way that only passes it, so cells beside the route are tried too."""
+    goal = ask.goals[0]
+    found = world.grid.chokepoints(ask.start, goal, **ask.options)
+    marked = {(x, y) for y, x in np.argwhere(found).tolist()}
+    way = world.grid.route(ask.start, goal).cells
+    assert way or not marked
+    beside = sorted(world.oracle().in_range(way, 1))
+    tried = {world.one_of(cells) for cells in (sorted(marked), way, beside) if cells}
+    for cell in tried - {ask.start, goal}:
+        assert (cell in marked) == (world.oracle(avoid={cell}).best(ask.start, [goal]) is None)
+
+
+def line_oracle(world, **body):
+    """For a map on the plane. Its coordinates are cells times their size."""
+    cell = (1, 1) if world.placement is None else CELL
+    return BodyOracle(world.costs_for_body, blocks=world.blocks_for_body, cell=cell, **body)
+
+
+def price_as_line(world, points):
+    """The length in each cell times its cost. The points are in cells."""
+    oracle, total = BodyOracle(world.costs_for_body), 0
+    for a, b in pairwise(points):
+        if length := math.dist(a, b):
+            scale = world.ground_length(a, np.subtract(b, a)) / length
+            total += oracle.cost_of([a, b]) * scale
+    return total
+
+
+def any_angle(world, ask):
+    grid, ends = world.grid, (ask.start, ask.goals[0])
+    p, q = ends if grid.placement is None else grid.to_world(ends).tolist()
+    line = grid.route_any_angle(p, q, **ask.options)
+    if "snap" in ask.options:  # it changes nothing where the ends are open
+        if set(ends) <= set(world.oracle().costs):
+            assert line.points == grid.route_any_angle(p, q).points
+        return
+    way = grid.route(*ends)
+    # Under other corner rules, a diagonal step can pass the end of a block as no line can.
+    if way and (world.moves.corners == "never" or not world.blocks):
+        assert line
+        assert line.cost <= price_as_line(world, way.cells) * (1 + 1e-4) + 1e-2
+    if world.case["surface"] == "in degrees":
+        return
+    sides = np.array((1, 1) if grid.placement is None else CELL)
+
+    def on_plane(points):
+        return np.array(points) if grid.placement is None else np.abs(points) - sides / 2
+
+    if line:
+        assert line.cost == pytest.approx(price_as_line(world, on_plane(line.points) / sides), 1e-6)
+    body = {world.one_of(["radius", "size"]): world.one_of([0.3, 0.45]) * sides[0]}
+    if larger := grid.route_any_angle(p, q, **body):
+        assert line  # a smaller body is never worse off
+        assert line_oracle(world, **body).is_safe(on_plane(larger.points).tolist())
+
+
+def smooth(world, ask):
+    """The lines keep the route's ends and stops, and keep out of walls and avoided cells."""
+    found = world.grid.route(ask.start, ask.goal, **ask.options)
+    waypoints, oracle = world.grid.smooth(found), ask.oracle()
+    cells = found.cells
+    assert waypoints[:1] + waypoints[-1:] == cells[:1] + cells[-1:]
+    if found and "snap" not in ask.options:
+        assert set(ask.options.get("via", ())) <= set(waypoints)
+    for a, b in set(pairwise(waypoints)) - set(pairwise(cells)):
+        if not world.moves.layout and not world.moves.jump:
+            assert oracle.line_is_clear(a, (b[0] - a[0], b[1] - a[1]))
+        assert cells.index(a) < len(cells) - cells[::-1].index(b)
+
+
+def navigate(world, ask):
+    """On a map that it can see, and that stays as it is, a walker pays what the route costs."""
+    if ask.start not in world.oracle().costs:
+        ask.start = min(world.oracle().costs, default=ask.start)
+        ask.options.pop("heading", None)
+    navigator, cells = wg.Navigator(ask.goal, **ask.options), [ask.start]
+    step = navigator.next_step(wg.Snapshot(world.grid, ask.start))
+    plan = navigator.route
+    ask.check(plan)
+    while step is not None and len(cells) < len(plan.cells):
+        cells.append(step)
+        step = navigator.next_step(wg.Snapshot(world.grid, step))
+    if plan:
+        assert (cells, navigator.status) == (plan.cells, wg.JourneyStatus.ARRIVED)
+        assert navigator.cost == near(plan.cost)
+
+
+def navigate_in_fog(world, ask):
+    """Each step is legal on the true map."""
+    oracle = world.oracle()
+    if ask.start in oracle.costs:
+        simulated = wg.SimulatedWorld(world.grid, ask.start, sight=2)
+        journey = wg.navigate(simulated, ask.goal, max_steps=12, **ask.options)
+        if "snap" not in ask.options:
+            assert journey.cost >= oracle.cost_of(journey.cells) * (1 - 1e-9)
+        assert oracle.cost_of(journey.cells) < INF
+
+
+def units_for(world):
+    oracle = world.oracle()
+    starts = referee.scatter(oracle.costs, 2, world.chance)
+    return oracle, starts, referee.scatter(oracle.costs, 2, world.chance)
+
+
+def plan_crowd(world, ask):
+    oracle, starts, goals = units_for(world)
+    plan = wg.plan_crowd(world.grid, starts, goals, **ask.options)
+    if plan:
+        referee.check_plan(oracle, plan, starts, goals)
+    elif all(oracle.best(start, [goal]) for start, goal in zip(starts, goals, strict=True)):
+        assert not referee.is_solvable(oracle, starts, goals)
+
+
+def crowd(world, ask):
+    (oracle, before, goals), units = units_for(world), wg.Crowd(world.grid, **ask.options)
+    for start, goal in zip(before, goals, strict=True):
+        units.add(start, goal)
+    for _ in range(10):
+        after = referee.cells(units.step())
+        referee.check_tick(oracle, before, after)
+        before = after
+
+
+def allocate(world, ask):
+    sites, towards = {"a": [ask.start], "b": ask.goals}, world.one_of([False, True])
+    found = wg.gis.allocate(world.grid, sites, towards=towards, **ask.options)
+    oracle = world.oracle().reversed() if towards else world.oracle()
+    fields = [as_array(oracle.costs_from(dict.fromkeys(s, 0)), world.shape) for s in sites.values()]
+    least = np.minimum(*fields)
+    least[least > ask.options.get("max_cost", INF)] = INF
+    assert_close(np.select([found.labels == 1, found.labels == 2], fields, INF), least)
+
+
+def routes_between(world, ask):
+    sites, oracle = {"a": [ask.start], "b": ask.goals, "c": [world.open_cell()]}, world.oracle()
+    network = wg.gis.routes_between(world.grid, sites, **ask.options)
+    for name, cells in sites.items():
+        costs = oracle.costs_from(dict.fromkeys(cells, 0))
+        for other in sites.keys() - {name}:
+            found = network[name, other]
+            assert found.cost == near(min(costs.get(cell, INF) for cell in sites[other]))
+            assert found.cost == near(oracle.cost_of(found.cells))
+
+
+def write_raster(world, name, values):
+    path, placement = world.folder / name, world.placement
+    profile = {"count": 1, "dtype": "float64", "nodata": math.nan}
+    if placement is not None:
+        profile |= {"transform": rasterio.Affine(*placement.transform), "crs": placement.crs}
+    elif world.slope:  # a grade needs the size of a cell
+        profile["transform"] = rasterio.Affine(1, 0, 1000, 0, -1, 1000)
+    with (
+        warnings.catch_warnings(action="ignore", category=rasterio.errors.NotGeoreferencedWarning),
+        rasterio.open(path, "w", "GTiff", *world.shape[::-1], **profile) as raster,
+    ):
+        raster.write(np.where(np.isfinite(values), values, math.nan), 1)
+    return path
+
+
+def field_on_disk(world, ask):
+    """Tiles have 16 cells a side."""
+    inward, out = world.one_of([False, True]), world.folder / "field.npy"
+    path, reading = write_raster(world, "costs.tif", world.costs), {"moves": world.moves}
+    reading["costs"] = {cost: cost for cost in world.palette}  # as 0 and 1 alone are ambiguous
+    if world.slope:
+        reading |= {"friction": path, **world.slope}
+        path = write_raster(world, "heights.tif", world.heights)
+    reading |= {"direction": "to" if inward else "from", "memory": "100kB"}
+    field = wg.field_on_disk(path, ask.goal, out, **reading, **ask.options)
+    in_memory = (world.grid.field_to if inward else world.grid.field_from)(ask.goal, **ask.options)
+    check_field(world, ask, in_memory, inward)
+    assert_close(np.load(out), in_memory.costs)
+    found, expected = field.route(ask.start), in_memory.route(ask.start)
+    assert (bool(found), found.cost) == (bool(expected), near(expected.cost))
+    assert found.cost == near(ask.oracle(ask.goals).cost_of(found.cells))
+
+
+QUESTIONS = {
+    check.__name__: check
+    for check in (
+        route,
+        search,
+        route_many,
+        cost_matrix,
+        field_from,
+        field_to,
+        field_with_starting_costs,
+        updated,
+        corridor,
+        reachable,
+        regions,
+        chokepoints,
+        any_angle,
+        smooth,
+        navigate,
+        navigate_in_fog,
+        plan_crowd,
+        crowd,
+        allocate,
+        routes_between,
+        field_on_disk,
+    )
+}

@@ -1,0 +1,101 @@
+"""The pairs of features that do not go together, and the words by which an error names each."""
+
+import re
+from itertools import product
+
+from .maps import HISTORIES
+from .options import ALGORITHMS, OPTIONS
+
+SHOVED = ["hexagons", "staggered"]
+CUSTOM = ["one-way steps", "long steps", "jumps"]
+WRAPPED = ["wrap=x", "wrap=y", "wrap=xy"]
+PLACED = ["in metres", "in degrees"]
+SLOPED = ["tobler", "langmuir", "max_grade", "slope function"]
+LINKED = ["links", "all passages"]
+BLOCKED = ["blocks", "one-way blocks", "all passages"]
+PENALTIES = ["penalty", "penalty array"]
+TURNS = ["turn_cost", "heading"]
+RANGES = ["within", "within a ring"]
+FIELDS = ["field_from", "field_to", "field_with_starting_costs", "updated"]
+GOALS = ["several goals", "goal mask", "goal function"]
+FIELD_OPTIONS = ["avoid", *PENALTIES, "stop_at", *RANGES, "snap", "max_cost"]
+
+
+def all_options_but(*taken):
+    return [name for name in OPTIONS if name not in ("no option", *GOALS, *taken)]
+
+
+# Any value on the left may be refused together with any on the right.
+REFUSED = [
+    (["jumps"], ["corners=one", "corners=always"]),
+    (SHOVED, [*PLACED, *SLOPED, "square"]),
+    (["disc"], BLOCKED),
+    (["jps", "jpsw"], ["other diagonal", "16 moves", *SHOVED, *CUSTOM, *PLACED, *SLOPED, *TURNS]),
+    (["jps"], ["weighted", "patches", "free cells", *PENALTIES, "navigate_in_fog"]),
+    (["jps", "jpsw"], ["wide range"]),
+    (["bfs", "dfs", "greedy"], TURNS),
+    (["prefer"], [*TURNS, *ALGORITHMS]),
+    (["goal function"], [*RANGES, "closest", "cost_matrix", "corridor", "field_on_disk"]),
+    (["goal function"], ["field_from", "field_to", "updated"]),
+    (["search"], ["closest", "snap", "via"]),
+    (FIELDS, all_options_but(*FIELD_OPTIONS)),
+    (["field_on_disk"], all_options_but("avoid", "max_cost")),
+    (["any_angle"], [*SHOVED, *CUSTOM, *WRAPPED, *LINKED, *SLOPED]),
+    (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
+]
+
+# These calls have no such keyword, so it is Python that refuses, with a TypeError.
+NOT_IN_SIGNATURE = [
+    (["cost_matrix", "corridor", "reachable", "regions", "chokepoints"], all_options_but()),
+    (["plan_crowd", "crowd", "routes_between"], all_options_but()),
+    (["allocate"], all_options_but("max_cost")),
+    (["any_angle"], all_options_but("snap")),
+]
+
+# These cannot be asked for together: a raster file holds only cells, and a keyword has one value.
+INEXPRESSIBLE = [
+    (["field_on_disk"], [*LINKED, *BLOCKED, "square", "disc", *list(HISTORIES)[1:]]),
+    *((group, group) for group in (ALGORITHMS, PENALTIES, RANGES, TURNS, GOALS)),
+]
+
+# A value that is not listed goes by its own name.
+WORDS = {
+    "corners=one": "corners",
+    "corners=always": "corners",
+    "other diagonal": "diagonal",
+    "16 moves": "16",
+    "hexagons": "hex",
+    "jumps": "jump|custom",
+    "one-way steps": "custom",
+    "long steps": "custom",
+    "disc": "inflated",
+    "within a ring": "within",
+    "heading": "heading|turn_cost",
+    "goal function": "function",
+    "navigate_in_fog": "fog",
+    "wide range": "within a factor|differ in cost",
+    "smooth": "smooth|its lines",
+    "cost_matrix": "cost_matrix|cost matrix",
+    "corridor": "corridor|field",
+    "field_on_disk": "field",
+    "any_angle": "any.angle|straight line",
+    "crowd": "Crowd",
+    **dict.fromkeys(WRAPPED, "wrap|edges"),
+    **dict.fromkeys(PLACED, "on the ground"),
+    **dict.fromkeys(SLOPED, "heights|slopes"),
+    **dict.fromkeys(BLOCKED, "block"),
+    "links": "link",
+    "all passages": "block|link",
+    **dict.fromkeys(PENALTIES, "penalt"),
+    **dict.fromkeys(["weighted", "patches", "free cells"], "differ in cost"),
+    **dict.fromkeys(FIELDS, "field"),
+    **{name: f"{name}|algorithm" for name in ALGORITHMS},
+}
+
+
+def pairs_in(table):
+    return {frozenset(pair) for sides in table for pair in product(*sides) if len(set(pair)) == 2}
+
+
+def names_both(error, pair):
+    return all(re.search(WORDS.get(value, value), str(error)) for value in pair)
