@@ -118,7 +118,8 @@ def grass() -> Iterator[str]:
     x, y = _TRANSFORM.c + CELL * (START[0] + 0.5), _TRANSFORM.f - CELL * (START[1] + 0.5)
     with tempfile.TemporaryDirectory() as folder:
         session = _Session(Path(folder), dem=heights, friction=friction, zero=0 * friction)
-        for module, count in product(("r.walk", "r.cost"), (8, 16)):
+        # r.walk -k takes a knight's grade from end to end, so its costs are not ours.
+        for module, count in ("r.walk", 8), ("r.cost", 8), ("r.cost", 16):
             moves = wg.Moves(count, corners="always", charge="mean")
             if module == "r.walk":
                 grid = wg.load(Path(folder, "dem.tif"), slope="langmuir", moves=moves)

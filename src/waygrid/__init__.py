@@ -17,7 +17,7 @@ from .grid import Grid
 from .moves import Moves
 from .route import Route, Status
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "WALL",
     "Crowd",
