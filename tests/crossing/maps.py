@@ -19,7 +19,6 @@ from strategies import KNIGHT, LAYOUTS, pick
 
 WALL = wg.WALL
 EQUATOR, FLATTENING = 6378137.0, 1 / 298.257223563
-CELL = (10, 25)  # in metres
 DEGREES = (0.5, 0, 10, 0, -0.25, 70)
 
 RULES = {
@@ -55,7 +54,8 @@ PASSAGES = {
 }
 SURFACES = {
     "in cells": None,
-    "in metres": wg.Placement((CELL[0], 0, 0, 0, -CELL[1], 0), "metres", surface="plane"),
+    "in metres": wg.Placement((8, 15, 5000, 6, -20, 900), "metres", surface="plane"),  # rotated
+    "sheared": wg.Placement((10, 8, 5000, 0, -10, 900), "metres", surface="plane"),
     "in degrees": wg.Placement(DEGREES, crs="EPSG:4326"),
 }
 SLOPES = {
@@ -224,7 +224,8 @@ class World:
         if self.placement is None:
             return math.hypot(*step)
         if self.placement.surface == "plane":
-            return math.hypot(step[0] * CELL[0], step[1] * CELL[1])
+            a, b, _, d, e, _ = self.placement.transform
+            return math.hypot(a * step[0] + b * step[1], d * step[0] + e * step[1])
         latitude = math.radians(DEGREES[5] + DEGREES[4] * (cell[1] + 0.5 + step[1] / 2))
         squared_eccentricity = FLATTENING * (2 - FLATTENING)
         w = math.sqrt(1 - squared_eccentricity * math.sin(latitude) ** 2)

@@ -47,6 +47,7 @@ OPTIONS = {
     "prefer": lambda *_: {"prefer": "few_turns"},
     "max_cost": lambda world, _: {"max_cost": budget(world)},
     "max_expanded": lambda world, _: {"max_expanded": world.one_of([3, 40, 10**6])},
+    "workers": lambda *_: {"workers": 2},
     "several goals": lambda *_: {"goals": "list"},
     "goal mask": lambda *_: {"goals": "mask"},
     "goal function": lambda *_: {"goals": "function"},

@@ -17,7 +17,6 @@ from body_oracle import BodyOracle
 from crowd import referee
 from route_oracle import check_route, ends_for, marks_of
 
-from .maps import CELL
 from .options import OPTIONS, draw_goals
 
 INF = math.inf
@@ -99,11 +98,12 @@ def search(world, ask):
 
 def route_many(world, ask):
     """Pairs with an end in common may be read off one field."""
+    workers = ask.options.pop("workers", 1)
     goals = [world.open_cell() for _ in range(2 if ask.options else 6)]
     pairs = [(ask.start, goal) for goal in goals]
     if not ask.options and world.chance.random() < 0.5:
         pairs = [pair[::-1] for pair in pairs]
-    routes = world.grid.route_many(pairs, world.one_of([1, 2]), **ask.options)
+    routes = world.grid.route_many(pairs, workers, **ask.options)
     for (start, goal), found in zip(pairs[:3], routes, strict=False):
         ask.check(found, start, [goal])
 
@@ -159,7 +159,13 @@ def field_to(world, ask):
 def field_with_starting_costs(world, ask):
     inward = world.one_of([False, True])
     costs = {cell: world.one_of([-3, 0, 1.5, 40]) for cell in ask.goals}
-    field = (world.grid.field_to if inward else world.grid.field_from)(costs, **ask.options)
+    is_plain = not ask.options.keys() & {
+        "avoid",
+        "stop_at",
+        "penalty",
+    }  # those spare a dict's cells
+    given = as_array(costs, world.shape) if is_plain and world.one_of([False, True]) else costs
+    field = (world.grid.field_to if inward else world.grid.field_from)(given, **ask.options)
     check_field(world, ask, field, inward, costs)
 
 
@@ -212,10 +218,12 @@ def chokepoints(world, ask):
         assert (cell in marked) == (world.oracle(avoid={cell}).best(ask.start, [goal]) is None)
 
 
-def line_oracle(world, **body):
-    """For a map on the plane. Its coordinates are cells times their size."""
-    cell = (1, 1) if world.placement is None else CELL
-    return BodyOracle(world.costs_for_body, blocks=world.blocks_for_body, cell=cell, **body)
+def in_cells(world, points):
+    """World coordinates, converted so that a cell's centre is its (x, y)."""
+    if world.placement is None:
+        return np.array(points)
+    transform = np.reshape(world.placement.transform, (2, 3))
+    return np.linalg.solve(transform[:, :2], (points - transform[:, 2]).T).T - 0.5
 
 
 def price_as_line(world, points):
@@ -243,21 +251,20 @@ def any_angle(world, ask):
         assert line.cost <= price_as_line(world, way.cells) * (1 + 1e-4) + 1e-2
     if world.case["surface"] == "in degrees":
         return
-    sides = np.array((1, 1) if grid.placement is None else CELL)
-
-    def on_plane(points):
-        return np.array(points) if grid.placement is None else np.abs(points) - sides / 2
-
     if line:
-        assert line.cost == pytest.approx(price_as_line(world, on_plane(line.points) / sides), 1e-6)
+        assert line.cost == pytest.approx(price_as_line(world, in_cells(world, line.points)), 1e-6)
+    if world.case["surface"] == "sheared":
+        return
+    sides = [world.ground_length(ask.start, step) for step in ((1, 0), (0, 1))]
     body = {world.one_of(["radius", "size"]): world.one_of([0.3, 0.45]) * sides[0]}
     if larger := grid.route_any_angle(p, q, **body):
         assert line  # a smaller body is never worse off
-        assert line_oracle(world, **body).is_safe(on_plane(larger.points).tolist())
+        oracle = BodyOracle(world.costs_for_body, blocks=world.blocks_for_body, cell=sides, **body)
+        assert oracle.is_safe((in_cells(world, larger.points) * sides).tolist())
 
 
 def smooth(world, ask):
-    """The lines keep the route's ends and stops, and keep out of walls and avoided cells."""
+    """The lines keep the route's ends and stops, keep out of walls, and cost no more."""
     found = world.grid.route(ask.start, ask.goal, **ask.options)
     waypoints, oracle = world.grid.smooth(found), ask.oracle()
     cells = found.cells
@@ -268,6 +275,9 @@ def smooth(world, ask):
         if not world.moves.layout and not world.moves.jump:
             assert oracle.line_is_clear(a, (b[0] - a[0], b[1] - a[1]))
         assert cells.index(a) < len(cells) - cells[::-1].index(b)
+    moves, is_flat = world.moves, world.case["surface"] != "in degrees"
+    if is_flat and not (moves.layout or moves.jump or moves.wrap or world.links):
+        assert price_as_line(world, waypoints) <= price_as_line(world, cells) * (1 + 1e-9)
 
 
 def navigate(world, ask):
@@ -296,6 +306,21 @@ def navigate_in_fog(world, ask):
         if "snap" not in ask.options:
             assert journey.cost >= oracle.cost_of(journey.cells) * (1 - 1e-9)
         assert oracle.cost_of(journey.cells) < INF
+
+
+def navigate_through_edits(world, ask):
+    """After each edit, the walker has a step just when there is a route, and its plan is legal."""
+    navigator, here = wg.Navigator(ask.goal, **ask.options), ask.start
+    for _ in range(4):
+        if here not in world.oracle().costs:
+            break
+        step = navigator.next_step(wg.Snapshot(world.grid, here))
+        if step is not None:
+            assert world.oracle().cost_of(navigator.remaining) < INF
+        elif not ask.options.keys() - {"algorithm", "turn_cost", "heading", "prefer"}:
+            assert here in ask.goals or world.oracle().best(here, ask.goals) is None
+        here = step or here
+        world.edit()
 
 
 def units_for(world):
@@ -396,6 +421,7 @@ QUESTIONS = {
         smooth,
         navigate,
         navigate_in_fog,
+        navigate_through_edits,
         plan_crowd,
         crowd,
         allocate,

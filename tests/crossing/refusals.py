@@ -9,7 +9,7 @@ from .options import ALGORITHMS, OPTIONS
 SHOVED = ["hexagons", "staggered"]
 CUSTOM = ["one-way steps", "long steps", "jumps"]
 WRAPPED = ["wrap=x", "wrap=y", "wrap=xy"]
-PLACED = ["in metres", "in degrees"]
+PLACED = ["in metres", "sheared", "in degrees"]
 SLOPED = ["tobler", "langmuir", "max_grade", "slope function"]
 LINKED = ["links", "all passages"]
 BLOCKED = ["blocks", "one-way blocks", "all passages"]
@@ -17,8 +17,9 @@ PENALTIES = ["penalty", "penalty array"]
 TURNS = ["turn_cost", "heading"]
 RANGES = ["within", "within a ring"]
 FIELDS = ["field_from", "field_to", "field_with_starting_costs", "updated"]
+WALKERS = ["navigate", "navigate_in_fog", "navigate_through_edits"]
 GOALS = ["several goals", "goal mask", "goal function"]
-FIELD_OPTIONS = ["avoid", *PENALTIES, "stop_at", *RANGES, "snap", "max_cost"]
+FIELD_OPTIONS = ["avoid", *PENALTIES, "stop_at", *RANGES, "snap", "max_cost", "workers"]
 
 
 def all_options_but(*taken):
@@ -38,6 +39,7 @@ REFUSED = [
     (["goal function"], [*RANGES, "closest", "cost_matrix", "corridor", "field_on_disk"]),
     (["goal function"], ["field_from", "field_to", "updated"]),
     (["search"], ["closest", "snap", "via"]),
+    (["route", "search", "smooth", *WALKERS], ["workers"]),
     (FIELDS, all_options_but(*FIELD_OPTIONS)),
     (["field_on_disk"], all_options_but("avoid", "max_cost")),
     (["any_angle"], [*SHOVED, *CUSTOM, *WRAPPED, *LINKED, *SLOPED]),
@@ -46,8 +48,8 @@ REFUSED = [
 
 # These calls have no such keyword, so it is Python that refuses, with a TypeError.
 NOT_IN_SIGNATURE = [
-    (["cost_matrix", "corridor", "reachable", "regions", "chokepoints"], all_options_but()),
-    (["plan_crowd", "crowd", "routes_between"], all_options_but()),
+    (["corridor", "reachable", "regions", "chokepoints", "plan_crowd", "crowd"], all_options_but()),
+    (["cost_matrix", "routes_between"], all_options_but("workers")),
     (["allocate"], all_options_but("max_cost")),
     (["any_angle"], all_options_but("snap")),
 ]
@@ -72,9 +74,9 @@ WORDS = {
     "within a ring": "within",
     "heading": "heading|turn_cost",
     "goal function": "function",
-    "navigate_in_fog": "fog",
     "wide range": "within a factor|differ in cost",
-    "smooth": "smooth|its lines",
+    "smooth": "smooth|its lines|a route",
+    **dict.fromkeys(["route", "search", *WALKERS], "search|a route|fog"),
     "cost_matrix": "cost_matrix|cost matrix",
     "corridor": "corridor|field",
     "field_on_disk": "field",

@@ -51,7 +51,7 @@ def checked_options(given: RouteOptions) -> dict[str, Any]:
     for name, value in given.items():
         if name not in _CHECKS:
             known = ", ".join(_CHECKS)
-            raise WaygridError(f"unknown option {quote(name)}: there are algorithm, {known}")
+            raise WaygridError(f"unknown option {quote(name)}: a route has algorithm, {known}")
         if value is not None:
             checked[name] = _CHECKS[name](value, name)
     if "heading" in checked and "turn_cost" not in checked:
