@@ -21,7 +21,9 @@ _LAYOUT = "bucket, map, width, height, start x, start y, goal x, goal y and leng
 
 class Question(NamedTuple):
     line: int
-    size: tuple[int, ...] | None  # the map's width and height; old files do not give them
+    size: (
+        tuple[int, ...] | None
+    )  # the map's width and height; old files leave them out, or give 0 0
     start: Cell
     goal: Cell
     length: float
@@ -35,14 +37,17 @@ class Question(NamedTuple):
 
 def read(path: Path) -> list[Question]:
     questions: list[Question] = []
+    field_counts = set()
     with naming(path), expecting("scenario", csv.Error):
         for line, fields in sheet.split(read_lines(path), lambda f: number(f) is not None)[1]:
             numbers = [number(field) is not None for field in fields if field]
             if found := _ROW.fullmatch(text := " ".join(" ".join(fields).split())):
                 *size, x, y, u, v = map(int, filter(None, found.groups()[:-1]))
                 length = float(found[7].replace(",", "."))
-                questions.append(Question(line, tuple(size) or None, (x, y), (u, v), length))
-                if bool(size) != bool(questions[0].size):
+                given = tuple(size) if any(size) else None
+                questions.append(Question(line, given, (x, y), (u, v), length))
+                field_counts.add(len(size))
+                if len(field_counts) > 1:
                     first = questions[0].line
                     raise WaygridError(f"lines {first} and {line} differ in their number of fields")
             elif text and (questions or numbers[0] or sum(numbers) > 3):  # so it is no title
