@@ -242,8 +242,12 @@ class Navigator:
                 self._halt(memory, here)
         if self._is_halted:
             return None
-        if answer := self._policy.review(planner, memory, plan, here, self._moves):
-            self._adopt(grid, *answer)
+        try:
+            if answer := self._policy.review(planner, memory, plan, here, self._moves):
+                self._adopt(grid, *answer)
+        except BaseException:  # such as Ctrl-C; the edits that it has read will not be read again
+            self._drop_plan()
+            raise
         return self._offer_step(snapshot, memory)
 
     def __setstate__(self, state: Any) -> None:
