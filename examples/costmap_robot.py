@@ -2,16 +2,16 @@
 
     python examples/costmap_robot.py [robot.gif]
 
-`Building` stands in for ROS: it publishes an occupancy grid on each tick, and moves the robot. A
-cart blocks the near door as the robot approaches, so it turns round and takes the far one. In a
-ROS node, the body of `Robot.on_costmap` is the subscription's callback.
+`Building` stands in for ROS: it publishes an occupancy grid and then patches of it, and moves the
+robot. A cart blocks the near door as the robot approaches, so it turns round and takes the far one.
+In a ROS node, `Robot.on_costmap` is the callback for both of the costmap's topics.
 """
 
 import sys
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 import waygrid as wg
 
@@ -19,6 +19,8 @@ RESOLUTION, ORIGIN = 0.05, (-1.0, -1.0)  # metres
 RADIUS = 0.18
 START, GOAL = (-0.4, -0.4), (3.4, -0.4)
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
+
+Message = dict[str, Any]  # ROS's own message objects do as well
 
 
 class Building:
@@ -31,16 +33,21 @@ class Building:
         self.occupancy[6:20, 49:51] = self.occupancy[40:54, 49:51] = FREE
         self.occupancy[42:-1, 82:-1] = UNKNOWN
 
-    def publish(self) -> tuple[NDArray[np.int8], int]:
-        """Return the next message's `data` and `info.width`."""
+    def whole_map(self) -> Message:
+        """Return a nav_msgs/OccupancyGrid."""
+        height, width = self.occupancy.shape
+        origin = {"position": {"x": ORIGIN[0], "y": ORIGIN[1]}, "orientation": {"w": 1}}
+        info = {"resolution": RESOLUTION, "width": width, "height": height, "origin": origin}
+        return {"info": info, "data": self.occupancy.ravel()}
+
+    def tick(self) -> list[Message]:
+        """Return a map_msgs/OccupancyGridUpdate for each part of the map that has changed."""
         self.ticks += 1
-        if self.ticks == self.cart_arrives:
-            self.occupancy[8:18, 45:55] = OCCUPIED
-        return self.occupancy.ravel(), self.occupancy.shape[1]
-
-
-def read(data: NDArray[np.int8], width: int) -> wg.Grid:
-    return wg.Grid.from_occupancy(data, RESOLUTION, ORIGIN, width=width)
+        if self.ticks != self.cart_arrives:
+            return []
+        cart = self.occupancy[8:18, 45:55]
+        cart[:] = OCCUPIED
+        return [{"x": 45, "y": 8, "width": 10, "height": 10, "data": cart.ravel()}]
 
 
 class Robot:
@@ -48,16 +55,17 @@ class Robot:
 
     def __init__(self, building: Building) -> None:
         self.building = building
-        self.map = read(*building.publish())
+        self.map = wg.Grid.from_occupancy(building.whole_map())
         self.grid = self.map.inflated(
             RADIUS, margin=0.35, falloff="exponential", decay=10, units="world", live=True
         )
 
-    def on_costmap(self, data: NDArray[np.int8], width: int) -> None:
-        self.map.update(read(data, width))  # only the part that differs is inflated again
+    def on_costmap(self, message: Message) -> None:
+        self.map.update(message)  # only the part that differs is inflated again
 
     def observe(self) -> wg.Snapshot:
-        self.on_costmap(*self.building.publish())
+        for message in self.building.tick():
+            self.on_costmap(message)
         return wg.Snapshot(self.grid, self.grid.to_cell(self.building.position))
 
     def step(self, cell: tuple[int, int]) -> None:

@@ -77,11 +77,6 @@ def unknown_space(grid: Grid) -> NDArray[np.bool_] | None:
     return grid._state.unknown
 
 
-def mark_unknown_space(grid: Grid, unknown: NDArray[np.bool_]) -> None:
-    """Say which cells of a new grid are unknown space. The grid keeps the mask."""
-    grid._state.unknown = unknown if unknown.any() else None
-
-
 def elevation_of(thing: Grid | Field) -> Elevation | None:
     """The heights and the slope rule, if there are any. A field loses them in a pickle."""
     tables = thing._editor.terrain.move_tables if isinstance(thing, Grid) else thing._tables
@@ -144,11 +139,8 @@ def costs_before(grid: Grid, edits: int) -> dict[int, float] | None:
 
 
 def set_costs(grid: Grid, cells: Indices, costs: NDArray[np.float64]) -> None:
-    """Write costs that are known to be valid, one cell at a time."""
-    editor, width = grid._editor, grid.width
-    for cell, cost in zip(cells.tolist(), costs.tolist(), strict=True):
-        editor.set_cell(*cell_at(cell, width), cost)
-    grid._state.pass_on_cells(cells)
+    """Write costs that are known to be valid."""
+    grid._state.write_cells(cells, costs)
 
 
 def steps_from(grid: Grid, cell: int, legal: bool = True) -> list[tuple[int, int, float]]:

@@ -19,7 +19,6 @@ from ._inputs.cells import Cell, CellLike, as_cell, as_cells, as_list, as_pair, 
 from ._inputs.options import FieldOptions
 from ._map.context import Context
 from ._map.move_tables import move_tables_for
-from ._map.real_walls import RealWalls
 from ._planning.overlays import notes_for
 from ._planning.sources import FieldRequest, Seeds, blocked_sources, query_for, read_request
 from ._planning.tree import (
@@ -69,25 +68,23 @@ class Field(Pictured):
         self,
         editor: Editor,
         context: Context,
-        real_walls: RealWalls | None,
         sources: Any,
         inward: bool,
         options: FieldOptions,
     ) -> None:
         request = read_request(editor.terrain, sources, inward, options)
-        self._solve(editor, context, real_walls, request, None)
+        self._solve(editor, context, request, None)
 
     def _solve(
         self,
         editor: Editor,
         context: Context,
-        real_walls: RealWalls | None,
         request: FieldRequest,
         earlier: Field | None,
     ) -> None:
         """Work out the field, by repairing an earlier one of the same grid if that is possible."""
         edit_count = editor.edit_count  # first, so that no other thread's edit can be missed
-        terrain, self._request = editor.terrain, request
+        terrain, real_walls, self._request = editor.terrain, editor.real_walls, request
         query, self._seeds = query_for(terrain, request, real_walls)
         self._short_range = search_short_range(terrain, query)
         if self._short_range is None:
@@ -259,7 +256,7 @@ class Field(Pictured):
         if not isinstance(request, FieldRequest):
             request = FieldRequest.from_stored(editor.terrain, request)
         field, earlier = Field.__new__(Field), self if grid._context is self._context else None
-        field._solve(editor, grid._context, grid._real_walls, request, earlier)
+        field._solve(editor, grid._context, request, earlier)
         return field
 
     def to_xarray(self) -> Any:

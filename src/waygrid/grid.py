@@ -30,7 +30,7 @@ from ._planning.algorithms import Algorithm
 from ._planning.query import read_query
 from ._planning.routes import find_route
 from ._support.notebook import Pictured
-from .errors import WaygridError, quote
+from .errors import WaygridError
 from .moves import Moves, as_moves
 from .route import NO_NOTES, CostOverflowError, Route
 
@@ -281,12 +281,14 @@ class Grid(Pictured):
 
         Args:
             data: The values, as a `[y, x]` array, or flat with `width`. Or a whole
-                `OccupancyGrid` or `Costmap` message, which has the next three arguments in it.
+                `OccupancyGrid` or `Costmap` message, as an object or a dict, which has the next
+                three arguments in it.
             resolution: The side of a cell in metres.
             origin: The outer corner of cell (0, 0): `(x, y)`, `(x, y, yaw)` or a `Pose`.
             width: The number of cells in a row, if `data` is flat.
             kind: "occupancy" for 0 to 100 with -1 unknown, or "costmap" for 0 to 254 with 255
-                unknown. By default, the type of the values and their range decide.
+                unknown. By default, the type of the values and their range decide. Unsigned bytes
+                that could be either need it.
             wall_from: The least value that is a wall. The default, 99 or 253, is what nav2 gives
                 a cell at which the robot is sure to collide.
             unknown: The cost of unknown space.
@@ -300,7 +302,7 @@ class Grid(Pictured):
             >>> grid.costs.tolist(), grid.to_cell((0.2, 0.1))
             ([[1.0, 6.0, inf, inf]], (2, 0))
         """
-        from ._map.occupancy import parts_of
+        from ._map.ros_messages import parts_of
 
         reading = {"width": width, "kind": kind, "wall_from": wall_from, "unknown": unknown}
         return cls._of(parts_of(data, resolution, origin, moves=moves, **reading))
@@ -414,21 +416,20 @@ class Grid(Pictured):
 
     __iter__ = None  # or Python would iterate through __getitem__
 
-    def update(self, other: Grid) -> None:
+    def update(self, other: Grid | Any) -> None:
         """Take on the costs of a newer map, such as a robot's next costmap, as one edit.
 
         Live grids and navigators see only the cells that differ. Links and blocks stay as they are.
 
         Args:
             other: A grid of the same size or, if both have a placement, one that lies on any part
-                of this one, cell on cell.
+                of this one, cell on cell. Or a ROS message, as an object or a dict: an
+                `OccupancyGrid`, a `Costmap`, an `OccupancyGridUpdate` or a `CostmapUpdate`. It is
+                read with the options that this grid was made with.
         """
-        from ._map.coordinates import box_under
+        from ._map.updating import update
 
-        if not isinstance(other, Grid):
-            raise WaygridError(f"update takes a Grid, not {quote(other)}: or use grid[:, :] = ...")
-        box, newer = box_under(other, other.placement, self, self.placement), other._parts()
-        self._state.paste(box, newer.costs, newer.unknown)
+        update(self, self._state, other._parts() if isinstance(other, Grid) else other)
 
     @property
     def live(self) -> bool:
@@ -572,7 +573,7 @@ class Grid(Pictured):
             >>> grid.route((0, 0), (2, 0), avoid=[(1, 1)]).cost
             6.0
         """
-        terrain = self._editor.terrain
+        terrain, real_walls = self._editor.terrain, self._editor.real_walls
         try:
             query = read_query(terrain, start, goal, algorithm, options)
         except WaygridError:  # geometries are looked for only now, so that cells lose no time
@@ -580,7 +581,7 @@ class Grid(Pictured):
             if ends[0] is start and ends[1] is goal:
                 raise
             query = read_query(terrain, *ends, algorithm, options)
-        return find_route(terrain, query, self._context, self._state.real_walls)
+        return find_route(terrain, query, self._context, real_walls)
 
     def route_any_angle(
         self, p: Iterable[float], q: Iterable[float], radius: float = 0, size: float = 0
@@ -1011,7 +1012,9 @@ class Grid(Pictured):
         twin, state = object.__new__(type(self)), self._state
         with state.lock:
             twin._editor = Editor(self._editor.terrain.copy())
-            twin._state = MapState(twin._editor, state.lasting_real_walls(), state.unknown)
+            twin._state = MapState(
+                twin._editor, state.lasting_real_walls(), state.unknown, state.occupancy
+            )
         twin._context = Context(self.moves, self.placement, twin)
         twin._start, twin._goal = self._start, self._goal
         return twin
@@ -1083,13 +1086,14 @@ class Grid(Pictured):
 
     def _assemble(self, parts: GridParts) -> None:
         self._editor = parts.build()
-        self._state = MapState(self._editor, parts.real_walls, parts.unknown)
+        self._state = MapState(self._editor, parts.real_walls, parts.unknown, parts.occupancy)
         self._context = Context(parts.moves, parts.placement, self)
         self.start, self.goal = parts.start, parts.goal
 
     @property
     def _real_walls(self) -> RealWalls | None:
-        return self._state.real_walls
+        real_walls: RealWalls | None = self._editor.real_walls
+        return real_walls
 
     def _parts(self) -> GridParts:
         state = self._state
@@ -1099,14 +1103,16 @@ class Grid(Pictured):
                 goal=self._goal,
                 real_walls=state.lasting_real_walls(),
                 unknown=None if state.unknown is None else state.unknown.copy(),
+                occupancy=state.occupancy,
             )
 
     def _as_it_is_now(self) -> Self:
         """A grid that later edits leave alone, for a call that searches more than once. It shares
         the terrain, so it takes no time, and its results name this grid as theirs."""
         twin = object.__new__(type(self))
-        twin._editor, twin._context = Editor(self._editor.terrain), self._context
-        twin._state = MapState(twin._editor, self._real_walls, None)
+        terrain, real_walls = self._editor.terrain, self._editor.real_walls
+        twin._editor, twin._context = Editor(terrain), self._context
+        twin._state = MapState(twin._editor, real_walls, None)
         twin._start, twin._goal = self._start, self._goal
         return twin
 
@@ -1131,12 +1137,12 @@ class Grid(Pictured):
 
     def _field(self, sources: Sources, inward: bool, options: FieldOptions) -> Field:
         cells = self._cells_of(sources)
-        return _field_class()(self._editor, self._context, self._real_walls, cells, inward, options)
+        return _field_class()(self._editor, self._context, cells, inward, options)
 
     def _solver(self, workers: int | None, client: Any) -> Solver:
         from ._planning.batch import Solver
 
-        return Solver(self._editor.terrain, self._context, self._real_walls, workers, client)
+        return Solver(self._editor.terrain, self._context, self._editor.real_walls, workers, client)
 
 
 @cache

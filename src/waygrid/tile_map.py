@@ -171,8 +171,8 @@ class TileMap:
                     rule.check(distinct)
             for new in distinct:
                 if new not in self._code_of:
-                    self._code_of[new] = len(self._ids)
-                    self._ids.append(new)
+                    self._ids.append(new)  # first, so that no Ctrl-C leaves a code without its id
+                    self._code_of[new] = len(self._ids) - 1
             codes = [float(self._code_of[new]) for new in distinct]
             state.write(key, np.array(codes)[which] if which.ndim else codes[0])
 

@@ -16,7 +16,7 @@ import waygrid as wg
 from oracle import Oracle
 from strategies import any_moves, check, scenes
 from waygrid import _grid_access
-from waygrid._map import derivation
+from waygrid._map import derivation, draft
 
 SHAPES = st.tuples(st.integers(1, 30), st.integers(1, 30))
 SQUARE = st.builds(lambda n: ("for_size", {"n": n}), st.integers(1, 4))
@@ -209,12 +209,12 @@ def test_a_block_is_refused_while_a_round_walker_follows():
 
 
 def test_snap_respects_a_wall_that_was_built_later():
-    grid = wg.Grid.from_text("#.......")
+    grid = wg.Grid.from_text("#........\n" * 3)
     live = grid.inflated(1, live=True)
-    assert live.route((1, 0), (7, 0), snap=4)
-    grid[2, 0] = wg.WALL
-    assert live.route((1, 0), (7, 0), snap=4).status is wg.Status.START_BLOCKED
-    assert _grid_access.is_floor(live, (3, 0))
+    assert live.route((1, 1), (7, 1), snap=4)
+    grid[2, :] = wg.WALL
+    assert live.route((1, 1), (7, 1), snap=4).status is wg.Status.START_BLOCKED
+    assert _grid_access.is_floor(live, (3, 1))
 
 
 def test_a_navigator_sees_an_edit_of_the_tiles():
@@ -250,14 +250,14 @@ def test_a_live_grid_follows_what_a_walker_discovers():
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
 def test_a_pickled_game_stays_live(clone):
-    tiles = wg.TileMap([[Ground.GRASS] * 6] * 6, cell_size=16)
+    tiles = wg.TileMap([[Ground.GRASS] * 9] * 9, cell_size=16)
     walker = tiles.grid({Ground.GRASS: 1}, wg.WALL, 8)
     giant = walker.for_size(2, live=True).inflated(1, margin=1, live=True)
     giant.start = (1, 1)
     new_giant, new_tiles = clone((giant, tiles))
-    new_tiles[1, 1] = Ground.WATER
-    assert (giant[1, 1], new_giant.start, new_giant.moves.count) == (1, (1, 1), 8)
-    tiles[1, 1] = Ground.WATER
+    new_tiles[3, 3] = Ground.WATER
+    assert (giant[3, 3], new_giant.start, new_giant.moves.count) == (1, (1, 1), 8)
+    tiles[3, 3] = Ground.WATER
     assert_same(new_giant, giant.copy())
 
 
@@ -331,3 +331,15 @@ def test_changes_that_are_far_apart_are_passed_on_singly(wrap, monkeypatch):
     grid.update(wg.Grid.from_walls(mask[::-1]))
     assert_same(live, grid.for_size(2).inflated(2, margin=2))
     assert 0 < max(areas) < 100
+
+
+@pytest.mark.parametrize("wrap", ["", "xy"])
+def test_edits_where_the_tiles_of_a_draft_meet(wrap, monkeypatch):
+    monkeypatch.setattr(draft, "_TILE", 4)
+    grid = wg.Grid.from_costs(np.ones((11, 170)), moves=wg.Moves(8, wrap=wrap))
+    live, chance = grid.for_size(2, live=True).for_size(3, live=True), np.random.default_rng(3)
+    for x, y in chance.integers((169, 11), size=(40, 2)):
+        grid.block((x, y), (x + 1, y))
+        grid.link((x, y), (169, 5), 2)
+        grid[x % 84 :: 84, y] = chance.choice([1, 3, wg.WALL])
+        assert_same(live, grid.for_size(2).for_size(3))

@@ -66,7 +66,7 @@ def test_whole_messages_with_a_turned_origin():
         (([[0]], 1, (1,)), {}, "origin"),
         (([[True]], 1), {}, "from_walls"),
         (([[0]], 1), {"kind": "map"}, "kind must be"),
-        (([[0]], 1), {"wall_from": 254}, "an obstacle is 100"),
+        (([[50]], 1), {"wall_from": 254}, "an obstacle is 100"),
     ],
 )
 def test_bad_input(arguments, options, cause):
@@ -107,6 +107,7 @@ def test_unknown_space_is_saved_and_an_edit_makes_it_known(tmp_path):
 
 def test_the_exponential_falloff_against_its_formula():
     walls = np.random.default_rng(2).random((20, 25)) < 0.02
+    walls[[0, -1]] = walls[:, [0, -1]] = True
     robot = wg.Grid.from_walls(walls, cell_size=0.05).inflated(
         0.08, margin=0.2, margin_cost=9, units="world", falloff="exponential", decay=10
     )

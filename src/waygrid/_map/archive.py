@@ -44,8 +44,7 @@ def write(path: str | os.PathLike[str], parts: GridParts, question: Any = None) 
         "real_walls": state["real_walls"],
         "question": question,
     }
-    if state["unknown"] is not None:
-        header["unknown"] = state["unknown"]
+    header |= {key: state[key] for key in ("unknown", "occupancy") if state[key] is not None}
     arrays, version = [state["costs"]], _WITHOUT_HEIGHTS
     if (elevation := parts.elevation) is not None:
         header["elevation"] = {"slope": elevation.slope, "max_grade": elevation.max_grade}
@@ -91,6 +90,7 @@ def read(path: Path, max_side: int) -> GridParts:
             "placement": header["placement"] and Placement(**header["placement"]),
             "real_walls": header.get("real_walls"),
             "unknown": header.get("unknown"),
+            "occupancy": header.get("occupancy"),
         }
         dict(header["question"] or {})  # so that `question_in` cannot fail
         return GridParts.from_stored(stored)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,9 @@ from .._inputs.scalars import count, real
 from ..errors import WaygridError, quote
 from ..moves import Moves
 from ..placement import Placement, Point, Points, as_point
-from .windows import Box
+from .windows import Box, box_at
 
-# In cells: ROS sends a map's resolution as a float32, so two maps' corners agree only roughly.
+# In cells: map files round their origins and resolutions, so two maps' corners agree only roughly.
 _ALIGNED = 0.01
 
 
@@ -103,32 +103,55 @@ def lonlat_hint(placement: Placement | None, grid: Sized, point: Point, crs: Any
     return ""
 
 
-def box_under(
-    patch: Sized, patch_placement: Placement | None, grid: Sized, placement: Placement | None
-) -> Box:
-    """The cells of a grid that another lies on. Unless both are placed, they must be one size."""
-    if placement is None or patch_placement is None:
-        if (patch.width, patch.height) != (grid.width, grid.height):
+class Alignment(NamedTuple):
+    """The box of a grid that another map lies on, and which way that map's cells run there."""
+
+    box: Box
+    row_step: int = 1
+    column_step: int = 1
+    is_transposed: bool = False
+
+    def turned(self, array: NDArray[Any]) -> NDArray[Any]:
+        """View one of the other map's `[y, x]` arrays in the order of the grid's own."""
+        return (array.T if self.is_transposed else array)[:: self.row_step, :: self.column_step]
+
+
+def alignment_of(
+    shape: tuple[int, ...], theirs: Placement | None, grid: Sized, ours: Placement | None
+) -> Alignment:
+    """Find where a map of this shape lies on a grid. Unless both are placed, they must be one size.
+
+    Its rows and columns may run in any order: a ROS map file's rows run opposite to its message's.
+    """
+    height, width = shape
+    if ours is None or theirs is None:
+        if (width, height) != (grid.width, grid.height):
             raise WaygridError(
-                f"a map of {patch.width} x {patch.height} cells cannot update one of "
+                f"a map of {width} x {height} cells cannot update one of "
                 f"{grid.width} x {grid.height}, unless both have world coordinates"
             )
-        return slice(0, grid.height), slice(0, grid.width)
+        return Alignment(box_at(0, 0, width, height))
 
-    corners = np.array([(0, 0), (patch.width, 0), (0, patch.height)], np.float64)
-    shifts = placement.to_lattice(patch_placement.from_lattice(*corners.T)) - corners
-    left, top = (round(shift) for shift in shifts[0].tolist())
-    is_aligned = np.abs(shifts - (left, top)).max() <= _ALIGNED
-    if not is_aligned or placement.crs != patch_placement.crs:
+    corners = np.array([(0, 0), (width, 0), (0, height)], np.float64)
+    found = ours.to_lattice(theirs.from_lattice(*corners.T))
+    axes = np.round((found[1:] - found[0]) / [[width], [height]])  # their x and y, on our lattice
+    expected = np.round(found[0]) + corners @ axes
+    is_square_on = np.array_equal(axes @ axes.T, np.eye(2))
+    if ours.stagger or theirs.stagger:  # to turn these would shift other rows
+        is_square_on = np.array_equal(axes, np.eye(2))
+    if not is_square_on or np.abs(found - expected).max() > _ALIGNED or ours.crs != theirs.crs:
         raise WaygridError(
             "the two maps' cells do not line up in the world: use the new map as a grid of its own"
         )
-    if not (0 <= left <= grid.width - patch.width and 0 <= top <= grid.height - patch.height):
+    (left, top), (right, bottom) = (map(int, end) for end in (expected.min(0), expected.max(0)))
+    if not (min(left, top) >= 0 and right <= grid.width and bottom <= grid.height):
         raise WaygridError(
-            f"the new map's {patch.width} x {patch.height} cells begin at {(left, top)}, and so "
+            f"the new map's {width} x {height} cells begin at {(left, top)}, and so "
             f"reach off this {grid.width} x {grid.height} map: use it as a grid of its own"
         )
-    return slice(top, top + patch.height), slice(left, left + patch.width)
+    column_step, row_step = map(int, axes.sum(axis=0))
+    box = slice(top, bottom), slice(left, right)
+    return Alignment(box, row_step, column_step, is_transposed=not axes[0, 0])
 
 
 def _locate(

@@ -13,17 +13,14 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 from .._core.map import queries
-from .._core.map.editor import Editor
 from .._inputs.cells import Cell
 from .._inputs.costs import WALL, Costs
 from ..moves import Moves
-from .editing import costs_of
+from .draft import Draft, Passages
 from .parts import GridParts
 from .passages import Pair
 from .real_walls import RealWalls
 from .windows import Box, Span, Window, bounding_box
-
-_Passages = dict[tuple[int, int], float]  # the cost of each link or block, by its two cells
 
 
 class Rule(Protocol):
@@ -39,14 +36,6 @@ class Rule(Protocol):
         self, costs: Costs, blocks: set[Pair], moves: Moves, rows: Span
     ) -> tuple[Costs, Collection[Pair]]:
         """Return the new costs and blocks for a map, or for a window on these `rows` of one."""
-
-
-class LiveMap(Protocol):
-    """What `follow` needs of a `MapState`."""
-
-    editor: Editor
-    real_walls: RealWalls | None
-    followers: list[Any]
 
 
 def derived(parts: GridParts, rule: Rule) -> GridParts:
@@ -68,62 +57,53 @@ def derived(parts: GridParts, rule: Rule) -> GridParts:
     return parts._replace(costs=costs, blocks=blocks, real_walls=RealWalls(too_tight, real_blocks))
 
 
-def follow(source: LiveMap, target: LiveMap, rule: Rule, edited: Box) -> list[Box]:
-    """Bring `target` up to date with an edit of `source`. Returns the boxes that may have changed.
-
-    No local name may hold the target's terrain while it is written, or that would copy the map.
-    """
-    terrain, editor = source.editor.terrain, target.editor
-    moves = editor.terrain.moves
+def follow(source: Draft, target: Draft, rule: Rule, edited: Box) -> list[Box]:
+    """Draft what an edit of `source` in one box does to `target`. Returns the boxes that change."""
+    terrain = target.terrain
+    moves = terrain.moves
     affected = Window.of(edited, terrain.width, terrain.height, moves.wrap).grown(rule.reach)
     window = affected.grown(rule.reach)
-    has_passages = terrain.has_passages or editor.terrain.has_passages
+    has_passages = source.may_have_passages or terrain.has_passages
 
     # A block that leaves the window bars a link, or no rule moves it. Either way it stays as it is.
     inside, leaving = set(), set()
-    for a, b in queries.passages(terrain, False, window.indices()) if has_passages else ():
+    for a, b in source.passages(window, are_links=False) if has_passages else ():
         first, second = window.local(a), window.local(b)
         if first and second:
             inside.add((first, second))
         else:
             leaving.add((a, b))
-    before = window.read(costs_of(terrain))
+    before = window.read(source.costs)
     costs, blocks = rule.apply(before, inside, _wrapping(moves, window.wrap), window.rows)
 
     changed = []
     for box in affected.boxes():
         part = window.part_for(box)
-        differs = costs_of(editor.terrain)[box] != costs[part]
-        to_write = bounding_box(differs, box)
-        if target.real_walls is not None:
+        differs = target.set_costs(box, costs[part])
+        if target.editor.real_walls is not None:
             too_tight = (costs[part] == WALL) & (before[part] < WALL)
-            if source.real_walls is not None:
-                too_tight |= source.real_walls.too_tight.reshape(-1, terrain.width)[box]
-            remembered = target.real_walls.too_tight.reshape(-1, terrain.width)[box]
-            differs |= remembered != too_tight
-            remembered[:] = too_tight
-        if to_write is not None:
-            rows, columns = to_write
-            editor.set_area(columns.start, rows.start, 1, 1, costs[window.part_for(to_write)])
-        if target.followers and (to_pass_on := bounding_box(differs, box)):
+            if source.editor.real_walls is not None:
+                too_tight |= source.too_tight(box)
+            differs = differs | target.set_too_tight(box, too_tight)
+        if target.is_followed and (to_pass_on := bounding_box(differs, box)):
             changed.append(to_pass_on)
     if not has_passages:
         return changed
 
     barred = leaving | {(window.index_of(a), window.index_of(b)) for a, b in blocks}
     wanted = {pair: 0.0 for pair in barred if affected.local(pair[0])}
-    links = queries.passages(terrain, True, affected.indices())
-    has_new_links = _replace_passages(editor, affected, links, are_links=True)
-    has_new_blocks = _replace_passages(editor, affected, wanted, are_links=False)
+    links = source.passages(affected, are_links=True)
+    has_new_links = _replace_passages(target, affected, links, are_links=True)
+    has_new_blocks = _replace_passages(target, affected, wanted, are_links=False)
     return list(affected.boxes()) if has_new_links or has_new_blocks else changed
 
 
-def _replace_passages(editor: Editor, area: Window, wanted: _Passages, *, are_links: bool) -> bool:
+def _replace_passages(draft: Draft, area: Window, wanted: Passages, *, are_links: bool) -> bool:
     """Make these the only links, or blocks, that begin in the area. Say if any differed."""
-    present = queries.passages(editor.terrain, are_links, area.indices())
+    present = queries.passages(draft.terrain, are_links, area.indices())
     for pair, cost in (dict.fromkeys(present) | wanted).items():
         if present.get(pair) != cost:
-            editor.set_passage(are_links, *pair, cost, False)
+            draft.set_passage(are_links, *pair, cost, False)
     return present != wanted
 
 

@@ -1,20 +1,33 @@
 """Reads and edits a map's costs through `grid[x, y]`, for single cells, slices and masks."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs import costs
 from .._inputs.cell_sets import as_indices
 from .._inputs.cells import as_cell, index_of
 from ..errors import WaygridError, quote
-from .windows import Box, bounding_box
+from .windows import Box, bounding_box, box_at
 
 _NO_CELLS = slice(0, 0), slice(0, 0)
 _SURELY_A_FLOAT = 1e300  # a larger int may overflow one
+
+
+class Writer(Protocol):
+    """An `Editor`, which makes each edit at once, or a `Draft`, which holds it back."""
+
+    @property
+    def terrain(self) -> Terrain: ...
+    def set_cell(self, x: int, y: int, cost: float) -> None: ...
+    def set_area(
+        self, left: int, top: int, x_step: int, y_step: int, costs: costs.Costs
+    ) -> None: ...
+    def set_passage(
+        self, is_link: bool, a: int, b: int, cost: float | None, both_ways: bool
+    ) -> None: ...
 
 
 def costs_of(terrain: Terrain) -> costs.Costs:
@@ -33,7 +46,7 @@ def read(terrain: Terrain, key: Any) -> float | costs.Costs:
     return np.array(costs_of(terrain)[y, x])
 
 
-def write(editor: Editor, key: Any, value: Any) -> None:
+def write(editor: Writer, key: Any, value: Any) -> None:
     """Carry out `grid[key] = value`."""
     # No local name may hold the terrain here, or the edit would copy the whole map.
     if type(key) is not tuple and _is_mask(key):
@@ -62,19 +75,19 @@ def write(editor: Editor, key: Any, value: Any) -> None:
         editor.set_area(xs[0], ys[0], min(xs.step, xs[-1] + 1), min(ys.step, ys[-1] + 1), area)
 
 
-def selection(terrain: Terrain, key: Any) -> tuple[Any, Box]:
-    """The cells that a key selects, as an index into a `[y, x]` array, and a box round them."""
+def selection(terrain: Terrain, key: Any) -> tuple[Box, Any]:
+    """A box round the cells that a key selects, and their index into an array of that box."""
     if _is_mask(key):
         mask = _as_mask(key, terrain)
-        return mask, bounding_box(mask) or _NO_CELLS
+        box = bounding_box(mask) or _NO_CELLS
+        return box, mask[box]
     if not _has_slice(key):
-        x, y = as_cell(key, terrain)
-        return (y, x), (slice(y, y + 1), slice(x, x + 1))
+        return box_at(*as_cell(key, terrain), 1, 1), ...
     xs, ys = (span if span.step > 0 else span[::-1] for span in _spans(key, terrain))
     if not (xs and ys):
-        return _NO_CELLS, _NO_CELLS
+        return _NO_CELLS, ...
     box = slice(ys[0], ys[-1] + 1), slice(xs[0], xs[-1] + 1)
-    return (slice(ys[0], ys[-1] + 1, ys.step), slice(xs[0], xs[-1] + 1, xs.step)), box
+    return box, (slice(None, None, ys.step), slice(None, None, xs.step))
 
 
 def _is_mask(key: Any) -> bool:
@@ -94,7 +107,7 @@ def _as_mask(key: Any, terrain: Terrain) -> NDArray[np.bool_]:
     return mask
 
 
-def _write_masked(editor: Editor, mask: NDArray[np.bool_], value: Any) -> None:
+def _write_masked(editor: Writer, mask: NDArray[np.bool_], value: Any) -> None:
     """Rewrite the box round the mask as one edit, so that no reader sees a part of it."""
     box = bounding_box(mask) or _NO_CELLS
     top, left = box[0].start, box[1].start

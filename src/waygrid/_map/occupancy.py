@@ -1,23 +1,19 @@
-"""Reads the maps that a running ROS system publishes: occupancy grids and costmaps.
+"""Turns the values of a ROS occupancy grid or costmap into costs.
 
 A nav_msgs/OccupancyGrid has a signed byte for each cell: 0 to 100, or -1 for unknown. A nav2
 costmap has an unsigned one: 0 to 252, then 253 where the robot's inscribed circle would touch an
 obstacle, 254 on the obstacle, and 255 for unknown. nav2 also publishes each costmap as an occupancy
-grid, in which 253 becomes 99. In both, the first row is at the origin, and the world's y runs up.
+grid, in which 253 becomes 99.
 """
 
-import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs.costs import WALL, as_cost, check_size, numbers
-from .._inputs.scalars import count, real
+from .._inputs.costs import WALL, Costs, as_cost, check_size, numbers
+from .._inputs.scalars import count
 from ..errors import WaygridError, quote
-from ..moves import Moves, as_moves
-from ..placement import Placement
-from .parts import GridParts
 
 PERCENT_PER_COST = 10  # so a cell that is all but occupied costs about 11 free ones
 _UNKNOWN = 255  # and -1, which is the same byte
@@ -29,59 +25,87 @@ class _Scale(NamedTuple):
 
 
 _SCALES = {"occupancy": _Scale(99, 100), "costmap": _Scale(253, 254)}
+_OCCUPIED = _SCALES["occupancy"].lethal
 
 
-def parts_of(
-    data: Any,
-    resolution: object,
-    origin: Any,
-    *,
-    width: object,
-    kind: object,
-    wall_from: object,
-    unknown: object,
-    moves: int | Moves,
-) -> GridParts:
-    """The grid of `Grid.from_occupancy`."""
-    rule, unknown_cost = as_moves(moves), as_cost(unknown, "unknown space")
-    if rule.layout:
-        raise WaygridError(f"the cells of a ROS map are squares, not {rule.kind}")
-    header = getattr(data, "info", None) or getattr(data, "metadata", None)
-    if hasattr(header, "resolution"):
-        if not (resolution is None and origin is None and width is None):
-            raise WaygridError("a message has its own resolution, origin and width: leave them out")
-        is_costmap = hasattr(header, "size_x")
-        kind = kind or ("costmap" if is_costmap else "occupancy")
-        width = getattr(header, "size_x" if is_costmap else "width")
-        data, resolution, origin = data.data, header.resolution, header.origin  # type: ignore[union-attr]
-    placement = _placement(resolution, origin)
+class Reading(NamedTuple):
+    """How values are read: the options of `Grid.from_occupancy`, which a grid keeps for `update`.
 
-    values, missing = _rows(data, width)
-    levels = _as_bytes(values, missing)
-    if kind is None:
-        kind = _kind_of(values.dtype, levels)
-    if not isinstance(kind, str) or kind not in _SCALES:
-        raise WaygridError(f"kind must be 'occupancy' or 'costmap', not {quote(kind)}")
-    scale = _SCALES[kind]
-    _check_range((levels <= scale.lethal) | (levels == _UNKNOWN), values)
-    first_wall = scale.inscribed if wall_from is None else count(wall_from, "wall_from", least=1)
-    if first_wall > scale.lethal:
-        raise WaygridError(f"wall_from is {first_wall}, but an obstacle is {scale.lethal} here")
+    `kind` is None while nothing has shown it, as when all of the space is free or unknown.
+    """
 
-    prices = 1 + np.arange(256) * (100 / scale.lethal) / PERCENT_PER_COST
-    prices[first_wall:], prices[_UNKNOWN] = WALL, unknown_cost
-    is_unknown = levels == _UNKNOWN
-    return GridParts(
-        prices[levels], rule, placement=placement, unknown=is_unknown if is_unknown.any() else None
-    )
+    kind: str | None = None
+    wall_from: int | None = None
+    unknown: float = WALL
+
+    @classmethod
+    def checked(cls, kind: object, wall_from: object, unknown: object) -> Self:
+        if not (kind is None or (isinstance(kind, str) and kind in _SCALES)):
+            raise WaygridError(f"kind must be 'occupancy' or 'costmap', not {quote(kind)}")
+        first_wall = None if wall_from is None else count(wall_from, "wall_from", least=1)
+        return cls(kind, first_wall, as_cost(unknown, "unknown space"))
+
+    def stored(self) -> dict[str, Any]:
+        """As plain data, for a pickle or the header of a saved grid. JSON has no infinity."""
+        return self._asdict() | {"unknown": None if self.unknown == WALL else self.unknown}
+
+    @classmethod
+    def from_stored(cls, stored: Any) -> Self:
+        unknown = WALL if stored["unknown"] is None else stored["unknown"]
+        return cls.checked(stored["kind"], stored["wall_from"], unknown)
+
+    def settled_by(self, values: NDArray[Any]) -> Self:
+        """With the kind that the values show, if it has none yet."""
+        return self if self.kind else self._replace(kind=_kind_of(values, self.wall_from))
+
+    def price(self, values: NDArray[Any]) -> tuple[Costs, NDArray[np.bool_] | None]:
+        """Return the costs of the values, and a mask of the unknown space if there is any."""
+        scale = _SCALES[self.kind or "costmap"]  # with no kind, both scales give the same
+        first_wall = self.wall_from or scale.inscribed
+        if first_wall > scale.lethal:
+            raise WaygridError(f"wall_from is {first_wall}, but an obstacle is {scale.lethal} here")
+        # Some releases of nav2 send a costmap's bytes as signed, so that 254 arrives as -2.
+        least = -128 if self.kind == "costmap" else -1
+        _check_range((values >= least) & ((values <= scale.lethal) | (values == _UNKNOWN)), values)
+
+        prices = 1 + np.arange(256) * (100 / scale.lethal) / PERCENT_PER_COST
+        prices[first_wall:], prices[_UNKNOWN] = WALL, self.unknown
+        levels = values.astype(np.uint8)  # -1 wraps round to 255
+        is_unknown = levels == _UNKNOWN
+        return prices[levels], is_unknown if is_unknown.any() else None
 
 
-def _rows(data: Any, width: object) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+def as_values(data: Any, width: object) -> NDArray[Any]:
+    """Return the data as a `[y, x]` array of whole numbers. Masked values and NaN become unknown.
+
+    Bytes keep their type, signed or unsigned, as that tells of their kind.
+    """
     if isinstance(data, (bytes, bytearray)):
         data = np.frombuffer(data, np.uint8)
     values, missing = numbers(data, "occupancy values")
     if values.dtype == np.bool_:
         raise WaygridError("a boolean array is not an occupancy grid: use Grid.from_walls")
+    values = _in_rows(values, width)
+    if values.dtype.kind == "f":
+        values = np.where(np.isnan(values), -1, values)
+    if missing is not None:
+        unknown = np.uint8(_UNKNOWN) if values.dtype.kind == "u" else np.int8(-1)
+        values = np.where(missing.reshape(values.shape), unknown, values)
+    if values.itemsize == 1:
+        return values
+    is_byte = (values >= -128) & (values <= _UNKNOWN)
+    _check_range(
+        is_byte & (values == np.floor(values)) if values.dtype.kind == "f" else is_byte, values
+    )
+    return values.astype(np.int16)
+
+
+def is_signed(values: NDArray[Any]) -> bool:
+    """Whether the values are evidently signed bytes, as an occupancy grid's are."""
+    return values.dtype == np.int8 or bool(values.min() < 0 and values.max() <= _OCCUPIED)
+
+
+def _in_rows(values: NDArray[Any], width: object) -> NDArray[Any]:
     if values.ndim == 1 and width is not None:
         columns = count(width, "width", least=1)
         if len(values) % columns:
@@ -95,20 +119,7 @@ def _rows(data: Any, width: object) -> tuple[NDArray[Any], NDArray[np.bool_] | N
         )
     if width is not None and width != values.shape[1]:
         raise WaygridError(f"width is {quote(width)}, but the rows have {values.shape[1]} values")
-    return values, None if missing is None else missing.reshape(values.shape)
-
-
-def _as_bytes(values: NDArray[Any], missing: NDArray[np.bool_] | None) -> NDArray[np.uint8]:
-    """Masked values and NaN become unknown."""
-    if values.dtype.kind == "f":
-        missing = np.isnan(values) if missing is None else missing | np.isnan(values)
-    if missing is not None:
-        values = np.where(missing, np.int16(-1), values)
-    is_valid = (values >= -1) & (values <= _UNKNOWN)
-    if values.dtype.kind == "f":
-        is_valid &= values == np.floor(values)
-    _check_range(is_valid, values)
-    return values.astype(np.int16).astype(np.uint8)  # -1 wraps round to 255
+    return values
 
 
 def _check_range(is_valid: NDArray[np.bool_], values: NDArray[Any]) -> None:
@@ -120,41 +131,27 @@ def _check_range(is_valid: NDArray[np.bool_], values: NDArray[Any]) -> None:
         )
 
 
-def _kind_of(dtype: np.dtype[Any], levels: NDArray[np.uint8]) -> str:
-    """Tell the scale from the values and their type. An obstacle is never taken for open ground."""
-    used = set(np.flatnonzero(np.bincount(levels.ravel())).tolist()) - {0, _UNKNOWN}
-    occupied = _SCALES["occupancy"].lethal
-    if max(used, default=0) > occupied and dtype != np.int8:
-        return "costmap"
-    if dtype != np.uint8 or used == {occupied}:
+def _kind_of(values: NDArray[Any], wall_from: int | None) -> str | None:
+    """Tell the kind from the values and their type, or return None if it makes no difference."""
+    if values.dtype == np.int8:
         return "occupancy"
-    if occupied in used:
-        raise WaygridError(
-            "these unsigned bytes go up to 100, which is an obstacle in an occupancy grid but "
-            "not in a costmap: say kind='occupancy' or kind='costmap'"
-        )
-    return "costmap"
-
-
-def _placement(resolution: object, origin: Any) -> Placement:
-    side = real(resolution)
-    if side is None or not 0 < side < math.inf:
-        raise WaygridError(
-            f"the resolution must be a cell's side in metres, above 0, not {quote(resolution)}"
-        )
-    x, y, yaw = _pose((0, 0) if origin is None else origin)
-    cos, sin = side * math.cos(yaw), side * math.sin(yaw)
-    return Placement((cos, -sin, x, sin, cos, y), "metres")
-
-
-def _pose(origin: Any) -> list[float]:
-    """Return x, y and yaw, from two or three numbers or a geometry_msgs/Pose."""
-    if hasattr(origin, "position") and hasattr(origin, "orientation"):
-        q = origin.orientation
-        yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
-        origin = origin.position.x, origin.position.y, yaw
-    terms = list(map(real, origin)) if isinstance(origin, (tuple, list, np.ndarray)) else []
-    finite = [term for term in terms if term is not None and math.isfinite(term)]
-    if len(terms) not in (2, 3) or finite != terms:
-        raise WaygridError(f"the origin must be (x, y), (x, y, yaw) or a Pose, not {quote(origin)}")
-    return [*finite, 0.0][:3]
+    present = set(
+        (np.flatnonzero(np.bincount(values.ravel().astype(np.intp) + 128)) - 128).tolist()
+    )
+    known = present - {0, -1, _UNKNOWN}
+    if max(known, default=0) > _OCCUPIED and min(known) > 0:
+        return "costmap"
+    if min(present) < 0:
+        return "occupancy"
+    is_unsigned = values.dtype == np.uint8 or _UNKNOWN in present
+    if (wall_from or 0) > _OCCUPIED and (is_unsigned or not known):
+        return "costmap"
+    if not known:
+        return None
+    if not is_unsigned or known == {_OCCUPIED}:
+        return "occupancy"
+    raise WaygridError(
+        f"these unsigned bytes go up to {max(known)}, so they could be an occupancy grid's or a "
+        "costmap's, in which they mean less: say kind='occupancy' or kind='costmap' in "
+        "from_occupancy"
+    )

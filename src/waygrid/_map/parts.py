@@ -22,6 +22,7 @@ from .passages import Pair
 if TYPE_CHECKING:
     from ..placement import Placement
     from .elevation import Elevation
+    from .occupancy import Reading
     from .real_walls import RealWalls
 
 
@@ -38,6 +39,7 @@ class GridParts(NamedTuple):
     real_walls: RealWalls | None = None  # only for a grid from `inflated` or `for_size`
     unknown: NDArray[np.bool_] | None = None  # the space that a robot has not mapped, `[y, x]`
     elevation: Elevation | None = None  # with it, the costs are friction
+    occupancy: Reading | None = None  # how a robot's map reads its next messages
 
     @classmethod
     def of(cls, terrain: Terrain, placement: Placement | None) -> Self:
@@ -63,6 +65,7 @@ class GridParts(NamedTuple):
         """Return the parts in the form that pickles and saved grids hold."""
         stored = self._asdict() | {"real_walls": self.real_walls and self.real_walls.encoded()}
         stored["elevation"] = self.elevation and self.elevation.stored()
+        stored["occupancy"] = self.occupancy and self.occupancy.stored()
         if self.unknown is not None:
             from .real_walls import encode_mask
 
@@ -80,6 +83,10 @@ class GridParts(NamedTuple):
             parts = parts._replace(real_walls=RealWalls.decoded(parts.real_walls, size))
         if parts.unknown is not None:
             parts = parts._replace(unknown=decode_mask(parts.unknown, size).reshape(shape))
+        if parts.occupancy is not None:
+            from .occupancy import Reading
+
+            parts = parts._replace(occupancy=Reading.from_stored(parts.occupancy))
         if parts.elevation is not None:
             from .elevation import Elevation
 

@@ -5,24 +5,24 @@ No local name here may hold the terrain while the editor writes, or the edit wou
 
 from .._core.map import queries
 from .._core.map.cell_set import CellSet
-from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs.cells import Cell, CellLike, cell_at, index_of
 from .._inputs.scalars import finite_amount, switch
 from ..errors import WaygridError
+from .editing import Writer
 
 Pair = tuple[Cell, Cell]
 
 
-def link(editor: Editor, a: CellLike, b: CellLike, cost: object, both_ways: object) -> None:
+def link(editor: Writer, a: CellLike, b: CellLike, cost: object, both_ways: object) -> None:
     _set(editor, True, a, b, finite_amount(cost, "a link's cost"), both_ways)
 
 
-def unlink(editor: Editor, a: CellLike, b: CellLike, both_ways: object) -> None:
+def unlink(editor: Writer, a: CellLike, b: CellLike, both_ways: object) -> None:
     _set(editor, True, a, b, None, both_ways)
 
 
-def block(editor: Editor, a: CellLike, b: CellLike, both_ways: object) -> None:
+def block(editor: Writer, a: CellLike, b: CellLike, both_ways: object) -> None:
     first, second = _pair(editor.terrain, a, b)
     if not _are_joined(editor.terrain, first, second):
         raise WaygridError(
@@ -32,17 +32,17 @@ def block(editor: Editor, a: CellLike, b: CellLike, both_ways: object) -> None:
     _set(editor, False, a, b, 0, both_ways)
 
 
-def restore_block(editor: Editor, a: CellLike, b: CellLike) -> None:
+def restore_block(editor: Writer, a: CellLike, b: CellLike) -> None:
     """Add a block that a grid once accepted. The step that it barred may be gone by now."""
     _set(editor, False, a, b, 0, False)
 
 
-def unblock(editor: Editor, a: CellLike, b: CellLike, both_ways: object) -> None:
+def unblock(editor: Writer, a: CellLike, b: CellLike, both_ways: object) -> None:
     _set(editor, False, a, b, None, both_ways)
 
 
 def set_one_way(
-    editor: Editor, a: CellLike, b: CellLike, is_link: bool, cost: float | None
+    editor: Writer, a: CellLike, b: CellLike, is_link: bool, cost: float | None
 ) -> None:
     """Copy a link or a block from another map or, if `cost` is None, remove it."""
     _set(editor, is_link, a, b, cost, False)
@@ -55,7 +55,7 @@ def listed(terrain: Terrain, links: bool) -> dict[Pair, float]:
 
 
 def _set(
-    editor: Editor, is_link: bool, a: CellLike, b: CellLike, cost: float | None, both_ways: object
+    editor: Writer, is_link: bool, a: CellLike, b: CellLike, cost: float | None, both_ways: object
 ) -> None:
     editor.set_passage(is_link, *_pair(editor.terrain, a, b), cost, switch(both_ways, "both_ways"))
 

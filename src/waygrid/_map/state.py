@@ -5,6 +5,9 @@ edit is passed on to it before the edit returns. So a live grid is an ordinary m
 and to the navigators that read its journal. A follower keeps its source alive, but not the other
 way round, so a live grid that is dropped costs nothing more.
 
+An edit is first drafted for the map and for all that follow it (draft.py), and then made in one
+step. So after Ctrl-C, and to another thread, it has reached all of them or none.
+
 Edits take turns, under one lock for a map and all that follow it. Readers never wait.
 """
 
@@ -12,23 +15,25 @@ from __future__ import annotations
 
 import weakref
 from _thread import RLock  # `threading` would add to the time that `import waygrid` takes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.map import queries
+from .._core.map.commit import PendingEdit, commit
 from .._core.map.editor import Editor
 from .._inputs.cells import CellLike, as_cell
 from .._inputs.costs import Costs
 from ..errors import WaygridError
 from . import editing, passages
+from .draft import Draft
+from .windows import Box, box_at, clusters
 
 if TYPE_CHECKING:
     from .derivation import Rule
+    from .occupancy import Reading
     from .real_walls import RealWalls
-    from .windows import Box
 
 Mask = NDArray[np.bool_]
 
@@ -54,25 +59,38 @@ class MapState:
         "editor",
         "followers",
         "lock",
-        "real_walls",
+        "occupancy",
         "recipe",
     )
 
-    def __init__(self, editor: Editor, real_walls: RealWalls | None, unknown: Mask | None) -> None:
-        self.editor, self.real_walls, self.lock = editor, real_walls, RLock()
+    def __init__(
+        self,
+        editor: Editor,
+        real_walls: RealWalls | None,
+        unknown: Mask | None,
+        occupancy: Reading | None = None,
+    ) -> None:
+        self.editor, self.lock = editor, RLock()
+        self.real_walls, self.occupancy = real_walls, occupancy
         self.followers: list[tuple[weakref.ref[MapState], Rule]] = []
         self.recipe: Recipe | None = None
         self._source: MapState | None = None
         self._unknown = None if unknown is None else unknown.copy()
 
     @property
+    def real_walls(self) -> RealWalls | None:
+        """Whoever holds these never sees them change, as with a terrain."""
+        real_walls: RealWalls | None = self.editor.real_walls
+        return real_walls
+
+    @real_walls.setter
+    def real_walls(self, real_walls: RealWalls | None) -> None:
+        self.editor.real_walls = real_walls
+
+    @property
     def unknown(self) -> Mask | None:
         """The `[y, x]` mask of the space that a robot has not mapped, if there is any."""
         return self._unknown if self._source is None else self._source.unknown
-
-    @unknown.setter
-    def unknown(self, mask: Mask | None) -> None:
-        self._unknown = mask
 
     def lasting_real_walls(self) -> RealWalls | None:
         """The real walls as they are now, in a form that later edits leave alone."""
@@ -94,37 +112,56 @@ class MapState:
                 yield rule
                 yield from follower.rules()
 
+    def check_editable(self) -> None:
+        if self._source is not None:
+            raise self._refusal()
+
     def write(self, key: Any, value: Any) -> None:
         """`grid[key] = value`. A cell that is written is no longer unknown."""
         with self.lock:
             if self._source is not None:
                 raise self._refusal()
-            if not self.followers and self._unknown is None:
+            unknown = None if self._unknown is None else self._unknown_after_writing(key)
+            if not self.followers and unknown is None:
                 editing.write(self.editor, key, value)
                 return
-            selected, box = editing.selection(self.editor.terrain, key)
-            before = editing.costs_of(self.editor.terrain)[box].copy()
-            editing.write(self.editor, key, value)
-            if self._unknown is not None:
-                self._unknown[selected] = False
-            self._pass_on_changes(box, editing.costs_of(self.editor.terrain)[box] != before)
+            draft = self._draft()
+            editing.write(draft, key, value)
+            if unknown is not None:
+                self._draft_unknown(draft, *unknown)
+            self._commit(draft)
+
+    def write_cells(self, cells: NDArray[np.uint32], costs: Costs) -> None:
+        """Write costs that are known to be valid, to a map that is not live.
+
+        Unknown space stays as it is. If no map follows this one, each cell is an edit of its own.
+        """
+        width = self.editor.terrain.width
+        with self.lock:
+            if not self.followers:
+                for cell, cost in zip(cells.tolist(), costs.tolist(), strict=True):
+                    self.editor.set_cell(cell % width, cell // width, cost)
+            elif len(cells):
+                rows, columns = np.divmod(cells, width)
+                top, left = int(rows.min()), int(columns.min())
+                box = slice(top, int(rows.max()) + 1), slice(left, int(columns.max()) + 1)
+                draft = self._draft()
+                area = draft.costs(box)
+                area[rows - top, columns - left] = costs
+                draft.set_costs(box, area)
+                self._commit(draft)
 
     def paste(self, box: Box, costs: Costs, unknown: Mask | None) -> None:
         """Replace a box of cells, and whether each is unknown. Only what differs is edited."""
-        from .windows import bounding_box
-
+        self.check_editable()
         with self.lock:
-            if self._source is not None:
-                raise self._refusal()
-            if unknown is not None and self._unknown is None:
-                self._unknown = np.zeros(editing.costs_of(self.editor.terrain).shape, np.bool_)
-            if self._unknown is not None:
-                self._unknown[box] = False if unknown is None else unknown
-            differs = editing.costs_of(self.editor.terrain)[box] != costs
-            if (part := bounding_box(differs)) is not None:
-                top, left = box[0].start + part[0].start, box[1].start + part[1].start
-                self.editor.set_area(left, top, 1, 1, costs[part])
-                self._pass_on_changes(box, differs)
+            draft = self._draft()
+            draft.set_costs(box, costs)
+            if unknown is not None:
+                self._draft_unknown(draft, box, unknown)
+            elif self._unknown is not None:
+                self._draft_unknown(draft, box, np.zeros(costs.shape, np.bool_))
+            self._commit(draft)
 
     def edit_passage(self, edit: Callable[..., None], a: CellLike, b: CellLike, *more: Any) -> None:
         """Call one of the functions of passages.py, to add or remove a link or a block."""
@@ -137,52 +174,58 @@ class MapState:
             if edit is passages.block:
                 for rule in self.rules():
                     rule.check_blocks()
-            ends = [as_cell(end, self.editor.terrain) for end in (a, b)]
-            edit(self.editor, *ends, *more)
-            if self.real_walls is None:  # or else the real blocks are those of an earlier map
-                first, second = (y * self.editor.terrain.width + x for x, y in ends)
-                cells = np.array(sorted((first, second)), np.uint32)
-                present = queries.passages(self.editor.terrain, False, cells)
-                for pair in ((first, second), (second, first)):
-                    self._pass_on_real_block(pair, pair in present)
-            for x, y in ends:
-                self._pass_on((slice(y, y + 1), slice(x, x + 1)))
+            draft, ends = self._draft(), [as_cell(end, self.editor.terrain) for end in (a, b)]
+            edit(draft, *ends, *more)
+            self._commit(draft, [box_at(x, y, 1, 1) for x, y in ends])
 
-    def pass_on_cells(self, cells: NDArray[np.uint32]) -> None:
-        """Tell the followers of cells that have been written through the editor itself."""
-        if self.followers and len(cells):
-            rows, columns = (
-                slice(int(lines.min()), int(lines.max()) + 1)
-                for lines in np.divmod(cells, self.editor.terrain.width)
-            )
-            with self.lock:
-                self._pass_on((rows, columns))
+    def _unknown_after_writing(self, key: Any) -> tuple[Box, Mask] | None:
+        """A box of the mask of unknown space, as it will be; or None if it stays as it is."""
+        assert self._unknown is not None
+        box, selected = editing.selection(self.editor.terrain, key)
+        if not np.count_nonzero(self._unknown[box]):
+            return None
+        unknown = self._unknown[box].copy()
+        unknown[selected] = False
+        return box, unknown
 
-    def _pass_on_changes(self, box: Box, differs: Mask) -> None:
-        from .windows import clusters
-
-        # Windows reach twice as far as their rule on each side, and should not overlap.
-        gap = _FAR_APART + 4 * max((max(rule.reach) for rule in self.rules()), default=0)
+    def _draft(self) -> Draft:
         self._drop_dead_followers()
-        for changed in clusters(differs, box, gap) if self.followers else ():
-            self._pass_on(changed)
+        return Draft(self.editor, bool(self.followers))
 
-    def _pass_on(self, box: Box) -> None:
+    def _draft_unknown(self, draft: Draft, box: Box, unknown: Mask) -> None:
+        if self._unknown is None:
+            self._unknown = np.zeros(editing.costs_of(self.editor.terrain).shape, np.bool_)
+        draft.pending.set_unknown(self._unknown, box[1].start, box[0].start, unknown)
+
+    def _commit(self, draft: Draft, passage_ends: Iterable[Box] = ()) -> None:
+        """Make a drafted edit of this map, together with those of all that follow it."""
+        edits = [draft.pending]
+        if draft.is_followed:
+            # Windows reach twice as far as their rule on each side, and should not overlap.
+            gap = _FAR_APART + 4 * max((max(rule.reach) for rule in self.rules()), default=0)
+            changed = [part for box, mask in draft.written for part in clusters(mask, box, gap)]
+            # A map that has real walls keeps the real blocks of the one that it was made from.
+            real_blocks = draft.blocks if self.editor.real_walls is None else {}
+            edits += self._draft_followers(draft, [*changed, *passage_ends], real_blocks)
+        commit(edits)
+
+    def _draft_followers(
+        self, source: Draft, changed: list[Box], real_blocks: dict[tuple[int, int], bool]
+    ) -> list[PendingEdit]:
         from .derivation import follow
 
-        self._drop_dead_followers()
+        edits = []
         for reference, rule in self.followers:
             if (follower := reference()) is not None:
-                for changed in follow(self, follower, rule, box):
-                    follower._pass_on(changed)
-
-    def _pass_on_real_block(self, pair: tuple[int, int], is_present: bool) -> None:
-        for reference, _ in self.followers:
-            if (follower := reference()) is not None:
-                if follower.real_walls is not None:
-                    blocks = follower.real_walls.blocks
-                    (blocks.add if is_present else blocks.discard)(pair)
-                follower._pass_on_real_block(pair, is_present)
+                draft = follower._draft()
+                further = [part for box in changed for part in follow(source, draft, rule, box)]
+                if follower.editor.real_walls is not None:
+                    for pair, is_present in real_blocks.items():
+                        draft.pending.set_real_block(pair, is_present)
+                edits.append(draft.pending)
+                if draft.is_followed:
+                    edits += follower._draft_followers(draft, further, real_blocks)
+        return edits
 
     def _drop_dead_followers(self) -> None:
         self.followers = [entry for entry in self.followers if entry[0]() is not None]

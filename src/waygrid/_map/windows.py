@@ -4,7 +4,7 @@ A live grid works out only a window round each edit. A span is a `range` of colu
 an axis that wraps it may start below 0 or end past the map, and is then read modulo the map's size.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any, NamedTuple, Self
 
@@ -90,12 +90,12 @@ class Window(NamedTuple):
         """The parts of the map that it covers: up to four, where it crosses wrapped edges."""
         return product(self.rows.pieces(), self.columns.pieces())
 
-    def read(self, array: NDArray[Any]) -> NDArray[Any]:
-        """Copy the window out of an array of the whole map."""
-        first, *others = self.boxes()
-        if not others:
-            return array[first].copy()
-        return array[np.ix_(self.rows.lines(), self.columns.lines())]
+    def read(self, read_box: Callable[[Box], NDArray[Any]]) -> NDArray[Any]:
+        """Put the window together from the arrays that a function gives for boxes of the map."""
+        rows, columns = self.rows.pieces(), self.columns.pieces()
+        if len(rows) == len(columns) == 1:
+            return read_box((rows[0], columns[0]))
+        return np.vstack([np.hstack([read_box((y, x)) for x in columns]) for y in rows])
 
     def part_for(self, box: Box) -> Box:
         """Where a box of the map lies in what `read` gives."""
@@ -116,6 +116,25 @@ class Window(NamedTuple):
         rows, columns = self
         y, x = (rows.start + cell[1]) % rows.size, (columns.start + cell[0]) % columns.size
         return y * columns.size + x
+
+
+def box_at(left: int, top: int, width: int, height: int) -> Box:
+    return slice(top, top + height), slice(left, left + width)
+
+
+def overlap(a: Box, b: Box) -> Box | None:
+    """The cells that two boxes share, if there are any."""
+    top, bottom = max(a[0].start, b[0].start), min(a[0].stop, b[0].stop)
+    left, right = max(a[1].start, b[1].start), min(a[1].stop, b[1].stop)
+    return (slice(top, bottom), slice(left, right)) if top < bottom and left < right else None
+
+
+def relative(box: Box, within: Box) -> Box:
+    """Where a box lies in an array that covers a larger one."""
+    (rows, columns), top, left = box, within[0].start, within[1].start
+    return slice(rows.start - top, rows.stop - top), slice(
+        columns.start - left, columns.stop - left
+    )
 
 
 def bounding_box(mask: NDArray[np.bool_], within: Box | None = None) -> Box | None:

@@ -11,9 +11,11 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from .._grid_access import mark_unknown_space
+from .._grid_access import grid_from
 from .._inputs.costs import WALL
-from .._map.occupancy import PERCENT_PER_COST
+from .._map.occupancy import PERCENT_PER_COST, Reading
+from .._map.parts import GridParts
+from .._map.ros_messages import as_decimal
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves
@@ -43,7 +45,7 @@ def read(request: Request) -> Grid:
         if not isinstance(fields, dict):
             raise WaygridError("not a ROS map, which has the fields image, resolution and origin")
         path = request.companion(_word(fields["image"], "image"))
-        resolution = _number(fields["resolution"], "resolution")
+        resolution = as_decimal(_number(fields["resolution"], "resolution"))
         if resolution <= 0:
             raise WaygridError(f"the resolution must be above 0, not {resolution:g}")
         if not isinstance(fields["origin"], list) or len(fields["origin"]) != 3:
@@ -80,9 +82,11 @@ def read(request: Request) -> Grid:
     cos, sin = resolution * math.cos(yaw), resolution * math.sin(yaw)
     top = x - sin * image.height, y + cos * image.height
     placement = Placement((cos, sin, top[0], sin, -cos, top[1]), "metres")
-    grid = request.grid(costs, Moves(8), placement)
-    mark_unknown_space(grid, is_unknown)
-    return grid
+    parts = GridParts(costs, request.rule(Moves(8)), placement=placement)
+    reading = Reading("occupancy", unknown=unknown)  # for the messages that `update` may be given
+    return grid_from(
+        parts._replace(unknown=is_unknown if is_unknown.any() else None, occupancy=reading)
+    )
 
 
 def _occupancy(fields: dict[str, Any], mode: str) -> NDArray[Any]:

@@ -1,12 +1,41 @@
+from cpython.object cimport PyObject
+
 from .journal cimport Journal
 from .map cimport Box
 from .terrain cimport Terrain
 
 
+cdef extern from "Python.h":
+    Py_ssize_t Py_REFCNT(PyObject*)
+
+
+cdef enum:
+    NO_PASSAGE = -1  # as a cost: remove the link or the block
+
+
 cdef class Editor:
     cdef readonly Terrain terrain
+    cdef public object real_walls
     cdef Journal journal
 
-    cdef int prepare_to_write(self, Box area) except -1
+    cdef int check_area(self, Box area) except -1
+    cdef int open_journal(self) except -1
+    cdef int prepare_to_write(self) except -1
+    cdef int write_area(
+        self, Box area, int x_step, int y_step, const double[:, :] costs, double* old
+    ) except -1
+    cdef int write_passage(
+        self, bint is_link, Py_ssize_t a, Py_ssize_t b, double cost, bint both_ways
+    ) except -1
     cdef void store(self, Py_ssize_t x, Py_ssize_t y, double cost) noexcept
     cdef int announce_passage(self, Py_ssize_t cell, bint opens) except -1
+
+
+cdef Box area_for(int left, int top, int x_step, int y_step, const double[:, :] costs) except *
+cdef double* room_for(Box area) except NULL
+cdef int reserve_passages(Terrain terrain, bint are_links, size_t count) except -1
+
+
+cdef inline bint is_shared(PyObject* thing) noexcept:
+    """Whether anyone but its editor holds it."""
+    return Py_REFCNT(thing) > 1

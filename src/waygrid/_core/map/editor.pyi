@@ -1,4 +1,4 @@
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,7 @@ from .terrain import Terrain
 
 @final
 class Editor:
+    real_walls: Any
     def __new__(cls, terrain: Terrain) -> Editor: ...
     @property
     def terrain(self) -> Terrain: ...

@@ -2,25 +2,27 @@
 
 A search in another thread, or an array of costs, holds a reference to the terrain that it
 reads. An edit that finds such a reference goes to a copy. Each edit keeps the GIL from that
-test to its last write, so nobody waits on a lock or sees half an edit.
+test to its last write, so nobody waits on a lock or sees half an edit. It takes all the memory
+that it needs before its first write, and never checks for Ctrl-C, so it is whole or not made.
 """
 
 from cpython.object cimport PyObject
+from libc.stdint cimport UINT32_MAX
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from ..base.memory cimport uninitialized, zeroed
+from ..base.memory cimport resized, uninitialized, zeroed
 from .journal cimport JOURNAL_LENGTH, Change, lose_track, reaches_back, record_change
 from .map cimport Map, on_map, position
-from .passages cimport Passages, find, make_room, put, remove
+from .passages cimport Passage, Passages, find, make_room, put, remove
 from .terrain cimport Edit, as_stored
-
-cdef extern from "Python.h":
-    Py_ssize_t Py_REFCNT(PyObject*)
 
 
 cdef class Editor:
-    """Holds the current terrain of a grid, and a journal of its edits."""
+    """Holds the current terrain of a grid, and a journal of its edits.
+
+    `real_walls` is what _map/real_walls.py knows of that terrain, or None.
+    """
 
     def __cinit__(self, Terrain terrain not None):
         self.terrain = terrain
@@ -46,7 +48,8 @@ cdef class Editor:
     def set_cell(self, Py_ssize_t x, Py_ssize_t y, double cost):
         cdef double old
         cdef Edit edit = Edit(Box(x, y, x, y), &old, False)
-        self.prepare_to_write(edit.area)
+        self.check_area(edit.area)
+        self.prepare_to_write()
         old = self.terrain.map.costs[y * self.terrain.map.width + x]
         self.store(x, y, cost)
         self.terrain.announce(&edit)
@@ -55,45 +58,71 @@ cdef class Editor:
         self, int left, int top, int x_step, int y_step, const double[:, :] costs not None
     ):
         """Write costs[row, column] to the cell (left + column * x_step, top + row * y_step)."""
-        cdef Py_ssize_t rows = costs.shape[0], columns = costs.shape[1], row, column
-        if min(x_step, y_step, rows, columns) < 1:
-            raise ValueError("an area needs cells, and steps of 1 or more")
-        cdef Py_ssize_t width = (columns - 1) * x_step + 1, height = (rows - 1) * y_step + 1
-        cdef Box area = Box(left, top, left + width - 1, top + height - 1)
-        self.prepare_to_write(area)
-
-        cdef const Map* map = &self.terrain.map
-        cdef const double* first = map.costs + top * map.width + left
-        cdef double* old = <double*>uninitialized(width * height, sizeof(double))
-        cdef Edit edit = Edit(area, old, False)
-        for row in range(height):
-            memcpy(old + row * width, first + row * map.width, width * sizeof(double))
-        for row in range(rows):
-            for column in range(columns):
-                self.store(left + column * x_step, top + row * y_step, costs[row, column])
+        cdef Box area = area_for(left, top, x_step, y_step, costs)
+        self.check_area(area)
+        self.prepare_to_write()
+        cdef double* old = room_for(area)
         try:
-            self.terrain.announce(&edit)
+            self.write_area(area, x_step, y_step, costs, old)
         finally:
             free(old)
 
     def set_passage(self, bint is_link, Py_ssize_t a, Py_ssize_t b, cost, bint both_ways):
         """Add a link or a block from one cell to another or, if `cost` is None, remove it."""
-        cdef bint adds = cost is not None, opens = False
-        cdef double price = cost if adds else 0
+        cdef double price = NO_PASSAGE if cost is None else cost
         self.terrain.check(a)
         self.terrain.check(b)
-        self.prepare_to_write(Box(0, 0, 0, 0))
+        self.prepare_to_write()
+        reserve_passages(self.terrain, is_link, 2)
+        self.write_passage(is_link, a, b, price, both_ways)
+
+    cdef int check_area(self, Box area) except -1:
+        if not (
+            on_map(&self.terrain.map, area.left, area.top)
+            and on_map(&self.terrain.map, area.right, area.bottom)
+        ):
+            raise IndexError("the edit is off the map")
+        return 0
+
+    cdef int open_journal(self) except -1:
+        if self.journal.changes == NULL:
+            self.journal.changes = <Change*>zeroed(JOURNAL_LENGTH, sizeof(Change))
+        return 0
+
+    cdef int prepare_to_write(self) except -1:
+        self.open_journal()
+        if is_shared(<PyObject*>self.terrain):
+            self.terrain = self.terrain.copy()
+        return 0
+
+    cdef int write_area(
+        self, Box area, int x_step, int y_step, const double[:, :] costs, double* old
+    ) except -1:
+        """`old` is from `room_for`. This allocates nothing, so it cannot fail."""
+        cdef const Map* map = &self.terrain.map
+        cdef const double* first = map.costs + area.top * map.width + area.left
+        cdef Py_ssize_t width = area.right - area.left + 1, row, column
+        cdef Edit edit = Edit(area, old, False)
+        for row in range(area.bottom - area.top + 1):
+            memcpy(old + row * width, first + row * map.width, width * sizeof(double))
+        for row in range(costs.shape[0]):
+            for column in range(costs.shape[1]):
+                self.store(area.left + column * x_step, area.top + row * y_step, costs[row, column])
+        return self.terrain.announce(&edit)
+
+    cdef int write_passage(
+        self, bint is_link, Py_ssize_t a, Py_ssize_t b, double cost, bint both_ways
+    ) except -1:
+        """After `reserve_passages`, this cannot fail."""
         cdef Map* map = &self.terrain.map
         cdef Passages* table = &map.links if is_link else &map.blocks
-        make_room(table, self.terrain.size)
-        if is_link:
-            make_room(&map.reversed_links, self.terrain.size)
+        cdef bint opens = False
         for _ in range(1 + both_ways):
-            if adds:
+            if cost != NO_PASSAGE:
                 opens = is_link
-                put(table, a, b, price)
+                put(table, a, b, cost)
                 if is_link:
-                    put(&map.reversed_links, b, a, price)
+                    put(&map.reversed_links, b, a, cost)
             elif find(table, a, b):
                 opens = True  # even a link that goes may give way to a cheaper ordinary step
                 remove(table, a, b)
@@ -102,19 +131,7 @@ cdef class Editor:
             a, b = b, a
         lose_track(&self.journal)
         self.announce_passage(a, opens)
-        self.announce_passage(b, opens)
-
-    cdef int prepare_to_write(self, Box area) except -1:
-        if not (
-            on_map(&self.terrain.map, area.left, area.top)
-            and on_map(&self.terrain.map, area.right, area.bottom)
-        ):
-            raise IndexError("the edit is off the map")
-        if self.journal.changes == NULL:
-            self.journal.changes = <Change*>zeroed(JOURNAL_LENGTH, sizeof(Change))
-        if Py_REFCNT(<PyObject*>self.terrain) > 1:
-            self.terrain = self.terrain.copy()
-        return 0
+        return self.announce_passage(b, opens)
 
     cdef void store(self, Py_ssize_t x, Py_ssize_t y, double cost) noexcept:
         cdef Map* map = &self.terrain.map
@@ -127,3 +144,36 @@ cdef class Editor:
         x, y = position(&self.terrain.map, cell)
         cdef Edit edit = Edit(Box(x, y, x, y), NULL, opens)
         return self.terrain.announce(&edit)
+
+
+cdef Box area_for(int left, int top, int x_step, int y_step, const double[:, :] costs) except *:
+    """The box round the cells to which `set_area` would write."""
+    cdef Py_ssize_t rows = costs.shape[0], columns = costs.shape[1]
+    if min(x_step, y_step, rows, columns) < 1:
+        raise ValueError("an area needs cells, and steps of 1 or more")
+    return Box(left, top, left + (columns - 1) * x_step, top + (rows - 1) * y_step)
+
+
+cdef double* room_for(Box area) except NULL:
+    """Memory for the costs that an edit overwrites, which the derived tables are shown."""
+    cdef Py_ssize_t width = area.right - area.left + 1
+    return <double*>uninitialized(width * (area.bottom - area.top + 1), sizeof(double))
+
+
+cdef int reserve_passages(Terrain terrain, bint are_links, size_t count) except -1:
+    """Make sure that so many more links, or blocks, fit."""
+    if not are_links:
+        return reserve(&terrain.map.blocks, terrain.size, count)
+    reserve(&terrain.map.links, terrain.size, count)
+    return reserve(&terrain.map.reversed_links, terrain.size, count)
+
+
+cdef int reserve(Passages* table, Py_ssize_t cell_count, size_t count) except -1:
+    make_room(table, cell_count)
+    cdef size_t capacity = table.capacity + count
+    if table.last + count >= table.capacity:
+        if capacity > UINT32_MAX:
+            raise MemoryError("no room for more links or blocks")
+        table.entries = <Passage*>resized(table.entries, capacity, sizeof(Passage))
+        table.capacity = capacity
+    return 0

@@ -1,0 +1,86 @@
+"""`Grid.update`: lays a newer grid, or a ROS message, over the part of a map that it covers."""
+
+from typing import Any, Protocol
+
+from .._inputs.cells import Sized
+from .._inputs.costs import Costs
+from ..errors import WaygridError, quote
+from ..placement import Placement
+from . import ros_messages
+from .coordinates import Alignment, alignment_of
+from .occupancy import Reading, is_signed
+from .parts import GridParts
+from .ros_messages import Message
+from .state import MapState, Mask
+from .windows import box_at
+
+
+class Placed(Sized, Protocol):
+    @property
+    def placement(self) -> Placement | None: ...
+
+
+def update(grid: Placed, state: MapState, newer: Any) -> None:
+    """`newer` is the parts of a grid, or whatever else the caller gave."""
+    if isinstance(newer, GridParts):
+        costs, unknown = newer.costs, newer.unknown
+        alignment = alignment_of(costs.shape, newer.placement, grid, grid.placement)
+    else:
+        if (message := ros_messages.read(newer)) is None:
+            raise WaygridError(
+                f"update takes a Grid or a ROS message, not {quote(newer)}: or use grid[:, :] = ..."
+            )
+        state.check_editable()
+        if not message.values.size:
+            return
+        costs, unknown = _priced(message, state)
+        if message.corner is None:
+            alignment = alignment_of(costs.shape, message.placement, grid, grid.placement)
+        else:
+            alignment = _alignment_of_patch(message, grid)
+    state.paste(
+        alignment.box,
+        alignment.turned(costs),
+        None if unknown is None else alignment.turned(unknown),
+    )
+
+
+def _priced(message: Message, state: MapState) -> tuple[Costs, Mask | None]:
+    """Read a message's values with the options that the grid was made with."""
+    if state.real_walls is not None:
+        raise WaygridError(
+            "a message's walls would not be grown on a grid from inflated or for_size: "
+            "make this grid with live=True, and update the map that it follows"
+        )
+    own = state.occupancy
+    if own is None and message.corner is not None:
+        raise WaygridError(
+            "this grid does not know how to read a patch: make it with Grid.from_occupancy, "
+            "or load it from a ROS map"
+        )
+    own = own or Reading()
+    # x, y, width and height are also how people describe a piece of an array of their own.
+    if message.corner is not None and message.kind == "occupancy" and not is_signed(message.values):
+        return own.settled_by(message.values).price(message.values)
+    if own.wall_from is not None and own.kind not in (None, message.kind):
+        raise WaygridError(
+            f"this grid's wall_from={own.wall_from} is for the kind {own.kind!r}, and the message "
+            f"is of the kind {message.kind!r}: take all its messages from topics of one kind"
+        )
+    return own._replace(kind=message.kind).price(message.values)
+
+
+def _alignment_of_patch(patch: Message, grid: Placed) -> Alignment:
+    assert patch.corner is not None
+    assert grid.placement is not None
+    (left, bottom), (height, width) = patch.corner, patch.values.shape
+    if left + width > grid.width or bottom + height > grid.height:
+        raise WaygridError(
+            f"the patch's {width} x {height} cells begin at {patch.corner}, and so reach off this "
+            f"{grid.width} x {grid.height} map: make a new grid from the next whole message"
+        )
+    a, b, _, d, e, _ = grid.placement.transform
+    if a * e > b * d:
+        return Alignment(box_at(left, bottom, width, height))
+    # A map file's rows count from the top of its image, which is farthest from the origin.
+    return Alignment(box_at(left, grid.height - bottom - height, width, height), row_step=-1)
