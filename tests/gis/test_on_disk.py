@@ -212,6 +212,30 @@ def test_slopes_on_a_globe_and_with_a_larger_friction_raster(raster):
         wg.field_on_disk(heights, (1, 1), friction, friction=friction)
 
 
+@pytest.mark.parametrize("direction", ["from", "to"])
+def test_slopes_across_the_top_edge_of_a_map_in_degrees(raster, direction):
+    """A step across that edge is not as long there as back."""
+    path = raster(hills() * 900, transform=(0.5, 0, 7, 0, -1.5, 82), crs="EPSG:4326")
+    check(path, (9, 2), direction, slope="tobler", moves=wg.Moves(8, charge="mean", wrap="y"))
+
+
+@pytest.mark.parametrize("direction", ["from", "to"])
+def test_routes_near_the_edge_of_a_tile_are_those_in_memory(raster, tmp_path, direction):
+    path = raster(np.full((60, 1000), 3))
+    for source in (745, 767, 768, 790):  # a tile has 768 columns, and a halo of 32
+        found = wg.field_on_disk(path, (source, 7), tmp_path / "a.npy", direction=direction)
+        expected = getattr(wg.load(path), f"field_{direction}")((source, 7))
+        for cell in [(810, 7), (760, 50), (3, 59), (999, 40)]:
+            assert found.route(cell).cells == expected.route(cell).cells
+
+
+def test_a_route_whose_surroundings_are_too_large_is_as_cheap(raster, tmp_path):
+    found = wg.field_on_disk(
+        raster(np.full((400, 400), 2)), (0, 0), tmp_path / "a.npy", memory="8MB"
+    )
+    assert found.route((399, 300)).cost == pytest.approx(20 * (99 + 300 * 2**0.5))
+
+
 def test_a_height_is_judged_with_the_whole_raster(raster, tmp_path):
     """-9999 passes for a height only where the file marks other cells as having no data."""
     heights = hills()
@@ -279,6 +303,8 @@ def test_progress_rises_to_its_total(raster, tmp_path):
         ({"starts": (12, 0)}, "off the 12 x 8 map"),
         ({"starts": {(0, 0): np.nan}}, "finite number"),
         ({"direction": "up"}, "direction must be"),
+        ({"direction": np.array(["from", "to"])}, "direction must be"),
+        ({"direction": np.array("to")}, "direction must be"),
         ({"out": "a.png"}, ".tif, .tiff or .npy"),
         ({"out": "map.tif"}, "is read from this file"),
         ({"out": "nowhere/a.tif"}, "cannot write it"),

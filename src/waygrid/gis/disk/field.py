@@ -86,7 +86,7 @@ def field_on_disk(
         WaygridError: If the input is bad, or the disk is full.
     """
     budget = Budget.of(memory)
-    if direction not in ("from", "to"):
+    if not isinstance(direction, str) or direction not in ("from", "to"):
         raise WaygridError(f'direction must be "from" or "to", not {quote(direction)}')
     source = Source(Request(path, moves=moves, companions=companions, **options), budget)
     question = Question(source, starts, direction == "to", max_cost, avoid)
@@ -219,7 +219,7 @@ class DiskField:
     __iter__ = None  # or Python would iterate through __getitem__
 
     def route(self, cell: Any) -> Route:
-        """Trace one route, reading only the tiles that it passes through.
+        """Trace one route, reading only the ground round it.
 
         Args:
             cell: Where the route ends or, in a field to goals, where it starts. It may be a
@@ -234,7 +234,8 @@ class DiskField:
         if self[cell] == math.inf:
             return Route(self._failure(), "dijkstra", self.reached, b"", b"", math.inf, context)
         sources, inward = question.sources, question.inward
-        way = Tracer(self._tiling, question.read_ground, self._read, sources, inward).trace(cell)
+        tracer = Tracer(self._tiling, question.read_ground, self._read, sources, inward)
+        way = tracer.straightened(tracer.trace(cell), question.source.budget.cells_round_route)
         order = 1 if inward else -1
         cells = way.cells[::order].astype(np.int32)
         costs = np.append(0.0, way.step_costs[::order].cumsum())

@@ -55,6 +55,10 @@ class Source:
             extent = geometries.Extent(self.width, self.height, self.placement)
             self._barriers = list(barrier_footprints(request, extent))
 
+    @property
+    def budget(self) -> Budget:
+        return self._budget
+
     def to_cell(self, point: Any, *, crs: Any = None) -> Any:
         """As `Grid.to_cell`."""
         if self.placement is None:

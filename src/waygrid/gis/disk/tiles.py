@@ -4,14 +4,17 @@ The halo is at least one step deep, so every step that leaves a tile's own cells
 It is deeper than that because a route that runs along a border crosses it again and again, and
 each crossing that the halo does not cover costs a visit.
 
-A tile's grid never wraps. Where the map does, the halo holds cells from its far side.
+A tile's rows and columns keep the order that they have on the map. Where the halo goes round a
+wrapped edge, the grid wraps there too, and a gap of walls stands for the lines that are left out.
+So each cell is in a tile once, and the core treats the edge as it does in memory: in degrees, a
+step across it is not as long there as back, which the sweeps assume of any other step.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +25,7 @@ from ..._map import lattice
 from ...field import Field
 from ...formats.band import Window
 from ...grid import Grid
-from ...moves import Moves
+from ...moves import Moves, Wrap
 from ...placement import Placement
 
 TileId: TypeAlias = tuple[int, int]  # its column and row among the tiles
@@ -31,7 +34,7 @@ Layers: TypeAlias = list[Costs]  # what a grid is made from; the first has the w
 Builder: TypeAlias = Callable[..., Grid]  # takes the layers, `moves=` and `placement=`
 
 _SIDE_PER_HALO = 24
-_GAP = -1  # in place of a column of the map: one of walls
+_GAP = -1  # in place of a line of the map: one of walls
 
 
 class Seeds(NamedTuple):
@@ -78,20 +81,40 @@ class Tiling:
 
     def tile(self, tile_id: TileId) -> "Tile":
         """Lay out a tile with its halo."""
-        reach = max(max(abs(dx), abs(dy)) for dx, dy, _ in lattice.steps(self.moves))
-        halo = max(reach, self.side // _SIDE_PER_HALO)
-        halo += halo % 2  # so that shoved rows stay shoved
         left, top = (index * self.side for index in tile_id)
-        wrap = self.moves.wrap
-        across = _axis(left, self.side, halo, reach, self.width, "x" in wrap)
-        down = _axis(top, self.side, halo, reach, self.height, "y" in wrap)
-        # The far end of a link gets a column at the right, behind a wall that no step can cross.
-        links = []
-        for near, far in self.linked_columns:
-            for place in np.flatnonzero((across.lines == near) & ~across.is_rim).tolist():
-                across = across.with_rim([*[_GAP] * reach, far])
-                links.append((place, len(across.lines) - 1))
+        columns = np.arange(left, min(left + self.side, self.width))
+        rows = np.arange(top, min(top + self.side, self.height))
+        return self.around(columns, rows, self.side // _SIDE_PER_HALO)
+
+    def around(self, columns: Lines, rows: Lines, halo: int) -> "Tile":
+        """Lay out any columns and rows as one tile, with a halo at least so deep."""
+        steps = np.abs(lattice.point_steps(self.moves)).max(axis=0).tolist()
+        reach_x, reach_y = (max(reach, 1) for reach in steps)
+        wraps_x, wraps_y = (axis in self.moves.wrap for axis in "xy")
+        columns = _with_halo(columns, max(halo, reach_x), self.width, wraps_x)
+        rows = _with_halo(rows, max(halo, reach_y), self.height, wraps_y)
+        linked = _in_pairs(np.array(self.linked_columns, np.int64).ravel(), self.width)
+        has_links = bool(np.isin(linked, columns).any())
+        if has_links:
+            columns = np.union1d(columns, linked)
+        across = Axis.of(columns, reach_x, self.width, wraps_x)
+        down = Axis.of(rows, reach_y, self.height, wraps_y)
+        links = across.places_of(np.array(self.linked_columns)).tolist() if has_links else []
         return Tile(self, across, down, links)
+
+
+def _with_halo(lines: Lines, halo: int, size: int, wraps: bool) -> Lines:
+    """Return, in order, the lines of the map that are within `halo` of these."""
+    lines = np.unique(lines)
+    ends_of_runs = lines[~(np.isin(lines - 1, lines) & np.isin(lines + 1, lines))]
+    near = np.add.outer(ends_of_runs, np.arange(-halo, halo + 1)).ravel()
+    return _in_pairs(np.append(lines, near % size if wraps else near.clip(0, size - 1)), size)
+
+
+def _in_pairs(lines: Lines, size: int) -> Lines:
+    """Fill out each pair of an even and an odd line, so that shoved lines stay shoved."""
+    paired = np.union1d(lines & ~1, lines | 1)
+    return paired[paired < size]
 
 
 class Axis(NamedTuple):
@@ -99,25 +122,32 @@ class Axis(NamedTuple):
 
     lines: Lines  # the number that each has on the map
     is_rim: NDArray[np.bool_]  # whether some of its steps lead out of the grid
-    shift: int  # from the place of one of the tile's own lines to its number on the map
+    wraps: bool
 
-    def with_rim(self, more: list[int]) -> "Axis":
-        is_rim = np.append(self.is_rim, [True] * len(more))
-        return Axis(np.append(self.lines, more), is_rim, self.shift)
+    @classmethod
+    def of(cls, lines: Lines, reach: int, size: int, map_wraps: bool) -> "Axis":
+        """Lay out sorted lines, with a gap that no step can cross between their runs."""
+        breaks = np.flatnonzero(np.diff(lines) > 1) + 1
+        lines = np.insert(lines, breaks.repeat(reach + reach % 2), _GAP)
+        wraps = map_wraps and lines[[0, -1]].tolist() == [0, size - 1]
+        is_rim = np.zeros(len(lines), np.bool_)
+        for step in (-reach, reach):
+            places = np.arange(len(lines)) + step
+            in_grid = lines.take(places, mode="wrap" if wraps else "clip")
+            on_map = (lines + step) % size if map_wraps else (lines + step).clip(0, size - 1)
+            is_rim |= in_grid != on_map
+        return cls(lines, is_rim, wraps)
+
+    def places_of(self, lines: Lines) -> Lines:
+        """Return the places of some lines of the map, which must be in the grid."""
+        places = np.flatnonzero(self.lines != _GAP)
+        return places[self.lines[places].searchsorted(lines)]
 
     def runs(self) -> Iterator[tuple[int, slice]]:
         """Yield the first number and the places of each run of lines that touch on the map."""
         places = np.flatnonzero(self.lines != _GAP)
-        breaks = (np.diff(self.lines[places]) != 1) | (np.diff(places) != 1)
-        for run in np.split(places, np.flatnonzero(breaks) + 1):
+        for run in np.split(places, np.flatnonzero(np.diff(places) > 1) + 1):
             yield int(self.lines[run[0]]), slice(int(run[0]), int(run[-1]) + 1)
-
-
-def _axis(first: int, side: int, halo: int, reach: int, size: int, wraps: bool) -> Axis:
-    start, stop = first - halo, min(first + side, size) + halo
-    lines = np.arange(start, stop) if wraps else np.arange(max(start, 0), min(stop, size))
-    is_rim = (lines < start + reach) | (lines >= stop - reach)
-    return Axis(lines % size, is_rim, int(lines[0]))
 
 
 class Tile(NamedTuple):
@@ -156,9 +186,14 @@ class Tile(NamedTuple):
                 layer[places] = part
         return layers
 
-    def places_of(self, own: Seeds) -> Seeds:
-        """Convert some of the tile's own cells from the map's coordinates to the grid's."""
-        return Seeds(own.x - self.across.shift, own.y - self.down.shift, own.costs)
+    def places_of(self, cells: Seeds) -> Seeds:
+        """Convert cells that the tile has from the map's coordinates to the grid's."""
+        return Seeds(self.across.places_of(cells.x), self.down.places_of(cells.y), cells.costs)
+
+    def place_of(self, cell: Cell) -> Cell:
+        """The same for one cell."""
+        x, y = np.array(cell)
+        return int(self.across.places_of(x)), int(self.down.places_of(y))
 
     def cells_of(self, places: NDArray[np.integer[Any]]) -> Lines:
         """Convert an n x 2 array of places to cells of the map."""
@@ -169,9 +204,10 @@ class Tile(NamedTuple):
         rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
         return Seeds(self.across.lines[columns], self.down.lines[rows], costs[rows, columns])
 
-    def starting_costs(self, own: Seeds) -> Costs:
-        """Lay out the costs of some of the tile's own cells, with infinity elsewhere."""
-        costs, places = np.full(self.shape, np.inf), self.places_of(own)
+    def starting_costs(self, seeds: Seeds) -> Costs:
+        """Lay out the costs of the seeds that are in the tile or its halo. Elsewhere: infinity."""
+        is_here = np.isin(seeds.x, self.across.lines) & np.isin(seeds.y, self.down.lines)
+        costs, places = np.full(self.shape, np.inf), self.places_of(seeds.where(is_here))
         np.minimum.at(costs, (places.y, places.x), places.costs)
         return costs
 
@@ -179,7 +215,8 @@ class Tile(NamedTuple):
         """Make the grid. Each of its steps costs what it does on the whole map, to the last bit."""
         whole = self.tiling
         placement = whole.placement and _Rows.of(whole.placement, whole.height, self.down.lines)
-        grid = whole.build(*layers, moves=replace(whole.moves, wrap=""), placement=placement)
+        wrap = cast(Wrap, "x" * self.across.wraps + "y" * self.down.wraps)
+        grid = whole.build(*layers, moves=replace(whole.moves, wrap=wrap), placement=placement)
         for (near, far), y in product(self.links, range(grid.height)):
             grid.link((near, y), (far, y), 0)
         return grid

@@ -1,13 +1,17 @@
 """Follows a route from a cell to its source, through a field's costs and the raster under them.
 
-No directions are stored. A tile's field is run again, from its sources and from those cells of its
-rim that cost less than the cell. That field's route leads to one of them, and the next tile goes on
-from there. The cost falls each time, so this ends.
+No directions are stored. A tile's field is run again, from the sources in it or in its halo, and
+from those cells of its rim that cost less than the cell. That field's route leads to one of them,
+and the next tile goes on from there. The cost falls each time, so this ends.
 
 On free ground the cost may stay level for many tiles. There a breadth-first search over the tiles
 looks for one in which it falls.
+
+Where routes tie, a tile cannot tell which of them runs straight. So if the ground round the whole
+route fits in memory, one last field over that ground picks the route, as a field in memory does.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
@@ -24,6 +28,7 @@ from ...grid import Grid
 from .tiles import Layers, Lines, Seeds, Tile, TileId, Tiling, spread
 
 _SAME_COST = 1e-12  # the share by which two sums for equally cheap ways may differ
+_MARGIN = 64  # the cells round a route in which to look for a straighter one
 
 
 class Leg(NamedTuple):
@@ -51,7 +56,7 @@ class Tracer:
     ) -> None:
         self._tiling, self._inward = tiling, inward
         self._read_ground, self._read_costs = read_ground, read_costs
-        self._sources = dict(tiling.by_tile(sources))
+        self._sources = sources
         self._largest_start = float(np.abs(sources.costs).max(initial=0))
 
     def trace(self, cell: Cell) -> Leg:
@@ -63,27 +68,42 @@ class Tracer:
         cells = np.concatenate([legs[0].cells, *(leg.cells[1:] for leg in legs)])
         return Leg(cells, np.concatenate([leg.step_costs for leg in legs]))
 
+    def straightened(self, way: Leg, most_cells: int) -> Leg:
+        """Return the equally cheap way that one field over the ground round a traced way gives,
+        or the same way if that ground has more than `most_cells`."""
+        tile = self._tiling.around(way.cells[:, 0], way.cells[:, 1], _MARGIN)
+        if math.prod(tile.shape) > most_cells:
+            return way
+        cell = as_list(way.cells[:1])[0]
+        grid, starts = tile.grid(tile.gather(self._read_ground)), tile.starting_costs(self._sources)
+        field = spread(grid, starts, self._inward, sum(self._level_and_slack(cell)))
+        return self._leg(tile, field, tile.place_of(cell), self._inward)[0]
+
+    def _level_and_slack(self, cell: Cell) -> tuple[float, float]:
+        """Return a cell's cost, and by how much another sum for it may differ."""
+        level = float(self._read_costs(Window(*cell, 1, 1))[0, 0])
+        return level, _SAME_COST * (abs(level) + self._largest_start)
+
     def _descend(self, cell: Cell) -> tuple[list[Leg], bool]:
         """Return the way to a source or to a cheaper cell, and whether it is to a source."""
-        level = float(self._read_costs(Window(*cell, 1, 1))[0, 0])
-        slack = _SAME_COST * (abs(level) + self._largest_start)
+        level, slack = self._level_and_slack(cell)
         came_from: dict[Cell, tuple[TileId, Seeds] | None] = {cell: None}
         frontier = deque(self._tiling.by_tile(_free_seeds([cell])))
         while frontier:
             tile_id, entries = frontier.popleft()
             tile, grid = self._open(tile_id)
             (costs,) = tile.gather(lambda window: [self._read_costs(window)])
-            at_sources = tile.starting_costs(self._sources.get(tile_id, _free_seeds([])))
+            at_sources = tile.starting_costs(self._sources)
             exits = np.minimum(at_sources, np.where(tile.rim & (costs < level), costs, np.inf))
-            field, places = (
-                spread(grid, exits, self._inward, level + slack),
-                tile.places_of(entries),
-            )
+            field = spread(grid, exits, self._inward, level + slack)
+            places = tile.places_of(entries)
             if len(reached := np.flatnonzero(field.mask[places.y, places.x])):
-                place = int(places.x[reached[0]]), int(places.y[reached[0]])
-                leg, (x, y) = self._leg(tile, field, place, self._inward)
                 entry = int(entries.x[reached[0]]), int(entries.y[reached[0]])
-                return [*self._way_to(entry, came_from, slack), leg], at_sources[y, x] < np.inf
+                leg, (x, y) = self._leg(tile, field, tile.place_of(entry), self._inward)
+                if exits[y, x] == np.inf:  # no progress, so to go on would be to loop
+                    break
+                is_at_source = at_sources[y, x] == exits[y, x]
+                return [*self._way_to(entry, came_from, slack), leg], is_at_source
 
             is_level = self._flood(tile, grid, entries, slack).mask & (costs <= level + slack)
             beyond = tile.marked(is_level & tile.rim, costs)
@@ -101,9 +121,7 @@ class Tracer:
         while (before := came_from[cell]) is not None:
             tile, grid = self._open(before[0])
             flood = self._flood(tile, grid, before[1], slack)
-            is_cell = (tile.down.lines == cell[1])[:, np.newaxis] & (tile.across.lines == cell[0])
-            y, x = np.argwhere(is_cell & flood.mask)[0].tolist()
-            back, _ = self._leg(tile, flood, (x, y), not self._inward)
+            back, _ = self._leg(tile, flood, tile.place_of(cell), not self._inward)
             legs.append(Leg(back.cells[::-1], back.step_costs[::-1]))
             cell = back.end
         return legs[::-1]
