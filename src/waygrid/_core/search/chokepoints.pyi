@@ -3,7 +3,6 @@ from numpy.typing import NDArray
 
 from ..map.terrain import Terrain
 
-def mark_dominators(
-    terrain: Terrain, start: int, goal: int, span: int, mask: NDArray[np.uint8]
+def mark_chokepoints(
+    terrain: Terrain, start: int, goal: int, span: int, with_passed: bool, mask: NDArray[np.uint8]
 ) -> None: ...
-def cells_passed(terrain: Terrain, path: NDArray[np.uint32]) -> set[int]: ...
