@@ -21,12 +21,10 @@ from ._core.search.query import ANY_HEADING
 from ._inputs.cell_sets import Goal, Indices, as_goals
 from ._inputs.cells import Cell, as_cell, cell_at, index_of
 from ._inputs.costs import WALL
-from ._map import lattice
-from ._map.distances import in_range
 from ._map.parts import GridParts
 from ._map.passages import set_one_way
 from ._map.real_walls import RealWalls
-from ._map.visibility import visible_cells
+from ._map.visibility import sensed_cells
 from ._planning.penalties import Penalties as Penalties
 from .grid import Grid
 from .moves import Moves
@@ -184,13 +182,8 @@ def replace_passages(grid: Grid, cells: Indices, wanted: Passages, *, links: boo
 
 def cells_in_view(grid: Grid, cell: Cell, radius: float) -> Indices:
     """The cells within the radius that no wall hides, and those that a step touches."""
-    terrain, moves = grid._editor.terrain, grid.moves
-    eye = np.array([index_of(cell, terrain)], np.uint32)
-    seen = visible_cells(terrain, eye[0], radius)
-    ends = [step[0] for step in steps_from(grid, eye[0], legal=False)]
-    longest = max(max(abs(u), abs(v)) for u, v, _ in lattice.steps(moves))
-    passed = in_range(terrain, eye, 0 if moves.jump else longest)
-    return np.unique(np.concatenate([seen, passed, np.array(ends, np.uint32)]))
+    terrain = grid._editor.terrain
+    return sensed_cells(terrain, index_of(cell, terrain), radius)
 
 
 class PathMonitor:

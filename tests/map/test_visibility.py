@@ -1,7 +1,9 @@
 """The field of view, against a ray to each cell in exact arithmetic."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -13,30 +15,37 @@ import waygrid as wg
 from strategies import LAYOUTS, scenes
 
 
-def ray_is_clear(walls, eye, cell):
+def ray_is_clear(walls, eye, cell, through_gaps):
     """In each row on the way the ray is in one cell, or on the border of two. It gets through if
-    it can lean to one side, the same all the way, and find open cells there."""
+    it can lean to one side, the same all the way, and find open cells there. Unless it may
+    go through gaps, it must not come to the next of them between two walls."""
     (x, y), (dx, dy) = eye, np.subtract(cell, eye).tolist()
     if abs(dx) > abs(dy):
-        return ray_is_clear(walls.T, eye[::-1], cell[::-1])
-    rows = [
-        (y + depth * dy // abs(dy), x + Fraction(depth * dx, abs(dy)))
-        for depth in range(1, abs(dy))
-    ]
-    leans = Fraction(1, 1000), Fraction(-1, 1000)
-    return any(not any(walls[row, round(at + lean)] for row, at in rows) for lean in leans)
+        return ray_is_clear(walls.T, eye[::-1], cell[::-1], through_gaps)
+    depths = range(abs(dy) + 1) if dy else []
+    rows = [(y + depth * dy // abs(dy), x + Fraction(depth * dx, abs(dy))) for depth in depths]
+    for lean in Fraction(1, 1000), Fraction(-1, 1000):
+        cells = [(row, round(at + lean)) for row, at in rows]
+        gaps = (
+            a[1] != b[1] and walls[a[0], b[1]] and walls[b[0], a[1]] for a, b in pairwise(cells)
+        )
+        if not any(walls[each] for each in cells[1:-1]) and (through_gaps or not any(gaps)):
+            return True
+    return False
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(32))
 def test_an_open_cell_is_seen_if_the_ray_to_it_is_clear(seed):
     chance = np.random.default_rng(seed)
     walls = chance.random((17, 21)) < chance.choice([0.03, 0.1, 0.3])
-    grid, radius = wg.Grid.from_walls(walls), [None, 5, 7.5][seed % 3]
+    rule = [wg.Moves(8, "always"), wg.Moves(8), wg.Moves(8, "one"), wg.Moves(4, "always")][seed % 4]
+    grid, radius = wg.Grid.from_walls(walls, moves=rule), [None, 5, 7.5][seed % 3]
     for _ in range(2):
         eye = tuple(chance.integers((21, 17)).tolist())
         seen = grid.visible_from(eye, radius)
         for y, x in np.ndindex(walls.shape):
-            expected = math.dist(eye, (x, y)) <= (radius or 99) and ray_is_clear(walls, eye, (x, y))
+            is_near = math.dist(eye, (x, y)) <= (radius or 99)
+            expected = is_near and ray_is_clear(walls, eye, (x, y), through_gaps=seed % 4 == 0)
             assert seen[y, x] == expected or (walls[y, x] and seen[y, x])
         x, y = chance.integers((21, 17))
         walls[y, x], grid[x, y] = True, wg.WALL
@@ -59,6 +68,47 @@ def test_sight_is_symmetric_under_every_rule(scene, radius):
     sees = np.array([scene.grid.visible_from(cell, radius)[is_open] for cell in cells])
     assert np.array_equal(sees, sees.T)
     assert not cells or sees.diagonal().all()
+
+
+@pytest.mark.parametrize("moves", [4, 8, 16, wg.Moves(8, "one"), wg.Moves(8, "always")])
+def test_a_diamond_of_walls_is_sealed_unless_steps_pass_between_them(moves):
+    y, x = np.indices((13, 13))
+    ring = abs(x - 6) + abs(y - 6)
+    grid = wg.Grid.from_walls(ring == 4, moves=moves)
+    assert grid.visible_from((5, 6))[ring <= 4].all()
+    assert grid.visible_from((5, 6))[ring > 4].any() == (grid.moves.corners == "always")
+
+
+SEALING = [wg.Moves(4), wg.Moves(8), wg.Moves(8, "one"), wg.Moves(16)]
+SEALING += [wg.Moves.hex(layout) for layout in LAYOUTS]
+SEALING += [wg.Moves.staggered(layout, count) for layout in LAYOUTS for count in (4, 8)]
+
+
+@pytest.mark.parametrize("rule", SEALING, ids=range(len(SEALING)))
+def test_nothing_is_seen_or_sensed_beyond_walls_and_thin_walls_that_seal_a_place(rule):
+    chance = np.random.default_rng(SEALING.index(rule))
+    for wrap in ("", "", "x", "xy"):
+        moves = replace(rule, wrap=wrap)
+        walls = chance.random((12, 14)) < chance.choice([0.15, 0.3, 0.45])
+        grid = wg.Grid.from_walls(walls, moves=moves)
+        cells = [(x, y) for y, x in np.argwhere(~walls).tolist()]
+        across_sides = wg.Moves(wrap=wrap) if rule.count == 16 else moves
+        if across_sides.count == 8:
+            across_sides = replace(moves, count=4)
+        sides = wg.Grid.from_walls(walls, moves=across_sides)
+        for a in chance.permutation(cells)[: chance.choice([0, 20, 60])].tolist():
+            for b in sides.neighbors(a)[-1:]:
+                grid.block(a, b)
+                sides.block(a, b)
+        regions = sides.regions()[~walls]
+        together = regions[:, np.newaxis] == regions
+        sees = np.array([grid.visible_from(cell)[~walls] for cell in cells])
+        assert np.array_equal(sees, sees.T)
+        assert not (sees & ~together).any()
+        for number in range(0, len(cells), 5):
+            sensed = wg.SimulatedWorld(grid, cells[number], sight=0).observe().visible
+            assert not (sensed[~walls] & ~together[number]).any()
+            assert all(sensed[y, x] for x, y in grid.neighbors(cells[number]))
 
 
 @pytest.mark.parametrize("layout", [None, *LAYOUTS])

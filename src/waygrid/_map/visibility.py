@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.geometry import shadowcasting
+from .._core.geometry import shadowcasting, touch
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices
 from .._inputs.scalars import amount
@@ -19,6 +19,7 @@ def visible_mask(terrain: Terrain, eye: int, radius: object) -> NDArray[np.bool_
     return mask.view(np.bool_).reshape(terrain.height, terrain.width)
 
 
-def visible_cells(terrain: Terrain, eye: int, radius: float) -> Indices:
-    """The same cells, some more than once, in time that follows the view and not the map."""
-    return np.frombuffer(shadowcasting.list_visible(terrain, eye, radius), np.uint32)
+def sensed_cells(terrain: Terrain, eye: int, radius: float) -> Indices:
+    """The same cells and those that a step touches, in time that follows the view, not the map."""
+    seen = np.frombuffer(shadowcasting.list_visible(terrain, eye, radius), np.uint32)
+    return np.union1d(seen, np.array(touch.list_touched(terrain, eye), np.uint32))

@@ -31,7 +31,8 @@ class SimulatedWorld:
         grid: The map. The world works on a copy.
         start: The walker's first cell. By default it is the map's own start.
         sight: How far the walker sees, in cells; None to see everything. It sees what
-            `Grid.visible_from` gives, and always senses the cells that a step touches.
+            `Grid.visible_from` gives, and always senses the cells that a step touches, as far as
+            the first thing in its way.
         movers: How many obstacles wander about.
         doors: The cells that open and shut at random, or a number of doorways to pick.
         calm_after: After this many ticks, nothing changes any more.

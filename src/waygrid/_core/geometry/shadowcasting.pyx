@@ -7,6 +7,11 @@ that a beam meets is seen, and takes its own width out of the beam.
 
 An open cell is seen only if its very centre is in a beam. That is what makes sight symmetric: the
 line between two centres is the same line from either end.
+
+A wall stops only the rays that cross the middle of its row, so sight cuts its corners. That would
+leave a gap where two walls touch at a corner, or where a thin wall ends at one. Such a gap is shut
+as if by a line to each wall's centre, unless a diagonal step could go through it. Those lines are
+the same from either end too.
 """
 
 cimport cython
@@ -44,6 +49,11 @@ cdef struct Beam:
     double high
 
 
+cdef struct Spot:  # any point of a sector
+    double depth
+    double column
+
+
 def mark_visible(
     Terrain terrain not None, Py_ssize_t eye, double radius, uint8_t[::1] mask not None
 ):
@@ -73,6 +83,7 @@ cdef class Caster:
     cdef Point origin
     cdef double radius
     cdef bint is_flat  # square cells that do not wrap, so that a row is a stride through memory
+    cdef bint shuts_gaps
 
     # The present sector: the steps to the next row, and to the next column.
     cdef Point ahead
@@ -93,6 +104,8 @@ cdef class Caster:
         self.terrain, self.walls = terrain, wall_bits_of(terrain).words
         self.radius = min(radius, 2.0 * (self.map.width + self.map.height))
         self.is_flat = not (wraps(self.map) or self.map.rules.double_x or self.map.rules.double_y)
+        cdef bint has_diagonals = self.map.rules.touching_count == 8
+        self.shuts_gaps = self.map.rules.sides_needed or not has_diagonals
 
     def __dealloc__(self):
         free(self.beams)
@@ -147,7 +160,7 @@ cdef class Caster:
             end = self.end_of_run(beam.depth, column, last, is_wall)
             if is_wall:
                 self.reveal_run(beam.depth, max(column, first_near), min(end, last_near))
-            else:
+            elif not (column == end and self.is_behind_gap(beam.depth, column)):
                 self.reveal_run(
                     beam.depth,
                     max(column, first_near, first_centre),
@@ -160,6 +173,14 @@ cdef class Caster:
                 )
             column = end + 1
         return 0
+
+    cdef inline bint is_behind_gap(self, Py_ssize_t depth, Py_ssize_t column) noexcept:
+        """Whether rays can come to a cell only between two walls that touch at a corner. They
+        spread outwards, so they come from its own column or from the next one inwards."""
+        if not self.shuts_gaps or self.map.rules.hexagons or column == 0:
+            return False
+        cdef Py_ssize_t inwards = column - 1 if column > 0 else column + 1
+        return self.is_wall(depth - 1, column) and self.is_wall(depth, inwards)
 
     cdef inline (Py_ssize_t, Py_ssize_t) columns_on_map(
         self, Py_ssize_t depth, Py_ssize_t first, Py_ssize_t last
@@ -215,32 +236,70 @@ cdef class Caster:
         """If a thin wall shades the beam between the last row and this, put back the parts of
         the beam on either side of the shadow, and return True."""
         cdef bint hexagons = self.map.rules.hexagons
-        cdef int sides = 6 if hexagons else 4, side
+        cdef int side
         cdef Py_ssize_t depth, column, cell, other
         cdef const int* step
-        cdef double low, high
         for depth in range(beam.depth - 1, beam.depth + 1):
             for column in range(
                 <Py_ssize_t>floor(depth * beam.low) - 1, <Py_ssize_t>ceil(depth * beam.high) + 2
             ):
-                cell = self.cell_in_sector(depth, column)
+                cell = cell_at(self.map, self.place(depth, column))
                 if cell < 0 or not root_at(&self.map.blocks, cell):
                     continue
-                for side in range(sides):
+                for side in range(6 if hexagons else 4):
                     step = side_in_sector(hexagons, side)
-                    other = self.cell_in_sector(depth + step[0], column + step[1])
+                    other = cell_at(self.map, self.place(depth + step[0], column + step[1]))
                     if other < 0 or not find(&self.map.blocks, cell, other):
                         continue
                     if not find(&self.map.blocks, other, cell):  # one can see over a ledge
                         continue
-                    low, high = shadow_of_side(hexagons, depth, column, side, beam.depth)
-                    if low < beam.high and beam.low < high:
-                        if beam.low <= low:
-                            self.push(beam.depth, beam.low, low)
-                        if high <= beam.high:
-                            self.push(beam.depth, high, beam.high)
+                    if self.split_at_side(beam, depth, column, side):
                         return True
         return False
+
+    cdef int split_at_side(
+        self, Beam beam, Py_ssize_t depth, Py_ssize_t column, int side
+    ) except -1:
+        """The same for the thin wall on one side of a cell, and the gaps at its two ends."""
+        cdef bint hexagons = self.map.rules.hexagons
+        cdef int sides = 6 if hexagons else 4, end
+        cdef double divisor = 3 if hexagons else 2  # a corner is this part of two adjacent steps
+        cdef const int* step = side_in_sector(hexagons, side)
+        cdef const int* beside
+        cdef Spot corners[2]
+        for end in range(2):
+            beside = side_in_sector(hexagons, side + (1 if end else sides - 1))
+            corners[end] = Spot(
+                depth + (step[0] + beside[0]) / divisor, column + (step[1] + beside[1]) / divisor
+            )
+            if self.split_at_gap(beam, corners[end], depth + beside[0], column + beside[1]):
+                return True
+            if not hexagons and self.split_at_gap(
+                beam, corners[end], depth + beside[0] + step[0], column + beside[1] + step[1]
+            ):
+                return True
+        return self.split_at_line(beam, corners[0], corners[1])
+
+    cdef int split_at_gap(
+        self, Beam beam, Spot corner, Py_ssize_t depth, Py_ssize_t column
+    ) except -1:
+        """The same for the line from a thin wall's end to a cell's centre, if that is a wall."""
+        if not self.shuts_gaps or depth == column == 0:
+            return False
+        if is_open(plain_view(self.map), cell_at(self.map, self.place(depth, column))):
+            return False
+        return self.split_at_line(beam, corner, Spot(depth, column))
+
+    cdef int split_at_line(self, Beam beam, Spot a, Spot b) except -1:
+        cdef double low, high
+        low, high = shadow_of_line(a, b, beam.depth)
+        if not (low < beam.high and beam.low < high):
+            return False
+        if beam.low <= low:
+            self.push(beam.depth, beam.low, low)
+        if high <= beam.high:
+            self.push(beam.depth, high, beam.high)
+        return True
 
     cdef inline Py_ssize_t cell_in_sector(self, Py_ssize_t depth, Py_ssize_t column) noexcept:
         """-1 if the place is off the map, or well past half way round a wrapped one."""
@@ -294,30 +353,20 @@ cdef inline const int* side_in_sector(bint hexagons, int side) noexcept:
     return &HEXAGON_SIDES_IN_SECTOR[side % 6][0] if hexagons else &SQUARE_SIDES[side % 4][0]
 
 
-cdef (double, double) shadow_of_side(
-    bint hexagons, Py_ssize_t depth, Py_ssize_t column, int side, Py_ssize_t row
-) noexcept:
-    """The slopes that one side of a cell hides, with the part of it that lies between `row` and
-    the row before. If no part does, the range is empty."""
-    cdef double depths[2]
-    cdef double columns[2]
-    cdef int sides = 6 if hexagons else 4, end
-    cdef double divisor = 3 if hexagons else 2  # a corner is this part of two adjacent steps
-    cdef const int* step = side_in_sector(hexagons, side)
-    cdef const int* beside
-    for end in range(2):
-        beside = side_in_sector(hexagons, side + (1 if end else sides - 1))
-        depths[end] = depth + (step[0] + beside[0]) / divisor
-        columns[end] = column + (step[1] + beside[1]) / divisor
-
+cdef (double, double) shadow_of_line(Spot a, Spot b, Py_ssize_t row) noexcept:
+    """The slopes that a line hides, with the part of it that lies between `row` and the row
+    before. If no part does, the range is empty."""
     cdef double near = max(row - 1.0, LEAST_DEPTH), far = row, low = INFINITY, high = -INFINITY
     cdef double at, slope
-    if max(depths[0], depths[1]) < near or min(depths[0], depths[1]) > far:
+    cdef Spot end
+    cdef int which
+    if max(a.depth, b.depth) < near or min(a.depth, b.depth) > far:
         return low, high
-    for end in range(2):
-        at, slope = min(max(depths[end], near), far), columns[end]
-        if at != depths[end]:
-            slope += (at - depths[end]) * (columns[1] - columns[0]) / (depths[1] - depths[0])
+    for which in range(2):
+        end = b if which else a
+        at, slope = min(max(end.depth, near), far), end.column
+        if at != end.depth:
+            slope += (at - end.depth) * (b.column - a.column) / (b.depth - a.depth)
         slope /= at
         low, high = min(low, slope), max(high, slope)
     return low - OVERLAP, high + OVERLAP

@@ -1,0 +1,3 @@
+from ..map.terrain import Terrain
+
+def list_touched(terrain: Terrain, cell: int) -> list[int]: ...
