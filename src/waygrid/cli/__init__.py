@@ -1,5 +1,7 @@
 """The `waygrid` command. Each subcommand has a module; this one turns errors into exit codes."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -27,6 +29,13 @@ class _BadInput(click.ClickException):
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # A name from a user's file may have letters that the output's encoding lacks.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with unwinding_on_signals():
