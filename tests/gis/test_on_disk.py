@@ -222,9 +222,9 @@ def test_slopes_across_the_top_edge_of_a_map_in_degrees(raster, direction):
 @pytest.mark.parametrize("direction", ["from", "to"])
 def test_routes_near_the_edge_of_a_tile_are_those_in_memory(raster, tmp_path, direction):
     path = raster(np.full((60, 1000), 3))
-    for source in (745, 767, 768, 790):  # a tile has 768 columns, and a halo of 32
-        found = wg.field_on_disk(path, (source, 7), tmp_path / "a.npy", direction=direction)
-        expected = getattr(wg.load(path), f"field_{direction}")((source, 7))
+    for start in (745, 767, 768, 790):  # a tile has 768 columns, and a halo of 32
+        found = wg.field_on_disk(path, (start, 7), tmp_path / "a.npy", direction=direction)
+        expected = getattr(wg.load(path), f"field_{direction}")((start, 7))
         for cell in [(810, 7), (760, 50), (3, 59), (999, 40)]:
             assert found.route(cell).cells == expected.route(cell).cells
 

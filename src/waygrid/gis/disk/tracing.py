@@ -74,7 +74,7 @@ class Tracer:
         tile = self._tiling.around(way.cells[:, 0], way.cells[:, 1], _MARGIN)
         if math.prod(tile.shape) > most_cells:
             return way
-        cell = as_list(way.cells[:1])[0]
+        cell = int(way.cells[0, 0]), int(way.cells[0, 1])
         grid, starts = tile.grid(tile.gather(self._read_ground)), tile.starting_costs(self._sources)
         field = spread(grid, starts, self._inward, sum(self._level_and_slack(cell)))
         return self._leg(tile, field, tile.place_of(cell), self._inward)[0]
