@@ -28,7 +28,7 @@ from ._map.visibility import sensed_cells
 from ._planning.penalties import Penalties as Penalties
 from .grid import Grid
 from .moves import Moves
-from .route import NO_NOTES, Route
+from .route import Notes, Route
 
 if TYPE_CHECKING:
     from ._map.elevation import Elevation
@@ -105,10 +105,11 @@ def running_costs(route: Route) -> NDArray[np.float64]:
 
 
 def thinned(route: Route, kept: list[int], kind: type[SomeRoute]) -> SomeRoute:
-    """A route of another class that has only the cells at these positions."""
+    """A route of another class with only the cells at these positions, its stops among them."""
     path, costs = route.array[kept].tobytes(), running_costs(route)[kept].tobytes()
     work = route.status, route.algorithm, route.expanded
-    return kind(*work, path, costs, route.cost, route._context, 0, NO_NOTES)
+    notes = Notes(stops=tuple(np.searchsorted(kept, stop_places(route)).tolist()))
+    return kind(*work, path, costs, route.cost, route._context, 0, notes)
 
 
 def is_search_of(search: Search, grid: Grid) -> bool:

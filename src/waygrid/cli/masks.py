@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs.cells import Cell
-from .._inputs.costs import WALL
 from .._inputs.scalars import amount
 from .._support.atomic import replacing
 from ..errors import WaygridError
@@ -91,9 +90,9 @@ def _report(
     if out is not None and out.suffix.lower() == ".png":
         from ..render import analyses
 
-        labels = np.where(mask & (grid.costs < WALL), 1, -1).astype(np.int32)
         with replacing(out) as draft:
-            analyses.areas(grid, labels, np.array([*ends.values()]), summary).save(draft, "PNG")
+            start, goal = ends.get("S") or ends["@"], ends.get("G")
+            analyses.marked(grid, mask, start, goal, summary).save(draft, "PNG")
     elif out is not None:
         write(mask.astype(np.float64), out, grid)
     if as_json:

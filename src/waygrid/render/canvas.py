@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from ..moves import Moves
 from ..placement import Placement, Points
@@ -13,6 +13,8 @@ from . import palette
 
 _LARGEST_CELL = 40
 _LINED_CELL = 10  # cells this wide get a line between them
+_DASH = 5  # from one dash to the next, in their widths
+_LABEL_SIZE = 14
 
 
 class Canvas:
@@ -73,6 +75,18 @@ class Canvas:
     def dot_radius(self) -> float:
         return max(self.cell * 0.32, 2.2 * self.line_width if self.cell < 16 else 0)
 
+    @property
+    def number_radius(self) -> float:
+        return max(self.dot_radius, 8)
+
+    @property
+    def dash_width(self) -> float:
+        return max(self.line_width / 2, 1.5)
+
+    @property
+    def dash_pitch(self) -> float:
+        return _DASH * self.dash_width
+
     def stroke(self, image: Image.Image, lines: Sequence[Points], colour: str) -> None:
         """Lines with a pale edge, so that they show on any ground."""
         for ink, width in ((palette.PAPER, self.line_width + 1.5), (colour, self.line_width)):
@@ -81,6 +95,47 @@ class Canvas:
     def dot(self, image: Image.Image, cell: ArrayLike, colour: str) -> None:
         for ink, radius in ((palette.PAPER, self.dot_radius + 1.5), (colour, self.dot_radius)):
             self._ink(image, ink, [self.centres(cell)], 2 * radius)
+
+    def dashes(self, image: Image.Image, pairs: Points, colour: str) -> None:
+        """A thin dashed line between each pair of points."""
+        lines: list[Points] = []
+        for a, b in pairs:
+            count = math.ceil(math.dist(a, b) / self.dash_pitch)
+            lines += list(np.linspace(a, b, 2 * count).reshape(-1, 2, 2))
+        for ink, width in ((palette.PAPER, self.dash_width + 1.5), (colour, self.dash_width)):
+            self._ink(image, ink, lines, width)
+
+    def patch(self, image: Image.Image, cells: NDArray[np.int32], colour: str) -> None:
+        """Cells in one colour with a pale edge. They show however far the map is shrunk."""
+        is_in = np.zeros(self.pixels[::-1], np.bool_)
+        x, y = self.centres(cells).astype(int).clip(0, np.subtract(self.pixels, 1)).T
+        is_in[y, x] = True
+        if self._cell_of is not None:
+            is_in |= np.isin(self._cell_of, cells[:, 1] * self._size[0] + cells[:, 0])
+        mask = Image.fromarray(is_in.astype(np.uint8) * 255).filter(ImageFilter.MaxFilter(3))
+        image.paste(palette.PAPER, mask=mask.filter(ImageFilter.MaxFilter(5)))
+        image.paste(colour, mask=mask)
+
+    def label(self, image: Image.Image, cell: ArrayLike, text: str) -> None:
+        """Write above a cell's dot, or below it at the top of the picture."""
+        pen, font = ImageDraw.Draw(image), ImageFont.load_default(_LABEL_SIZE)
+        (x, y), rise = self.centres(cell)[0], self.dot_radius + 0.75 * _LABEL_SIZE
+        half = font.getlength(text) / 2 + 2
+        x = max(min(x, self.pixels[0] - half), half)
+        y += -rise if y > rise + _LABEL_SIZE / 2 else rise
+        pen.text((x, y), text, palette.INK, font, "mm", stroke_width=2, stroke_fill=palette.PAPER)
+
+    def number(self, image: Image.Image, cell: ArrayLike, number: int, colour: str) -> None:
+        """A dot with a number in it."""
+        for ink, more in ((palette.PAPER, 1.5), (colour, 0)):
+            self._ink(image, ink, [self.centres(cell)], 2 * (self.number_radius + more))
+        font = ImageFont.load_default(self.number_size(number))
+        x, y = self.centres(cell)[0]
+        ImageDraw.Draw(image).text((x, y), str(number), palette.INK, font, "mm")
+
+    def number_size(self, number: int) -> float:
+        """The size of type in which a number fits its dot."""
+        return self.number_radius * min(1.5, 2.6 / len(str(number)))
 
     def _ink(self, image: Image.Image, colour: str, lines: Sequence[Points], width: float) -> None:
         """Pillow's lines are jagged, so they are drawn twice as large and then shrunk."""

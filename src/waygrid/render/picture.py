@@ -18,13 +18,13 @@ from ..polyline import Polyline
 from ..route import Route
 from . import palette, relief, words
 from .footer import Scale, with_footer
-from .scene import Scene
-from .several import AnyRoute, Line, Routes, is_several, lines_of
+from .paths import stops_of
+from .scene import MOST_DOTS, Scene
+from .several import AnyRoute, Line, Routes, is_several, label_for, lines_of
 from .smoothed import Smoothed
 
 Drawable = Grid | AnyRoute | Field
 
-_MOST_DOTS = 50
 _MOST_LINES = 8  # of equal cost; each has a label on the scale
 _NOT_GROUND = palette.WALL_SHADE, palette.TIGHT_SHADE, palette.UNSEEN_SHADE
 _PANEL, _GAP = 640, 24
@@ -142,6 +142,7 @@ def _on_map(scene: Scene, thing: Grid | AnyRoute, remark: str = "") -> Image.Ima
     contours = scene.add_contours(image)
     if isinstance(thing, AnyRoute):
         scene.walk(image, thing.array)
+        scene.stops(image, stops_of(thing))
     scene.ends(image, *ends_of(thing))
     return with_footer(image, caption(thing) + remark, scene.scale, scene.key + contours)
 
@@ -153,8 +154,12 @@ def _several(lines: list[Line], grid: Grid | None) -> Image.Image:
     for line in lines:
         scene.walk(image, line.route.array, line.colour)
     for line in lines:
+        scene.stops(image, stops_of(line.route))
         scene.ends(image, *ends_of(line.route))
-    key = [(line.colour, f"{line.name}: {caption(line.route)}") for line in lines]
+    key = [
+        (line.colour, f"{label_for(line.name, number)}: {caption(line.route)}")
+        for number, line in enumerate(lines, 1)
+    ]
     if len(lines) > len(palette.ROUTES):  # the colours repeat, so they name no route
         key = []
     return with_footer(
@@ -192,7 +197,7 @@ def _field(field: Field, grid: Grid | None) -> Image.Image:
         relief.draw_lines(image, scene.canvas, costs, interval, palette.INK, 0.8)
         kind = "time" if unit == "seconds" else "cost"
         key = [*key, (palette.INK, f"lines of equal {kind}, every {words.in_unit(interval, unit)}")]
-    if len(field.sources) <= _MOST_DOTS:
+    if len(field.sources) <= MOST_DOTS:
         for source in field.sources:
             scene.ends(image, *((None, source) if leads_to_sources(field) else (source, None)))
     scale = Scale(

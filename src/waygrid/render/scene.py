@@ -13,12 +13,14 @@ from ..placement import Points
 from . import palette, relief
 from .canvas import Canvas
 from .footer import Key, Scale
+from .paths import link_places, links_taken
 from .words import figure
 
 Cells = NDArray[np.int32]
 
 _SLICE = 1 << 18  # cells of a path that are turned into pixels at once, to bound the memory
 _MOST_CONTOURS = 20
+MOST_DOTS = 50
 _KINDS = {
     palette.WALL_SHADE: "wall",
     palette.TIGHT_SHADE: "no room for the walker",
@@ -100,8 +102,38 @@ class Scene:
             lines += [[_corners(other)] for other in others]
         return [np.vstack(pieces) for pieces in lines]
 
+    def links(self, cells: NDArray[Any]) -> Points:
+        """The two ends, in pixels, of each link that a path takes."""
+        taken = links_taken(self.grid, cells)
+        return self.canvas.centres(cells[taken[:, np.newaxis] + (0, 1)]).reshape(-1, 2, 2)
+
     def walk(self, image: Image.Image, cells: NDArray[Any], colour: str = palette.ROUTE) -> None:
+        """Draw a path, with dashes where it takes a link."""
+        self.canvas.dashes(image, self.links(cells), colour)
         self.canvas.stroke(image, self.lines(cells), colour)
+
+    def stops(self, image: Image.Image, cells: NDArray[Any]) -> None:
+        for number, cell in enumerate(cells, 1):
+            self.canvas.number(image, cell, number, palette.STOP)
+
+    def fits_a_dot(self, cells: Cells) -> bool:
+        """Whether some cells take no more room in the picture than one dot."""
+        return len(cells) <= max(np.pi * (self.canvas.dot_radius / self.canvas.cell) ** 2, 1)
+
+    def site(self, image: Image.Image, cells: Cells, colour: str) -> None:
+        """Draw some cells: a dot for each that stands alone, if they are few, and patches."""
+        if self.fits_a_dot(cells):  # as a patch it could hardly be seen
+            for cell in cells[:: len(cells) // MOST_DOTS + 1]:
+                self.canvas.dot(image, cell, colour)
+            return
+        points = cells @ (1, 2 * self.grid.width)  # so that no row touches the next one's start
+        around = np.add.outer([-1, 0, 1], np.array([-2, 0, 2]) * self.grid.width).ravel()
+        is_dot = ~np.any([np.isin(points + step, points) for step in around if step], axis=0)
+        is_dot &= is_dot.sum() <= MOST_DOTS
+        if not is_dot.all():
+            self.canvas.patch(image, cells[~is_dot], colour)
+        for cell in cells[is_dot]:
+            self.canvas.dot(image, cell, colour)
 
     def ends(self, image: Image.Image, start: object, goal: object) -> None:
         for cell, colour in ((goal, palette.GOAL), (start, palette.START)):
@@ -113,9 +145,7 @@ class Scene:
         wraps = np.array([axis in grid.moves.wrap for axis in "xy"])
         size = np.array([grid.width, grid.height])
         leaps: NDArray[np.bool_] = (wraps & (2 * jumps > size) & (jumps > 1)).any(axis=1)
-        if links := grid.links:
-            for index in np.flatnonzero(jumps.max(axis=1) > 1):
-                leaps[index] |= tuple(map(tuple, cells[index : index + 2].tolist())) in links
+        leaps[link_places(grid, cells)] = True
         return leaps
 
 

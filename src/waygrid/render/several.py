@@ -1,5 +1,6 @@
 """Reads several routes that are to share a picture, and gives each its colour and its label."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any, NamedTuple
@@ -34,6 +35,14 @@ def lines_of(routes: Any) -> list[Line]:
         Line(route, _printable(name), colour)
         for (name, route), colour in zip(named, cycle(palette.ROUTES))
     ]
+
+
+def label_for(name: object, number: int) -> str:
+    """A name as Pillow's own font can write it. That has only ASCII, so accents are dropped, and a
+    name in other letters gives way to its number."""
+    letters = unicodedata.normalize("NFKD", _printable(name))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return plain if plain.isascii() else f"no. {number}"
 
 
 def _printable(name: object) -> str:

@@ -16,6 +16,7 @@ from ..grid import Grid
 from ..navigation import Navigator
 from ..polyline import Polyline
 from ..route import Route
+from .paths import links_taken, stops_of
 from .viewport import Viewport, fit
 
 _PIPED_ROWS = 100
@@ -28,6 +29,8 @@ _MARKS = {
     " ": "#000000",
     "+": "#87afaf",
     "o": "#ffff5f",
+    "L": "#ffff5f",
+    "V": "#ffaf00",
     "M": "#ff5f5f",
     "S": "#5fff5f",
     "G": "#ff87d7",
@@ -45,8 +48,12 @@ def draw(
     goals: list[Cell],
     columns: int | None = None,
 ) -> Text:
-    """The map with `o` on the route. A large one is cropped round the route, then shrunk."""
-    marks = {"o": route.array, "G": _array(goals), "S": _array([start])}
+    """The map with `o` on the route, `L` at both ends of each link that it takes, and `V` at its
+    stops. A large one is cropped round the route, then shrunk."""
+    cells = route.array
+    taken = links_taken(grid, cells)
+    marks = {"o": cells, "L": cells[np.append(taken, taken + 1)], "V": stops_of(route)}
+    marks |= {"G": _array(goals), "S": _array([start])}
     return _draw(console, grid, marks, _bounds(marks.values()), columns)
 
 
