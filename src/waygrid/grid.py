@@ -759,9 +759,11 @@ class Grid(Pictured):
             [[0.0, 0.0, 0.0], [2.0, inf, 2.0]]
         """
         from ._planning.corridor import extra_costs
+        from ._support.corridor_ends import with_ends
 
         now = self._as_it_is_now()
-        return extra_costs(now.field_from(a).costs, now.field_to(b).costs)
+        there, back = now.field_from(a), now.field_to(b)
+        return with_ends(extra_costs(there.costs, back.costs), (there._sources, back._sources))
 
     def prepare(self, *, progress: bool | Callable[[int, int], object] = False) -> None:
         """Spend time and memory on landmarks now, to make later routes faster.
@@ -827,7 +829,7 @@ class Grid(Pictured):
 
         terrain = self._editor.terrain
         ends = (as_cell(start, terrain, "start"), as_cell(goal, terrain, "goal"))
-        return find_chokepoints(terrain, self._context, *(index_of(end, terrain) for end in ends))
+        return find_chokepoints(terrain, *(index_of(end, terrain) for end in ends))
 
     def for_size(self, n: int, *, live: bool = False) -> Self:
         """Make the grid for a square unit that covers several cells.
@@ -907,7 +909,8 @@ class Grid(Pictured):
         """Find the field of view from a cell, by symmetric shadowcasting.
 
         Of two open cells, each sees the other or neither does. Walls and two-way blocks hide what
-        is behind them. Sight passes a wall's corner more closely than `line_of_sight` does.
+        is behind them. Sight passes a wall's corner more closely than `line_of_sight` does, but
+        between two walls that touch at a corner only if a diagonal step may.
 
         Args:
             cell: Where the eye is.

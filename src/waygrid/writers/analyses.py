@@ -49,7 +49,8 @@ def write_network(network: Network, grid: Grid | None, path: Path) -> None:
         check_fits(np.concatenate([route.array for route in routes]), grid)
         found = words.counted(sum(map(bool, routes)), "route")
         caption = f"{found} between {len(network.sites):,} sites"
-        analyses.routes(grid, (route.array for route in routes), caption).save(path, "PNG")
+        paths = (route.array for route in routes)
+        analyses.network(grid, paths, network.sites, caption).save(path, "PNG")
     elif suffix == ".csv":
         tables.write_columns(network.summary(), path)
     else:
