@@ -109,8 +109,7 @@ def test_disk_agrees_with_memory(raster, tmp_path, monkeypatch, seed):
     for cell in ends:
         route, in_memory = found.route(cell), expected.route(cell)
         assert route.cost == pytest.approx(in_memory.cost, 1e-11, rounding["atol"])
-        if grid.moves.kind in ("square", "hex"):  # under the others, the queue's order breaks ties
-            assert route.cells == in_memory.cells
+        assert route.cells == in_memory.cells
 
     # As if the ground round the route were too large for memory.
     monkeypatch.setattr(tracing.Tracer, "straightened", lambda _self, way, _most: way)

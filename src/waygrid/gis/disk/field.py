@@ -14,6 +14,7 @@ import numpy as np
 from ..._inputs.cell_sets import is_one_cell
 from ..._inputs.cells import CellLike, as_cell, as_cells
 from ..._inputs.costs import WALL, Costs
+from ..._inputs.options import FieldOptions, RouteOptions
 from ..._inputs.scalars import any_number, real
 from ..._map.context import Context
 from ..._map.geometries import as_cells_of
@@ -37,6 +38,7 @@ from .source import Source
 from .tiles import Layers, Seeds, Tiling
 from .tracing import Tracer
 
+_ONLY_IN_MEMORY = {"algorithm", *RouteOptions.__annotations__, *FieldOptions.__annotations__}
 _STAGES = 3  # reading, solving and writing
 _PROGRESS_PER_STAGE = 1000
 
@@ -86,6 +88,8 @@ def field_on_disk(
         WaygridError: If the input is bad, or the disk is full.
     """
     budget = Budget.of(memory)
+    if refused := sorted(options.keys() & _ONLY_IN_MEMORY):
+        raise WaygridError(f"a field on disk does not take {refused[0]}: use a grid in memory")
     if not isinstance(direction, str) or direction not in ("from", "to"):
         raise WaygridError(f'direction must be "from" or "to", not {quote(direction)}')
     source = Source(Request(path, moves=moves, companions=companions, **options), budget)
@@ -260,6 +264,8 @@ class DiskField:
 
 def _cells(source: Source, given: Any, role: str) -> Any:
     """Read one cell, several, a mask or geometries, as an n x 2 array."""
+    if callable(given):
+        raise WaygridError(f"a field needs each {role} as a cell, not a function")
     given = as_cells_of(source, given)
     if getattr(given, "dtype", None) == np.bool_ and given.shape == (source.height, source.width):
         given = np.argwhere(given)[:, ::-1]
