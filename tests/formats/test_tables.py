@@ -179,3 +179,28 @@ def test_npy_files_that_are_not_maps(tmp_path):
         with pytest.raises(wg.WaygridError, match=r"a\.npy: "):
             wg.load(tmp_path / "a.npy")
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("a.csv", '1,2\n4,"2,500"\n'),
+        ("a.csv", "1;0,5\n4;2.500\n"),
+        ("a.csv", "1;0,5\n4.000;2\n"),
+        ("a.tsv", "1\t2\n4\t12,500\n"),
+        ("a.json", '{"1": 2, "4": "2,500"}'),
+        (None, "1=0,5;4=2.500"),
+        (None, {1: 2, 4: "2,500"}),
+    ],
+)
+def test_a_cost_that_may_have_a_thousands_separator(write, name, table):
+    with pytest.raises(wg.WaygridError, match="may have a thousands separator"):
+        wg.load(write("map.csv", "1,4"), costs=write(name, table) if name else table)
+
+
+def test_a_cost_table_has_one_decimal_mark(write):
+    path = write("map.csv", "1,0.5")
+    for table in ('1,"2,500"\n"0,5",3', "1;2,500\n0,5;3", "1,2.500\n0.5,3"):
+        assert wg.load(path, costs=write("a.csv", table)).costs.tolist() == [[2.5, 3]]
+    with pytest.raises(wg.WaygridError, match="line 3 should be a value and its cost"):
+        wg.load(path, costs=write("a.csv", "value,cost\n0.5,3\n1,2,500"))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..errors import WaygridError, quote
 
-GROUPED = re.compile(r"-?[1-9]\d{0,2}[,.]\d{3}")  # 1,234: a thousand, or a little over 1?
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")  # 1,234: a thousand, or a little over 1?
 
 
 def number(text: str) -> float | None:
@@ -17,10 +17,21 @@ def number(text: str) -> float | None:
         return {"true": 1.0, "false": 0.0}.get(text.strip().lower())
 
 
+def lone_number(text: str) -> float | None:
+    """As `number`, for text that has no other numbers beside it to show what a comma means."""
+    if "," in text and GROUPED.fullmatch(text.strip()):
+        raise WaygridError(
+            f"{quote(text)} may have a thousands separator: "
+            "write it without one, or with a decimal point"
+        )
+    return number(text)
+
+
 class Numerals:
     """The rows of one file, which has one decimal mark."""
 
-    def __init__(self, *, comma_is_decimal: bool) -> None:
+    def __init__(self, *, comma_is_decimal: bool, row_name: str = "on line") -> None:
+        self._row_name = row_name
         self._comma_is_decimal, self._has_comma = comma_is_decimal, False
         self._in_doubt: dict[str, tuple[int, str]] = {}  # by mark, a number that may be grouped
 
@@ -46,5 +57,7 @@ class Numerals:
         """Refuse a file in which a mark may have separated thousands."""
         doubt = self._in_doubt.get("." if self._comma_is_decimal else ",")
         if doubt and self._has_comma:
-            holds = f"{quote(doubt[1])} on line {doubt[0]} may have a thousands separator"
-            raise WaygridError(f"{holds}: save the file without them, and with decimal points")
+            raise WaygridError(
+                f"{quote(doubt[1])} {self._row_name} {doubt[0]} may have a thousands separator: "
+                "write the numbers without them, and with decimal points"
+            )
