@@ -31,6 +31,7 @@ from .moves import Moves
 from .route import Notes, Route
 
 if TYPE_CHECKING:
+    from ._map.axes import Axes
     from ._map.elevation import Elevation
     from ._planning.batch import Solver
     from .field import Field
@@ -73,6 +74,11 @@ def too_tight(grid: Grid) -> NDArray[np.bool_] | None:
 def unknown_space(grid: Grid) -> NDArray[np.bool_] | None:
     """A `[y, x]` mask of the space that a robot has not mapped, if the grid has any."""
     return grid._state.unknown
+
+
+def label_axes(grid: Grid, axes: Axes | None) -> None:
+    """Give a new grid the dimensions and coordinates of the array that it was read from."""
+    grid._context.axes = axes
 
 
 def elevation_of(thing: Grid | Field) -> Elevation | None:

@@ -263,12 +263,12 @@ class Field(Pictured):
         """Copy the costs into an xarray `DataArray`. This needs the geo extra.
 
         Returns:
-            An array with the axes y and x, and with the map's coordinates and CRS as rioxarray
-            keeps them. It is NaN, its nodata value, where the field does not reach.
+            An array with the map's CRS and coordinates, and with the dimensions of the `DataArray`
+            that the map came from, or else y and x. It is NaN where the field does not reach.
         """
-        from ._map.georeferenced import data_array
+        from ._map.axes import data_array
 
-        return data_array(self.costs, self.placement)
+        return data_array(self.costs, self.placement, self._context.axes)
 
     def __repr__(self) -> str:
         way = "to" if self._inward else "from"

@@ -1018,7 +1018,7 @@ class Grid(Pictured):
             twin._state = MapState(
                 twin._editor, state.lasting_real_walls(), state.unknown, state.occupancy
             )
-        twin._context = Context(self.moves, self.placement, twin)
+        twin._context = Context(self.moves, self.placement, twin, self._context.axes)
         twin._start, twin._goal = self._start, self._goal
         return twin
 
@@ -1048,7 +1048,7 @@ class Grid(Pictured):
         source, method, arguments = state["live"]
         made = getattr(source, method)(**arguments)
         self._editor, self._state = made._editor, made._state
-        self._context = Context(made.moves, made.placement, self)
+        self._context = Context(made.moves, made.placement, self, made._context.axes)
         self.start, self.goal = state["start"], state["goal"]
 
     def __str__(self) -> str:
@@ -1090,7 +1090,7 @@ class Grid(Pictured):
     def _assemble(self, parts: GridParts) -> None:
         self._editor = parts.build()
         self._state = MapState(self._editor, parts.real_walls, parts.unknown, parts.occupancy)
-        self._context = Context(parts.moves, parts.placement, self)
+        self._context = Context(parts.moves, parts.placement, self, parts.axes)
         self.start, self.goal = parts.start, parts.goal
 
     @property
@@ -1107,6 +1107,7 @@ class Grid(Pictured):
                 real_walls=state.lasting_real_walls(),
                 unknown=None if state.unknown is None else state.unknown.copy(),
                 occupancy=state.occupancy,
+                axes=self._context.axes,
             )
 
     def _as_it_is_now(self) -> Self:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import rasterio
 import rasterio.shutil
+import rasterio.vrt
 import rioxarray
 import shapely
 
@@ -110,8 +111,10 @@ def test_bounds_that_miss_or_go_round_the_globe(land, raster):
         wg.load(land, bounds=(15, 45, 16, 46))
     globe = raster([np.arange(36) + 2], "globe.tif", (10, 0, 0, 0, -10, 5), crs="EPSG:4326")
     assert wg.load(globe, bounds=(-20, -1, -1, 1)).costs.tolist() == [[36, 37]]
-    with pytest.raises(wg.WaygridError, match="cross the meridian"):
-        wg.load(globe, bounds=(-5, -1, 5, 1))
+    assert wg.load(globe, bounds=(-5, -1, 5, 1)).costs.tolist() == [[37, 2]]
+    most = raster([np.arange(35) + 2], "most.tif", (10, 0, 0, 0, -10, 5), crs="EPSG:4326")
+    with pytest.raises(wg.WaygridError, match="both edges of the raster, which do not meet"):
+        wg.load(most, bounds=(-15, -1, 5, 1))
 
 
 def test_the_gaps_of_a_mosaic_are_walls(raster, write):
@@ -121,6 +124,40 @@ def test_the_gaps_of_a_mosaic_are_walls(raster, write):
     assert wg.load(inner).costs.tolist() == [[2, 3, W, 6, 7], [4, 0, W, 8, 9]]
     outer = write("outer.vrt", vrt(source("inner.vrt", 1, 1, (4, 1)), (6, 2)))
     assert wg.load(outer).costs.tolist() == [[W] * 6, [W, 2, 3, W, 6, W]]
+
+
+def skipping(name, nodata, **place):
+    more = f"<NODATA>{nodata}</NODATA>"
+    return source(name, more=more, **place).replace("SimpleSource", "ComplexSource")
+
+
+def test_what_a_source_leaves_out_is_a_wall(raster, write):
+    raster([[2, 9], [0, 7]], "a.tif")
+    raster([[7, 9], [7, 0]], "b.tif")
+    # Each source has its own mark. Where two overlap, the first shows through the second's holes.
+    sources = skipping("a.tif", 9) + skipping("b.tif", 7, x=1) + skipping("b.tif", 7, x=3)
+    expected = [[2, W, 9, W, 9], [0, 7, 0, W, 0]]
+    for kind in ("Float32", "Byte"):
+        inner = write("inner.vrt", vrt(sources, (5, 2)).replace("Float32", kind))
+        assert wg.load(inner).costs.tolist() == expected
+    assert wg.load(inner, bounds=patch(2, 0, 3, 0)).costs.tolist() == [[9, W]]
+    with rasterio.open(inner) as dataset:
+        assert wg.load(dataset).costs.tolist() == expected
+    marked = "<NoDataValue>-1</NoDataValue>" + source("inner.vrt", size=(5, 2))
+    assert wg.load(write("outer.vrt", vrt(marked, (5, 2)))).costs.tolist() == expected
+    over = source("a.tif") + skipping("inner.vrt", 0)
+    assert wg.load(write("over.vrt", vrt(over))).costs.tolist() == [[2, 9], [0, 7]]
+
+
+def test_an_open_dataset_may_warp(grid, land):
+    with rasterio.open(land) as dataset, rasterio.vrt.WarpedVRT(dataset) as warped:
+        assert wg.load(warped).costs.tolist() == grid.costs.tolist()
+
+
+def test_what_a_source_masks_is_a_wall(raster, write):
+    raster([[2, 9], [0, 7]], "a.tif", nodata=9)
+    masked = source("a.tif", more="<UseMaskBand>true</UseMaskBand>").replace("Simple", "Complex")
+    assert wg.load(write("a.vrt", vrt(masked))).costs.tolist() == [[2, W], [0, 7]]
 
 
 def test_a_window_opens_only_the_sources_that_it_needs(raster, write):

@@ -101,7 +101,7 @@ def test_every_constructor_keeps_the_coordinates(make):
         (equator().T, r"pass array\.T"),
         (equator([0, 1, 3]), "not evenly spaced"),
         (equator([5]), "size of a cell"),
-        (equator(grid_mapping="lost").rename(lon="x", lat="y"), "no CRS in WKT"),
+        (equator(grid_mapping="lost").rename(lon="x", lat="y"), "gives no CRS"),
         (equator([0.01, 0.02]).rename(lon="x", lat="y"), "may be degrees"),
         (xr.DataArray(COSTS, dims=("y", "x")).rio.write_crs(4326), "no x and y coordinates"),
     ],

@@ -18,7 +18,7 @@ WGS84 = (6378137.0, 1 / 298.257223563)  # the equator's radius in metres, and th
 
 _ELLIPSOID = re.compile(r'(?:SPHEROID|ELLIPSOID)\["[^"]*",([\d.]+),([\d.]+)')
 _WEB_MERCATOR = re.compile("Pseudo.Mercator|Mercator_Auxiliary_Sphere")
-_CODE = re.compile(r"(?:(epsg|esri):)?(\d{1,9})", re.IGNORECASE)
+_CODE = re.compile(r"(?:(epsg|esri):)?(\d{1,9})(\+\d{1,9})?", re.IGNORECASE)
 # A datum shift's grid is a bare name in a sound CRS. With a slash after it, it may be a path.
 _NAMES_A_FILE = re.compile(
     r'(?:(?:grids|init|file|model)\s*=\s*"*|(?:PARAMETERFILE|EXTENSION)\s*[\[(]\s*'
@@ -65,19 +65,25 @@ def check_names_no_file(crs: str) -> None:
 
 
 def is_code(text: str) -> bool:
-    """Return whether the text names a CRS by a code, such as EPSG:4326, ESRI:54009 or 4326."""
+    """Return whether the text is a CRS's code, such as 4326, ESRI:54009 or EPSG:26910+6360."""
     return _CODE.fullmatch(text.strip()) is not None
 
 
 def read_crs(given: Any) -> Crs:
     """Describe a CRS given as a rasterio or pyproj object, WKT, a PROJ string or a code."""
-    text = str(given.to_wkt() if hasattr(given, "to_wkt") else given).strip()
+    return _described(str(given.to_wkt() if hasattr(given, "to_wkt") else given).strip())
+
+
+@lru_cache(16)
+def _described(text: str) -> Crs:
     gdal = rasterio()
     # Each form has its own parser, because the one that takes any form would also fetch a URL.
     try:
         with gdal.Env():
             if code := _CODE.fullmatch(text):
-                crs = gdal.CRS.from_authority((code[1] or "EPSG").upper(), code[2])
+                crs = gdal.CRS.from_string(
+                    f"{(code[1] or 'EPSG').upper()}:{code[2]}{code[3] or ''}"
+                )
             elif text.startswith("+"):
                 crs = gdal.CRS.from_proj4(text)
             else:
@@ -85,7 +91,7 @@ def read_crs(given: Any) -> Crs:
             wkt, (unit, size) = crs.to_wkt(), crs.units_factor
     except ValueError:  # which rasterio's CRSError is
         raise WaygridError(
-            f"crs must be an EPSG code, as in EPSG:4326, WKT or a rasterio CRS, not {quote(given)}"
+            f"crs must be an EPSG code, as in EPSG:4326, WKT or a rasterio CRS, not {quote(text)}"
         ) from None
 
     ellipsoid = WGS84

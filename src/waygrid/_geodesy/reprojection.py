@@ -40,7 +40,12 @@ def convert_box(box: Box, source: Any, target: Any) -> Box:
 
 def are_same(a: Any, b: Any) -> bool:
     """Return whether two CRSs give each point the same coordinates, however they are written."""
-    first, second = map(_parsed, _texts(a, b))
+    return _are_same(*_texts(a, b))
+
+
+@lru_cache(16)
+def _are_same(a: str, b: str) -> bool:
+    first, second = _parsed(a), _parsed(b)
     if first.equals(second, ignore_axis_order=True):
         return True
     code = first.to_authority()
@@ -49,6 +54,40 @@ def are_same(a: Any, b: Any) -> bool:
 
 def name_of(crs: Any) -> str:
     return str(_parsed(_texts(crs, crs)[0]).name)
+
+
+def geographic(crs: Any) -> str:
+    """Return the geographic CRS that a projection is made from, or the CRS itself."""
+    return _geographic(_texts(crs, crs)[0])
+
+
+@lru_cache(16)
+def _geographic(text: str) -> str:
+    if (parsed := _parsed(text)).is_geographic:
+        return text
+    if (base := parsed.geodetic_crs) is None:
+        raise WaygridError(f"the map's CRS cannot be used: {parsed.name} is not tied to the Earth")
+    if parsed.is_bound:  # it says how to get to WGS 84, and so must its base
+        bound = geo.library("pyproj").crs.BoundCRS
+        base = bound(base, parsed.target_crs, parsed.coordinate_operation)
+    return str(base.to_wkt())
+
+
+def central_meridian(crs: Any) -> float:
+    """Return the longitude at the middle of a projection, in the units of its `geographic` CRS."""
+    parsed = _parsed(_texts(crs, crs)[0])
+    parsed = parsed.source_crs if parsed.is_bound else parsed
+    radians = parsed.geodetic_crs.axis_info[0].unit_conversion_factor
+    for parameter in getattr(parsed.coordinate_operation, "params", ()):
+        if parameter.name.lower().startswith(("longitude of", "lon_0")):
+            return float(parameter.value * (parameter.unit_conversion_factor / radians))
+    return 0.0
+
+
+def vertical_axis(crs: Any) -> Any:
+    """Return pyproj's description of a CRS's axis of height or depth, or None if it has none."""
+    axes = _whole(_texts(crs, crs)[0]).axis_info
+    return next((axis for axis in axes if axis.direction in ("up", "down")), None)
 
 
 @contextmanager
@@ -75,8 +114,15 @@ def _texts(source: Any, target: Any) -> tuple[str, str]:
 
 
 @lru_cache(16)
-def _parsed(text: str) -> Any:
+def _whole(text: str) -> Any:
     return geo.library("pyproj").CRS.from_wkt(geo.read_crs(text).wkt)
+
+
+@lru_cache(16)
+def _parsed(text: str) -> Any:
+    """Return the horizontal part of a CRS, which is all that places a cell."""
+    crs = _whole(text)
+    return crs.to_2d() if len(crs.axis_info) > 2 else crs
 
 
 @lru_cache(16)

@@ -16,6 +16,7 @@ from .._support.atomic import replacing
 from ..errors import WaygridError
 from ..moves import Moves
 from ..placement import Placement
+from .axes import Axes
 from .parts import GridParts
 
 SUFFIX = ".waygrid"
@@ -45,6 +46,8 @@ def write(path: str | os.PathLike[str], parts: GridParts, question: Any = None) 
         "question": question,
     }
     header |= {key: state[key] for key in ("unknown", "occupancy") if state[key] is not None}
+    if parts.axes is not None:
+        header["axes"] = parts.axes.as_json()
     arrays, version = [state["costs"]], _WITHOUT_HEIGHTS
     if (elevation := parts.elevation) is not None:
         header["elevation"] = {"slope": elevation.slope, "max_grade": elevation.max_grade}
@@ -91,6 +94,7 @@ def read(path: Path, max_side: int) -> GridParts:
             "real_walls": header.get("real_walls"),
             "unknown": header.get("unknown"),
             "occupancy": header.get("occupancy"),
+            "axes": Axes.from_json(header["axes"], (height, width)) if "axes" in header else None,
         }
         dict(header["question"] or {})  # so that `question_in` cannot fail
         return GridParts.from_stored(stored)

@@ -13,16 +13,24 @@ from ..moves import Moves
 
 if TYPE_CHECKING:
     from ..placement import Placement
+    from .axes import Axes
 
 
 class Context:
     """A grid has one context, which all its results share. It does not keep the grid alive."""
 
-    __slots__ = ("_grid", "moves", "placement")
+    __slots__ = ("_grid", "axes", "moves", "placement")
 
-    def __init__(self, moves: Moves, placement: Placement | None, grid: object = None) -> None:
+    def __init__(
+        self,
+        moves: Moves,
+        placement: Placement | None,
+        grid: object = None,
+        axes: Axes | None = None,
+    ) -> None:
         self.moves = moves
         self.placement = placement
+        self.axes = axes  # those of the `DataArray` that the map came from
         self._grid = None if grid is None else weakref.ref(grid)
 
     def grid(self) -> Any:
@@ -42,4 +50,4 @@ class Context:
         return [(x, y) for x, y in self.placed().to_world(cells).tolist()]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Context, (self.moves, self.placement)
+        return Context, (self.moves, self.placement, None, self.axes)

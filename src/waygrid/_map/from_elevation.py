@@ -1,5 +1,6 @@
 """Makes the parts of a grid from heights, friction and a slope rule: `Grid.from_elevation`."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -7,12 +8,14 @@ import numpy as np
 
 from .._geodesy import reprojection
 from .._inputs.costs import WALL, Costs, as_cost, from_costs
-from ..errors import WaygridError, quote
+from ..errors import WaygridError
 from ..moves import Moves, as_moves
 from ..placement import Placement
 from . import georeferenced
+from .array_coordinates import crs_of
 from .coordinates import placement_for
-from .elevation import Elevation, as_heights, as_max_grade, as_slope, metres_in
+from .elevation import Elevation, as_heights, as_max_grade, as_slope
+from .height_units import likely_nodata, metres_upwards
 from .move_tables import step_lengths
 from .parts import GridParts
 
@@ -35,7 +38,13 @@ def parts_of(
     # The heights stand in for costs, so that an array's nodata and its place are read as usual.
     parts = georeferenced.parts_of(heights, as_heights, moves, placement)
     metres = parts.costs
-    metres *= _unit_of(heights)
+    if georeferenced.is_data_array(heights):
+        metres = parts.costs * _unit_of(georeferenced.one_layer(heights), parts.placement)
+        if value := likely_nodata(parts.costs, metres):
+            raise WaygridError(
+                f"the array has the height {value}, which looks like a mark for no data: "
+                f"pass array.where(array != {value}) to make it a wall"
+            )
     costs = np.where(np.isnan(metres), WALL, _friction(friction, metres.shape, parts.placement))
     placement = _on_the_ground(parts.placement, cell_size)
     moves = replace(parts.moves, charge="mean")
@@ -45,16 +54,20 @@ def parts_of(
     return parts._replace(costs=costs, moves=moves, placement=placement, elevation=elevation)
 
 
-def _unit_of(heights: Any) -> float:
-    """Return the metres in one unit of an array's heights. A `DataArray` may name its unit."""
-    name = getattr(heights, "attrs", {}).get("units")
-    size = metres_in(str(name)) if name else 1.0
-    if size is None:
-        raise WaygridError(
-            f"the heights are in {quote(name)}, which is not a known unit: "
-            'convert them, and set attrs["units"] to "m"'
+def _unit_of(heights: Any, placement: Placement | None) -> float:
+    """Return the metres of height in one unit of a `DataArray`, as `load` would."""
+
+    def refusal(reason: str) -> WaygridError:
+        return WaygridError(
+            f'the array of heights cannot be read, as {reason}: set its attrs["units"] to "m" or '
+            '"ft", whichever they are in'
         )
-    return size
+
+    own = None
+    with suppress(WaygridError):  # a caller's placement stands in for a CRS that cannot be read
+        own = crs_of(heights)
+    crss = (placement and placement.crs) or own, own
+    return metres_upwards(heights.attrs.get("units"), heights.attrs.get("positive"), crss, refusal)
 
 
 def _on_the_ground(placement: Placement | None, cell_size: Any) -> Placement | None:

@@ -12,13 +12,13 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .._geodesy import geo, reprojection
-from .._geodesy.reprojection import Box
+from .._geodesy import distortion, geo, reprojection, shapes
+from .._geodesy.shapes import Geometries as Geometries
 from ..errors import WaygridError
 from ..placement import Placement
 from .coordinates import cell_holding
+from .other_crs import in_crs_of
 
-Geometries = NDArray[np.object_]  # of shapely geometries
 CellArray = NDArray[np.int32]  # n x 2
 
 CELL_CENTRES = Placement((1, 0, -0.5, 0, 1, -0.5))
@@ -26,7 +26,8 @@ CELL_CENTRES = Placement((1, 0, -0.5, 0, 1, -0.5))
 # A line is widened by this many cells. One that passes exactly through a corner then touches all
 # four cells there, and leaves no joint for a diagonal step to slip through.
 _HAIR = 1e-3
-_CLIP_MARGIN = 0.1  # the share of the map's size by which the box for clipping exceeds it
+_LONGEST_MOVE = 2  # in columns: a longer step is a link, or goes round the map's edge
+_LEAP_SHARE = 0.25  # no projection that a map may have stretches a whole link by more than this
 
 
 class Placed(Protocol):
@@ -48,31 +49,53 @@ class Extent(NamedTuple):
     placement: Placement | None
 
 
-def as_geometries(given: Any) -> Geometries | None:
-    """Return a geometry, a list of them or a GeoDataFrame's as an array. None for other things."""
+class Shapes(NamedTuple):
+    """Some shapely geometries that share a CRS. It is None if they do not say."""
+
+    geometries: Geometries
+    crs: Any
+
+
+def as_shapes(given: Any) -> list[Shapes] | None:
+    """Read a geometry, a GeoDataFrame, `Features` or a list of them. None for other things."""
     if hasattr(given, "total_bounds"):
-        return np.array([g for g in given.geometry if g is not None], object)
+        return [Shapes(_array_of(given.geometry), getattr(given, "crs", None))]
     if hasattr(given, "__geo_interface__"):
-        given = [given]
+        crs = getattr(given, "crs", None) or getattr(getattr(given, "placement", None), "crs", None)
+        return [Shapes(_array_of(_geometries_in(given)), crs)]
     is_list = isinstance(given, (list, tuple)) or getattr(given, "dtype", None) == np.object_
-    if not (is_list and len(given) and all(hasattr(g, "__geo_interface__") for g in given)):
+    if not (is_list and len(given)):
         return None
-    shapely = geo.library("shapely")
-    return np.array(
-        [g if isinstance(g, shapely.Geometry) else shapely.geometry.shape(g) for g in given], object
-    )
+    found: list[Shapes] = []
+    for each in given:
+        if (layers := as_shapes(each)) is None:
+            return None
+        found += layers
+    # Geometries with no CRS stay together, as any of them may be off the map.
+    if loose := [geometries for geometries, crs in found if crs is None]:
+        return [Shapes(np.concatenate(loose), None), *(s for s in found if s.crs is not None)]
+    return found
 
 
 def as_cells_of(area: Placed, given: Any) -> Any:
     """Return the cells under geometries, or one cell for a point. Other things pass through."""
-    geometries = as_geometries(given)
-    if geometries is None:
+    if (layers := as_shapes(given)) is None:
         return given
-    if not len(geometries):
-        raise WaygridError("the GeoDataFrame has no geometries")
-    crs = getattr(given, "crs", None)
-    cells = np.concatenate([cells_under(area, geometry, crs) for geometry in geometries])
+    cells = all_cells_under(area, layers)
     return tuple(cells[0].tolist()) if len(cells) == 1 else cells
+
+
+def all_cells_under(area: Placed, layers: list[Shapes], default_crs: Any = None) -> CellArray:
+    """Return the `cells_under` each geometry that is not empty. There has to be one."""
+    found = [
+        cells_under(area, geometry, crs or default_crs)
+        for geometries, crs in layers
+        for geometry in geometries
+        if not geometry.is_empty
+    ]
+    if not found:
+        raise WaygridError("the geometry is empty")
+    return np.concatenate(found)
 
 
 def cells_under(area: Placed, geometry: Any, crs: Any = None) -> CellArray:
@@ -81,8 +104,6 @@ def cells_under(area: Placed, geometry: Any, crs: Any = None) -> CellArray:
     A polygon that is too small to hold a centre gets the cell that it is in.
     """
     shapely = geo.library("shapely")
-    if geometry.is_empty:
-        raise WaygridError("the geometry is empty")
     if shapely.get_dimensions(geometry) == 0:
         points = map(tuple, shapely.get_coordinates(geometry).tolist())
         return np.array(
@@ -90,6 +111,8 @@ def cells_under(area: Placed, geometry: Any, crs: Any = None) -> CellArray:
         )
     found = [np.empty((0, 2), np.int32)]
     for part in _on_lattice(area, np.array([geometry], object), crs):
+        if geometry.geom_type.endswith("Polygon") and shapely.get_dimensions(part) < 2:
+            continue  # a spike, which has no area
         # Only the part's own box is drawn, so that many small patches cost no more than one map.
         first = np.maximum(np.floor(part.bounds[:2]), 0).astype(np.int32)
         end = np.minimum(np.floor(part.bounds[2:]) + 1, (area.width, area.height)).astype(np.int32)
@@ -97,7 +120,9 @@ def cells_under(area: Placed, geometry: Any, crs: Any = None) -> CellArray:
         rows, columns = np.nonzero(_draw([part], first, end, all_touched=is_line))
         found.append(np.column_stack([columns, rows]).astype(np.int32) + first)
     if len(cells := np.concatenate(found)):
-        return cells
+        # Parts may share a cell, as the two halves of a line that was cut at a seam do.
+        _, firsts = np.unique(cells @ np.array([1, area.width], np.int64), return_index=True)
+        return cells[np.sort(firsts)]
     return cells_under(area, geometry.representative_point(), crs)
 
 
@@ -143,6 +168,15 @@ def line_through(cells: CellArray, placement: Placement | None) -> dict[str, Any
     placement = placement or CELL_CENTRES
     points = placement.to_world(cells)
     is_leap = np.abs(np.diff(points[:, 0])) > (placement.full_turn or np.inf) / 2
+    if placement.crs and placement.surface in ("plane", "projection"):
+        # Other projections show a seam only in that a long step on the map is short on the ground.
+        steps = np.flatnonzero(np.abs(np.diff(cells[:, 0])) > _LONGEST_MOVE)
+        if len(steps):
+            a, b = (
+                distortion.positions(placement, *(cells[i].T + 0.5)) for i in (steps, steps + 1)
+            )
+            on_map = np.linalg.norm(points[steps + 1] - points[steps], axis=1) * placement.unit_size
+            is_leap[steps] = np.linalg.norm(b - a, axis=1) < on_map * _LEAP_SHARE
     # A line has at least two points, so a path of one cell has its point twice.
     lines = [
         [(x, y) for x, y in part.tolist()] * (2 if len(part) == 1 else 1)
@@ -151,6 +185,21 @@ def line_through(cells: CellArray, placement: Placement | None) -> dict[str, Any
     if len(lines) == 1:
         return {"type": "LineString", "coordinates": lines[0]}
     return {"type": "MultiLineString", "coordinates": lines}
+
+
+def _array_of(geometries: Any) -> Geometries:
+    return np.array([each for each in geometries if each is not None], object)
+
+
+def _geometries_in(given: Any) -> list[Any]:
+    """Return the shapely geometries of anything that has a `__geo_interface__`."""
+    shapely = geo.library("shapely")
+    if isinstance(given, shapely.Geometry):
+        return [given]
+    described = given.__geo_interface__
+    features = described["features"] if described["type"] == "FeatureCollection" else [described]
+    found = (each["geometry"] if each["type"] == "Feature" else each for each in features)
+    return [shapely.geometry.shape(each) for each in found if each]
 
 
 def _placement(area: Placed) -> Placement:
@@ -166,56 +215,20 @@ def _square(placement: Placement) -> Placement:
 def _on_lattice(area: Placed, geometries: Geometries, crs: Any) -> Geometries:
     """Return the single parts that reach the map, in units of cells from its top left corner."""
     shapely, placement = geo.library("shapely"), _square(_placement(area))
-    parts = _single_parts(geometries)
+    parts = shapes.single_parts(geometries)
     if not np.isfinite(shapely.get_coordinates(parts)).all():
         raise WaygridError("a geometry has a coordinate that is not a finite number")
+    parts = shapes.repaired(parts)
     if crs is not None and not reprojection.are_same(crs, placement.crs):
-        parts = _near_map(parts, area, crs)
-        parts = shapely.transform(parts, lambda xy: reprojection.convert(xy, crs, placement.crs))
+        parts = in_crs_of(placement, (area.width, area.height), parts, crs)
     if turn := placement.full_turn:
-        parts = _with_copies(parts, turn)
+        parts = shapes.with_copies(parts, turn)
     parts = shapely.transform(parts, placement.to_lattice)
     left, top, right, bottom = shapely.bounds(parts).T
     on_map: Geometries = parts[
         (right >= 0) & (bottom >= 0) & (left < area.width) & (top < area.height)
     ]
     return on_map
-
-
-def _near_map(parts: Geometries, area: Placed, crs: Any) -> Geometries:
-    """Cut away what is far from the map, where the map's projection may give nonsense."""
-    shapely, placement = geo.library("shapely"), _placement(area)
-    u, v = np.array([(0, 0, area.width, area.width), (0, area.height, 0, area.height)], float)
-    corners = placement.from_lattice(u, v)
-    own: Box = (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
-    try:
-        left, bottom, right, top = reprojection.convert_box(own, placement.crs, crs)
-    except WaygridError:  # the map reaches beyond what the geometries' CRS covers
-        return parts
-    if geo.read_crs(crs).units == "degrees":
-        parts = _with_copies(parts, 360)
-    elif placement.full_turn:  # a wide map in degrees has no true box in a local projection
-        return parts
-    margin = _CLIP_MARGIN * max(right - left, top - bottom)
-    box = left - margin, bottom - margin, right + margin, top + margin
-    # Clipping makes new edges, which are straight in this CRS and must bend in the map's.
-    return _single_parts(shapely.segmentize(shapely.clip_by_rect(parts, *box), margin / 4))
-
-
-def _with_copies(parts: Geometries, turn: float) -> Geometries:
-    """Add a copy to the east and one to the west, as longitudes may start at -180 or at 0."""
-    shift = geo.library("shapely").transform
-    step = np.array([turn, 0])
-    east, west = shift(parts, lambda xy: xy + step), shift(parts, lambda xy: xy - step)
-    return np.concatenate([parts, east, west])
-
-
-def _single_parts(geometries: Geometries) -> Geometries:
-    """Take apart collections and multi-part geometries, and leave out those that are empty."""
-    shapely = geo.library("shapely")
-    while (shapely.get_type_id(geometries) >= shapely.GeometryType.MULTIPOINT).any():
-        geometries = shapely.get_parts(geometries)
-    return geometries[np.flatnonzero(shapely.get_num_coordinates(geometries))]
 
 
 def _draw(parts: Any, first: Any, end: Any, *, all_touched: bool) -> NDArray[np.bool_]:

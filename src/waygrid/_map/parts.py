@@ -21,6 +21,7 @@ from .passages import Pair
 
 if TYPE_CHECKING:
     from ..placement import Placement
+    from .axes import Axes
     from .elevation import Elevation
     from .occupancy import Reading
     from .real_walls import RealWalls
@@ -40,6 +41,7 @@ class GridParts(NamedTuple):
     unknown: NDArray[np.bool_] | None = None  # the space that a robot has not mapped, `[y, x]`
     elevation: Elevation | None = None  # with it, the costs are friction
     occupancy: Reading | None = None  # how a robot's map reads its next messages
+    axes: Axes | None = None  # those of the `DataArray` that the map came from
 
     @classmethod
     def of(cls, terrain: Terrain, placement: Placement | None) -> Self:

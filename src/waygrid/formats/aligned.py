@@ -4,7 +4,8 @@ It may be larger than the map, as it is when the map is a window. It is never re
 whose cells do not line up with the map's is refused, with the difference.
 """
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -12,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import reprojection
+from .._inputs.packing import real_values
 from ..errors import WaygridError
 from ..placement import Placement
-from .band import Band, Window, crs_for
+from .band import Band, Window, columns_round_globe, crs_for, round_the_globe
 from .request import Request
 from .values import Mask
 
@@ -23,18 +25,19 @@ READERS = {".tif": "geotiff", ".tiff": "geotiff", ".vrt": "vrt", ".asc": "esri_a
 _MAX_MISALIGNMENT = 0.01  # in cells, anywhere on the map
 
 
-def open_band(request: Request) -> AbstractContextManager[Band]:
+@contextmanager
+def open_band(request: Request) -> Iterator[Band]:
     """Open the band of a raster file whose suffix is in `READERS`."""
     reader = import_module(f"{__package__}.{READERS[request.file.suffix.lower()]}")
-    opened: AbstractContextManager[Band] = reader.open_band(request)
-    return opened
+    with reader.open_band(request) as band:
+        yield round_the_globe(band)
 
 
-def open_in_memory(source: Any, request: Request) -> AbstractContextManager[Band]:
+@contextmanager
+def open_in_memory(source: Any, request: Request) -> Iterator[Band]:
     """Open the band of an xarray `DataArray` or of a rasterio dataset."""
-    reader = import_module(f"{__package__}.in_memory")
-    opened: AbstractContextManager[Band] = reader.open_band(source, request)
-    return opened
+    with import_module(f"{__package__}.in_memory").open_band(source, request) as band:
+        yield round_the_globe(band)
 
 
 def read_values(
@@ -43,7 +46,7 @@ def read_values(
     """Return the band's real values at the cells of a map, and which of them are nodata."""
     stored, missing = band.read(window_under(request, band, placement, width, height))
     if (band.scale, band.offset) != (1, 0):
-        stored = stored * np.float64(band.scale) + band.offset
+        stored = real_values(stored, band.scale, band.offset)
     return stored, missing | np.isnan(stored)
 
 
@@ -71,7 +74,10 @@ def window_under(
     x, y = map(int, found[0].round())
     if np.abs(shift := found[0] - (x, y)).max() > _MAX_MISALIGNMENT:
         raise _misfit("its cells are shifted from the map's by {:.2g}, {:.2g} cells".format(*shift))
-    if min(x, y) < 0 or x + width > band.width or y + height > band.height:
+    fits = 0 <= x <= band.width - width
+    if not fits and (period := columns_round_globe(band, crs)):
+        x, fits = x % period, width <= band.width
+    if not (fits and 0 <= y <= band.height - height):
         raise _misfit("it does not cover the whole map")
     return Window(x, y, width, height)
 

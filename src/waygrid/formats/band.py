@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from .._geodesy import geo, reprojection
 from .._geodesy.reprojection import Box
 from .._inputs.scalars import real
+from .._map.axes import Axes
+from .._map.geometries import as_shapes
 from .._support.memory import memory_limit
 from ..errors import WaygridError, quote
 from ..placement import Placement
@@ -22,12 +24,17 @@ from .numerals import number
 from .request import Request
 from .values import Mask
 
+Indices = NDArray[np.intp]
+
 _LEAST_BYTES_PER_CELL = 24  # a float64 each for the costs as read, the grid's copy, and a search
 _ALWAYS_FITS = 1 << 27  # bytes; a small map is not worth asking the system about
 
 
 class Window(NamedTuple):
-    """A rectangle of a raster's cells: its top left cell, and its size."""
+    """A rectangle of a raster's cells: its top left cell, and its size.
+
+    On a raster of the whole globe it may run past the east edge. `round_the_globe` reads that.
+    """
 
     x: int
     y: int
@@ -57,6 +64,30 @@ class Band(NamedTuple):
     offset: float = 0.0
     holds_classes: bool = False  # it has a colour table
     unit: str | None = None  # of the real values, if the file names one
+    positive: str | None = None  # "down" if they are depths
+    axes: Callable[[Indices, Indices], Axes] | None = None  # of some columns and rows of an array
+
+    def axes_of(self, window: Window) -> Axes | None:
+        """Return a window's coordinates as xarray has them, unless the placement gives the same."""
+        columns = np.concatenate([np.arange(*part.ranges[1]) for part in self.parts_of(window)])
+        rows = np.arange(*window.ranges[0])
+        if self.axes is not None:
+            return self.axes(columns, rows)
+        if self.transform is None or not (window.x or window.y):
+            return None
+        return Axes.of_window(self.transform, np.arange(*window.ranges[1]), rows)
+
+    def parts_of(self, window: Window) -> list[Window]:
+        """Split a window that runs past the east edge into the parts that the band stores."""
+        if (beyond := window.x + window.width - self.width) <= 0:
+            return [window]
+        # The window fits only a raster that spans the globe. It may store some columns twice.
+        period = round(360 / abs(self.transform[0])) if self.transform else self.width
+        rest = window._replace(
+            x=max(window.x, self.width) - period, width=min(beyond, window.width)
+        )
+        own = window._replace(width=window.width - rest.width)
+        return [own, rest] if own.width else [rest]
 
     def transform_of(self, window: Window) -> tuple[float, ...] | None:
         """Return the affine transform of a window's own cells."""
@@ -71,6 +102,25 @@ class BoundsInCrs(NamedTuple):
 
     total_bounds: Any
     crs: Any
+
+
+def round_the_globe(band: Band) -> Band:
+    """Return a band that can also read a window which runs past its east edge."""
+
+    def read(window: Window) -> tuple[NDArray[Any], Mask]:
+        first, *rest = map(band.read, band.parts_of(window))
+        if not rest:
+            return first
+        return np.hstack([first[0], rest[0][0]]), np.hstack([first[1], rest[0][1]])
+
+    return band._replace(read=read)
+
+
+def columns_round_globe(band: Band, crs: Any) -> int | None:
+    """Return the number of columns in 360 degrees, if the band is in degrees and spans them."""
+    if not crs or band.transform is None or geo.read_crs(crs).units != "degrees":
+        return None
+    return Placement(band.transform, crs=crs).columns_round_globe(band.width, band.height)
 
 
 def crs_for(request: Request, own: Any) -> Any:
@@ -111,6 +161,7 @@ def window_asked_for(request: Request, band: Band) -> Window:
     request.facts["Window"] = (
         f"from cell {window[:2]} of a raster of {band.width} x {band.height} cells"
     )
+    request.whole = window.x, window.y, band.width, band.height
     return window
 
 
@@ -124,9 +175,7 @@ def _check_fits_in_memory(window: Window) -> None:
 
 
 def _overlap(band: Band, bounds: Any, crs: Any) -> Window:
-    box = _as_box(bounds)
-    if getattr(bounds, "crs", None):
-        box = reprojection.convert_box(box, bounds.crs, crs)
+    box = _box_in(crs, bounds)
     lattice = Placement(band.transform or (1, 0, 0, 0, 1, 0))
 
     def window(left: float, bottom: float, right: float, top: float) -> Window | None:
@@ -145,7 +194,12 @@ def _overlap(band: Band, bounds: Any, crs: Any) -> Window:
         turns = _turns(left, right, outline[:, 0].min(), outline[:, 0].max())
     parts = [part for turn in turns if (part := window(left + turn, bottom, right + turn, top))]
     if len(parts) > 1:
-        raise WaygridError("the bounds cross the meridian at which the raster's edges meet")
+        west, east = min(parts), max(parts)
+        if not (period := columns_round_globe(band, crs)):
+            raise WaygridError(
+                f"the bounds {quote(box)} take in both edges of the raster, which do not meet"
+            )
+        return east._replace(width=min(west.x + west.width + period - east.x, period))
     if not parts:
         whole = ", ".join(f"{n:.10g}" for n in (*outline.min(axis=0), *outline.max(axis=0)))
         raise WaygridError(
@@ -168,7 +222,20 @@ def _turns(left: float, right: float, west: float, east: float) -> list[int]:
     return turns
 
 
-def _as_box(bounds: Any) -> Box:
+def _box_in(crs: Any, bounds: Any) -> Box:
+    """Return the option bounds in a CRS. Across the antimeridian, its right is over 180."""
+    if not hasattr(bounds, "total_bounds") and (layers := as_shapes(bounds)) is not None:
+        shapely = geo.library("shapely")
+        given = [BoundsInCrs(shapely.total_bounds(shapes), own) for shapes, own in layers]
+        boxes = np.array([_box_in(crs, each) for each in given])
+        return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
+    own = getattr(bounds, "crs", None)
+    is_in_degrees = bool(own or crs) and geo.read_crs(own or crs).units == "degrees"
+    box = _as_box(bounds, is_in_degrees=is_in_degrees)
+    return reprojection.convert_box(box, own, crs) if own else box
+
+
+def _as_box(bounds: Any, *, is_in_degrees: bool) -> Box:
     """Read four numbers, the same as text, or a geometry or GeoDataFrame that has bounds."""
     given = getattr(bounds, "total_bounds", getattr(bounds, "bounds", bounds))
     numbers: list[float | None] = []
@@ -181,6 +248,10 @@ def _as_box(bounds: Any) -> Box:
     finite = [n for n in numbers if n is not None and math.isfinite(n)]
     if len(finite) == len(numbers) == 4:
         left, bottom, right, top = finite
+        # As in GeoJSON, a box across the antimeridian has its greater longitude first. One that
+        # would take in half the globe is more likely to have its sides the wrong way round.
+        if is_in_degrees and left - right > 180:
+            right += 360
         if left <= right and bottom <= top:
             return left, bottom, right, top
     raise WaygridError(

@@ -2,50 +2,58 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from .._geodesy import geo
+from .._geodesy.reprojection import LONLAT
 from .._inputs.costs import WALL, Costs
 from .._map import geometries
+from .._map.geometries import Extent, Geometries, Shapes
 from ..errors import WaygridError, quote
 from ..placement import Placement
 from . import vectors
 from .request import Request
-from .vectors import Layer
+
+_INSIDE = 1e-9  # in cells: the map's right and bottom edges belong to no cell of it
 
 
 def add_barriers(request: Request, costs: Costs, placement: Placement | None) -> None:
     """Write the barriers into the costs, as walls."""
     if request.barriers is None:
         return
-    area = geometries.Extent(costs.shape[1], costs.shape[0], placement)
+    area = Extent(costs.shape[1], costs.shape[0], placement)
     for parts in barrier_footprints(request, area):
         costs[geometries.touched_in(parts, (0, 0), (area.width, area.height))] = WALL
 
 
-def barrier_footprints(
-    request: Request, area: geometries.Extent
-) -> Iterator[geometries.Geometries]:
+def barrier_footprints(request: Request, area: Extent) -> Iterator[Geometries]:
     """Yield each layer of barriers in units of cells, so that any window of it can be drawn."""
-    for layer in () if request.barriers is None else _layers(request, request.barriers):
-        crs = layer.crs if area.placement and area.placement.crs else None
-        parts = geometries.footprints(area, layer.geometries, crs)
-        if crs is None and not _reach(parts, area):
-            _check_is_no_mistake(request, area, layer)
+    for name, layer in () if request.barriers is None else _layers(request, request.barriers):
+        if not (area.placement and area.placement.crs):
+            layer = layer._replace(crs=None)
+        parts = geometries.footprints(area, *layer)
+        if not _reach(parts, area):
+            _check_was_cut_away(name, layer, _whole_raster(request, area))
         yield parts
 
 
-def _reach(parts: geometries.Geometries, area: geometries.Extent) -> bool:
+def _reach(parts: Geometries, area: Extent) -> bool:
     shapely = geo.library("shapely")
-    return bool(shapely.intersects(parts, shapely.box(0, 0, area.width, area.height)).any())
+    cells = shapely.box(0, 0, area.width - _INSIDE, area.height - _INSIDE)
+    return bool(shapely.intersects(cells, parts).any())
 
 
-def _layers(request: Request, given: Any) -> Iterator[Layer]:
+def _layers(request: Request, given: Any) -> Iterator[tuple[str | None, Shapes]]:
+    """Yield each layer, with the name of its file if it has one."""
     if isinstance(given, (str, os.PathLike)):
-        name, layer = vectors.split_layer(os.fspath(given))
-        yield vectors.read(request, request.named_file(name), layer)
-    elif (found := geometries.as_geometries(given)) is not None:
-        yield Layer(found, {}, getattr(given, "crs", None))
+        name, layer_name = vectors.split_layer(os.fspath(given))
+        layer = vectors.read(request, request.named_file(name), layer_name)
+        yield os.fspath(given), Shapes(layer.geometries, layer.crs)
+    elif (layers := geometries.as_shapes(given)) is not None:
+        yield from ((None, layer) for layer in layers)
     elif isinstance(given, (list, tuple)):
         for each in given:
             yield from _layers(request, each)
@@ -55,23 +63,43 @@ def _layers(request: Request, given: Any) -> Iterator[Layer]:
         )
 
 
-def _check_is_no_mistake(request: Request, area: geometries.Extent, layer: Layer) -> None:
-    """Barriers that all miss the map, where either has no CRS, are likely in other coordinates.
+def _whole_raster(request: Request, window: Extent) -> Extent:
+    """Return the raster that the option bounds took a window from."""
+    if request.whole is None:
+        return window
+    (x, y, width, height), placement = request.whole, window.placement or geometries.CELL_CENTRES
+    a, b, _, d, e, _ = placement.transform
+    c, f = placement.from_lattice(np.array(-x, float), np.array(-y, float)).tolist()
+    return Extent(width, height, replace(placement, transform=(a, b, c, d, e, f)))
 
-    Only a window may be expected to miss them all.
-    """
-    points = geo.library("shapely").get_coordinates(layer.geometries)
+
+def _check_was_cut_away(file: str | None, layer: Shapes, raster: Extent) -> None:
+    """Refuse barriers that miss the whole raster, as they are likely in other coordinates."""
+    shapely = geo.library("shapely")
+    points, where = shapely.get_coordinates(layer.geometries), f" in {file}" if file else ""
     if not len(points):
+        if file:
+            raise WaygridError(f"there is no barrier{where}: it has no geometries")
         return
-    has_crs = area.placement is not None and area.placement.crs is not None
-    may_be_degrees = has_crs and (abs(points) <= (360, 90)).all()
-    if may_be_degrees and _reach(geometries.footprints(area, layer.geometries, "EPSG:4326"), area):
-        raise WaygridError(
-            "the barriers are off the map, but would fit as longitude and latitude: "
+
+    def fits(crs: Any, axes: slice = slice(None)) -> bool:
+        given = shapely.transform(layer.geometries, lambda xy: xy[:, axes])
+        return _reach(geometries.footprints(raster, given, crs), raster)
+
+    if fits(layer.crs):
+        return
+    has_crs = raster.placement is not None and raster.placement.crs is not None
+    may_be_degrees = has_crs and layer.crs is None and (abs(points) <= 360).all()
+    if may_be_degrees and fits(LONLAT):
+        advice = (
+            "they would fit as longitude and latitude: "
             "give them in a file or a GeoDataFrame that has that CRS"
         )
-    if request.bounds is None:
-        raise WaygridError(
-            f"no barrier is on the map (one is at {quote(tuple(points[0].tolist()))}), and "
-            f"{'they have' if has_crs else 'the map has'} no CRS to convert by"
-        )
+    elif fits(LONLAT if may_be_degrees else layer.crs, slice(None, None, -1)):
+        advice = "they would fit with x and y swapped: give the longitude or the easting first"
+    elif layer.crs is None:
+        advice = f"{'they have' if has_crs else 'the map has'} no CRS to convert by"
+    else:
+        advice = "so none makes a wall: check their CRS, or leave them out"
+    first = quote(tuple(points[0].tolist()))
+    raise WaygridError(f"no barrier{where} is on the map (one is at {first}), and {advice}")

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._inputs.packing import is_nodata
 from .._inputs.scalars import whole
 from ..errors import WaygridError, quote
-from . import raster
 from .band import Band, Window
 from .request import Request
 from .values import Mask
@@ -31,6 +31,7 @@ def band_of(request: Request, dataset: Any, number: int) -> Band:
         dataset.offsets[number - 1],
         holds_classes=_kinds(dataset)[number - 1] == "palette",
         unit=dataset.units[number - 1],
+        positive=(dataset.tags() | dataset.tags(number)).get("positive"),
     )
 
 
@@ -71,7 +72,7 @@ def _missing(dataset: Any, band: int, window: Window, stored: NDArray[Any]) -> M
     if [flag.name for flag in dataset.mask_flag_enums[band - 1]] != ["all_valid"]:
         missing |= dataset.read_masks(band, window=window.ranges) == 0
     if (nodata := dataset.nodatavals[band - 1]) is not None:
-        missing |= raster.is_nodata(stored, nodata)
+        missing |= is_nodata(stored, nodata)
     for other, kind in enumerate(_kinds(dataset), 1):
         if kind == "alpha" and other != band:
             missing |= ~(dataset.read(other, window=window.ranges) > 0)  # which takes in NaN

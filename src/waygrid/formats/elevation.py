@@ -6,7 +6,6 @@ to the friction raster, which is often one of land cover.
 
 import copy
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,35 +13,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._geodesy import geo
+from .._grid_access import label_axes
 from .._inputs.costs import Costs, as_cost
+from .._inputs.packing import is_nodata, real_values
 from .._inputs.scalars import real
 from .._map import georeferenced
-from .._map.elevation import Numbers, as_max_grade, as_slope, metres_in
+from .._map.elevation import Numbers, as_max_grade, as_slope
+from .._map.height_units import likely_nodata, metres_upwards
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves
 from ..placement import Placement
 from . import aligned, raster, values
-from .band import Band, Window, crs_for, window_for
+from .band import Band, Window, crs_for, round_the_globe, window_for
 from .barriers import add_barriers
 from .files import naming
-from .numerals import number
+from .numerals import lone_number, number
 from .request import Request
 from .wording import unsettled
-
-# What programs write for "no data". A file that has lost its nodata tag still holds them.
-_USUAL_NODATA = (-9999, -32767, -32768)
-_PAST_ANY_HEIGHT = 60_000  # in metres, up or down
-_UNIT_IN_WKT = re.compile(r'UNIT\["[^"]*",\s*([-+.\deE]+)')
-_VERTICAL_IN_WKT = re.compile(r"VERT_?C(?:S|RS)\[.*", re.DOTALL)
 
 
 def read_heights_or_costs(request: Request, band: Band) -> Grid:
     """Open a band as a DEM if an option says that it is one, and otherwise as costs."""
-    if request.asks_for_heights:
-        return read_grid(request, band, window_for(request, band))
-    return raster.read_grid(request, band)
+    band, window = round_the_globe(band), window_for(request, band)
+    grid = (read_grid if request.asks_for_heights else raster.read_grid)(request, band, window)
+    label_axes(grid, band.axes_of(window))
+    return grid
 
 
 def read_grid(request: Request, band: Band, window: Window) -> Grid:
@@ -92,15 +88,11 @@ def read_heights(request: Request, band: Band, window: Window) -> Numbers:
     if request.nodata is not None:
         if (nodata := real(request.nodata)) is None:
             raise WaygridError(f"nodata must be a number, not {quote(request.nodata)}")
-        missing |= raster.is_nodata(stored, nodata)
-    heights: Numbers = (stored * np.float64(band.scale) + band.offset) * unit
+        missing |= is_nodata(stored, nodata)
+    heights = real_values(stored, band.scale, band.offset) * unit
     heights[missing] = np.nan
 
-    is_suspect = np.abs(heights) > _PAST_ANY_HEIGHT
-    if not missing.any() and request.nodata is None and stored.min() in _USUAL_NODATA:
-        is_suspect |= stored == stored.min()
-    if is_suspect.any():
-        value = f"{stored[is_suspect][0]:.10g}"
+    if value := likely_nodata(stored, heights, is_marked=request.nodata is not None):
         raise unsettled(
             f"it has the height {value}, which looks like a mark for no data",
             f"nodata {value} to make it a wall",
@@ -109,23 +101,16 @@ def read_heights(request: Request, band: Band, window: Window) -> Numbers:
 
 
 def metres_per_unit(request: Request, band: Band) -> float:
-    """Return the size of the heights' unit: by the option, the band, or else the vertical CRS."""
-    choices = "height-unit metres", "height-unit feet"
-    if name := request.height_unit or band.unit:
-        if (size := metres_in(str(name))) is None:
-            raise unsettled(f"{quote(name)} is not a known unit of height", *choices)
-        return size
-    crs = crs_for(request, band.crs)
-    for each in filter(None, (crs, band.crs)):
-        vertical = _VERTICAL_IN_WKT.search(each.to_wkt() if hasattr(each, "to_wkt") else str(each))
-        if vertical and (unit := _UNIT_IN_WKT.search(vertical[0])):
-            return float(unit[1])
-    if crs and (described := geo.read_crs(crs)).is_projected and described.unit_size != 1:
-        raise unsettled(
-            f"its coordinates are in {described.units}, but it gives its heights no unit",
-            *choices,
-        )
-    return 1.0
+    """Return the size of the heights' unit: by the option, the band, or else the vertical CRS.
+
+    It is negative if the values are depths.
+    """
+
+    def refusal(reason: str) -> WaygridError:
+        return unsettled(reason, "height-unit metres", "height-unit feet")
+
+    crss = crs_for(request, band.crs), band.crs
+    return metres_upwards(request.height_unit or band.unit, band.positive, crss, refusal)
 
 
 def read_friction(request: Request, placement: Placement | None, window: Window) -> Costs:
@@ -140,8 +125,8 @@ def read_friction(request: Request, placement: Placement | None, window: Window)
 def uniform_friction(request: Request) -> float | None:
     """Return the friction if it is one number for every cell, and otherwise None."""
     given = 1.0 if request.friction is None else request.friction
-    if isinstance(given, str) and (typed := number(given)) is not None:
-        given = typed
+    if isinstance(given, str) and number(given) is not None:
+        given = lone_number(given)
     if not np.isscalar(given) or isinstance(given, str):
         return None
     if request.legend is not None:

@@ -14,10 +14,11 @@ from defusedxml import ElementTree
 from numpy.typing import NDArray
 
 from .._geodesy import geo
+from .._inputs.packing import is_nodata
 from .._inputs.scalars import real
 from ..errors import WaygridError, quote
 from ..grid import Grid
-from . import elevation, geotiff, raster
+from . import elevation, geotiff
 from .band import Band, Window
 from .files import expecting, naming, read_lines, read_text
 from .numerals import Numerals, number
@@ -148,7 +149,7 @@ def _missing(cells: NDArray[np.float64], nodata_values: list[float | None]) -> M
     stored = _as_gdal_reads(cells)
     for nodata in nodata_values:
         if nodata is not None:
-            missing |= raster.is_nodata(stored, nodata)
+            missing |= is_nodata(stored, nodata)
     return missing
 
 

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .._inputs.costs import WALL, Costs
 from ..errors import WaygridError
 from ..grid import Grid
@@ -72,7 +74,8 @@ def _placed_picture(request: Request, dataset: Any) -> Grid:
     costs[dataset.dataset_mask() == 0] = WALL
     band = band_of(request, dataset, 1)
     window = window_for(request, band)
-    return raster.grid(request, costs[window.slices], band.transform_of(window), band.crs)
+    costs = np.hstack([costs[part.slices] for part in band.parts_of(window)])
+    return raster.grid(request, costs, band.transform_of(window), band.crs)
 
 
 def _picture_costs(request: Request, dataset: Any) -> Costs:

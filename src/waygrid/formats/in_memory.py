@@ -1,17 +1,18 @@
 """Reads the rasters that a program already holds: an xarray `DataArray` or a rasterio dataset."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs.scalars import whole
-from .._map import georeferenced
+from .._map import array_values, georeferenced
+from .._map.array_coordinates import transform_and_crs
+from .._map.axes import Axes
 from ..errors import WaygridError, quote
 from ..grid import Grid
-from . import elevation, raster
+from . import elevation, vrt
 from .band import Band, Window
 from .dataset import band_number, band_of
 from .options import options_of
@@ -39,36 +40,45 @@ def open_band(source: Any, request: Request) -> Iterator[Band]:
         raise WaygridError("the rasterio dataset is closed: load it inside its with block")
     else:
         with using_gdal("raster"):
-            yield band_of(request, source, band_number(request, source))
+            number = band_number(request, source)
+            band = band_of(request, source, number)
+            is_mosaic = source.driver == "VRT" and source.tags(ns="xml:VRT")
+            with vrt.with_holes(source, band, number) if is_mosaic else nullcontext(band) as band:
+                yield band
 
 
 def _one_layer(array: Any, request: Request) -> Any:
-    while array.ndim > 3 and 1 in array.shape[:-2]:
-        array = array.squeeze(array.dims[array.shape.index(1)])
-    if array.ndim not in (2, 3):
+    def index_among(count: int) -> int:
+        number = 1 if request.band is None else whole(request.band)
+        if number is None or not 1 <= number <= count:
+            raise WaygridError(f"band must be from 1 to {count}, not {quote(request.band)}")
+        return number - 1
+
+    def choose(dimension: Any, count: int) -> int:
+        if request.band is None:
+            raise unsettled(f"it has {count} layers along {quote(dimension)}", "band N, from 1 up")
+        return index_among(count)
+
+    layer = georeferenced.one_layer(array, choose)
+    if layer.ndim != 2:
         raise WaygridError(f"a map's axes are y and x, and this array's are {quote(array.dims)}")
-    count = len(array) if array.ndim == 3 else 1
-    if request.band is None and count > 1:
-        raise unsettled(f"it has {count} layers along {quote(array.dims[0])}", "band N, from 1 up")
-    number = 1 if request.band is None else whole(request.band)
-    if number is None or not 1 <= number <= count:
-        raise WaygridError(f"band must be from 1 to {count}, not {quote(request.band)}")
-    return array[number - 1] if array.ndim == 3 else array
+    if layer.size == array.size:
+        index_among(1)
+    return layer
 
 
 def _array_band(array: Any) -> Band:
-    is_numeric = array.dtype.kind in "iuf"  # a comparison's result keeps attributes that are stale
-
     def read_window(window: Window) -> tuple[NDArray[Any], Mask]:
-        stored = np.asarray(array[window.slices])  # a lazy array computes only this part
-        missing = np.zeros(stored.shape, np.bool_)
-        for nodata in georeferenced.nodata_values(array) if is_numeric else ():
-            missing |= raster.is_nodata(stored, nodata)
-        return stored, missing
+        return array_values.stored_values(array[window.slices])  # computes only this part
 
     height, width = array.shape
-    transform, crs = georeferenced.transform_and_crs(array)
-    packing = array.attrs if is_numeric else {}
-    scale, offset = packing.get("scale_factor", 1), packing.get("add_offset", 0)
-    unit = packing.get("units")
-    return Band(width, height, read_window, transform, crs, scale, offset, unit=unit)
+    return Band(
+        width,
+        height,
+        read_window,
+        *transform_and_crs(array),
+        *array_values.packing_of(array),
+        unit=array.attrs.get("units"),
+        positive=array.attrs.get("positive"),
+        axes=lambda columns, rows: Axes.of(array[rows, columns]),
+    )

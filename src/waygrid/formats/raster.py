@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs.costs import Costs
+from .._inputs.packing import is_nodata, real_values
 from .._inputs.scalars import real
 from .._map import georeferenced
 from ..errors import WaygridError
@@ -19,7 +20,7 @@ from ..grid import Grid
 from ..moves import Moves
 from ..placement import Placement, may_be_degrees
 from . import values
-from .band import Band, Window, crs_for, window_for
+from .band import Band, Window, crs_for
 from .barriers import add_barriers
 from .legend import Legend
 from .request import Request
@@ -28,24 +29,12 @@ from .wording import unsettled
 
 MOVES = Moves(8, charge="mean")  # the usual rule in GIS
 
-# Nodata is often the most negative float32, which programs print to as few as six digits.
-_EXTREME, _EXTREME_TOLERANCE = 1e30, 1e-5
 # A scale or an offset may have been a float32, so a real value is known only to this share.
 _SCALING_TOLERANCE = 2 * float(np.finfo(np.float32).eps)
 
 
-def is_nodata(stored: NDArray[Any], nodata: float) -> Mask:
-    """Return which cells hold the nodata value, compared at the precision that they are in."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        missing: Mask = stored == nodata
-        if abs(nodata) > _EXTREME:
-            missing |= np.isclose(stored, np.float64(nodata), rtol=_EXTREME_TOLERANCE, atol=0)
-    return missing
-
-
-def read_grid(request: Request, band: Band) -> Grid:
-    """Read the part of a band that the option bounds asks for, price it, and place it."""
-    window = window_for(request, band)
+def read_grid(request: Request, band: Band, window: Window) -> Grid:
+    """Read a window of a band, price it, and place it."""
     return grid(request, read_costs(request, band, window), band.transform_of(window), band.crs)
 
 
@@ -141,7 +130,7 @@ def _scaled(stored: NDArray[Any], scale: float, offset: float, exact: list[float
 
     Otherwise 3 * 0.1 would not match the key 0.3, and 3 * -0.1 + 0.3 would be a negative cost.
     """
-    scaled: Costs = stored * np.float64(scale) + offset
+    scaled = real_values(stored, scale, offset)
     keys = np.unique(exact)
     nearest = keys[np.searchsorted((keys[:-1] + keys[1:]) / 2, scaled)]
     tolerance = _SCALING_TOLERANCE * (np.abs(nearest - offset) + abs(offset))

@@ -57,6 +57,8 @@ class Request:
         self.max_side = count(max_side, "max_side", least=1)
         self.facts: dict[str, str] = {}  # for `waygrid info`
         self.places: dict[str, list[Point]] = {}  # where the objects with each name are
+        # With bounds: the window's first column and row, and the whole raster's width and height.
+        self.whole: tuple[int, int, int, int] | None = None
         self._others: list[Path] = []
 
     def __getattr__(self, name: str) -> Any:

@@ -29,7 +29,12 @@ SUFFIXES = (".geojson", ".json", *_SIGNATURES)
 
 _SHAPEFILE_PARTS = ("shx", "dbf", "prj", "cpg")
 _WITH_LAYER = re.compile(r"(.*\.gpkg):(.+)", re.IGNORECASE | re.DOTALL)
-_NAMED_CRS = re.compile(r"(?:urn:ogc:def:crs:)?(EPSG|ESRI):(?:[\d.]*:)?(\d+)", re.IGNORECASE)
+# The first code in a URN or an OGC address. In that of a compound CRS, it is the horizontal part.
+_NAMED_CRS = re.compile(
+    r"(?:urn:(?:x-)?ogc:def:crs(?:,crs)?:|https?://www\.opengis\.net/def/crs/)?"
+    r"(EPSG|ESRI|OGC)[:/](?:[\d.]*[:/])?(\d+|CRS84h?)(?:\+\d+|,crs:.*)?",
+    re.IGNORECASE,
+)
 _SPATIAL_INDEX = re.compile(
     r'CREATE VIRTUAL TABLE ("[^"]*"|\w+) USING rtree\s*\([\w\s,]*\)', re.IGNORECASE
 )
@@ -118,7 +123,7 @@ def _read_geojson(file: Path) -> Layer:
         document = json.loads(read_text(file))
         features = document["features"] if document["type"] == "FeatureCollection" else [document]
         shapes = [f["geometry"] if f["type"] == "Feature" else f for f in features]
-        geometries = np.array([shapely.geometry.shape(s) if s else None for s in shapes], object)
+        geometries = np.array([_flat_shape(s) if s else None for s in shapes], object)
         rows = [feature.get("properties") or {} for feature in features]
         names = dict.fromkeys(name for row in rows for name in row)
         columns = {name: [row.get(name) for row in rows] for name in names}
@@ -129,11 +134,27 @@ def _read_geojson(file: Path) -> Layer:
     return Layer(geometries, columns, LONLAT if may_be_degrees else None)
 
 
+def _flat_shape(geometry: dict[str, Any]) -> Any:
+    """Return a GeoJSON geometry as shapely's. Any position may go on with a height or a time."""
+    shapely = geo.library("shapely")
+    if geometry["type"] == "GeometryCollection":
+        return shapely.GeometryCollection([_flat_shape(part) for part in geometry["geometries"]])
+
+    def flat(nested: Any) -> Any:
+        if not nested:
+            return nested
+        return [flat(part) for part in nested] if isinstance(nested[0], list) else nested[:2]
+
+    if "coordinates" in geometry:
+        geometry = geometry | {"coordinates": flat(geometry["coordinates"])}
+    return shapely.geometry.shape(geometry)
+
+
 def _named_crs(member: dict[str, Any]) -> str:
     """Read the `crs` member that GeoJSON had before RFC 7946, and that GDAL still writes."""
     name = str(member["properties"].get("name", ""))
     if name.upper().endswith("CRS84"):
         return LONLAT
     if found := _NAMED_CRS.fullmatch(name):
-        return f"{found[1]}:{found[2]}"
+        return f"{found[1]}:{found[2]}" if found[2].isdigit() else LONLAT
     raise WaygridError(f"its CRS must be named by an EPSG code, not as {quote(member)}")

@@ -8,10 +8,11 @@ window first needs it, so a mosaic of thousands of files opens at once.
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 from defusedxml import ElementTree
@@ -26,6 +27,7 @@ from . import elevation
 from .band import Band, Window
 from .dataset import band_number, band_of
 from .files import expecting, read_text
+from .numerals import number as as_number
 from .request import Request
 from .sandbox import Sandbox, using_gdal
 from .values import Mask
@@ -64,6 +66,7 @@ _MAX_DEPTH = 8  # of VRTs within VRTs
 _MAX_PIECES = 200_000
 _RESAMPLING_MARGIN = 4  # in cells: how far beyond a window a resampling kernel may look
 _NO_BAND = 0
+_HOLES = "holes-"  # begins the name of the twin of a VRT that `_showing_holes` makes
 
 
 class _Piece(NamedTuple):
@@ -88,9 +91,13 @@ def open_band(request: Request) -> Iterator[Band]:
         name, pieces = mosaic.rewrite(request.file)
         if len({piece.file for piece in pieces}) == 1:  # GDAL may ask it for metadata at once
             mosaic.link(pieces[0].file)
-        with rasterio.open(sandbox.folder / name, driver="VRT") as dataset:
+        with ExitStack() as stack:
+            dataset = stack.enter_context(rasterio.open(sandbox.folder / name, driver="VRT"))
             number = band_number(request, dataset)
             band = band_of(request, dataset, number)
+            if mosaic.may_have_holes:
+                twin = rasterio.open(sandbox.folder / f"{_HOLES}{name}", driver="VRT")
+                band = _less_holes(band, stack.enter_context(twin), number)
 
             def read_window(window: Window) -> tuple[NDArray[Any], Mask]:
                 # With no nodata value, GDAL gives 0 between the sources, which would be free.
@@ -106,6 +113,27 @@ def open_band(request: Request) -> Iterator[Band]:
             yield band._replace(read=read_window)
 
 
+@contextmanager
+def with_holes(dataset: Any, band: Band, number: int) -> Iterator[Band]:
+    """Give a band of a VRT that the caller has opened, with no data where no source gives any."""
+    root = ElementTree.fromstring(dataset.tags(ns="xml:VRT")["xml:VRT"])
+    own = root.findall("VRTRasterBand")[number - 1]
+    if "subClass" in root.attrib or "subClass" in own.attrib or _has_nodata(own):
+        yield band
+        return
+    text, folder = tostring(_showing_holes(root, ""), "unicode"), Path(dataset.name).parent
+    with geo.rasterio().open(text, ROOT_PATH=str(folder)) as twin:
+        yield _less_holes(band, twin, number)
+
+
+def _less_holes(band: Band, twin: Any, number: int) -> Band:
+    def read_window(window: Window) -> tuple[NDArray[Any], Mask]:
+        stored, missing = band.read(window)
+        return stored, missing | np.isnan(twin.read(number, window=window.ranges))
+
+    return band._replace(read=read_window)
+
+
 class _Mosaic:
     """The files of one VRT and of those within it, under their names in the sandbox."""
 
@@ -114,6 +142,7 @@ class _Mosaic:
         self._rewritten: dict[Path, tuple[str, list[_Piece]]] = {}
         self._stems: dict[Path, str] = {}
         self._linked: set[Path] = set()
+        self.may_have_holes = False  # a source leaves out cells, and its band has no mark for them
 
     def rewrite(self, file: Path, depth: int = 0) -> tuple[str, list[_Piece]]:
         """Write a safe copy of a VRT. Return its name in the sandbox, and its GeoTIFFs."""
@@ -138,6 +167,9 @@ class _Mosaic:
                     raise WaygridError(f"it has over {_MAX_PIECES:,} sources")
         name = f"{self._stem(file)}.vrt"
         (self._sandbox.folder / name).write_bytes(tostring(root, "utf-8"))
+        twin = tostring(_showing_holes(root, _HOLES), "utf-8")
+        (self._sandbox.folder / f"{_HOLES}{name}").write_bytes(twin)
+        self.may_have_holes |= any(map(_has_unmarked_holes, root.findall("VRTRasterBand")))
         self._rewritten[file] = name, pieces
         return name, pieces
 
@@ -197,6 +229,37 @@ def _filtered(element: Element, parent: str = "") -> Element:
     children = (child for child in element if _SPELLINGS.get(child.tag.lower()) not in _DROPPED)
     copy.extend([_filtered(child, tag) for child in children])
     return copy
+
+
+def _has_nodata(band: Element) -> bool:
+    return band.find("NoDataValue") is not None and band.findtext("HideNoDataValue", "0") == "0"
+
+
+def _has_unmarked_holes(band: Element) -> bool:
+    skips = band.findall("*/NODATA") + band.findall("*/UseMaskBand")
+    return bool(skips) and not _has_nodata(band)
+
+
+def _showing_holes(root: Element, inner_prefix: str) -> Element:
+    """Return a twin of a VRT that has NaN wherever no source gives a cell a value.
+
+    GDAL skips a source's NODATA, which leaves 0 in a band that has no nodata value of its own.
+    `inner_prefix` begins the names of the twins of the VRTs within it, if they have any.
+    """
+    twin = deepcopy(root)
+    for band in twin.findall("VRTRasterBand"):
+        band.set("dataType", "Float64")
+        if not _has_nodata(band):
+            band[:] = [child for child in band if not child.tag.endswith("NoDataValue")]
+            SubElement(band, "NoDataValue").text = "nan"
+        for source in (child for child in band if child.tag in _SOURCES):
+            name, nodata = source.findall("SourceFilename")[0], source.findtext("NODATA")
+            if nodata is not None:
+                source.tag = "ComplexSource"  # GDAL heeds NODATA in no other kind
+            # A source that skips 0 skips an inner VRT's holes already.
+            if str(name.text).endswith(".vrt") and as_number(nodata or "") != 0:
+                name.text = f"{inner_prefix}{name.text}"
+    return twin
 
 
 def _box(rectangle: Element | None) -> Box | None:

@@ -19,13 +19,14 @@ from .._map import geometries
 from .._map.coordinates import lonlat_hint
 from .._map.geometries import CellArray
 from ..errors import WaygridError, quote
-from ..formats import aligned, in_memory, site_table, vectors
+from ..formats import aligned, site_table, vectors
 from ..formats.band import Band
 from ..formats.files import naming
 from ..formats.request import Request
 from ..formats.wording import listing
 from ..grid import Grid
 from ..placement import as_point
+from .features import Features
 
 Name: TypeAlias = str | int
 
@@ -75,7 +76,8 @@ def read_sites(
         grid: The map.
         source: A vector file (.geojson, .gpkg, .shp, or "file.gpkg:layer"); a .csv table of
             points; a raster, `DataArray` or `[y, x]` array of labels, in which 0 and nodata are no
-            patch; a GeoDataFrame; or a list or `{name: ...}` of cells, masks or shapely geometries.
+            patch; a GeoDataFrame or `Features`; or a list or `{name: ...}` of cells, masks or
+            shapely geometries.
         label: The column that names the sites. Rows with the same value in it are one site. By
             default each row is a site, named by a column such as "name", or numbered from 1.
         world: Whether plain pairs of numbers, and a table's x and y, are world coordinates and
@@ -103,10 +105,12 @@ def read_sites(
     if hasattr(source, "total_bounds"):  # a GeoDataFrame, or a GeoSeries, which has no columns
         columns = {str(name): list(source[name]) for name in getattr(source, "columns", ())}
         return _located(grid, list(source.geometry), columns, label, True, source.crs or crs)
+    if isinstance(source, Features):
+        return _located(grid, source.geometries, source.columns, label, True, source.crs or crs)
     if label is not None:
         raise WaygridError("label names a column, and these sites have none")
     if hasattr(source, "dims"):  # a DataArray, whose coordinates have to line up
-        return _from_raster(grid, request := Request(""), in_memory.open_band(source, request))
+        return _from_raster(grid, request := Request(""), aligned.open_in_memory(source, request))
     if isinstance(source, Sites):
         world, crs = False, None
     if isinstance(source, Mapping):
@@ -195,9 +199,8 @@ def _located(
 def _cells_of(grid: Area, place: Any, world: bool, crs: Any) -> CellArray:
     if place is None:
         raise WaygridError("it has no geometry")
-    if (shapes := geometries.as_geometries(place)) is not None:
-        own = getattr(place, "crs", None) or crs
-        return np.concatenate([geometries.cells_under(grid, shape, own) for shape in shapes])
+    if (layers := geometries.as_shapes(place)) is not None:
+        return geometries.all_cells_under(grid, layers, crs)
     if world and getattr(place, "dtype", None) != np.bool_:
         is_one = is_one_cell(place) or not isinstance(place, Iterable)
         cells = [grid.to_cell(point, crs=crs) for point in ([place] if is_one else place)]

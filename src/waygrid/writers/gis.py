@@ -4,14 +4,13 @@ import json
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._geodesy import geo, reprojection
+from .._geodesy import geo, reprojection, shapes
 from ..errors import WaygridError
 from ..placement import Placement, Points
 from ..route import Route
@@ -27,7 +26,9 @@ NO_CRS = (
 
 def write_geojson(route: Route, path: Path) -> None:
     """Write a route as one feature, in longitude and latitude, with its status and cost."""
-    lines = _cut_at_antimeridian(_longitudes_and_latitudes(route))
+    points = _longitudes_and_latitudes(route)
+    # A GeoJSON line has at least two points, so a route of one cell has its point twice.
+    lines = shapes.cut_line(points.repeat(2 if len(points) == 1 else 1, axis=0))
     geometry: dict[str, Any] | None = None
     if len(lines) == 1:
         geometry = {"type": "LineString", "coordinates": lines[0]}
@@ -102,20 +103,3 @@ def _longitudes_and_latitudes(route: Route) -> Points:
         raise WaygridError("the route leaves the part of the Earth that the map's CRS covers")
     points[:, 0] = np.where(abs(points[:, 0]) > 180, (points[:, 0] + 180) % 360 - 180, points[:, 0])
     return points.round(DEGREE_DECIMALS)
-
-
-def _cut_at_antimeridian(points: Points) -> list[list[list[float]]]:
-    """Split a line where it crosses 180 degrees, so that viewers do not draw it round the world.
-
-    A GeoJSON line has at least two points, so a route of one cell has its point twice.
-    """
-    walk = points.tolist() * (2 if len(points) == 1 else 1)
-    lines = [walk[:1]] if walk else []
-    for (x0, y0), (x1, y1) in pairwise(walk):
-        if abs(x1 - x0) > 180:
-            edge = 180.0 if x0 > 0 else -180.0
-            y = y0 + (y1 - y0) * (edge - x0) / (x1 + 2 * edge - x0 or 1)
-            lines[-1].append([edge, y])
-            lines.append([[-edge, y]])
-        lines[-1].append([x1, y1])
-    return lines

@@ -8,16 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._geodesy import geo, reprojection
+from .._geodesy import geo, reprojection, shapes
+from .._map.other_crs import tolerance_in_metres
 from ..errors import WaygridError
 from ..formats.files import naming
 from ..formats.vectors import query_geopackage
 from ..formats.wording import listing
 from ..gis import Features
 from .gis import DEGREE_DECIMALS, NO_CRS
-
-# A straight edge bends in longitude and latitude, so it gets a vertex after this many cells.
-_LONGEST_EDGE = 8
 
 
 def write(features: Features, path: Path) -> None:
@@ -27,7 +25,7 @@ def write(features: Features, path: Path) -> None:
     options: dict[str, Any] = {"driver": "GPKG"}
     if path.suffix.lower() == ".geojson":
         geometries, crs = _in_degrees(geometries, features), reprojection.LONLAT
-        # With this, GDAL cuts at the antimeridian and turns each ring the standard's way.
+        # With this, GDAL turns each ring the standard's way.
         standard = {"RFC7946": "YES", "COORDINATE_PRECISION": DEGREE_DECIMALS}
         options = {"driver": "GeoJSON", "layer_options": standard}
     kind = max((shape.geom_type for shape in geometries), key=len, default="Unknown")
@@ -65,15 +63,36 @@ def check_loses_no_layer(path: Path) -> None:
 def _in_degrees(geometries: NDArray[np.object_], features: Features) -> NDArray[np.object_]:
     if features.placement is None or features.crs is None:
         raise WaygridError(NO_CRS)
-    shapely = geo.library("shapely")
-    a, _, _, d, _, _ = features.placement.transform
-    converted: NDArray[np.object_] = shapely.transform(
-        shapely.segmentize(geometries, _LONGEST_EDGE * np.hypot(a, d)),
-        lambda points: reprojection.convert(points, features.crs, reprojection.LONLAT),
-    )
-    if not np.isfinite(shapely.get_coordinates(converted)).all():
-        raise WaygridError("the result leaves the part of the Earth that the map's CRS covers")
+    shapely, tolerance = geo.library("shapely"), tolerance_in_metres(features.placement)
+    parts, rows = shapes.in_degrees(geometries, features.crs, reprojection.LONLAT, -180, tolerance)
+    converted, ends = geometries.copy(), np.searchsorted(rows, np.arange(len(geometries) + 1))
+    for row in np.flatnonzero(~shapely.is_empty(geometries)):
+        geometry, own = geometries[row], parts[ends[row] : ends[row + 1]]
+        if not len(own):
+            raise WaygridError("the result leaves the part of the Earth that the map's CRS covers")
+        is_single = len(own) == 1 and not geometry.geom_type.startswith("Multi")
+        converted[row] = own[0] if is_single else _joined(own, shapely.get_dimensions(geometry))
     return converted
+
+
+def _joined(parts: NDArray[np.object_], dimension: int) -> Any:
+    """Make one multi-part geometry, which is still valid at the precision of the file."""
+    shapely = geo.library("shapely")
+    parts = parts[shapely.get_dimensions(parts) == dimension]
+    if dimension < 2:
+        return (shapely.multilinestrings if dimension else shapely.multipoints)(parts)
+
+    def rounded(polygons: NDArray[np.object_]) -> Any:
+        return shapely.transform(
+            shapely.multipolygons(polygons), lambda points: points.round(DEGREE_DECIMALS)
+        )
+
+    if (area := rounded(parts)).is_valid:
+        return area
+    # Parts from the two edges of a global map now meet.
+    area = shapely.union_all(parts, grid_size=10.0**-DEGREE_DECIMALS)
+    parts = shapes.single_parts(np.array([area], object))
+    return rounded(parts[shapely.get_dimensions(parts) == 2])
 
 
 def _column(values: list[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
