@@ -8,10 +8,15 @@ CORE := $(wildcard src/waygrid/_core/*/*.pyx src/waygrid/_core/*/*.pxd)
 STUBBED := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(CORE))))
 LIBRARY_TESTS := $(addprefix tests/,core inputs map model navigation planning)
 
+# The tests that lean on the dependencies, for `check-lowest`. It leaves out the slowest.
+LOWEST := .venv/lowest
+LOWEST_TESTS := $(addprefix tests/,formats gis inputs cli/test_cli.py cli/test_cli_files.py \
+	map/test_georeferenced.py map/test_saving.py model/test_stored_pickles.py test_playground.py)
+
 # A folder of Moving AI maps, each with its .map.scen, for `bench` and `check-maps`.
 MAPS ?=
 
-.PHONY: run play picture docs test test-quick lint lint-python pytest node chromium firefox grass check-maps check-formats check-package check-vectors sanitize bench clean
+.PHONY: run play picture docs test test-quick lint lint-python pytest node chromium firefox grass check-maps check-formats check-lowest check-package check-vectors sanitize bench clean
 .NOTPARALLEL:
 
 run: .venv/.built
@@ -58,6 +63,13 @@ check-maps: .venv/.built
 check-formats: .venv/.dev .venv/.built
 	$(BIN)/python -m scripts.check_formats "$(MAPS)"
 
+# The core uses no dependency's C API, so the one that is compiled already serves here too.
+# Old releases call what their own dependencies have since deprecated.
+check-lowest: $(LOWEST)/.installed .venv/.built
+	PYTHONPATH=$(CURDIR)/src WAYGRID_TESTS=glance $(LOWEST)/bin/python -m pytest --quiet \
+		-p no:cacheprovider -W ignore::DeprecationWarning $(LOWEST_TESTS) \
+		--ignore tests/gis/test_on_disk.py -k "not (cap_on_memory or never_end or leaves_nothing or death)"
+
 check-package: .venv/.dev
 	scripts/check_package.sh $(BIN)/python
 
@@ -88,6 +100,14 @@ $(BIN)/python:
 
 .venv/.dev: .venv/.installed
 	$(INSTALL) --no-build-isolation --editable ".[dev]"
+	@touch $@
+
+$(LOWEST)/.installed: pyproject.toml constraints.txt scripts/lower_bounds.py | $(BIN)/python
+	$(PYTHON) -m venv --clear --without-pip $(LOWEST)
+	$(BIN)/python -m scripts.lower_bounds >$(LOWEST)/requirements.txt
+	grep -E '^(hypothesis|playwright|pytest)==' constraints.txt >>$(LOWEST)/requirements.txt
+	$(BIN)/python -m pip --python $(LOWEST)/bin/python install --quiet --disable-pip-version-check \
+		--only-binary :all: --no-compile -r $(LOWEST)/requirements.txt scipy
 	@touch $@
 
 # Some of the peers are built from source, each with build tools of its own.
