@@ -116,7 +116,7 @@ def test_a_polygon_that_crosses_itself(raster, tmp_path):
 
 
 @pytest.mark.parametrize("name", MAPS)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, 14])  # with the last, a ring that is cut touches itself
 def test_polygons_in_geojson_are_valid_and_hold_their_cells(tmp_path, name, seed):
     grid = blank(name)
     rows, columns = np.indices(grid.costs.shape)
@@ -126,7 +126,7 @@ def test_polygons_in_geojson_are_valid_and_hold_their_cells(tmp_path, name, seed
     else:
         blocks = np.random.default_rng(seed).random(grid.costs.shape)
         side = 1 if "arctic" in name else 4
-        surface, levels = blocks[rows // side, columns // side], [0.3, 0.7]
+        surface, levels = blocks[rows // side, columns // side], [0.3, 0.9]
     if name == "globe with poles":
         surface[:, -1] = surface[:, 0]
     wg.export(wg.gis.contours(surface, levels, grid), tmp_path / "a.geojson")

@@ -89,8 +89,11 @@ def _joined(parts: NDArray[np.object_], dimension: int) -> Any:
 
     if (area := rounded(parts)).is_valid:
         return area
-    # Parts from the two edges of a global map now meet.
-    area = shapely.union_all(parts, grid_size=10.0**-DEGREE_DECIMALS)
+    # Parts from the two edges of a global map now meet, or a ring that was cut touches itself.
+    parts = shapes.repaired(shapely.get_parts(area))
+    area = shapely.union_all(
+        parts[shapely.get_dimensions(parts) == 2], grid_size=10.0**-DEGREE_DECIMALS
+    )
     parts = shapes.single_parts(np.array([area], object))
     return rounded(parts[shapely.get_dimensions(parts) == 2])
 
