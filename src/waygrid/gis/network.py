@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._geodesy import geo
+from .._grid_access import as_it_is_now
 from .._inputs.costs import Costs
 from ..errors import WaygridError
 from ..grid import Grid
@@ -99,7 +100,7 @@ def routes_between(grid: Grid, sites: Any, workers: int | None = None) -> Networ
         >>> network["a", "b"].cost, network["b", "a"].cost
         (6.0, 2.0)
     """
-    found = read_sites(grid, sites)
+    found, grid = read_sites(grid, sites), as_it_is_now(grid)
     if not 2 <= len(found) <= MAX_SITES:
         raise WaygridError(f"a network has from 2 to {MAX_SITES:,} sites, not {len(found):,}")
     points = {name: cells[0] for name, cells in found.items() if len(cells) == 1}
