@@ -67,7 +67,8 @@ class TileMap:
             wall unless a table lists it.
         moves: The movement rule of the grids that name none. It says if cells are hexagons.
         cell_size: A cell's size in the world, as for `Grid.from_costs`.
-        placement: Where the map lies in the world.
+        placement: Where the map lies in the world. By default, a georeferenced xarray
+            `DataArray` gives its own.
 
     Attributes:
         objects: The `MapObject`s of the level that it was loaded from.
@@ -93,8 +94,13 @@ class TileMap:
         cell_size: CellSize | None = None,
         placement: Placement | None = None,
     ) -> None:
-        distinct, codes = tile_ids.encode_map(ids)
-        grid = Grid.from_costs(codes, moves=moves, cell_size=cell_size, placement=placement)
+        distinct: list[Hashable] = []
+
+        def to_codes(data: Any) -> Costs:
+            distinct[:], codes = tile_ids.encode_map(data)
+            return codes.astype(np.float64)
+
+        grid = Grid._from_array(ids, to_codes, moves, cell_size, placement)
         self.__setstate__({"codes": grid, "ids": distinct, "objects": []})
 
     def grid(

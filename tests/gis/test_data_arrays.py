@@ -229,3 +229,10 @@ def test_a_given_size_keeps_the_coordinates_and_a_given_crs_replaces_them():
     grid = wg.Grid.from_costs(array, placement=placement)
     result = grid.field_from((0, 0)).to_xarray()
     assert (result.dims, result.rio.bounds()) == (("y", "x"), (5e5, 5e6 - 20, 5e5 + 30, 5e6))
+
+
+def test_a_tile_map_takes_an_array_s_place_and_nodata(raster):
+    with rioxarray.open_rasterio(raster([[1, 2, 9]], dtype="uint8", nodata=9)) as array:
+        grid = wg.TileMap(array).grid({1: 1, 2: 3})
+    assert grid.costs.tolist() == [[1, 3, wg.WALL]]
+    assert grid.route((0, 0), (1, 0)).cost == 30
