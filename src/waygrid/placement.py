@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._geodesy import distortion, geo
 from ._geodesy.geo import WGS84
 from ._inputs.cells import Cell
-from ._inputs.scalars import real
+from ._inputs.scalars import real, refuse_arrays
 from .errors import WaygridError, quote
 
 Point: TypeAlias = tuple[float, float]
@@ -99,6 +99,7 @@ class Placement:
         tip: float = 1.0,
         scale_column: float = 0.0,
     ) -> None:
+        refuse_arrays(crs=crs, surface=surface, stagger=stagger)
         is_complete = not any(field is None for field in (surface, unit_size, ellipsoid))
         is_projected = False
         if not crs:  # rasterio's empty CRS is false too

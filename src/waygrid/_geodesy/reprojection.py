@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._inputs.scalars import refuse_arrays
 from ..errors import WaygridError
 from . import geo
 
@@ -104,6 +105,7 @@ def _offline() -> Iterator[None]:
 
 
 def _texts(source: Any, target: Any) -> tuple[str, str]:
+    refuse_arrays(crs=source)
     if not (source and target):
         raise WaygridError(
             "the map has no CRS to convert the points to: give a raster its CRS with --crs "

@@ -17,6 +17,13 @@ def is_many(value: object) -> TypeGuard[Iterable[Any]]:
     return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
 
 
+def refuse_arrays(**single: object) -> None:
+    """Refuse an array for any of these arguments, as comparing one would raise NumPy's error."""
+    for name, value in single.items():
+        if isinstance(value, np.ndarray):
+            raise WaygridError(f"{name} must be one value, not the array {quote(value)}")
+
+
 def whole(value: object) -> int | None:
     """The value as an int, or None if it is not a whole number."""
     if isinstance(value, (int, Integral)) and not isinstance(value, bool):

@@ -117,7 +117,7 @@ def _in_rows(values: NDArray[Any], width: object) -> NDArray[Any]:
             f"the occupancy values have shape {values.shape}: give a 2D array, [y, x], "
             "or a flat one with width="
         )
-    if width is not None and width != values.shape[1]:
+    if width is not None and count(width, "width") != values.shape[1]:
         raise WaygridError(f"width is {quote(width)}, but the rows have {values.shape[1]} values")
     return values
 

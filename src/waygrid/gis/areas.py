@@ -11,7 +11,7 @@ import numpy as np
 
 from .._geodesy import geo
 from .._inputs.costs import Costs
-from .._inputs.scalars import real
+from .._inputs.scalars import is_many, real
 from .._map.geometries import outlines
 from ..errors import WaygridError, quote
 from ..field import Field
@@ -67,8 +67,7 @@ def as_surface(array: Any, grid: Grid | None) -> Costs:
 
 
 def _as_levels(levels: Any) -> list[float]:
-    is_many = isinstance(levels, Iterable) and not isinstance(levels, (str, bytes))
-    numbers = [real(level) for level in (levels if is_many else [levels])]
+    numbers = [real(level) for level in (levels if is_many(levels) else [levels])]
     finite = [number for number in numbers if number is not None and np.isfinite(number)]
     if not finite or len(finite) < len(numbers):
         raise WaygridError(f"the levels must be one or more finite numbers, not {quote(levels)}")

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from .._geodesy.reprojection import LONLAT
 from .._inputs.cell_sets import as_indices, is_one_cell
 from .._inputs.cells import as_cells, pairs_of
-from .._inputs.scalars import switch, whole
+from .._inputs.scalars import is_many, refuse_arrays, switch, whole
 from .._map import geometries
 from .._map.coordinates import lonlat_hint
 from .._map.geometries import CellArray
@@ -99,6 +99,7 @@ def read_sites(
     """
     if not isinstance(grid, Grid):
         raise WaygridError(f"the map must be a Grid, not {quote(grid)}")
+    refuse_arrays(label=label, crs=crs)
     world = switch(world, "world") or crs is not None
     if isinstance(source, (str, os.PathLike)):
         return sites_in_file(grid, os.fspath(source), label, world, crs)
@@ -123,7 +124,7 @@ def read_sites(
         )
     if hasattr(source, "__geo_interface__") or is_one_cell(source):
         source = [source]
-    if not isinstance(source, Iterable):
+    if not is_many(source):
         raise WaygridError(f"sites are a file, labels, a list or a dict, not {quote(source)}")
     return _located(grid, list(source), {}, None, world, crs)
 
