@@ -116,7 +116,10 @@ class Moves:
     def __post_init__(self) -> None:
         _check_choice("kind", self.kind, get_args(Kind))
         if not is_many(self.steps) or not all(is_many(s) and len([*s]) == 3 for s in self.steps):
-            raise WaygridError(f"steps must be (dx, dy, length) each, not {quote(self.steps)}")
+            raise WaygridError(
+                f"a step is two whole numbers and a length, (dx, dy, length): {quote(self.steps)} "
+                "is not a list of those"
+            )
         if self.kind == "square" and whole(self.count) == 16 and not self.steps:
             object.__setattr__(self, "kind", "custom")
             object.__setattr__(self, "steps", [(*step, math.hypot(*step)) for step in _SIXTEEN])
