@@ -277,7 +277,7 @@ class Field(Pictured):
     def __getstate__(self) -> dict[str, Any]:
         kept = ("_size", "_context", "_sources", "_inward", "_notes", "_blocked")
         rest = {"_tree": self._tree.explicit(), "_seeds": tuple(self._seeds), "_version": 0}
-        request = self._request
+        request, rest["_axes"] = self._request, self._context.axes
         rest["_request"] = request.stored() if isinstance(request, FieldRequest) else request
         return {name: getattr(self, name) for name in kept} | rest
 
@@ -287,6 +287,7 @@ class Field(Pictured):
             self._context = vars(self).pop("_origin")
             unreached = self._tree.slots(self._sources.astype(np.int64)) < 0
             self._blocked = self._sources[unreached & (self._tree.ending is not Status.LIMIT)]
+        self._context.axes = vars(self).pop("_axes", None)
         self._seeds = Seeds(*state.get("_seeds", (self._sources, None)))
         self._tables = move_tables_for(self._context.moves, self.placement, *self._size)
 

@@ -211,6 +211,13 @@ def test_a_field_lines_up_with_its_array(tmp_path, kind, make):
         xr.testing.assert_equal(field.to_xarray()[name].variable, array[name].variable)
 
 
+def test_a_pickled_route_leaves_the_array_s_coordinates_behind():
+    array = placed(np.ones((100, 100)))
+    array.coords["depth"] = array.dims, np.zeros(array.shape)
+    route = wg.Grid.from_costs(array).route((0, 0), (3, 0))
+    assert len(pickle.dumps(route)) < 3000
+
+
 def test_a_window_lines_up_with_the_whole(raster):
     path = raster(np.full((30, 30), 2), transform=(1 / 3600, 0, 11.1, 0, -1 / 3600, 47.3), crs=4326)
     with rioxarray.open_rasterio(path) as array:

@@ -50,4 +50,5 @@ class Context:
         return [(x, y) for x, y in self.placed().to_world(cells).tolist()]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Context, (self.moves, self.placement, None, self.axes)
+        # The axes can be as large as the map, so only a field, which needs them, pickles them.
+        return Context, (self.moves, self.placement)
