@@ -228,6 +228,16 @@ def test_a_window_lines_up_with_the_whole(raster):
         assert wg.load(array).placement.transform == wg.load(path).placement.transform
 
 
+def test_a_window_across_the_antimeridian_lines_up_with_the_whole(raster):
+    path = raster(np.full((4, 180), 2), transform=(2, 0, -180, 0, -2, 8), crs=4326)
+    with rioxarray.open_rasterio(path) as array:
+        for given in (path, array):
+            part = wg.load(given, bounds=(174, 2, -176, 6))
+            result = part.field_from((0, 0)).to_xarray()
+            assert (array[0] + result).shape == part.costs.shape == (2, 5)
+            assert wg.load(result).placement.transform == part.placement.transform
+
+
 def test_a_given_size_keeps_the_coordinates_and_a_given_crs_replaces_them():
     array = xr.DataArray(np.ones((2, 3)), {"y": range(2), "x": range(3)}, ("y", "x"))
     sized = wg.Grid.from_elevation(array, cell_size=30).field_from((0, 0)).to_xarray()

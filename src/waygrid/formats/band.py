@@ -75,7 +75,7 @@ class Band(NamedTuple):
             return self.axes(columns, rows)
         if self.transform is None or not (window.x or window.y):
             return None
-        return Axes.of_window(self.transform, np.arange(*window.ranges[1]), rows)
+        return Axes.of_window(self.transform, columns, rows)
 
     def parts_of(self, window: Window) -> list[Window]:
         """Split a window that runs past the east edge into the parts that the band stores."""
