@@ -201,6 +201,10 @@ def test_lists_of_frames_and_our_own_features(raster):
     assert ((wg.load(path, barriers=areas).costs == wg.WALL) == (field.costs <= 20)).all()
     assert grid.route((6, 1), areas).cells[-1] == (2, 1)
     assert wg.load(path, bounds=areas).costs.shape == (3, 3)
+    nothing = wg.gis.contours(field, -1)
+    assert wg.load(path, bounds=[nothing, areas]).costs.shape == (3, 3)
+    with pytest.raises(wg.WaygridError, match="bounds are empty"):
+        wg.load(path, bounds=nothing)
     assert len(wg.gis.read_sites(grid, wg.gis.contours(field, 20), label="cells")[5]) == 5
     # They bring their CRS to another map.
     lon, lat = in_degrees(shapely.Point(centre(1, 1))).coords[0]

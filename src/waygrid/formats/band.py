@@ -226,7 +226,13 @@ def _box_in(crs: Any, bounds: Any) -> Box:
     """Return the option bounds in a CRS. Across the antimeridian, its right is over 180."""
     if not hasattr(bounds, "total_bounds") and (layers := as_shapes(bounds)) is not None:
         shapely = geo.library("shapely")
-        given = [BoundsInCrs(shapely.total_bounds(shapes), own) for shapes, own in layers]
+        given = [
+            BoundsInCrs(shapely.total_bounds(shapes), own)
+            for shapes, own in layers
+            if not shapely.is_empty(shapes).all()
+        ]
+        if not given:
+            raise WaygridError(f"the bounds are empty: {quote(bounds)}")
         boxes = np.array([_box_in(crs, each) for each in given])
         return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
     own = getattr(bounds, "crs", None)
