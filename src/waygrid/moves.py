@@ -115,14 +115,17 @@ class Moves:
 
     def __post_init__(self) -> None:
         _check_choice("kind", self.kind, get_args(Kind))
-        if not is_many(self.steps) or not all(is_many(s) and len([*s]) == 3 for s in self.steps):
+        given = (
+            [tuple(s) if is_many(s) else () for s in self.steps] if is_many(self.steps) else None
+        )
+        if given is None or any(len(step) != 3 for step in given):
             raise WaygridError(
                 f"a step is two whole numbers and a length, (dx, dy, length): {quote(self.steps)} "
                 "is not a list of those"
             )
-        if self.kind == "square" and whole(self.count) == 16 and not self.steps:
+        if self.kind == "square" and whole(self.count) == 16 and not given:
             object.__setattr__(self, "kind", "custom")
-            object.__setattr__(self, "steps", [(*step, math.hypot(*step)) for step in _SIXTEEN])
+            given = [(*step, math.hypot(*step)) for step in _SIXTEEN]
         _check_choice("corners", self.corners, CORNERS)
         _check_choice("charge", self.charge, CHARGES)
         _check_choice("wrap", self.wrap, WRAPS)
@@ -130,7 +133,7 @@ class Moves:
         _check_choice("layout", self.layout, LAYOUTS if shoved else (None,))
         _check_choice("jump", self.jump, (False, True) if self.kind == "custom" else (False,))
 
-        steps = tuple((*_offset(s[:2]), _length(s[2], f"step {s[:2]}")) for s in self.steps)
+        steps = tuple((*_offset(s[:2]), _length(s[2], f"step {s[:2]}")) for s in given)
         if (self.kind == "custom") != (0 < len(steps) <= MAX_STEPS):
             raise WaygridError(f"custom moves have 1 to {MAX_STEPS} steps, not {len(steps)}")
         count = whole(self.count)

@@ -22,6 +22,7 @@ CALLS = {
     "width": lambda _, odd: wg.Grid.from_occupancy([[0, 0]], 1, (0, 0), width=odd),
     "on_tick": lambda grid, odd: wg.navigate(wg.SimulatedWorld(grid, A), B, on_tick=odd),
     "sites": lambda grid, odd: wg.gis.allocate(grid, odd),
+    "a site in the world": lambda grid, odd: wg.gis.read_sites(grid, {"a": odd}, world=True),
     "label": lambda grid, odd: wg.gis.read_sites(grid, "sites.csv", label=odd),
     "levels": lambda grid, odd: wg.gis.contours(grid.field_from(A), odd),
     "direction": lambda _, odd: wg.field_on_disk("in.tif", A, "out.tif", direction=odd),
@@ -33,3 +34,8 @@ CALLS = {
 def test_an_odd_array_is_refused(name, odd):
     with pytest.raises(wg.WaygridError):
         CALLS[name](wg.Grid.from_text("...", cell_size=1), odd)
+
+
+def test_the_check_of_a_rule_s_steps_does_not_use_up_an_iterator():
+    steps = [(1, 0, 1.0), (-1, 0, 2.0)]
+    assert wg.Moves(2, kind="custom", steps=iter(steps)).steps == tuple(steps)

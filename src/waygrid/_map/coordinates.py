@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -15,7 +14,7 @@ from .._geodesy.reprojection import LONLAT
 from .._inputs.cell_sets import is_geometry
 from .._inputs.cells import Cell, Sized, as_cells
 from .._inputs.costs import numbers
-from .._inputs.scalars import count, real
+from .._inputs.scalars import count, is_many, real
 from ..errors import WaygridError, quote
 from ..moves import Moves
 from ..placement import Placement, Point, Points, as_point
@@ -51,7 +50,7 @@ def placement_for(cell_size: Any, moves: Moves) -> Placement:
 def to_world(placement: Placement, grid: Sized, cells: Any, size: object) -> Point | Points:
     """`Grid.to_world`."""
     offset = _to_middle(placement, size)
-    if _is_many(cells):
+    if _is_several_points(cells):
         return placement.to_world(as_cells(cells, grid)) + offset
     x, y = (placement.to_world(as_cells([cells], grid))[0] + offset).tolist()
     return x, y
@@ -62,7 +61,7 @@ def to_cell(
 ) -> Cell | NDArray[np.int32]:
     """`Grid.to_cell`."""
     offset = _to_middle(placement, size)
-    if not _is_many(points):
+    if not _is_several_points(points):
         return cell_holding(placement, grid, points, crs, offset)
 
     if is_geometry(points):
@@ -165,7 +164,7 @@ def _locate(
     return cells, (x >= 0) & (x < grid.width) & (y >= 0) & (y < grid.height)
 
 
-def _is_many(given: Any) -> bool:
+def _is_several_points(given: Any) -> bool:
     if is_geometry(given):
         return isinstance(given, (list, tuple, np.ndarray))
     if isinstance(given, np.ndarray):
@@ -174,7 +173,7 @@ def _is_many(given: Any) -> bool:
         return False
     if not given:
         return isinstance(given, list)
-    return isinstance(given[0], Iterable) and not isinstance(given[0], str)
+    return is_many(given[0])
 
 
 def _to_middle(placement: Placement, size: object) -> Points:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._inputs.cells import CellLike, as_cell, cell_at, pairs_of, refuse_dict
 from .._inputs.costs import WALL
-from .._inputs.scalars import amount, finite_amount
+from .._inputs.scalars import amount, finite_amount, is_many
 from .._support.progress import Report, reporting
 from ..errors import WaygridError, quote
 from ..grid import Grid
@@ -116,7 +116,7 @@ def _as_ends(grid: Grid, cells: Iterable[CellLike], role: str) -> Cells:
     """Read the starts or the goals. An error names the unit, counting from 0."""
     refuse_dict(cells, role)
     listed = cells.tolist() if isinstance(cells, np.ndarray) else cells
-    if isinstance(listed, (str, bytes, set, frozenset)) or not isinstance(listed, Iterable):
+    if isinstance(listed, (set, frozenset)) or not is_many(listed):
         raise WaygridError(
             f"the {role}s must be a list of (x, y) cells in the units' order, not {quote(cells)}"
         )

@@ -3,7 +3,7 @@
 import math
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -203,7 +203,7 @@ def _cells_of(grid: Area, place: Any, world: bool, crs: Any) -> CellArray:
     if (layers := geometries.as_shapes(place)) is not None:
         return geometries.all_cells_under(grid, layers, crs)
     if world and getattr(place, "dtype", None) != np.bool_:
-        is_one = is_one_cell(place) or not isinstance(place, Iterable)
+        is_one = is_one_cell(place) or not is_many(place)
         cells = [grid.to_cell(point, crs=crs) for point in ([place] if is_one else place)]
         place = np.array(cells, np.int32).reshape(-1, 2)
     try:
