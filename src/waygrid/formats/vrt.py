@@ -9,7 +9,6 @@ window first needs it, so a mosaic of thousands of files opens at once.
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -66,7 +65,7 @@ _MAX_DEPTH = 8  # of VRTs within VRTs
 _MAX_PIECES = 200_000
 _RESAMPLING_MARGIN = 4  # in cells: how far beyond a window a resampling kernel may look
 _NO_BAND = 0
-_HOLES = "holes-"  # begins the name of the twin of a VRT that `_showing_holes` makes
+_HOLES = "holes-"  # begins the name of a VRT's twin: see `_put_nan_in_holes`
 
 
 class _Piece(NamedTuple):
@@ -96,8 +95,9 @@ def open_band(request: Request) -> Iterator[Band]:
             number = band_number(request, dataset)
             band = band_of(request, dataset, number)
             if mosaic.may_have_holes:
+                mosaic.write_twins()
                 twin = rasterio.open(sandbox.folder / f"{_HOLES}{name}", driver="VRT")
-                band = _less_holes(band, stack.enter_context(twin), number)
+                band = _holes_as_missing(band, stack.enter_context(twin), number)
 
             def read_window(window: Window) -> tuple[NDArray[Any], Mask]:
                 # With no nodata value, GDAL gives 0 between the sources, which would be free.
@@ -121,12 +121,13 @@ def with_holes(dataset: Any, band: Band, number: int) -> Iterator[Band]:
     if "subClass" in root.attrib or "subClass" in own.attrib or _has_nodata(own):
         yield band
         return
-    text, folder = tostring(_showing_holes(root, ""), "unicode"), Path(dataset.name).parent
+    _put_nan_in_holes(root, "")
+    text, folder = tostring(root, "unicode"), Path(dataset.name).parent
     with geo.rasterio().open(text, ROOT_PATH=str(folder)) as twin:
-        yield _less_holes(band, twin, number)
+        yield _holes_as_missing(band, twin, number)
 
 
-def _less_holes(band: Band, twin: Any, number: int) -> Band:
+def _holes_as_missing(band: Band, twin: Any, number: int) -> Band:
     def read_window(window: Window) -> tuple[NDArray[Any], Mask]:
         stored, missing = band.read(window)
         return stored, missing | np.isnan(twin.read(number, window=window.ranges))
@@ -167,11 +168,17 @@ class _Mosaic:
                     raise WaygridError(f"it has over {_MAX_PIECES:,} sources")
         name = f"{self._stem(file)}.vrt"
         (self._sandbox.folder / name).write_bytes(tostring(root, "utf-8"))
-        twin = tostring(_showing_holes(root, _HOLES), "utf-8")
-        (self._sandbox.folder / f"{_HOLES}{name}").write_bytes(twin)
         self.may_have_holes |= any(map(_has_unmarked_holes, root.findall("VRTRasterBand")))
         self._rewritten[file] = name, pieces
         return name, pieces
+
+    def write_twins(self) -> None:
+        """Beside each safe copy, write one that has NaN in its holes."""
+        folder = self._sandbox.folder
+        for name, _ in self._rewritten.values():
+            root = ElementTree.fromstring((folder / name).read_bytes())
+            _put_nan_in_holes(root, _HOLES)
+            (folder / f"{_HOLES}{name}").write_bytes(tostring(root, "utf-8"))
 
     def link(self, file: Path) -> None:
         """Put a GeoTIFF where the rewritten VRTs look for it."""
@@ -240,14 +247,13 @@ def _has_unmarked_holes(band: Element) -> bool:
     return bool(skips) and not _has_nodata(band)
 
 
-def _showing_holes(root: Element, inner_prefix: str) -> Element:
-    """Return a twin of a VRT that has NaN wherever no source gives a cell a value.
+def _put_nan_in_holes(root: Element, inner_prefix: str) -> None:
+    """Make a VRT into its twin, which has NaN wherever no source gives a cell a value.
 
     GDAL skips a source's NODATA, which leaves 0 in a band that has no nodata value of its own.
     `inner_prefix` begins the names of the twins of the VRTs within it, if they have any.
     """
-    twin = deepcopy(root)
-    for band in twin.findall("VRTRasterBand"):
+    for band in root.findall("VRTRasterBand"):
         band.set("dataType", "Float64")
         if not _has_nodata(band):
             band[:] = [child for child in band if not child.tag.endswith("NoDataValue")]
@@ -259,7 +265,6 @@ def _showing_holes(root: Element, inner_prefix: str) -> Element:
             # A source that skips 0 skips an inner VRT's holes already.
             if str(name.text).endswith(".vrt") and as_number(nodata or "") != 0:
                 name.text = f"{inner_prefix}{name.text}"
-    return twin
 
 
 def _box(rectangle: Element | None) -> Box | None:
