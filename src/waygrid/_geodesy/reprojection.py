@@ -25,14 +25,14 @@ Box = tuple[float, float, float, float]  # the least x and y, then the greatest
 def convert(points: NDArray[np.float64], source: Any, target: Any) -> NDArray[np.float64]:
     """Convert an n x 2 array. A point that the target does not cover becomes infinite."""
     with _offline():
-        x, y = _transformer(*_texts(source, target)).transform(*points.T.tolist())
+        x, y = _transformer(_text(source), _text(target)).transform(*points.T.tolist())
     return np.column_stack([x, y])
 
 
 def convert_box(box: Box, source: Any, target: Any) -> Box:
     """Return the box in the target CRS that holds a box in the source's."""
     with _offline():
-        left, bottom, right, top = _transformer(*_texts(source, target)).transform_bounds(*box)
+        left, bottom, right, top = _transformer(_text(source), _text(target)).transform_bounds(*box)
     if not all(map(math.isfinite, (left, bottom, right, top))):
         raise WaygridError(f"the bounds {box} are outside the part of the Earth that a CRS covers")
     # A box across the antimeridian comes back with its sides the wrong way round.
@@ -41,7 +41,7 @@ def convert_box(box: Box, source: Any, target: Any) -> Box:
 
 def are_same(a: Any, b: Any) -> bool:
     """Return whether two CRSs give each point the same coordinates, however they are written."""
-    return _are_same(*_texts(a, b))
+    return _are_same(_text(a), _text(b))
 
 
 @lru_cache(16)
@@ -54,12 +54,12 @@ def _are_same(a: str, b: str) -> bool:
 
 
 def name_of(crs: Any) -> str:
-    return str(_parsed(_texts(crs, crs)[0]).name)
+    return str(_parsed(_text(crs)).name)
 
 
 def geographic(crs: Any) -> str:
     """Return the geographic CRS that a projection is made from, or the CRS itself."""
-    return _geographic(_texts(crs, crs)[0])
+    return _geographic(_text(crs))
 
 
 @lru_cache(16)
@@ -76,7 +76,7 @@ def _geographic(text: str) -> str:
 
 def central_meridian(crs: Any) -> float:
     """Return the longitude at the middle of a projection, in the units of its `geographic` CRS."""
-    parsed = _parsed(_texts(crs, crs)[0])
+    parsed = _parsed(_text(crs))
     parsed = parsed.source_crs if parsed.is_bound else parsed
     radians = parsed.geodetic_crs.axis_info[0].unit_conversion_factor
     for parameter in getattr(parsed.coordinate_operation, "params", ()):
@@ -87,7 +87,7 @@ def central_meridian(crs: Any) -> float:
 
 def vertical_axis(crs: Any) -> Any:
     """Return pyproj's description of a CRS's axis of height or depth, or None if it has none."""
-    axes = _whole(_texts(crs, crs)[0]).axis_info
+    axes = _parsed_with_height(_text(crs)).axis_info
     return next((axis for axis in axes if axis.direction in ("up", "down")), None)
 
 
@@ -104,26 +104,25 @@ def _offline() -> Iterator[None]:
         pyproj.network.set_network_enabled(was_enabled)
 
 
-def _texts(source: Any, target: Any) -> tuple[str, str]:
-    refuse_arrays(crs=source)
-    if not (source and target):
+def _text(crs: Any) -> str:
+    refuse_arrays(crs=crs)
+    if not crs:
         raise WaygridError(
             "the map has no CRS to convert the points to: give a raster its CRS with --crs "
             "(crs= in Python), or give the points in the map's own coordinates"
         )
-    first, second = (str(c.to_wkt() if hasattr(c, "to_wkt") else c) for c in (source, target))
-    return first, second
+    return str(crs.to_wkt() if hasattr(crs, "to_wkt") else crs)
 
 
 @lru_cache(16)
-def _whole(text: str) -> Any:
+def _parsed_with_height(text: str) -> Any:
     return geo.library("pyproj").CRS.from_wkt(geo.read_crs(text).wkt)
 
 
 @lru_cache(16)
 def _parsed(text: str) -> Any:
     """Return the horizontal part of a CRS, which is all that places a cell."""
-    crs = _whole(text)
+    crs = _parsed_with_height(text)
     return crs.to_2d() if len(crs.axis_info) > 2 else crs
 
 

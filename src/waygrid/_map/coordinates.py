@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,13 @@ from .windows import Box, box_at
 
 # In cells: map files round their origins and resolutions, so two maps' corners agree only roughly.
 _ALIGNED = 0.01
+
+
+class Placed(Sized, Protocol):
+    """A grid, or anything else that has cells and a place in the world."""
+
+    @property
+    def placement(self) -> Placement | None: ...
 
 
 def placement_for(cell_size: Any, moves: Moves) -> Placement:
@@ -115,14 +122,12 @@ class Alignment(NamedTuple):
         return (array.T if self.is_transposed else array)[:: self.row_step, :: self.column_step]
 
 
-def alignment_of(
-    shape: tuple[int, ...], theirs: Placement | None, grid: Sized, ours: Placement | None
-) -> Alignment:
+def alignment_of(shape: tuple[int, ...], theirs: Placement | None, grid: Placed) -> Alignment:
     """Find where a map of this shape lies on a grid. Unless both are placed, they must be one size.
 
     Its rows and columns may run in any order: a ROS map file's rows run opposite to its message's.
     """
-    height, width = shape
+    (height, width), ours = shape, grid.placement
     if ours is None or theirs is None:
         if (width, height) != (grid.width, grid.height):
             raise WaygridError(

@@ -7,7 +7,7 @@ no placement, the centre of a cell is at its own (x, y).
 from __future__ import annotations
 
 import warnings
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from .._geodesy import distortion, geo, reprojection, shapes
 from .._geodesy.shapes import Geometries as Geometries
 from ..errors import WaygridError
 from ..placement import Placement
-from .coordinates import cell_holding
+from .coordinates import Placed, cell_holding
 from .other_crs import in_crs_of
 
 CellArray = NDArray[np.int32]  # n x 2
@@ -28,17 +28,6 @@ CELL_CENTRES = Placement((1, 0, -0.5, 0, 1, -0.5))
 _HAIR = 1e-3
 _LONGEST_MOVE = 2  # in columns: a longer step is a link, or goes round the map's edge
 _LEAP_SHARE = 0.25  # no projection that a map may have stretches a whole link by more than this
-
-
-class Placed(Protocol):
-    """A grid, or anything else that has cells and a place in the world."""
-
-    @property
-    def width(self) -> int: ...
-    @property
-    def height(self) -> int: ...
-    @property
-    def placement(self) -> Placement | None: ...
 
 
 class Extent(NamedTuple):

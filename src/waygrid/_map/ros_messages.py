@@ -167,7 +167,9 @@ def _pose(origin: Any) -> list[float]:
 
 
 def _finite(terms: list[Any], origin: Any) -> list[float]:
-    numbers = [real(float(str(term)) if isinstance(term, np.float32) else term) for term in terms]
+    numbers = [
+        real(as_decimal(float(term)) if isinstance(term, np.float32) else term) for term in terms
+    ]
     finite = [number for number in numbers if number is not None and math.isfinite(number)]
     if len(finite) != len(terms):
         raise WaygridError(f"the origin must be (x, y), (x, y, yaw) or a Pose, not {quote(origin)}")

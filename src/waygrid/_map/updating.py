@@ -1,13 +1,11 @@
 """`Grid.update`: lays a newer grid, or a ROS message, over the part of a map that it covers."""
 
-from typing import Any, Protocol
+from typing import Any
 
-from .._inputs.cells import Sized
 from .._inputs.costs import Costs
 from ..errors import WaygridError, quote
-from ..placement import Placement
 from . import ros_messages
-from .coordinates import Alignment, alignment_of
+from .coordinates import Alignment, Placed, alignment_of
 from .occupancy import Reading, is_signed
 from .parts import GridParts
 from .ros_messages import Message
@@ -15,16 +13,11 @@ from .state import MapState, Mask
 from .windows import box_at
 
 
-class Placed(Sized, Protocol):
-    @property
-    def placement(self) -> Placement | None: ...
-
-
 def update(grid: Placed, state: MapState, newer: Any) -> None:
     """`newer` is the parts of a grid, or whatever else the caller gave."""
     if isinstance(newer, GridParts):
         costs, unknown = newer.costs, newer.unknown
-        alignment = alignment_of(costs.shape, newer.placement, grid, grid.placement)
+        alignment = alignment_of(costs.shape, newer.placement, grid)
     else:
         if (message := ros_messages.read(newer)) is None:
             raise WaygridError(
@@ -35,7 +28,7 @@ def update(grid: Placed, state: MapState, newer: Any) -> None:
             return
         costs, unknown = _priced(message, state)
         if message.corner is None:
-            alignment = alignment_of(costs.shape, message.placement, grid, grid.placement)
+            alignment = alignment_of(costs.shape, message.placement, grid)
         else:
             alignment = _alignment_of_patch(message, grid)
     state.paste(

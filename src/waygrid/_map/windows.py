@@ -131,10 +131,8 @@ def overlap(a: Box, b: Box) -> Box | None:
 
 def relative(box: Box, within: Box) -> Box:
     """Where a box lies in an array that covers a larger one."""
-    (rows, columns), top, left = box, within[0].start, within[1].start
-    return slice(rows.start - top, rows.stop - top), slice(
-        columns.start - left, columns.stop - left
-    )
+    (ys, xs), top, left = box, within[0].start, within[1].start
+    return slice(ys.start - top, ys.stop - top), slice(xs.start - left, xs.stop - left)
 
 
 def bounding_box(mask: NDArray[np.bool_], within: Box | None = None) -> Box | None:

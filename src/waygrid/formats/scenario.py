@@ -21,9 +21,7 @@ _LAYOUT = "bucket, map, width, height, start x, start y, goal x, goal y and leng
 
 class Question(NamedTuple):
     line: int
-    size: (
-        tuple[int, ...] | None
-    )  # the map's width and height; old files leave them out, or give 0 0
+    size: tuple[int, ...] | None  # the map's width and height; None if left out, or 0 0
     start: Cell
     goal: Cell
     length: float

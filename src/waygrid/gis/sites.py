@@ -16,7 +16,7 @@ from .._inputs.cell_sets import as_indices, is_one_cell
 from .._inputs.cells import as_cells, pairs_of
 from .._inputs.scalars import is_many, refuse_arrays, switch, whole
 from .._map import geometries
-from .._map.coordinates import lonlat_hint
+from .._map.coordinates import Placed, lonlat_hint
 from .._map.geometries import CellArray
 from ..errors import WaygridError, quote
 from ..formats import aligned, site_table, vectors
@@ -34,7 +34,7 @@ SUFFIXES = (*vectors.SUFFIXES, *site_table.SUFFIXES, *aligned.READERS)
 MAX_LABEL = 2**31 - 1
 
 
-class Area(geometries.Placed, Protocol):
+class Area(Placed, Protocol):
     """What sites are found on: a grid, or a raster that is not in memory."""
 
     def to_cell(self, point: Any, *, crs: Any = None) -> Any: ...

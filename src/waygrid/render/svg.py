@@ -41,10 +41,8 @@ def dumps(thing: Grid | AnyRoute | Routes, grid: Grid | None) -> bytes:
     dashed["stroke-dasharray"] = f"{canvas.dash_pitch / 2:.2f}"
     for route, name, colour in routes:
         for link in scene.links(route.array):
-            place = dict(
-                zip(("x1", "y1", "x2", "y2"), map("{:.2f}".format, link.flat), strict=True)
-            )
-            SubElement(root, "line", dashed | place, stroke=colour)
+            x1, y1, x2, y2 = (f"{at:.2f}" for at in link.flat)
+            SubElement(root, "line", dashed, x1=x1, y1=y1, x2=x2, y2=y2, stroke=colour)
         for line in scene.lines(route.array):
             points = " ".join(f"{x:.2f},{y:.2f}" for x, y in line)
             drawn = SubElement(root, "polyline", pen, stroke=colour, points=points)

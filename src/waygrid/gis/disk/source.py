@@ -57,7 +57,7 @@ class Source:
 
     @property
     def budget(self) -> Budget:
-        return self._budget
+        return self._budget  # the name that stored pickles have
 
     def to_cell(self, point: Any, *, crs: Any = None) -> Any:
         """As `Grid.to_cell`."""
