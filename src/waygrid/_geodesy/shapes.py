@@ -28,7 +28,7 @@ _AT_POLE = 1e-6  # in degrees: a vertex this near to a pole is on it, as GDAL wo
 
 def single_parts(geometries: Geometries) -> Geometries:
     """Take apart collections and multi-part geometries, and leave out those that are empty."""
-    return _taken_apart(geometries, np.arange(len(geometries)))[0]
+    return _exploded(geometries, np.arange(len(geometries)))[0]
 
 
 def repaired(parts: Geometries) -> Geometries:
@@ -85,13 +85,13 @@ def in_degrees(
         The single parts that they become, in order, and the index of each one's geometry.
     """
     shapely, turn = geo.library("shapely"), full_turn(target)
-    parts, rows = _taken_apart(geometries, np.arange(len(geometries)))
+    parts, rows = _exploded(geometries, np.arange(len(geometries)))
     if geo.read_crs(source).surface == "ellipsoid":
         pole = full_turn(source) / 4
         earth = shapely.box(-8 * pole, -pole, 8 * pole, pole)
         is_over = ~shapely.covers(earth, parts)  # as a row of cells that is centred on a pole is
         parts[is_over] = shapely.intersection(parts[is_over], earth)
-        parts, rows = _taken_apart(parts, rows)
+        parts, rows = _exploded(parts, rows)
         is_long = shapely.length(parts) > pole  # on the ground, an edge along a pole is not
         parts[is_long] = shapely.segmentize(parts[is_long], pole)
 
@@ -103,14 +103,15 @@ def in_degrees(
         converted[is_pole, 1] = np.copysign(turn / 4, converted[is_pole, 1])
         return converted
 
-    def stray(a: Points, b: Points, between: Points, share: float) -> Points:
-        east = _nearest_way(between[:, 0] - a[:, 0] - share * _nearest_way(b - a, turn)[:, 0], turn)
+    def deviation(a: Points, b: Points, between: Points, share: float) -> Points:
+        width = _wrapped_angles(b[:, 0] - a[:, 0], turn)
+        east = _wrapped_angles(between[:, 0] - a[:, 0] - share * width, turn)
         north = between[:, 1] - a[:, 1] - share * (b - a)[:, 1]
         parallel = np.cos(between[:, 1] / turn * math.tau)
         metres: Points = np.hypot(east * parallel, north) * math.tau * geo.WGS84[0] / turn
         return metres
 
-    converted = _converted(parts, convert, stray, tolerance)
+    converted = _converted(parts, convert, deviation, tolerance)
     paths, owners = _paths(converted)
     points, path_of = shapely.get_coordinates(paths, return_index=True)
     leaps = (np.abs(np.diff(points[:, 0])) > turn / 2) & (np.diff(path_of) == 0)
@@ -125,8 +126,8 @@ def in_degrees(
                 for own, ring in zip(*rings, strict=True)
             )
             converted[part] = shell.difference(shapely.union_all(holes)) if holes else shell
-    converted, rows = _taken_apart(converted, rows)
-    return _taken_apart(_made_valid(converted), rows)
+    converted, rows = _exploded(converted, rows)
+    return _exploded(_made_valid(converted), rows)
 
 
 def projected(parts: Geometries, source: Any, target: Any, tolerance: float) -> Geometries:
@@ -135,14 +136,14 @@ def projected(parts: Geometries, source: Any, target: Any, tolerance: float) -> 
     The tolerance is in the projection's units.
     """
 
-    def stray(a: Points, b: Points, between: Points, share: float) -> Points:
+    def deviation(a: Points, b: Points, between: Points, share: float) -> Points:
         distances: Points = np.linalg.norm(between - a - share * (b - a), axis=1)
         return distances
 
     def convert(points: Points) -> Points:
         return reprojection.convert(points, source, target)
 
-    return single_parts(_converted(parts, convert, stray, tolerance))
+    return single_parts(_converted(parts, convert, deviation, tolerance))
 
 
 def between_seams(crs: Any) -> tuple[float, float]:
@@ -160,7 +161,7 @@ def full_turn(crs: Any) -> float:
     return round(360 / geo.read_crs(crs).unit_size, 6)
 
 
-def _taken_apart(geometries: Geometries, rows: Indices) -> tuple[Geometries, Indices]:
+def _exploded(geometries: Geometries, rows: Indices) -> tuple[Geometries, Indices]:
     """Return the `single_parts`, each with the row of the geometry that it came from."""
     shapely = geo.library("shapely")
     while (shapely.get_type_id(geometries) >= shapely.GeometryType.MULTIPOINT).any():
@@ -181,7 +182,8 @@ def _shifted(geometries: Any, east: float) -> Any:
     return geo.library("shapely").transform(geometries, lambda xy: xy + np.array([east, 0]))
 
 
-def _nearest_way(angles: Points, turn: float) -> Points:
+def _wrapped_angles(angles: Points, turn: float) -> Points:
+    """Return the same angles, within half a turn of 0."""
     return (angles + turn / 2) % turn - turn / 2
 
 
@@ -197,12 +199,12 @@ def _paths(parts: Geometries) -> tuple[Geometries, Indices]:
 def _converted(
     parts: Geometries,
     convert: Callable[[Points], Points],
-    stray: Callable[[Points, Points, Points, float], Points],
+    deviation: Callable[[Points, Points, Points, float], Points],
     tolerance: float,
 ) -> Geometries:
     """Convert each vertex, and split each edge in three until it follows its true course.
 
-    `stray(a, b, between, share)` measures how far a point is from that share of the way from a to
+    `deviation(a, b, between, share)` is how far a point is from that share of the way from a to
     b. A part that the new CRS does not cover at all becomes None.
     """
     shapely = geo.library("shapely")
@@ -214,9 +216,8 @@ def _converted(
         starts = np.repeat(edges, 2)
         thirds = given[starts] + shares[:, np.newaxis] * (given[starts + 1] - given[starts])
         new, a, b = convert(thirds), points[edges], points[edges + 1]
-        is_bent = (
-            np.maximum(stray(a, b, new[::2], 1 / 3), stray(a, b, new[1::2], 2 / 3)) > tolerance
-        )
+        errors = deviation(a, b, new[::2], 1 / 3), deviation(a, b, new[1::2], 2 / 3)
+        is_bent = np.maximum(*errors) > tolerance
         is_bent &= np.isfinite(np.hstack([a, b, new[::2], new[1::2]])).all(axis=1)
         if not is_bent.any():
             break

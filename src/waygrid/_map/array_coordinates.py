@@ -9,7 +9,7 @@ from .._geodesy import geo
 from ..errors import WaygridError, quote
 from .elevation import metres_in
 
-WAY_OUT = "give placement=wg.Placement(...), or pass array.values to measure in cells"
+HOW_TO_PLACE = "give placement=wg.Placement(...), or pass array.values to measure in cells"
 
 # The words by which a coordinate's name, or one of its CF attributes, says which axis it is.
 _LONGITUDE = {"lon", "long", "longitude", "degrees_east", "degree_east"}
@@ -44,7 +44,9 @@ def transform_and_crs(array: Any) -> tuple[tuple[float, ...] | None, Any]:
     mapping = array.coords[name].attrs if name in array.coords else {}
     if x is None or y is None:
         if crs or mapping or "transform" in array.attrs:
-            raise WaygridError(f"the array has no x and y coordinates to place it by: {WAY_OUT}")
+            raise WaygridError(
+                f"the array has no x and y coordinates to place it by: {HOW_TO_PLACE}"
+            )
         return None, None
     is_lonlat = bool(_labels(x) & _LONGITUDE and _labels(y) & _LATITUDE)
     if not crs and is_lonlat:
@@ -52,7 +54,7 @@ def transform_and_crs(array: Any) -> tuple[tuple[float, ...] | None, Any]:
     if not crs and name is not None and "GeoTransform" not in mapping:
         raise WaygridError(
             f"the array's grid mapping {quote(name)} is missing or gives no CRS: open it with "
-            f'decode_coords="all", use array.rio.write_crs, or {WAY_OUT}'
+            f'decode_coords="all", use array.rio.write_crs, or {HOW_TO_PLACE}'
         )
     units = [_unit_of(axis, crs) for axis in (x, y)]
     if not crs and units == [1, 1] and all(np.array_equal(a, np.arange(a.size)) for a in (x, y)):
@@ -63,7 +65,7 @@ def transform_and_crs(array: Any) -> tuple[tuple[float, ...] | None, Any]:
         )
     stored = [float(term) for term in str(mapping.get("GeoTransform", "")).split()]
     if 1 in array.shape and len(stored) != 6:
-        raise WaygridError(f"one row or column does not show the size of a cell: {WAY_OUT}")
+        raise WaygridError(f"one row or column does not show the size of a cell: {HOW_TO_PLACE}")
     is_in_degrees = bool(crs) and geo.read_crs(crs).units == "degrees"
     across = _terms(array, x, stored[:3], is_longitude=is_in_degrees)
     down = _terms(array, y, stored[3:], is_longitude=False)
@@ -165,7 +167,7 @@ def _terms(
     if not misplaced <= _MAX_MISPLACEMENT * np.hypot(across, down) + rounding:
         raise WaygridError(
             f"the array's coordinate {quote(coordinate.name)} is not evenly spaced: "
-            f"resample it, or {WAY_OUT}"
+            f"resample it, or {HOW_TO_PLACE}"
         )
     if len(stored) == 3:
         corner, a, b = stored

@@ -57,10 +57,10 @@ def stored_values(layer: Any) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     stored, missing = np.asarray(layer), np.zeros(layer.shape, np.bool_)
     if not _is_numeric(layer):
         return stored, missing
-    stored = _with_sign(stored, layer)
+    stored = _apply_unsigned(stored, layer)
     for name in _NODATA_ATTRIBUTES:
         listed = [value for value in np.ravel(layer.attrs.get(name, ())) if value is not None]
-        for nodata in _with_sign(_numbers(listed, name), layer).tolist():
+        for nodata in _apply_unsigned(_numbers(listed, name), layer).tolist():
             missing |= is_nodata(stored, nodata)
     if {"valid_range", "valid_min", "valid_max"} & layer.attrs.keys():
         missing |= _is_invalid(stored, layer)
@@ -104,7 +104,7 @@ def _numbers(given: Any, name: str, count: int | None = None) -> NDArray[Any]:
     raise WaygridError(f"the array's attribute {name} must be {wanted}, not {quote(given)}")
 
 
-def _with_sign(values: NDArray[Any], layer: Any) -> NDArray[Any]:
+def _apply_unsigned(values: NDArray[Any], layer: Any) -> NDArray[Any]:
     """Have xarray apply `_Unsigned`, by which netCDF keeps unsigned integers in signed ones."""
     unsigned, packed = layer.attrs.get("_Unsigned"), _packed_type(layer)
     if unsigned is None or packed.kind not in "iu":
@@ -143,7 +143,7 @@ def _is_invalid(stored: NDArray[Any], layer: Any) -> NDArray[np.bool_]:
     else:
         if "_Unsigned" in layer.encoding:
             layer = layer.assign_attrs(_Unsigned=layer.encoding["_Unsigned"])
-        limits = real_values(_with_sign(np.concatenate(ends), layer) + margin, *applied)
+        limits = real_values(_apply_unsigned(np.concatenate(ends), layer) + margin, *applied)
     least, most = sorted(limits.tolist())
     is_invalid: NDArray[np.bool_] = (stored < least) | (stored > most)
     is_packed = any(end.dtype.kind in "iu" and end.itemsize < 8 for end in ends)

@@ -17,7 +17,7 @@ from .._inputs.costs import Costs, check_size
 from ..errors import WaygridError, quote
 from ..moves import Moves, as_moves
 from ..placement import Placement, may_be_degrees
-from .array_coordinates import WAY_OUT, other_dimensions, transform_and_crs
+from .array_coordinates import HOW_TO_PLACE, other_dimensions, transform_and_crs
 from .array_values import decoded, layer_of
 from .axes import Axes, lies_at
 from .parts import GridParts
@@ -64,7 +64,7 @@ def parts_of(
         costs = to_costs(array)
         if placement is None and getattr(array, "crs", None):
             if not hasattr(array, "transform"):
-                raise WaygridError(f"the array has a CRS but no transform: {WAY_OUT}")
+                raise WaygridError(f"the array has a CRS but no transform: {HOW_TO_PLACE}")
             placement = Placement(array.transform, crs=array.crs)
     placement = placement and placement.fitted(costs)
     parts = GridParts(costs, as_moves(moves), placement=placement, axes=axes)
@@ -113,6 +113,6 @@ def _placement_of(array: Any) -> Placement | None:
     if may_be_degrees(transform, array.shape[1], array.shape[0]):
         raise WaygridError(
             "the array has no CRS, and its coordinates may be degrees: "
-            f"use array.rio.write_crs, or {WAY_OUT}"
+            f"use array.rio.write_crs, or {HOW_TO_PLACE}"
         )
     return Placement(transform, surface="plane")

@@ -33,7 +33,7 @@ def metres_upwards(
 
     Args:
         unit: The name of the unit, if the raster has one. It wins over a vertical CRS.
-        positive: CF's attribute, "up" or "down", if the raster has it. So does this.
+        positive: CF's attribute, "up" or "down", if the raster has it. It too wins over that CRS.
         crss: The CRS in use, and the raster's own. Either may be None.
         refusal: Makes the error for a unit that is in doubt, from the reason.
     """

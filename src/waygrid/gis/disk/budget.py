@@ -16,7 +16,7 @@ _BYTES_PER_STRIP_CELL = 80  # for its stored values, and the copies that pricing
 _BYTES_PER_SENT_CELL = 64  # for the ground of a tile that is on a cluster, and its answer
 _SMALLEST_TILE = 16
 _LARGEST_TILE = 768  # each return to a larger one would repeat more work than it saves
-_LEAST_ROUND_ROUTE = 1 << 17  # cells: little beside the interpreter
+_LEAST_TO_STRAIGHTEN = 1 << 17  # cells: little beside the interpreter
 _LARGEST_STRIP = 1 << 24  # cells
 _LARGEST_CACHE = 1 << 28
 
@@ -48,9 +48,9 @@ class Budget(NamedTuple):
         return min(max(side, _SMALLEST_TILE), _LARGEST_TILE)
 
     @property
-    def cells_round_route(self) -> int:
+    def cells_to_straighten(self) -> int:
         """The most cells of the one grid on which a traced route is straightened."""
-        return max(self.spare // _BYTES_PER_TILE_CELL, _LEAST_ROUND_ROUTE)
+        return max(self.spare // _BYTES_PER_TILE_CELL, _LEAST_TO_STRAIGHTEN)
 
     @property
     def tiles_in_flight(self) -> int:

@@ -239,7 +239,7 @@ class DiskField:
             return Route(self._failure(), "dijkstra", self.reached, b"", b"", math.inf, context)
         sources, inward = question.sources, question.inward
         tracer = Tracer(self._tiling, question.read_ground, self._read, sources, inward)
-        way = tracer.straightened(tracer.trace(cell), question.source.budget.cells_round_route)
+        way = tracer.straightened(tracer.trace(cell), question.source.budget.cells_to_straighten)
         order = 1 if inward else -1
         cells = way.cells[::order].astype(np.int32)
         costs = np.append(0.0, way.step_costs[::order].cumsum())
