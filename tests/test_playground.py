@@ -1,6 +1,7 @@
 """The playground's server, over loopback. tests/browser has the page."""
 
 import http.client
+import itertools
 import json
 import socket
 import zlib
@@ -15,6 +16,7 @@ import waygrid as wg
 from scripts.chromium import serving
 from waygrid import generate
 from waygrid.playground import metadata, recording, store
+from waygrid.playground.any_angle import pack_route
 from waygrid.playground.scenes import SCENES
 from waygrid.playground.snippet import snippet
 from waygrid.playground.upload import Upload
@@ -203,7 +205,7 @@ def test_a_companion_comes_from_the_upload_alone(send, write):
 
 def test_a_long_trace_is_cut_but_keeps_its_answer(monkeypatch):
     monkeypatch.setattr(recording, "MAX_TRIPS", 5)
-    reply = recording.record(wg.load("meadow").search((4, 4), (6, 4)), 10)
+    reply = recording.record(wg.load("meadow"), (4, 4), (6, 4), "auto")
     assert b'["taken", "int32", 5]' in reply
     assert (fields(reply)["cost"], fields(reply)["expanded"]) == (8, 48)
 
@@ -235,11 +237,16 @@ def test_a_thin_wall_outlasts_moves_that_have_no_such_step():
         ),
         ("x: give --crs (crs= in Python)", "x: fill in “CRS”"),
         ("--layer for each, with --walls for one", "“Layer” for each, with “Walls” for one"),
+        ("x: give --level NAME (level= in Python)", "x: fill in “Level” with a name"),
+        ("a layer 'NAME' (`header` skips it)", "a layer 'NAME' (“Header” skips it)"),
+        ("x: crs must be a or, in Python, a b, not 1", "x: “CRS” must be a, not 1"),
+        ('--crs none (crs="none" in Python, or a Placement)', "“CRS” with none"),
+        ("give one (with --world on a command line)", "give one"),
         ("no layer '--walls' in a--walls.tmx", "no layer '--walls' in a--walls.tmx"),
     ],
 )
 def test_flags_become_the_names_of_boxes(message, expected):
-    assert reworded(message, ["walls", "crs", "layer"]) == expected
+    assert reworded(message, ["walls", "crs", "layer", "level", "header"]) == expected
 
 
 @pytest.mark.parametrize(
@@ -255,6 +262,19 @@ def test_a_message_has_nothing_of_python_or_of_a_parser(name, data, ending):
     with pytest.raises(wg.WaygridError) as refusal:
         Upload({"files": [[name, len(data)]]}, data).open()
     assert str(refusal.value).endswith(ending)
+
+
+@pytest.mark.parametrize("moves", [4, 8, 16, wg.Moves(8, diagonal=1)], ids=repr)
+@pytest.mark.parametrize("placement", [None, wg.Placement((30, 0, 0, 0, -10, 0), surface="plane")])
+def test_steps_are_priced_as_the_line_that_they_make(moves, placement):
+    costs = np.random.default_rng(0).integers(1, 9, (6, 9))
+    grid = wg.Grid.from_costs(costs, moves=moves, placement=placement)
+    route, expected = grid.route((0, 0), (8, 5)), 0
+    for a, b in itertools.pairwise(route.array):
+        xs, ys = np.rint(np.linspace(a, b, 10_000)).astype(int).T
+        expected += costs[ys, xs].mean() * np.hypot(*((b - a) * ((30, 10) if placement else 1)))
+    reply = fields(pack_route(grid, route, (0, 0), (8, 5), with_line=True))
+    assert reply["costAsLine"] == pytest.approx(expected, rel=1e-3)
 
 
 def test_the_scenes_show_what_they_say():

@@ -18,6 +18,7 @@ from .flocks import Flocks
 from .recording import record
 from .scenes import SCENES
 from .snippet import snippet
+from .steepness import cut_off_by_slopes
 from .store import Store, forgotten
 from .upload import Upload
 from .walking import MAX_TICKS, Walk
@@ -97,11 +98,10 @@ class Api:
     def route(self, params: Params, body: bytes) -> bytes:
         grid, start, goal, algorithm = self._question(params, body)
         route, (fields, _) = grid.route(start, goal, algorithm=algorithm), wire.read(body)
-        return pack_route(grid, route, with_line=bool(fields.get("anyAngle")))
+        return pack_route(grid, route, start, goal, with_line=bool(fields.get("anyAngle")))
 
     def trace(self, params: Params, body: bytes) -> bytes:
-        grid, start, goal, algorithm = self._question(params, body)
-        return record(grid.search(start, goal, algorithm=algorithm), grid.width)
+        return record(*self._question(params, body))
 
     def walk(self, params: Params, body: bytes) -> bytes:
         with self._walking(params, body) as (walk, grid, fields):
@@ -113,8 +113,9 @@ class Api:
 
     def preview(self, params: Params, body: bytes) -> bytes:
         with self._walking(params, body) as (walk, grid, fields):
-            route = walk.preview(*_ends(fields, grid))
-            return pack_route(walk.known, route, with_line=bool(fields.get("anyAngle")))
+            ends = _ends(fields, grid)
+            route = walk.preview(*ends)
+            return pack_route(walk.known, route, *ends, with_line=bool(fields.get("anyAngle")))
 
     def range(self, params: Params, body: bytes) -> bytes:
         grid, (fields, _) = self._store.get(params["key"]).grid, wire.read(body)
@@ -124,7 +125,9 @@ class Api:
 
     def flow(self, params: Params, body: bytes) -> bytes:
         grid, (fields, _) = self._store.get(params["key"]).grid, wire.read(body)
-        return wire.pack_field(grid.field_to(wire.read_cell(fields.get("goal"), grid)))
+        goal = wire.read_cell(fields.get("goal"), grid)
+        field = grid.field_to(goal)
+        return wire.pack_field(field, tooSteep=cut_off_by_slopes(grid, field, goal))
 
     def hatch(self, params: Params, body: bytes) -> bytes:
         with self._flocks(params) as flocks:
@@ -136,9 +139,8 @@ class Api:
 
     def python(self, params: Params, body: bytes) -> bytes:
         grid, start, goal, algorithm = self._question(params, body)
-        grid.search(
-            start, goal, algorithm=algorithm
-        )  # so a refusal is said now, not by the program
+        # So that a refusal is said now, and not by the program.
+        grid.search(start, goal, algorithm=algorithm)
         return wire.pack({"text": snippet(grid, start, goal, algorithm)}, {})
 
     def download(self, params: Params, body: bytes) -> bytes:

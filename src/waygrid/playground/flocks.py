@@ -25,24 +25,28 @@ class Flocks:
         self._fields = {}
 
     def hatch(self, fields: wire.Fields) -> bytes:
-        """Keep the chicks that stand on open cells, and add others, up to `size` if there is room.
+        """Keep the chicks, and add others, up to `size` if there is room.
 
-        One flock hatches anywhere that has a way to its goal. Of two, each hatches at the other's.
+        A chick under a rock steps aside. One flock hatches anywhere that has a way to its goal. Of
+        two, each hatches at the other's.
         """
         cells, goals = self._read(fields)
         size, grid = wire.read_whole(fields.get("size"), "size", 0, MAX_CHICKS), self._grid
-        kept = [wire.index(cell, grid.width) if grid[cell] < WALL else None for cell in cells]
-        nests = [iter(self._nests(goals, flock).tolist()) for flock in range(len(goals))]
+        taken = {wire.index(cell, grid.width) for cell in cells[:size]}
         chicks: list[int] = []
-        taken = set(kept[:size])
-        for number in range(size):
-            cell = kept[number] if number < len(kept) else None
-            if cell is None:
-                cell = next((c for c in nests[number % len(goals)] if c not in taken), None)
-            if cell is None:
+        for cell in cells[:size]:
+            is_buried = grid[cell] == WALL
+            chick = self._vacant_near(cell, taken) if is_buried else wire.index(cell, grid.width)
+            if chick is not None:
+                chicks.append(chick)
+                taken.add(chick)
+        nests = [iter(self._nests(goals, flock).tolist()) for flock in range(len(goals))]
+        for number in range(len(chicks), size):
+            chick = next((c for c in nests[number % len(goals)] if c not in taken), None)
+            if chick is None:
                 break
-            chicks.append(cell)
-            taken.add(cell)
+            chicks.append(chick)
+            taken.add(chick)
         return wire.pack({"cells": chicks}, {})
 
     def step(self, fields: wire.Fields) -> bytes:
@@ -81,6 +85,20 @@ class Flocks:
             arrived += cell == goals[flock]
             after.append(cell)
         return after, arrived, cut_off
+
+    def _vacant_near(self, cell: Cell, taken: set[int]) -> int | None:
+        """An open cell close to this one that has no chick, or None if the map has none."""
+        (x, y), costs = cell, self._grid.costs
+        for doublings in range(max(costs.shape).bit_length() + 1):
+            reach = 1 << doublings
+            left, top = max(x - reach, 0), max(y - reach, 0)
+            ys, xs = np.nonzero(costs[top : y + reach + 1, left : x + reach + 1] < WALL)
+            cells = (ys + top) * self._grid.width + xs + left
+            distances = np.hypot(xs + left - x, ys + top - y)
+            is_vacant = ~np.isin(cells, list(taken))
+            if is_vacant.any():
+                return int(cells[is_vacant][distances[is_vacant].argmin()])
+        return None
 
     def _nests(self, goals: list[Cell], flock: int) -> NDArray[np.intp]:
         """The cells in which a flock may hatch, the first choice first. It leaves room to move."""

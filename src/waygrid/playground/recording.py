@@ -4,22 +4,26 @@ import math
 import sys
 from array import array
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from .. import Route, Search
+from .. import Grid, Route
 from . import wire
+from .steepness import status_name
+from .wire import Cell
 
 MAX_TRIPS = 200_000
 
 
-def record(search: Search, width: int) -> bytes:
-    """The first MAX_TRIPS trips, and the route that the whole search ends with.
+def record(grid: Grid, start: Cell, goal: Cell, algorithm: Any) -> bytes:
+    """The first MAX_TRIPS trips of a search, and the route that the whole search ends with.
 
     Trip t has the events from `firstEvent[t]` up to `firstEvent[t + 1]`. An event's reason
     is a place in `reasons`, where 0 means that the cell was added. A heuristic is NaN in a
     search that has none.
     """
+    search, width = grid.search(start, goal, algorithm=algorithm), grid.width
     taken, first_event, cells = array("i"), array("i", [0]), array("i")
     why, costs, heuristics = array("B"), array("d"), array("d")
     reasons = {"": 0}
@@ -39,6 +43,7 @@ def record(search: Search, width: int) -> bytes:
     assert isinstance(search.route, Route)
 
     fields, arrays = wire.route_parts(search.route, width)
+    fields["status"] = status_name(grid, search.route.status, start, goal)
     columns = {"taken": taken, "firstEvent": first_event, "eventCell": cells, "eventReason": why}
     numbers = {"eventCost": costs, "eventHeuristic": heuristics, "startHeuristic": start_heuristic}
     arrays |= {name: np.asarray(column) for name, column in (*columns.items(), *numbers.items())}

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from .. import WALL, Grid, Navigator, Route, SimulatedWorld, Snapshot, WaygridError
 from . import metadata, wire
+from .steepness import status_name
 from .wire import Cell
 
 MAX_SIGHT = 20
@@ -73,7 +74,8 @@ class Walk:
         """
         if self.sight is None or (route := self.preview(here, goal)):
             return None
-        return wire.pack({"ticks": [{"status": route.status.name, "next": None}]}, {})
+        status = status_name(self.known, route.status, here, goal)
+        return wire.pack({"ticks": [{"status": status, "next": None}]}, {})
 
     def advance(self, here: Cell, goal: Cell, most: int, new_plan: bool) -> bytes:
         """Up to `most` ticks. In each, the walker looks round and is given one confirmed step."""
@@ -84,7 +86,7 @@ class Walk:
         arrays: wire.Arrays = {}
         deadline = time.monotonic() + _BATCH_SECONDS
         for number in range(most):
-            step, (fields, columns) = self._tick(here)
+            step, (fields, columns) = self._tick(here, goal)
             ticks.append(fields)
             arrays |= {f"{name} {number}": column for name, column in columns.items()}
             if step is None or time.monotonic() > deadline:
@@ -92,7 +94,7 @@ class Walk:
             here = step
         return wire.pack({"ticks": ticks}, arrays)
 
-    def _tick(self, here: Cell) -> tuple[Cell | None, Tick]:
+    def _tick(self, here: Cell, goal: Cell) -> tuple[Cell | None, Tick]:
         grid, navigator, snapshot = self._grid, self._navigator, self._observe(here)
         visible = snapshot.visible
         view = None if visible is None else np.flatnonzero(visible)
@@ -103,7 +105,8 @@ class Walk:
             step = navigator.next_step(snapshot)
         except WaygridError as error:  # the steps before this one still stand
             return None, ({"status": "REFUSED", "refusal": str(error), "next": None}, arrays)
-        fields: wire.Fields = {"status": navigator.status.name, "next": None}
+        status = status_name(self.known, navigator.status, here, goal)
+        fields: wire.Fields = {"status": status, "next": None}
         if step is not None:
             fields |= {"next": wire.index(step, grid.width), "price": grid.cost_of([here, step])}
         route = navigator.route

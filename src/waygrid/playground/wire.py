@@ -113,9 +113,9 @@ def route_parts(route: Route, width: int) -> tuple[Fields, Arrays]:
     return fields, arrays | {"runningCosts": np.array(route.running_costs, np.float64)}
 
 
-def pack_field(field: Field) -> bytes:
+def pack_field(field: Field, **more: NDArray[Any]) -> bytes:
     """Only the cells in reach, each with its cost and the cell one step nearer the source."""
     cells = np.flatnonzero(field.costs < WALL).astype(np.int32)
     ys, xs = np.divmod(cells, field.width)
     onward = indices(field.next(np.column_stack([xs, ys])), field.width)
-    return pack({}, {"cells": cells, "costs": field.costs.ravel()[cells], "next": onward})
+    return pack({}, {"cells": cells, "costs": field.costs.ravel()[cells], "next": onward, **more})

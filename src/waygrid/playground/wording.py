@@ -7,7 +7,36 @@ its users have no use for the internals of a parser.
 import re
 from collections.abc import Iterable
 
-_PYTHON_ADVICE = re.compile(r" \([^()]*= in Python\)|, or use Grid\..*")
+_ADVICE_FOR_PROGRAMS = re.compile(
+    "|".join(
+        [
+            r" \([^()]*(in Python|command line)[^()]*\)",
+            r" \(\w+=\)",
+            r",? or use Grid\..*",
+            r",? or, in Python, [^,]*(?=,)",
+            r", or add --\S+ on the command line",
+            r", or work through it in tiles.*",
+        ]
+    )
+)
+# What the readers' usage lines mean by their capitals.
+_PLACEHOLDERS = {
+    "NAME=COST": "a cost for each name (such as grass=1)",
+    "NAME_OR_VALUE": "their names or values",
+    "NAME": "a name",
+    "N": "a number",
+    "COLOUR": "a colour",
+    "BLACK,WHITE": "the costs of black and white (such as 9,1)",
+    "FILE": "the name of one of the files",
+    "EPSG:CODE": "an EPSG code",
+    "LAYER=1": "a layer's name and =1",
+}
+_PLACEHOLDER = re.compile(rf"(?<=” with )({'|'.join(_PLACEHOLDERS)})(?![\w=])")
+_PHRASES = {
+    "wg.WALL": "“wall”",
+    "*=COST": "* and a cost (such as *=1)",
+    "FILE.gpkg:LAYER": "roads.gpkg:main",
+}
 # What follows these words is the text of another library's exception.
 _PARSER_TEXT = re.compile(r"(or cut short|is not a saved grid): (.*)", re.DOTALL)
 _LINE_NUMBER = re.compile(r"line \d+")
@@ -26,12 +55,16 @@ def reworded(message: str, options: Iterable[str]) -> str:
     For example, "give --walls 1 (walls= in Python)" becomes "fill in “Walls” with 1".
     """
     message = _PARSER_TEXT.sub(_line_number_alone, message)
-    message = _PYTHON_ADVICE.sub("", message).replace("give --", "fill in --")
+    message = _ADVICE_FOR_PROGRAMS.sub("", message).replace("give --", "fill in --")
     for option in options:
         flag, box = rf"(?<![\w'-])--{option.replace('_', '-')}\b", f"“{label_of(option)}”"
         message = re.sub(rf"{flag} (?!(?:{_NOT_A_VALUE})\b)", f"{box} with ", message)
-        message = re.sub(flag, box, message)
-    return message.replace("wg.WALL", "“wall”")
+        message = re.sub(rf"{flag}|`{option}`|(?<=the option ){option}\b", box, message)
+        message = re.sub(rf"(^|(?<=: )){option}(?= must )", box, message)
+    message = _PLACEHOLDER.sub(lambda found: _PLACEHOLDERS[found[1]], message)
+    for phrase, plain in _PHRASES.items():
+        message = message.replace(phrase, plain)
+    return message
 
 
 def _line_number_alone(found: re.Match[str]) -> str:
