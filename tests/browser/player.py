@@ -16,6 +16,7 @@ from waygrid.playground import downloads
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
+TIMES = "\N{MULTIPLICATION SIGN}"
 NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 # Redraws the first board, and gives each text of a layer with the cell that it was written in.
@@ -121,12 +122,16 @@ class Player:
     def upload(self, name, text):
         self.upload_files({name: text})
 
-    def upload_files(self, files):
+    def pick_files(self, files, button="Open…"):
         with self.page.expect_file_chooser() as chooser:
-            self.press("Open…")
+            self.press(button)
+        chooser.value.set_files(files)
+
+    def upload_files(self, files, button="Open…"):
         encoded = {n: d.encode() if isinstance(d, str) else d for n, d in files.items()}
-        chooser.value.set_files(
-            [{"name": n, "mimeType": "text/plain", "buffer": data} for n, data in encoded.items()]
+        self.pick_files(
+            [{"name": n, "mimeType": "text/plain", "buffer": data} for n, data in encoded.items()],
+            button,
         )
 
     def open(self, grid):
@@ -142,6 +147,30 @@ class Player:
             path = Path(folder, download.value.suggested_filename)
             download.value.save_as(path)
             return wg.load(path)
+
+    def recent_maps(self):
+        """The buttons that open them."""
+        return self.page.locator("#recent-maps button:first-child")
+
+    def reopen(self, text):
+        self.recent_maps().filter(has_text=text).first.click()
+        self.hears("Back to")
+
+    def resize(self, width, height):
+        self.fill(Width=width, Height=height)
+        self.press("Resize")
+        self.hears(f"The map is now {width} {TIMES} {height}.")
+
+    def walk(self, *goals):
+        self.choose("Speed", "256")
+        for goal in goals:
+            self.click(*goal)
+            self.hears(f"Reached {goal}")
+
+    def copied_route(self):
+        names = {}
+        exec(self.copied("Copy as Python"), names)
+        return names["route"]
 
     def shift_click(self, x, y):
         self.page.keyboard.down("Shift")

@@ -69,3 +69,18 @@ def test_a_map_that_has_no_line_says_why(player):
     box(player).check()
     player.hover(4, 3)
     expect(player.hint).to_contain_text("needs square cells, and this map's are hexagons.")
+
+
+def test_steps_and_the_line_are_compared_at_like_prices(player):
+    player.open("~~.\n...")  # the fox is at (1, 1)
+    player.walk((0, 0))
+    box(player).check()
+    player.hover(2, 0)
+    expect(player.hint).to_contain_text(
+        "4 steps, cost 4. Priced by the length in each cell, it costs 6, and at any angle"
+    )
+    player.open(wg.Grid.from_text("~~.", moves=8))
+    player.hover(2, 0)
+    expect(player.hint).to_contain_text(
+        "1 step, cost 1. Priced by the length in each cell, it costs 3, and at any angle 3."
+    )

@@ -179,8 +179,8 @@ def test_the_map_outlives_the_server(visit):
     player.click(6, 4)
     player.hears("The server has gone away")
     with chromium.serving(wg.load("yard"), "yard", urlsplit(address).port):
-        player.hover(4, 3)
-        player.hears("(4, 3) is a rock.")
+        player.choose("Speed", "256")
+        player.hears("Reached (6, 4) in 6 steps")  # round the new rock
     player.expects_failed_requests()
 
 
@@ -194,6 +194,7 @@ def test_edits_made_during_a_slow_request_survive_a_resize_and_its_undo(player):
         player.hover(4, 3)
     player.press("Rock")
     player.click(1, 9)
+    player.fill(Width=11)
     player.press("Resize")
     player.hears("The map is now")
     with player.page.expect_response("**/route"):

@@ -96,3 +96,38 @@ def test_a_link_to_the_scene_sets_its_switches(player, visit):
     player.press(SCENE)
     counts(player, "of 12")
     counts(visit(player.copied("Share link")), "Stuck: 12.")
+
+
+def test_no_chick_vanishes_under_a_wall_that_hems_in_the_goal(player):
+    player.open(wg.Grid.from_costs(np.ones((8, 8))))
+    player.press("Flow")
+    player.click(0, 0)
+    player.waits_for("crowd", "crowd.still && crowd.cells.includes(0)")
+    switch(player, "Paint").check()
+    player.drag((0, 2), (2, 0))
+    player.waits_for("crowd", "![2, 9, 16].some((rock) => crowd.cells.includes(rock))")
+    assert len(set(player.read("crowd", "crowd.cells"))) == 20
+    counts(player, "of 20. Walled off:")
+
+
+def test_the_count_is_never_of_an_old_goal(player):
+    player.open("S.......")
+    player.press("Flow")
+    size(player, 2)
+    counts(player, "Arrived: 2 of 2.")
+    player.press("Pause")
+    player.click(7, 0)
+    expect(player.page.locator("#crowd-count")).to_have_text("2 chicks.")
+    player.press("Walk")
+    expect(player.page.locator("#crowd-count")).to_be_empty()
+
+
+def test_a_crowd_that_is_not_as_asked_says_why(player):
+    player.open("S.......")
+    player.press("Flow")
+    counts(player, "There is room for only 4 of the 20.")
+    switch(player, "Two flocks").check()
+    counts(player, "Both flocks go to the fox")
+    player.click(7, 0)
+    player.hears("Arrows lead to (7, 0)")
+    expect(player.page.locator("#crowd-count")).not_to_contain_text("Both flocks")

@@ -148,3 +148,18 @@ def test_reset_forgets_and_a_reload_keeps_the_switch(player):
     player.reload()
     expect(player.page.get_by_role("switch")).to_be_checked()
     player.waits_for("knowledge", "knowledge.costs.size === 5")
+
+
+def test_the_fox_keeps_its_place_and_its_memory_through_a_resize_and_other_modes(player):
+    player.open("S.#...\n......")
+    player.fog(1)
+    player.walk((5, 1))
+    player.press("Build")
+    player.resize(9, 3)
+    assert player.walker()["cell"] == 9 + 5
+    player.press("Flow")
+    player.click(0, 1)
+    player.hears("Arrows lead to (0, 1)")
+    player.press("Walk")
+    player.hover(2, 0)
+    player.hears("(2, 0) is a rock, as far as it knows.")

@@ -115,3 +115,66 @@ def test_a_reader_s_message_names_the_page_s_boxes(player):
     problem = player.page.locator("#open-problem")
     expect(problem).to_contain_text("fill in “Walls” with 1 or “Walls” with 0")
     expect(problem).not_to_contain_text("Python")
+
+
+def test_a_message_goes_with_its_cause(player):
+    player.press("Build")
+    player.fill(Cost=-1)
+    player.click(0, 9)
+    player.hears("The cost is not right")
+    player.fill(Cost=2)
+    expect(player.message).to_be_empty()
+
+    player.copied("Share link")
+    player.click(0, 9)
+    expect(player.message).to_be_empty()
+
+    player.press("Walk")
+    player.copied("Share link")
+    player.choose("Algorithm", "dfs")
+    expect(player.message).to_be_empty()
+
+
+def test_a_refusal_on_hexagons_goes_with_its_cause(player):
+    line = player.page.get_by_label("Any-angle line")
+    for remedy in (line.uncheck, lambda: player.choose("Moves", "8")):
+        player.choose("Moves", "hex-odd-r")
+        player.press("Reset")
+        player.walk((4, 2))
+        line.check()
+        player.hears("hexagons")
+        remedy()
+        expect(player.status).not_to_contain_text("hexagons")
+
+    player.choose("Moves", "hex-odd-r")
+    player.choose("Algorithm", "jpsw")
+    player.click(4, 0)
+    player.hears("on square cells")
+    player.keys("Control+z")
+    expect(player.status).not_to_contain_text("on square cells")
+    player.expects_failed_requests()
+
+
+def test_picking_the_fox_s_own_cell_says_what_is_so(player):
+    player.open("S.......")
+    player.walk((2, 0))
+    player.choose("Algorithm", "bfs")
+    player.click(2, 0)
+    expect(player.message).to_have_text("The walker is already at (2, 0).")
+
+    held = []
+    player.choose("Speed", "1")  # it asks for one step at a time
+    player.page.route(
+        "**/walk",
+        lambda route: (
+            held.append(route)
+            if b'"start":4' in route.request.post_data_buffer
+            else route.continue_()
+        ),
+    )
+    player.click(7, 0)
+    player.waits_for("walker", "walker.cell === 4")
+    player.click(4, 0)
+    expect(player.message).to_have_text("Reached (4, 0) in 2 steps for a cost of 2.")
+    assert not player.walker()["walking"]
+    assert player.read("question", "question().goal") == 4

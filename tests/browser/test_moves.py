@@ -133,3 +133,14 @@ def test_a_link_that_the_engine_refuses_is_damaged(visit, address, part):
     player.hears("This link is damaged")
     assert player.download().width == 10
     player.expects_failed_requests()
+
+
+def test_a_size_that_does_not_fit_on_the_globe_is_refused(player):
+    player.open(wg.Grid.from_costs([[1, 1]], placement=DEGREES))
+    player.press("Build")
+    player.fill(Height=200)
+    player.press("Resize")
+    player.hears("The map cannot be 2")
+    expect(player.message).not_to_contain_text("Python")
+    assert player.download().height == 1
+    player.expects_failed_requests()

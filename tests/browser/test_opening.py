@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import rasterio
 from playwright.sync_api import expect
@@ -78,6 +80,38 @@ def test_a_geotiff_opens_with_its_place_in_the_world(player, tmp_path):
 def test_a_raster_shows_its_relief_at_any_scale(player):
     player.upload("a.csv", "200,300,450")
     player.hears("Opened a.csv.")
-    script = "import('./art.js').then(({shadeOf}) => [200, 300, 450].map(shadeOf))"
+    script = "import('./art.js').then(({shadeOf}) => [200, 300, 450].map((c) => shadeOf(c)))"
     low, middle, high = player.page.evaluate(script)
     assert low < middle < high
+
+
+def test_a_missing_companion_can_be_added(player):
+    player.upload("level.tmx", TILED)
+    expect(player.page.locator("#open-problem")).to_contain_text("which is missing")
+    player.upload_files({"tiles.tsx": TILES}, "Add files…")
+    player.hears("Opened level.tmx.")
+
+
+def test_a_file_that_has_changed_on_disk_is_picked_again(player, tmp_path):
+    path, problem = tmp_path / "a.csv", player.page.locator("#open-problem")
+    path.write_text("0,1,0\n0,0")
+    os.utime(path, (0, 1e9))
+    player.pick_files(path)
+    expect(problem).to_contain_text("ragged")
+    expect(problem).not_to_contain_text("`")
+    path.write_text("0,1,0\n0,0,0")
+    player.page.get_by_label("Walls").fill("1")
+    player.press("Open")
+    expect(problem).to_contain_text("a.csv has changed since it was picked.")
+    player.pick_files(path, "Add files…")
+    player.hears("Opened a.csv.")
+    assert player.download()[1, 0] == wg.WALL
+
+
+def test_a_failed_file_s_panel_goes_with_the_next_map(player):
+    player.upload("a.csv", "0,1,0\n0,0,0")
+    expect(player.page.locator("#options")).to_be_visible()
+    player.press("No route exists")
+    for part in ("#options", "#reopen"):
+        expect(player.page.locator(part)).to_be_hidden()
+    expect(player.message).to_be_empty()

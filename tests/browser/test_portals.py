@@ -77,3 +77,23 @@ def test_by_touch(phone):
     phone.press("Walk")
     phone.tap(6, 4)
     phone.hears("Reached (6, 4) in 2 steps for a cost of 2.")
+
+
+def test_portals_keep_their_letters(player, visit):
+    def pictures(each):
+        """Of the first end of each portal."""
+        picture, reach = each.picture(layer=1), int(each.cell_size() / 2)
+        middles = [each.pixel_of(*first) for first, _ in portals]
+        return [picture[y - reach : y + reach, x - reach : x + reach].tobytes() for y, x in middles]
+
+    portals = [((9, 9), (8, 9)), ((0, 0), (1, 0)), ((4, 5), (4, 6))]
+    player.press("Build", "Portal")
+    first = None
+    for ends in portals:
+        for cell in ends:
+            player.click(*cell)
+        first = first or pictures(player)[0]
+    before, link = pictures(player), player.copied("Share link")
+    assert (before[0], len(set(before))) == (first, 3)
+    player.reload()
+    assert pictures(player) == pictures(visit(link)) == before

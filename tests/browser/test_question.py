@@ -6,36 +6,23 @@ from playwright.sync_api import expect
 import waygrid as wg
 
 
-def walk(player, *goals):
-    player.choose("Speed", "256")
-    for goal in goals:
-        player.click(*goal)
-        player.hears(f"Reached {goal}")
-
-
 def ends(grid):
     return grid.start, grid.goal
 
 
-def copied_route(player):
-    names = {}
-    exec(player.copied("Copy as Python"), names)
-    return names["route"]
-
-
 def test_everything_holds_the_last_walk(player, visit):
-    walk(player, (9, 9), (0, 0))
+    player.walk((9, 9), (0, 0))
     player.click(1, 1)
     player.hears("(1, 1) is a rock.")
     player.choose("Algorithm", "jps")  # it would refuse this map
     last = wg.load("meadow").route((9, 9), (0, 0))
-    assert copied_route(player) == last
+    assert player.copied_route() == last
     assert ends(player.download("Download as text")) == ((9, 9), (0, 0))
     link = player.copied("Share link")
     player.reload()
     for each in (player, visit(link)):
         assert ends(each.download()) == ((9, 9), (0, 0))
-        assert (each.walker()["cell"], copied_route(each)) == (99, last)
+        assert (each.walker()["cell"], each.copied_route()) == (99, last)
     player.press("Reset")
     player.hears("Back at the start, (4, 4).")
 
@@ -43,7 +30,7 @@ def test_everything_holds_the_last_walk(player, visit):
 def test_python_that_would_fail_is_refused(player):
     player.open("S...\n....")
     player.choose("Algorithm", "jps")
-    walk(player, (3, 0))
+    player.walk((3, 0))
     player.press("Build", "Mud")
     player.click(1, 1)
     player.press("Copy as Python")
@@ -64,7 +51,7 @@ def test_a_double_click_walks_once(player):
 
 
 def test_a_resize_keeps_the_question(player):
-    walk(player, (9, 9), (6, 4))
+    player.walk((9, 9), (6, 4))
     player.press("Build")
     player.fill(Width=12)
     player.press("Resize")
@@ -74,7 +61,7 @@ def test_a_resize_keeps_the_question(player):
 
 
 def test_a_look_at_another_mode_leaves_the_fox_where_it_is(player):
-    walk(player, (6, 4))
+    player.walk((6, 4))
     player.press("Flow")
     player.hears("Arrows lead to (6, 4)")
     player.press("Explain")
@@ -126,3 +113,49 @@ def test_a_refused_clipboard_leaves_the_text_to_copy(player, visit, refusal):
     box = player.page.get_by_label("Copied text")
     expect(box).to_be_focused()
     assert visit(box.input_value()).download()[0, 9] == wg.WALL
+
+
+def test_a_rock_on_the_start_moves_it_along_the_trail_until_it_is_undone(player, visit):
+    player.walk((4, 1))
+    player.shift_click(4, 4)
+    player.hears("The start is under a rock, so it has moved to (4, 3).")
+    assert player.copied_route().cells == [(4, 3), (4, 2), (4, 1)]
+    for each in (player, visit(player.copied("Share link"))):
+        assert ends(each.download()) == ((4, 3), (4, 1))
+    player.keys("Control+z")
+    assert ends(player.download()) == ((4, 4), (4, 1))
+
+
+def test_a_start_that_has_only_the_goal_to_move_to_leaves_no_goal(player):
+    player.walk((4, 3))
+    player.shift_click(4, 4)
+    assert ends(player.download()) == ((4, 3), None)
+
+
+@pytest.mark.parametrize("scene", ["No route exists", "Shortest is not cheapest"])
+def test_a_scene_s_algorithm_stays_with_the_scene(player, scene):
+    picker = player.page.locator("#algorithm")
+    player.choose("Algorithm", "dijkstra")
+    player.shift_click(0, 9)
+    player.walk((6, 4))
+    player.press(scene)
+    expect(player.page.locator("#lesson")).to_be_visible()
+    player.reopen("edited")
+    route = player.copied_route()
+    assert (route.algorithm, route.cost) == ("dijkstra", 8)
+    for leave in (lambda: player.open("S.G"), lambda: player.press("Walk")):
+        player.press(scene)
+        expect(player.page.locator("#lesson")).to_be_visible()
+        leave()
+        expect(picker).to_have_value("dijkstra")
+        assert player.copied_route().algorithm == "dijkstra"
+
+
+def test_a_question_that_no_walk_has_answered_takes_the_picker_s_algorithm(player):
+    player.choose("Algorithm", "bfs")
+    player.open("S~G\n...")
+    assert player.copied_route().cost == 6
+    player.choose("Algorithm", "dijkstra")
+    assert player.copied_route().cost == 4
+    player.press("Compare", "Walk")
+    assert player.copied_route().cost == 4

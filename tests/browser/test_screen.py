@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import waygrid as wg
 from scripts.chromium import point_at
+from waygrid.playground.scenes import SCENES
 
 TERRAIN, SEARCH = 0, 1
 
@@ -93,3 +95,69 @@ def test_a_wall_shows_when_cells_share_a_pixel(player, moves):
     for cell in rocks:
         row, column = player.pixel_of(*cell)
         assert is_rock[row - 2 : row + 3, column - 2 : column + 3].any(), cell
+
+
+@pytest.fixture
+def small_phone(visit):
+    size = {"width": 375, "height": 667}
+    return visit(viewport=size, has_touch=True, is_mobile=True, reduced_motion="reduce")
+
+
+def are_in_view(player, *selectors):
+    """Whether all of each is on the screen, with nothing over it or cutting it off."""
+    script = """(selector) => {
+        const part = document.querySelector(selector);
+        const {left, top, right, bottom} = part.getClientRects()[0];
+        const isAt = (y) => part.contains(document.elementFromPoint((left + right) / 2, y));
+        return isAt(top + 2) && isAt(bottom - 2);
+    }"""
+    return {selector: player.page.evaluate(script, selector) for selector in selectors} == (
+        dict.fromkeys(selectors, True)
+    )
+
+
+def test_a_finger_paints_a_vertical_wall_in_flow(small_phone):
+    small_phone.open(wg.Grid.from_costs(np.ones((10, 10))))
+    small_phone.press("Flow")
+    small_phone.page.get_by_role("switch", name="Paint").tap()
+    small_phone.page.evaluate("scrollTo(0, 0)")
+    small_phone.swipe([(2, y) for y in range(8, 0, -1)])
+    assert small_phone.download().costs[1:9, 2].tolist() == [wg.WALL] * 8
+
+
+def test_a_scene_s_lesson_is_in_view_with_its_map(small_phone):
+    for scene in SCENES:
+        small_phone.press(scene.title)
+        expect(small_phone.page.locator("#lesson-title")).to_have_text(scene.title)
+        assert are_in_view(small_phone, "#lesson", "#board-0"), scene.title
+    small_phone.hears("12 chicks.")
+    assert are_in_view(small_phone, "#crowd-count")
+
+
+@pytest.mark.parametrize("scene", [None, "Heading straight for the goal gets stuck"])
+def test_explain_s_line_picture_and_buttons_are_in_view_together(small_phone, scene):
+    small_phone.press(scene or "Explain")
+    if not scene:
+        small_phone.tap(6, 4)
+    small_phone.hears("cells expanded")
+    parts = "#board-0", "#listing [aria-current]", "#forward", "#previous-event", "#next-event"
+    for _ in range(5):
+        assert are_in_view(small_phone, *parts)
+        small_phone.page.locator("#next-event").tap()
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 667), (768, 1024), (1024, 768)])
+def test_three_panes_have_room_for_their_maps_and_figures(visit, width, height):
+    player = visit(viewport={"width": width, "height": height}, reduced_motion="reduce")
+    player.open("S.........\n" + "..........\n" * 9)
+    player.press("Compare")
+    player.page.get_by_label("Compare three").check()
+    player.choose("First algorithm", "auto")
+    player.board.scroll_into_view_if_needed()
+    player.click(6, 4)
+    figures = player.page.locator("#score-0")
+    expect(figures).to_contain_text("Jump points")
+    assert figures.evaluate("(text) => text.scrollHeight <= text.clientHeight")
+    boxes = [board.bounding_box() for board in player.page.locator(".board").all()]
+    assert len({(round(box["width"]), round(box["height"])) for box in boxes}) == 1
+    assert player.cell_size() * 10 >= 170

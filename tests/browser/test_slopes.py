@@ -1,5 +1,6 @@
 """A map with heights, in the page."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import waygrid as wg
+from browser.player import TEXTS
 
 RIDGE = Path(__file__).parents[2] / "examples" / "maps" / "ridge.tif"
 
@@ -53,3 +55,71 @@ def test_the_walker_goes_round_a_hill_and_the_python_does_too(player):
     player.hears("Copied the Python")
     player.press("Share link")
     player.hears("A link cannot hold heights.")
+
+
+def test_a_raster_of_heights_points_to_slope_and_then_shows_times(player):
+    player.upload("ridge.tif", RIDGE.read_bytes())
+    player.hears("for heights, press “Walk its slopes”")
+    player.press("Walk its slopes")
+    expect(player.page.locator("#heights-note")).to_be_hidden()
+    player.hover(180, 20)
+    expect(player.hint).to_contain_text(re.compile(r"steps, time (\d+ h|\d+ min)"))
+    expect(player.page.locator("#picked")).to_contain_text("Auto picked")
+    expect(player.page.locator("#picked")).not_to_contain_text("sweep")
+
+
+def test_times_are_shown_as_times_in_every_mode(visit):
+    player = visit(reduced_motion="reduce")
+    grid = wg.Grid.from_elevation(np.zeros((1, 7)), slope="langmuir", cell_size=1000)
+    grid.start = 0, 0
+    player.open(grid)  # 12 minutes for each step
+    player.walk((6, 0))
+    player.hears("in 6 steps for a time of 1 h 12 min.")
+    assert [2, 0, "24m"] in player.page.evaluate(TEXTS, 2)
+    player.press("Explain")
+    player.hears("6 steps, time 1 h 12 min,")
+    player.press("Flow")
+    player.hears("Arrows lead")
+    player.hover(5, 0)
+    player.hears("1 step, time 12 min.")
+    player.press("Range")
+    player.fill(Budget=750)
+    player.hears("a budget of 12 min 30 s reaches 1 cell.")
+
+
+def test_too_steep_is_told_from_walled_off(visit):
+    player = visit(reduced_motion="reduce")
+    grid = wg.Grid.from_elevation([[0, 0, 9, 9, 9, 9]], max_grade=0.5, cell_size=10)
+    grid.start, grid[4, 0] = (0, 0), wg.WALL
+    player.open(grid)
+    for mode in ("Walk", "Explain"):
+        player.press(mode)
+        player.click(5, 0)
+        expect(player.page.locator("#news")).to_contain_text("(5, 0): it is walled off.")
+        player.click(3, 0)
+        expect(player.page.locator("#news")).to_contain_text("every way there is too steep.")
+    expect(player.page.locator("#trip-skip")).to_contain_text("(2, 0), too steep")
+    player.press("Flow")
+    player.hears("Arrows lead")
+    player.hover(0, 0)
+    player.hears("No arrows lead from (0, 0): every way is too steep.")
+
+
+def test_cells_with_no_height_are_never_drawn_open(player):
+    def agrees_with_the_engine():
+        shown = player.read("world", "[...world.map.costs]")
+        grid = player.download()
+        assert shown == grid.costs.ravel().tolist()
+        assert np.array_equal(grid.costs == wg.WALL, np.isnan(grid.heights))
+
+    player.open(wg.Grid.from_elevation([[0, 0, 0, 0], [0, np.nan, 0, np.nan]], cell_size=10))
+    player.press("Build", "Mud")
+    player.drag((1, 1), (2, 1))
+    expect(player.message).to_contain_text("Cells that have no height stay walls")
+    agrees_with_the_engine()
+    player.resize(6, 3)
+    player.hears("the new cells have none, and are walls")
+    agrees_with_the_engine()
+    player.reload()
+    agrees_with_the_engine()
+    assert player.download()[2, 1] == 5

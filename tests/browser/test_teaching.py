@@ -203,3 +203,83 @@ def test_a_search_that_is_cut_short_gives_its_true_length(visit, monkeypatch):
     assert player.numbers(layer=1)[7, 4] == 7
     player.scrub(20)
     player.hears("Trip 20 of 49")
+
+
+# The trips at which the page's own state contradicts the listing.
+CONTRADICTIONS = """async ([start, goal, algorithm]) => {
+    const modules = [import("/engine.js"), import("/replay.js")];
+    const [{ask}, {Replay, FRONTIER, TAKEN}] = await Promise.all(modules);
+    const replay = new Replay(await ask("trace", {start, goal, algorithm}), start, goal);
+    const times = Array.from({length: replay.trips}, (_, i) => i + 1);
+    return [replay.trips, times.filter((time) => {
+        const [{cell}, waiting] = [replay.trip(time), [...replay.frontier(time - 1)]];
+        const priority = (at) => replay.way(at, time - 1).cost + replay.way(at, time - 1).heuristic;
+        return waiting.some((other) => priority(other) < priority(cell) - 1e-6)
+            || new Set(waiting).size < waiting.length
+            || replay.stage(cell, time - 1) !== FRONTIER || replay.stage(cell, time) !== TAKEN;
+    }).length];
+}"""
+
+
+@pytest.mark.parametrize(("seed", "moves"), [(1, 8), (4, 4)])
+def test_each_trip_takes_the_least_cell_and_takes_it_once(still, seed, moves):
+    still.open(generate.hills(100, 100, seed=seed, moves=moves))
+    for algorithm in ("astar", "jpsw", "auto"):
+        trips, wrong = still.page.evaluate(CONTRADICTIONS, [1010, 9090, algorithm])
+        assert (trips > 500, wrong) == (True, 0), algorithm
+
+
+def test_a_search_that_is_cut_short_ends_on_the_line_of_its_outcome(still, monkeypatch):
+    monkeypatch.setattr("waygrid.playground.recording.MAX_TRIPS", 20)
+    still.press("Explain")
+    still.click(5, 4)
+    still.hears("No route, 70 cells expanded. Only the first 20 trips are shown.")
+    expect(still.page.locator("#listing .ran")).to_have_text(["return None # no route"])
+    expect(still.page.locator("#listing [aria-current]")).to_have_text("return None # no route")
+
+
+@pytest.mark.parametrize("goal", [(2, 0), (4, 0)], ids=["a route", "none"])
+def test_previous_event_retraces_next_event(still, goal):
+    def seen():
+        return still.caption.text_content(), still.page.locator("[aria-current]").text_content()
+
+    still.open("S..#.")
+    still.press("Explain")
+    still.choose("Algorithm", "dijkstra")
+    still.click(*goal)
+    still.hears("cells expanded")
+    outcome = seen()
+    still.scrub(0)
+    forwards = [seen()]
+    while forwards[-1] != outcome:
+        still.press("Next event")
+        forwards.append(seen())
+    assert len(forwards) > 8
+    for earlier in reversed(forwards[:-1]):
+        still.press("Previous event")
+        assert seen() == earlier
+
+
+def test_the_cross_on_a_skipped_cell_keeps_clear_of_its_cost(still):
+    still.open(wg.Grid.from_text("Sa..", legend={"a": 888}))
+    explain(still, "astar", (3, 0))
+    (row, column), size = still.pixel_of(1, 0), int(still.cell_size())
+    corner = np.s_[row - size // 2 : row - size // 4, column : column + size // 2]
+    digits = np.s_[row - size // 5 : row + size // 5, column - size // 3 : column + size // 3]
+    still.scrub(2)
+    pictures = []
+    for _ in ("take", "skip"):
+        still.press("Next event")
+        pictures.append(still.picture(layer=1))
+    expect(still.page.locator("#trip-skip")).to_contain_text("(1, 0)")
+    assert not np.array_equal(pictures[0][corner], pictures[1][corner])
+    assert np.array_equal(pictures[0][digits], pictures[1][digits])
+
+
+def test_a_route_that_leaves_the_parents_says_why(still):
+    why = still.page.get_by_text("Why does the route leave the arrows?")
+    still.open("S.........\n" + "..........\n" * 4)
+    explain(still, "auto", (6, 4))
+    expect(why).to_be_visible()
+    explain(still, "dijkstra", (6, 3))
+    expect(why).to_be_hidden()

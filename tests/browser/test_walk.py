@@ -1,5 +1,10 @@
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
+
+import waygrid as wg
+from scripts import chromium
 
 
 def previews(player):
@@ -125,3 +130,26 @@ def test_zoom_and_pan(player):
     player.hears("Route to (6, 4)")
     player.press("Fit")
     assert player.cell_size() < 120
+
+
+def test_reset_brings_the_fox_into_view(player):
+    player.open("S" + "." * 59)
+    player.walk((59, 0))
+    player.hover(59, 0)
+    player.page.mouse.wheel(0, -1000)
+    player.waits_for("camera", "!camera.shows(0)")
+    player.press("Reset")
+    assert player.read("camera", "camera.shows(0) && !camera.fitted")
+
+
+def test_a_walk_carries_on_when_the_server_is_back(visit):
+    grid = wg.Grid.from_text("S" + "~" * 59)
+    with chromium.serving(grid, "a") as address:
+        player = visit(address)
+        player.click(59, 0)
+        player.waits_for("walker", "walker.cell > 0")
+    player.hears("The server has gone away")
+    player.choose("Speed", "256")
+    with chromium.serving(grid, "a", urlsplit(address).port):
+        player.hears("Reached (59, 0) in 59 steps")
+    player.expects_failed_requests()

@@ -15,11 +15,15 @@ const ALGORITHMS = [
   ["dfs", "DFS", "any route"],
 ];
 
+/** Auto may pick this one, but no picker offers it. */
+const SWEEP = ["sweep", "A*, a block of cells at a time"];
+
 /** The ids of Compare's pickers. */
 export const RIVALS = ["rival-0", "rival-1", "rival-2"];
 
 /** @param {string} name the engine's */
-export const titleOf = (name) => ALGORITHMS.find(([each]) => each === name)?.[1] ?? name;
+export const titleOf = (name) =>
+  [...ALGORITHMS, SWEEP].find(([each]) => each === name)?.[1] ?? name;
 
 /** A message from the engine, with the page's names in it. @param {string} text */
 export const withTitles = (text) =>
@@ -34,9 +38,40 @@ export function showPick(name) {
   element("picked").textContent = shown ? `Auto picked “${titleOf(name)}”.` : "";
 }
 
-const DEFAULTS = ["auto", "bfs", "dijkstra", "astar"];
-["algorithm", ...RIVALS].forEach((id, i) => {
+/** What the user chose in each picker, by its id. A scene or a reopened map may show another.
+ * @type {Record<string, string>} */
+export const chosen = {
+  algorithm: "auto",
+  "rival-0": "bfs",
+  "rival-1": "dijkstra",
+  "rival-2": "astar",
+};
+let lent = false;
+
+/** @param {string} id @param {string} name */
+export function choose(id, name) {
+  chosen[id] = select(id).value = name;
+}
+
+/** Set a picker for a scene, until its map or its mode is left. @param {string} id @param {string} name */
+export function lendPicker(id, name) {
+  select(id).value = name;
+  lent = true;
+}
+
+export function takeBackPickers() {
+  if (lent) for (const [id, name] of Object.entries(chosen)) select(id).value = name;
+  lent = false;
+}
+
+for (const id of Object.keys(chosen)) {
   for (const [name, ...words] of ALGORITHMS) select(id).append(new Option(words.join(": "), name));
-  select(id).value = DEFAULTS[i];
-});
+  select(id).value = chosen[id];
+  select(id).addEventListener("change", () => choose(id, select(id).value));
+}
 world.onAnyChange(() => showPick(null));
+world.onReplace.push((map, old) => {
+  if (map.id === old.id) return;
+  takeBackPickers();
+  select("algorithm").value = map.question.algorithm;
+});

@@ -12,9 +12,11 @@ import { number } from "./words.js";
 export const wantsLine = () => mode() === "walk" && input("any-angle").checked;
 
 /** A sentence on a route's line, to follow the one on its steps. @param {Route} route */
-export function aboutLine({ lineCost, lineRefusal }) {
+export function aboutLine({ cost, costAsLine = cost, lineCost, lineRefusal }) {
   if (lineRefusal) return ` ${inPageWords(lineRefusal)}`;
-  return lineCost === undefined ? "" : ` At any angle it costs ${number(lineCost)}.`;
+  if (lineCost === undefined) return "";
+  if (number(costAsLine) === number(cost)) return ` At any angle it costs ${number(lineCost)}.`;
+  return ` Priced by the length in each cell, it costs ${number(costAsLine)}, and at any angle ${number(lineCost)}.`;
 }
 
 /** @param {import("./art.js").Pen} g @param {Route | undefined} route */

@@ -69,22 +69,25 @@ export const SHADES = NAMED.length + LEVELS + 1;
 /** The log2 of the costs that get the slope's colour and the peak's. */
 let relief = USUAL_RELIEF;
 
-// A raster's costs can have any scale, so the colours stretch to fit them.
-world.onReplace.push(({ costs }) => {
+/** A raster's costs can have any scale, so the colours stretch to fit them. @param {Float64Array} costs */
+export function reliefOf(costs) {
   let [least, most] = [WALL, 0];
   for (let i = 0; i < costs.length; i++) {
     if (costs[i] > 0 && costs[i] < least) least = costs[i];
     if (costs[i] < WALL && costs[i] > most) most = costs[i];
   }
   const usual = least >= most || (most > 1 && most < 16);
-  relief = usual ? USUAL_RELIEF : [Math.log2(least), Math.log2(most)];
+  return usual ? USUAL_RELIEF : [Math.log2(least), Math.log2(most)];
+}
+world.onReplace.push(({ costs }) => {
+  relief = reliefOf(costs);
 });
 
 /** Costs that look alike have one shade, a number below SHADES. @param {number} cost */
-export function shadeOf(cost) {
+export function shadeOf(cost, [low, high] = relief) {
   const named = NAMED.indexOf(cost);
   if (named >= 0) return named;
-  const height = (Math.log2(cost) - relief[0]) / (relief[1] - relief[0]) || 0;
+  const height = (Math.log2(cost) - low) / (high - low) || 0;
   return NAMED.length + Math.round(Math.min(Math.max(height, 0), 1) * LEVELS);
 }
 
@@ -208,8 +211,8 @@ export function drawSign(g, kind, outline = SQUARE) {
     stroke(g, c.paper, 0.22, "M.2 .8V.3H.82");
     stroke(g, c.jump, 0.13, "M.2 .8V.3H.82");
   } else if (kind === "skipped") {
-    fill(g, c.paper, oval(0.78, 0.22, 0.19));
-    stroke(g, c.wrong, 0.065, "M.7 .14L.86 .3M.86 .14L.7 .3");
+    fill(g, c.paper, oval(0.5, 0.5, 0.3));
+    stroke(g, c.wrong, 0.11, "M.37 .37L.63 .63M.63 .37L.37 .63");
   } else if (kind === "barred") {
     fill(g, "#b91c1c66", outline);
     stroke(g, "#fff", 0.17, "M.3 .3L.7 .7M.7 .3L.3 .7");

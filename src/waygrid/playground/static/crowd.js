@@ -9,7 +9,7 @@ import { ask, Latest } from "./engine.js";
 import { lattice } from "./lattice.js";
 import { drawChick } from "./marks.js";
 import { report } from "./status.js";
-import { number } from "./words.js";
+import { counted, number } from "./words.js";
 import { WALL, world } from "./world.js";
 
 const TICK = 240; // milliseconds, whatever the ground costs
@@ -27,6 +27,7 @@ class Crowd {
   /** Whether no more ticks are needed until something changes. */ still = true;
   /** @type {Tick | null} */ #next = null;
   #waiting = false;
+  #size = 0; // that was asked for
   #asking = new Latest();
 
   /** Stand still, and forget any tick that was asked for. */
@@ -39,16 +40,37 @@ class Crowd {
 
   clear() {
     this.halt();
-    Object.assign(this, { from: [], cells: [], progress: 1, arrived: 0 });
+    Object.assign(this, { from: [], cells: [], progress: 1 });
+    this.dropCount();
+  }
+
+  /** The count was of other goals, or of another map. */
+  dropCount() {
+    this.arrived = 0;
     element("crowd-count").textContent = "";
   }
 
-  /** Set off for these goals, with new chicks for any that are missing or under a rock.
+  /** Show the count, and why the crowd is not as it was asked to be. @param {string[]} sentences */
+  #showCount(...sentences) {
+    const { cells, goals } = this;
+    element("crowd-count").textContent = [
+      ...sentences,
+      cells.length < this.#size && `There is room for only ${cells.length} of the ${this.#size}.`,
+      goals[0] === goals[1] && "Both flocks go to the fox: pick another cell to part them.",
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+
+  /** Set off for these goals, once those under a rock have stepped aside and any missing have hatched.
    * @param {number[]} goals @param {number} size @param {() => void} then */
   muster(goals, size, then) {
     this.halt();
+    this.dropCount();
     this.goals = goals;
+    this.#size = size;
     const setOff = () => {
+      this.#showCount(`${counted(this.cells.length, "chick")}.`);
       this.still = !this.cells.length;
       then();
     };
@@ -59,7 +81,6 @@ class Crowd {
       (/** @type {{cells: number[]}} */ { cells }) => {
         this.from = cells.map((cell, i) => (cell === this.cells[i] ? this.from[i] : cell));
         this.cells = cells;
-        element("crowd-count").textContent = "";
         redraw("actors");
         setOff();
       },
@@ -99,11 +120,13 @@ class Crowd {
     this.#next = null;
     this.#waiting = false;
     this.still = jammed || (!moved && !onTheWay);
-    element("crowd-count").textContent = [
+    const barrier =
+      (world.map.elevation?.maxGrade ?? null) === null ? "Walled off" : "Walled off, or too steep";
+    this.#showCount(
       `Arrived: ${number(arrived)} of ${number(cells.length)}.`,
-      cutOff ? `Walled off: ${number(cutOff)}.` : "",
+      cutOff ? `${barrier}: ${number(cutOff)}.` : "",
       jammed ? `Stuck: ${number(onTheWay)}.` : "",
-    ].join(" ");
+    );
   }
 
   /** @param {import("./art.js").Pen} g */

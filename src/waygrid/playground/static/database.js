@@ -9,14 +9,18 @@
 //            [id, "heights", number] a slab of the heights, if the map has any
 //            [id, "patch", number]   the costs and links of some cells as they are now
 //            [id, "step", key]       one step of the undo history
+//            [id, "step", key, "costs" or "heights", number]  a slab of the map before a resize
 
-import { cellsIn } from "./world.js";
+import { thumbnailOf } from "./thumbnail.js";
+import { cellsIn, lacksHeight, WALL } from "./world.js";
 
 /**
  * @typedef {import("./world.js").GridMap} GridMap
  * @typedef {import("./world.js").Change} Change
+ * @typedef {Map<Change, {key: string, size: number}>} StoredSteps
  * @typedef {Omit<GridMap, "costs" | "heights" | "links" | "blocks" | "placement" | "undos" | "redos"> &
- *   {undos: string[], redos: string[], usedAt: number}} Entry
+ *   {undos: string[], redos: string[], usedAt: number,
+ *   thumbnail?: import("./thumbnail.js").Thumbnail}} Entry
  */
 
 /** 32 KB of costs. Browsers write a value of over 64 KB by a slower way, which a reload can cut. */
@@ -25,8 +29,10 @@ const PATCH_CELLS = 4096;
 const SLAB_CELLS = 2 ** 20;
 
 /** Of each map in the database, the steps that are there too. A stroke can grow after that.
- * @type {WeakMap<GridMap, Map<Change, {key: string, size: number}>>} */
+ * @type {WeakMap<GridMap, StoredSteps>} */
 const storedSteps = new WeakMap();
+/** @type {WeakMap<GridMap, object>} */
+const lastWrites = new WeakMap();
 /** @type {IDBDatabase | null} */
 let database = null;
 
@@ -51,18 +57,43 @@ function begin(access) {
   if (!database) throw new Error("This browser does not let the page keep maps.");
   const transaction = database.transaction(["entries", "parts"], access);
   const [entries, parts] = ["entries", "parts"].map((name) => transaction.objectStore(name));
+  let isCommitting = false;
   /** Committing at once lets the write finish even if the page is closing. */
   const commit = () =>
     new Promise((resolve, reject) => {
+      isCommitting = true;
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
       transaction.commit();
     });
-  return { entries, parts, commit };
+  const abort = () => isCommitting || transaction.abort();
+  return { entries, parts, commit, abort };
 }
 
-/** An array sorts after any string, so this spans all of a map's parts. @param {string} id */
-const partsOf = (id) => IDBKeyRange.bound([id], [id, []]);
+/** An array sorts after any string, so this spans all keys that begin alike. @param {string[]} prefix */
+const partsOf = (...prefix) => IDBKeyRange.bound(prefix, [...prefix, []]);
+
+/** @param {IDBObjectStore} parts @param {string[]} prefix @param {Partial<GridMap>} layers */
+function putSlabs(parts, prefix, { costs, heights }) {
+  for (const [name, layer] of Object.entries({ costs, heights })) {
+    for (let first = 0; layer && first < layer.length; first += SLAB_CELLS)
+      parts.put(layer.slice(first, first + SLAB_CELLS), [...prefix, name, first / SLAB_CELLS]);
+  }
+}
+
+/** @param {any} layers with their size @param {string} name @param {number} slab @param {Float64Array} values */
+function readSlab(layers, name, slab, values) {
+  layers[name] ??= new Float64Array(layers.width * layers.height);
+  layers[name].set(values, slab * SLAB_CELLS);
+}
+
+/** @param {IDBObjectStore} parts @param {string[]} key @param {Change} change */
+function putStep(parts, key, change) {
+  if ("fields" in change && change.fields.costs) {
+    parts.put({ fields: { ...change.fields, costs: null, heights: null } }, key);
+    putSlabs(parts, key, change.fields);
+  } else parts.put(change, key);
+}
 
 /** The number of the patch that holds a cell. @param {number} cell */
 export const patchOf = (cell) => Math.floor(cell / PATCH_CELLS);
@@ -70,40 +101,48 @@ export const patchOf = (cell) => Math.floor(cell / PATCH_CELLS);
 /** Write what has changed, or all of a map that is not in the database yet.
  * @param {GridMap} map @param {Iterable<number>} patches those that have edited cells */
 export async function write(map, patches) {
+  const [transaction, before] = [begin("readwrite"), storedSteps.get(map)];
+  lastWrites.set(map, transaction);
+  storedSteps.delete(map); // until this write is known to have worked, the next must be whole
+  try {
+    const steps = putMap(transaction, map, patches, before);
+    if (before) storedSteps.set(map, steps); // but patches may queue, as they do when a tab closes
+    await transaction.commit();
+    if (lastWrites.get(map) === transaction) storedSteps.set(map, steps);
+  } catch (error) {
+    storedSteps.delete(map);
+    lastWrites.delete(map);
+    transaction.abort();
+    throw error;
+  }
+}
+
+/** @param {ReturnType<typeof begin>} transaction @param {GridMap} map @param {Iterable<number>} patches
+ * @param {StoredSteps | undefined} before without it, the map is written whole @returns {StoredSteps} */
+function putMap({ entries, parts }, map, patches, before) {
   const { costs, heights, links, blocks, placement, undos, redos, key: _, ...small } = map;
-  const { entries, parts, commit } = begin("readwrite");
-  const before = storedSteps.get(map);
-  storedSteps.delete(map); // if this write fails, its patches are lost, so the next must be whole
   if (before) {
     for (const number of patches) parts.put(patch(map, number), [map.id, "patch", number]);
   } else {
     parts.delete(partsOf(map.id));
     parts.put({ links, blocks, placement }, [map.id, "base"]);
-    for (let first = 0; first < costs.length; first += SLAB_CELLS) {
-      const [end, slab] = [first + SLAB_CELLS, first / SLAB_CELLS];
-      parts.put(costs.slice(first, end), [map.id, "costs", slab]);
-      if (heights) parts.put(heights.slice(first, end), [map.id, "heights", slab]);
-    }
+    putSlabs(parts, [map.id], { costs, heights });
   }
 
   const steps = new Map();
   for (const change of [...undos, ...redos]) {
     const [old, size] = [before?.get(change), cellsIn(change)];
     const key = old?.key ?? crypto.randomUUID();
-    if (old?.size !== size) parts.put(change, [map.id, "step", key]);
+    if (old?.size !== size) putStep(parts, [map.id, "step", key], change);
     steps.set(change, { key, size });
   }
   for (const [change, { key }] of before ?? []) {
-    if (!steps.has(change)) parts.delete([map.id, "step", key]);
+    if (!steps.has(change)) parts.delete(partsOf(map.id, "step", key));
   }
   const keysOf = (/** @type {Change[]} */ list) => list.map((change) => steps.get(change).key);
-  entries.put({ ...small, undos: keysOf(undos), redos: keysOf(redos), usedAt: Date.now() });
-
-  storedSteps.set(map, steps);
-  await commit().catch((error) => {
-    storedSteps.delete(map);
-    throw error;
-  });
+  const history = { undos: keysOf(undos), redos: keysOf(redos) };
+  entries.put({ ...small, ...history, usedAt: Date.now(), thumbnail: thumbnailOf(map) });
+  return steps;
 }
 
 /** @param {GridMap} map @param {number} number */
@@ -123,22 +162,30 @@ export async function read(id) {
   ]);
   if (!entry) return null;
   // The parts come sorted by key, so the base is first and the patches follow the slabs.
-  const { usedAt: _, ...small } = entry;
-  const map = { ...small, ...values[0], costs: new Float64Array(entry.width * entry.height) };
-  map.heights = entry.elevation ? new Float64Array(map.costs.length) : null;
-  const [changes, steps] = [new Map(), new Map()];
-  /** @type {any[][]} */ (keys).forEach(([, kind, key], place) => {
+  const { usedAt: _, thumbnail: __, previous, next, ...small } = entry;
+  const map = { portalOrder: [], ...small, ...values[0], heights: null };
+  const changes = new Map();
+  /** @type {any[][]} */ (keys).forEach(([, kind, key, layer, slab], place) => {
     const value = values[place];
-    if (kind === "costs") map.costs.set(value, key * SLAB_CELLS);
-    if (kind === "heights") map.heights.set(value, key * SLAB_CELLS);
-    if (kind === "patch") applyPatch(map, key, value);
-    if (kind !== "step") return;
-    changes.set(key, value);
-    steps.set(value, { key, size: cellsIn(value) });
+    if (kind === "costs" || kind === "heights") readSlab(map, kind, key, value);
+    else if (kind === "patch") applyPatch(map, key, value);
+    else if (layer) readSlab(changes.get(key).fields, layer, slab, value);
+    else if (kind === "step") changes.set(key, value);
   });
-  map.undos = entry.undos.map((/** @type {string} */ key) => changes.get(key));
-  map.redos = entry.redos.map((/** @type {string} */ key) => changes.get(key));
-  storedSteps.set(map, steps);
+  // Older entries name the maps before and after, and may have paint on cells with no height.
+  const historyOf = (/** @type {string[]} */ list, /** @type {string?} */ mapId) => [
+    ...(mapId ? [{ mapId }] : []),
+    ...list.map((key) => changes.get(key)),
+  ];
+  Object.assign(map, {
+    undos: historyOf(entry.undos, previous),
+    redos: historyOf(entry.redos, next),
+  });
+  for (let cell = 0; map.heights && cell < map.costs.length; cell++) {
+    if (lacksHeight(map, cell)) map.costs[cell] = WALL;
+  }
+  const steps = [...changes].map(([key, change]) => [change, { key, size: cellsIn(change) }]);
+  storedSteps.set(map, new Map(/** @type {any[]} */ (steps)));
   return map;
 }
 
@@ -157,6 +204,17 @@ function applyPatch(map, number, { costs, exits }) {
 export async function list() {
   const entries = await answerTo(begin("readonly").entries.getAll());
   return entries.sort((a, b) => b.usedAt - a.usedAt);
+}
+
+/** Give an older entry the thumbnail that it lacks, and return that. @param {string} id */
+export async function addThumbnail(id) {
+  const map = await read(id);
+  if (!map) return undefined;
+  const [thumbnail, { entries, commit }] = [thumbnailOf(map), begin("readwrite")];
+  const entry = await answerTo(entries.get(id));
+  if (entry) entries.put({ thumbnail, ...entry });
+  await commit();
+  return thumbnail;
 }
 
 /** @param {string} id */

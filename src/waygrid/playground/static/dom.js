@@ -39,6 +39,16 @@ export function choice(id, changed) {
   return choose;
 }
 
+/** For a button that changes what is under the pointer: a double click then counts as one. */
+export function ignoreSecondClick() {
+  const ignore = (/** @type {MouseEvent} */ event) => {
+    if (event.detail < 2) return removeEventListener("click", ignore, true);
+    event.stopPropagation();
+    event.preventDefault();
+  };
+  addEventListener("click", ignore, true);
+}
+
 /** @param {HTMLCanvasElement} canvas */
 export function pen(canvas) {
   const context = canvas.getContext("2d");

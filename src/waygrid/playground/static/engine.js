@@ -1,8 +1,8 @@
 // Asks the Python engine. The server keeps a copy of the map, and is sent only the edits.
 
 import { withTitles } from "./algorithms.js";
-import { retract } from "./status.js";
-import { flatten, newMap, world } from "./world.js";
+import { LastingError, retract } from "./status.js";
+import { flatten, gather, newMap, world } from "./world.js";
 
 const MAX_EDITS = 20000; // beyond this the whole map, deflated, is the smaller message
 const RETRY_TIME = 1000; // milliseconds between looks for a server that has gone
@@ -20,6 +20,7 @@ const ARRAYS = { float64: Float64Array, int32: Int32Array, uint8: Uint8Array };
  * @property {Float64Array} runningCosts
  * @property {Float64Array} [line] at any angle, if asked for: x and y in turn, in cells
  * @property {number} [lineCost]
+ * @property {number} [costAsLine] of the route's own steps, if they are priced as the line is
  * @property {string} [lineRefusal] why this map has no such line
  *
  * @typedef {import("./world.js").GridMap} GridMap
@@ -27,6 +28,8 @@ const ARRAYS = { float64: Float64Array, int32: Int32Array, uint8: Uint8Array };
 
 /** The engine says that the request is wrong. */
 export class Refused extends Error {}
+/** The server does not answer. The page looks for it until it does. */
+export class ServerGone extends LastingError {}
 /** The server has dropped its copy of the map. */
 class Forgotten extends Error {}
 
@@ -52,14 +55,7 @@ world.onMoves.push(() => noteEdit([]));
 export const message = (fields, ...parts) => new Blob([JSON.stringify(fields), "\n", ...parts]);
 
 /** A map as the server writes it, with its links in one list. @param {any} fields @returns {GridMap} */
-export function toMap(fields) {
-  /** @type {import("./world.js").Links} */
-  const links = new Map();
-  for (const [from, ...exit] of fields.links) {
-    if (!links.get(from)?.push(exit)) links.set(from, [exit]);
-  }
-  return newMap({ ...fields, links });
-}
+export const toMap = (fields) => newMap({ ...fields, links: gather(fields.links) });
 
 /** The layout of a reply is in wire.py.
  * @param {string} path @param {BodyInit} [body] @returns {Promise<any>} */
@@ -70,7 +66,7 @@ export async function post(path, body) {
     [status, data] = [response.status, await response.arrayBuffer()];
   } catch {
     if (!retry) retry = setTimeout(lookForServer, RETRY_TIME);
-    throw new Error(GONE);
+    throw new ServerGone(GONE);
   }
   retract(GONE);
   const decoder = new TextDecoder();

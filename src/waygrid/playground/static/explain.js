@@ -12,10 +12,17 @@ import { showListing } from "./listing.js";
 import { question, setQuestion } from "./question.js";
 import { Replay } from "./replay.js";
 import { drawReplay } from "./replay-picture.js";
-import { figures, fillPanel, headline, raceHeadline, whyHeuristicIsZero } from "./replay-words.js";
-import { caption, report, retract, say } from "./status.js";
+import {
+  figures,
+  fillPanel,
+  headline,
+  raceHeadline,
+  whyHeuristicIsZero,
+  whyRouteDiffers,
+} from "./replay-words.js";
+import { caption, keepSaying, report, retract, say } from "./status.js";
 import { walker } from "./walker.js";
-import { WALL, world } from "./world.js";
+import { world } from "./world.js";
 
 /** @typedef {import("./replay.js").Moment} Moment */
 /** @typedef {"play" | "end" | Moment} Opening what to show once the searches are in */
@@ -65,7 +72,8 @@ export function record(opening = "end") {
   if (goal === null) return caption("Pick a goal on the map, or a scene.");
 
   const algorithms = pickers.map((id) => select(id).value);
-  setQuestion({ algorithm: algorithms[0] });
+  // A look at Compare, with whatever its pickers hold, must not change a map's question.
+  if (algorithms.length === 1) setQuestion({ algorithm: algorithms[0] });
   caption("Searching…");
   awaited = opening;
   const trace = (/** @type {string} */ algorithm) =>
@@ -80,7 +88,7 @@ export function record(opening = "end") {
       awaited = null;
       const refused = answers.filter((answer) => answer instanceof Refused);
       refusals = [...new Set(refused.map(({ message }) => message))].join(" ");
-      if (refusals) say(refusals);
+      if (refusals) keepSaying(refusals);
       caption("");
       adopt(answers.map((answer) => (answer instanceof Replay ? answer : null)));
       if (typeof opening === "object") show(opening.time, opening.event);
@@ -107,7 +115,9 @@ function adopt(found) {
     const absent = replay === null ? "It cannot run on this map." : "";
     element(`score-${i}`).textContent = replay ? picks[i] + figures(replay) : absent;
   }
-  const why = running().map(whyHeuristicIsZero).find(Boolean) ?? "";
+  const why = [whyHeuristicIsZero, whyRouteDiffers]
+    .flatMap((reason) => running().map(reason).find(Boolean) ?? [])
+    .join("\n\n");
   element("search-note").textContent = why;
   element("search-notes").hidden = !why;
   if (replays.length === 1) showPick(replays[0]?.recording.algorithm ?? null);
@@ -118,9 +128,8 @@ function adopt(found) {
 
 /** Make this cell the goal. @param {number} cell */
 export function explain(cell) {
-  const { start } = question();
-  walker.put(world.map.costs[start] === WALL ? walker.cell : start); // its trail is of an old goal
-  setQuestion({ start: walker.cell, goal: cell });
+  walker.put(question().start); // its trail is of an old goal
+  setQuestion({ goal: cell, algorithm: select(pickers[0]).value });
   say("");
   record("play");
   scrubber.focus({ preventScroll: true }); // so that Left and Right step at once
@@ -130,8 +139,10 @@ export function explain(cell) {
 function eventsOf(replay) {
   const { status, expanded } = replay.recording;
   const events = replay.at(moment).trip?.events ?? [moment.time ? "follow" : "start"];
-  const ended = moment.time >= expanded && moment.event === null;
-  return ended && status !== "FOUND" ? [...events, "fail"] : events;
+  if (moment.time < replay.duration || moment.event !== null) return events;
+  const outcome = status === "FOUND" ? "follow" : "fail";
+  // The last trip of a recording that was cut short is not the one that led to the outcome.
+  return replay.trips < expanded ? [outcome] : [...events, outcome];
 }
 
 /** @param {number} wanted the time @param {number | null} event */
@@ -178,10 +189,20 @@ function seek(time, event = null) {
   show(time, event);
 }
 
+/** How many events the trip at this time has; 0 if there is no trip. @param {number} time */
+const eventCount = (time) => replays[0]?.at({ time, event: null }).trip?.events.length ?? 0;
+
+function previousEvent() {
+  const { time, event } = moment;
+  // A whole trip shows its last event, unless the outcome is shown in its place.
+  const shown = event ?? eventCount(time) - (time < duration() ? 1 : 0);
+  if (shown > 0) seek(time, shown - 1);
+  else seek(time - 1, eventCount(time - 1) - 1);
+}
+
 function nextEvent() {
   const { time, event } = moment;
-  const count = replays[0]?.at({ time, event: null }).trip?.events.length ?? 0;
-  if (event !== null && event + 1 < count) seek(time, event + 1);
+  if (event !== null && event + 1 < eventCount(time)) seek(time, event + 1);
   else if (time < duration()) seek(time + 1, 0);
   else seek(event === null ? 0 : time); // to the outcome, and from there round to the start
 }
@@ -193,6 +214,7 @@ button("play").onclick = () => {
 };
 button("back").onclick = () => seek(moment.time - 1);
 button("forward").onclick = () => seek(moment.time + 1);
+button("previous-event").onclick = previousEvent;
 button("next-event").onclick = nextEvent;
 scrubber.oninput = () => seek(scrubber.valueAsNumber);
 document.addEventListener("keydown", (event) => {

@@ -11,8 +11,10 @@ export class Field {
   #costs;
   #next;
 
-  /** @param {{cells: Int32Array, costs: Float64Array, next: Int32Array}} reply */
-  constructor({ cells, costs, next }) {
+  /** @param {{cells: Int32Array, costs: Float64Array, next: Int32Array, tooSteep?: Int32Array}} reply */
+  constructor({ cells, costs, next, tooSteep = new Int32Array(0) }) {
+    /** The cells that only the limit on the grade keeps out of reach. */
+    this.tooSteep = tooSteep;
     this.cells = cells;
     this.dearest = costs.reduce((most, cost) => Math.max(most, cost), 0);
     this.#costs = costs;

@@ -22,7 +22,7 @@ import { drawFlowArrow } from "./marks.js";
 import { question, setQuestion } from "./question.js";
 import { caption, hint, say } from "./status.js";
 import { walker } from "./walker.js";
-import { counted, noRoute, number, place } from "./words.js";
+import { counted, noRoute, place, priced } from "./words.js";
 import { WALL, world } from "./world.js";
 
 /** @typedef {import("./art.js").Pen} Pen */
@@ -41,6 +41,7 @@ const target = () => question().goal ?? walker.cell;
 export function showFlow() {
   way = [];
   crowd.halt();
+  crowd.dropCount();
   if (mode() !== "flow") return arrows.clear();
   const goal = target();
   if (!arrows.field) caption("Searching…");
@@ -71,11 +72,12 @@ export function pointInFlow(cell) {
   redraw("actors");
   if (cell === null || !field || !current) return hint(null);
   if (world.map.costs[cell] === WALL) return hint(noRoute("GOAL_BLOCKED", cell));
-  if (!field.has(cell)) return hint(`No arrows lead from ${place(cell)}: it is walled off.`);
+  if (!field.has(cell)) {
+    const reason = field.tooSteep.includes(cell) ? "every way is too steep" : "it is walled off";
+    return hint(`No arrows lead from ${place(cell)}: ${reason}.`);
+  }
   for (let at = cell; at !== way.at(-1); at = field.next(at)) way.push(at);
-  hint(
-    `From ${place(cell)}: ${counted(way.length - 1, "step")}, cost ${number(field.cost(cell))}.`,
-  );
+  hint(`From ${place(cell)}: ${counted(way.length - 1, "step")}, ${priced(field.cost(cell))}.`);
 }
 
 /** Two flocks that each go alone, as in the scene. @param {number} size */
@@ -154,6 +156,7 @@ button("hatch").onclick = startAgain;
 play(playing);
 world.onEdit.push(showFlow);
 world.onMoves.push(showFlow);
+world.onStart.push(showFlow);
 onServerBack.push(showFlow);
 world.onReplace.push(() => {
   crowd.clear();

@@ -1,7 +1,7 @@
 // What the walker knows under fog. The page keeps it, so that it outlives the server.
 
 import { input, mode } from "./dom.js";
-import { flatten, world } from "./world.js";
+import { flatten, gather, sameCell, world } from "./world.js";
 
 export const [UNSEEN, SEEN, IN_VIEW] = [0, 1, 2];
 
@@ -22,6 +22,19 @@ class Knowledge {
     this.states = new Uint8Array(world.map.costs.length);
     this.#view = new Int32Array(0);
     for (const table of [this.costs, this.doubted, this.links]) table.clear();
+  }
+
+  /** Keep what it knows of the cells that outlast a resize. @param {{width: number}} old the size before */
+  carryOver(old) {
+    const [costs, links] = [[...this.costs], flatten(this.links)];
+    const moved = (/** @type {number} */ cell) => sameCell(cell, old, world.map) ?? -1;
+    this.forget();
+    for (const [cell, cost] of costs.filter(([cell]) => moved(cell) >= 0)) {
+      this.states[moved(cell)] = SEEN;
+      this.costs.set(moved(cell), cost);
+    }
+    const rows = links.map(([from, to, cost]) => [moved(from), moved(to), cost]);
+    this.links = gather(rows.filter((row) => !row.includes(-1)));
   }
 
   /** @param {import("./pilot.js").Tick} tick */

@@ -12,6 +12,8 @@ const MAX_ENTRIES = 12; // any further costs are written on their cells
 
 const RELIST_DELAY = 100; // milliseconds, so that a stroke does not scan the map at every cell
 
+/** @type {(() => void)[]} */
+export const onTheme = [];
 let relisting = 0;
 
 function drawIcons() {
@@ -66,6 +68,7 @@ function applyTheme() {
   button("theme").ariaPressed = String(isDark());
   drawIcons();
   redraw();
+  for (const listener of onTheme) listener();
 }
 
 button("theme").onclick = () => {

@@ -6,6 +6,7 @@
 
 import { Refused, receive, toMap } from "./engine.js";
 import { amount, damaged, option, whole } from "./link-fields.js";
+import { portalKey, portalNumber } from "./portal-numbers.js";
 import { openMap } from "./recent.js";
 import { movesNamed } from "./rules.js";
 import { applyView, readView, writeView } from "./view.js";
@@ -26,7 +27,10 @@ export function writeLink(limit) {
   if (v === "1") fields.set("corners", moves.corners);
   if (placement) fields.set("placement", JSON.stringify(placement));
 
-  const [portals, walls] = [flatten(links), blocks].map((rows) =>
+  const lettered = flatten(links).sort(
+    (a, b) => portalNumber(a[0], a[1]) - portalNumber(b[0], b[1]),
+  );
+  const [portals, walls] = [lettered, blocks].map((rows) =>
     rows.map((row) => row.join("*")).join("_"),
   );
   const room = limit - portals.length - walls.length;
@@ -49,6 +53,7 @@ export async function openLink(fields) {
     throw new Error("This link is from another version of waygrid.");
   const [width, height] = ["w", "h"].map((side) => whole(fields.get(side), 1, MAX_SIDE));
   const view = readView(fields, width * height);
+  const metadata = readMetadata(fields);
   const map = toMap({
     name: fields.get("name")?.slice(0, 200) || "map",
     width,
@@ -56,7 +61,8 @@ export async function openLink(fields) {
     costs: readCosts(fields, width * height),
     start: view.start,
     goal: view.goal,
-    ...readMetadata(fields),
+    ...metadata,
+    portalOrder: [...new Set(metadata.links.map(([from, to]) => portalKey(from, to, width)))],
   });
   if (version === "2") {
     // The engine is the judge of moves, links, blocks and placements.

@@ -78,7 +78,7 @@ let shown = "";
  * @param {string[]} events of this trip so far. The last is the current one. */
 export function showListing(algorithm, events) {
   const [listing, box] = [LISTINGS[algorithm] ?? [], element("listing")];
-  for (const id of ["listing", "next-event"]) element(id).hidden = !listing.length;
+  for (const id of ["listing", "events"]) element(id).hidden = !listing.length;
   if (algorithm !== shown) {
     const lines = listing.map(([code]) =>
       Object.assign(document.createElement("code"), { textContent: code }),
@@ -90,4 +90,8 @@ export function showListing(algorithm, events) {
     box.children[number].classList.toggle("ran", events.includes(event));
     box.children[number].ariaCurrent = event === events.at(-1) ? "step" : null;
   });
+  // On a small screen, only a few lines show.
+  const lit = box.querySelector("[aria-current]");
+  if (lit instanceof HTMLElement)
+    box.scrollTop = lit.offsetTop - (box.clientHeight - lit.offsetHeight) / 2;
 }

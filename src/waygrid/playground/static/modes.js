@@ -1,6 +1,6 @@
 // The six modes: what pointing and picking do in each, and what happens on a change of mode.
 
-import { RIVALS, showPick } from "./algorithms.js";
+import { RIVALS, showPick, takeBackPickers } from "./algorithms.js";
 import { measure, redraw } from "./board.js";
 import * as build from "./build.js";
 import { choice, element, input, mode } from "./dom.js";
@@ -8,7 +8,7 @@ import { drawEnds, explain, watch } from "./explain.js";
 import { drawCrowd, flowTo, pointInFlow, showFlow } from "./flow.js";
 import { dropOpenEnd } from "./portals.js";
 import { moveInRange, pointInRange, showRange } from "./range.js";
-import { caption, hint, say } from "./status.js";
+import { caption, hint, keepSaying } from "./status.js";
 import { drawWalk, preview, walkTo } from "./walk.js";
 import { walker } from "./walker.js";
 
@@ -47,7 +47,9 @@ export const currentMode = () => MODES[mode() === "build" && build.tool === "go"
 
 export const setMode = choice("modes", (value) => {
   const [before, after] = [MODES[mode()], MODES[value]];
+  if (before !== after) takeBackPickers();
   document.body.dataset.mode = value;
+  build.claimSwipes();
   for (const part of document.querySelectorAll("[data-modes]")) {
     part.toggleAttribute("hidden", !part.getAttribute("data-modes")?.includes(value));
   }
@@ -59,7 +61,8 @@ export const setMode = choice("modes", (value) => {
   hint(null);
   caption("");
   if (!before.welcome || !after.welcome) walker.halt();
-  if (!walker.walking) say(after.welcome ?? "");
+  if (!before.welcome) walker.askByPicker();
+  if (!walker.walking) keepSaying(after.welcome ?? "");
   watch({ explain: ["algorithm"], compare: RIVALS.slice(0, three ? 3 : 2) }[value] ?? []);
   showRange();
   showFlow();

@@ -3,11 +3,14 @@
 import { button, element, form, input, select } from "./dom.js";
 import { message, post, toMap } from "./engine.js";
 import { openMap } from "./recent.js";
-import { reporting, say } from "./status.js";
+import { keepSaying, messageOf, reporting, say } from "./status.js";
+import { world } from "./world.js";
 
+/** @typedef {{map?: string, options?: Record<string, string>}} Settings */
 /** @typedef {{name: string, maps: string[], options: Record<string, string>}} Choices each option has its label */
 
 const MAX_UPLOAD = 64 * 2 ** 20;
+const RASTER = /\.(tiff?|asc|vrt)$/i;
 
 /** What to type for each option of `wg.load`. @type {Record<string, string>} */
 const EXAMPLES = {
@@ -24,6 +27,8 @@ const EXAMPLES = {
   nodata: "a wall's value",
   band: "from 1",
   crs: "EPSG code or none",
+  bounds: "left,bottom,right,top",
+  barriers: "an uploaded file",
   slope: "for heights: tobler",
   friction: "a raster or a number",
   max_grade: "0.1 or 10%",
@@ -35,26 +40,70 @@ const EXAMPLES = {
 
 /** @type {File[]} */
 let files = [];
+/** The id of the map that these files last gave. @type {string | null} */
+let openedAs = null;
+let hasChoices = false;
 
-/** @param {{map?: string, options?: Record<string, string>}} settings */
+/** A browser refuses to read a file that has changed since it was picked. @param {File} file */
+const contentOf = (file) =>
+  file.arrayBuffer().catch(() => {
+    throw new Error(
+      `${file.name} has changed since it was picked. Pick it again with “Add files…”.`,
+    );
+  });
+
+/** @param {File[]} sent @param {Settings} settings */
+async function upload(sent, settings) {
+  const what = sent.length === 1 ? sent[0].name : `${sent.length} files`;
+  if (sent.reduce((sum, { size }) => sum + size, 0) > MAX_UPLOAD)
+    throw new Error(`Too large to open ${what}: the limit is 64 MB.`);
+  keepSaying(`Opening ${what}…`);
+  const contents = await Promise.all(sent.map(contentOf));
+  const listed = sent.map(({ name }, i) => [name, contents[i].byteLength]);
+  return post("open", message({ files: listed, ...settings }, ...contents));
+}
+
+/** @param {Settings} settings */
 async function open(settings) {
   const sent = files;
-  const what = sent.length === 1 ? sent[0].name : `${sent.length} files`;
-  const body = message({ files: sent.map(({ name, size }) => [name, size]), ...settings }, ...sent);
-  if (body.size > MAX_UPLOAD) throw new Error(`Too large to open ${what}: the limit is 64 MB.`);
-  say(`Opening ${what}…`);
-  const { problem, choices, ...reply } = await post("open", body);
+  element("open-problem").textContent = "";
+  const { problem, choices, ...reply } = await upload(sent, settings).catch((error) => {
+    if (!element("options").hidden) element("open-problem").textContent = messageOf(error);
+    throw error;
+  });
   if (sent !== files) return;
   offer(choices, settings.options ?? {});
-  element("open-problem").textContent = problem ?? "";
   if (problem) {
+    element("open-problem").textContent = problem;
     say(`${choices.name} did not open yet: see Options.`);
     showOptions(true);
-  } else {
-    showOptions(false);
-    await openMap(toMap(reply));
-    say(`Opened ${reply.name}.`);
+    return;
   }
+  const map = toMap(reply);
+  openedAs = map.id;
+  await openMap(map);
+  const advice = mayBeHeights()
+    ? " Its values are taken as costs: for heights, press “Walk its slopes”."
+    : "";
+  say(`Opened ${reply.name}.${advice}`);
+}
+
+/** Whether the map is a raster whose values were taken as costs, with no word on what they are. */
+function mayBeHeights() {
+  const { costs, walls, walkable, threshold, brightness } =
+    openedAs === world.map.id ? typedOptions() : {};
+  const isPriced = costs ?? walls ?? walkable ?? threshold ?? brightness;
+  return RASTER.test(world.map.name) && !world.map.heights && !isPriced;
+}
+
+/** Offer only what belongs to the map on the screen. */
+function followMap() {
+  const isFromFiles = openedAs === world.map.id;
+  showOptions(false);
+  element("open-problem").textContent = "";
+  button("reopen").hidden = !isFromFiles || !hasChoices;
+  element("heights-note").hidden = !mayBeHeights();
+  button("as-heights").hidden = !isFromFiles;
 }
 
 /** @param {Choices} choices @param {Record<string, string>} given */
@@ -68,7 +117,8 @@ function offer({ name, maps, options }, given) {
     return label;
   });
   element("option-fields").replaceChildren(...fields);
-  button("reopen").hidden = maps.length < 2 && !fields.length;
+  hasChoices = maps.length > 1 || fields.length > 0;
+  button("reopen").hidden = !hasChoices;
 }
 
 /** @param {boolean} shown */
@@ -79,6 +129,7 @@ function showOptions(shown) {
   else if (hadFocus) element("board-0").focus();
 }
 
+/** @returns {Record<string, string>} */
 function typedOptions() {
   const typed = [...element("option-fields").querySelectorAll("input")];
   return Object.fromEntries(
@@ -86,16 +137,29 @@ function typedOptions() {
   );
 }
 
-button("open").onclick = () => input("file").click();
-input("file").onchange = reporting(() => {
-  const picked = [...(input("file").files ?? [])];
-  input("file").value = "";
-  if (!picked.length) return;
-  files = picked;
-  button("reopen").hidden = true;
-  showOptions(false);
+/** @param {string} id the button's @param {string} field the file input's @param {(picked: File[]) => unknown} use */
+function pickFilesWith(id, field, use) {
+  button(id).onclick = () => input(field).click();
+  input(field).onchange = reporting(() => {
+    const picked = [...(input(field).files ?? [])];
+    input(field).value = "";
+    return picked.length && use(picked);
+  });
+}
+
+pickFilesWith("open", "file", (picked) => {
+  [files, openedAs] = [picked, null];
+  followMap();
   return open({});
 });
+pickFilesWith("add-files", "more-files", (picked) => {
+  const [map, options] = [select("which").value, typedOptions()];
+  files = [...files.filter((old) => !picked.some(({ name }) => name === old.name)), ...picked];
+  return open({ map, options });
+});
+button("as-heights").onclick = reporting(() =>
+  open({ map: select("which").value, options: { ...typedOptions(), slope: "tobler" } }),
+);
 form("option-form").onsubmit = (event) => {
   event.preventDefault();
   reporting(open)({ map: select("which").value, options: typedOptions() });
@@ -103,3 +167,4 @@ form("option-form").onsubmit = (event) => {
 select("which").onchange = reporting(() => open({ map: select("which").value }));
 button("reopen").onclick = () => showOptions(true);
 button("close-options").onclick = () => showOptions(false);
+world.onReplace.push(followMap);

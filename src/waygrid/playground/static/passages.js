@@ -7,7 +7,8 @@ import { fogHides } from "./fog.js";
 import { knowledge } from "./knowledge.js";
 import { lattice } from "./lattice.js";
 import { drawPortal, portalColour } from "./marks.js";
-import { world } from "./world.js";
+import { portalNumber } from "./portal-numbers.js";
+import { flatten, world } from "./world.js";
 
 /** @typedef {import("./art.js").Pen} Pen */
 
@@ -19,10 +20,7 @@ export function drawPortals(g) {
   const links = fogHides() ? knowledge.links : world.map.links;
   const ends = [...numberedEnds(links)].filter(([cell]) => camera.shows(cell));
   for (const [cell, numbers] of ends) {
-    const name = numbers
-      .slice(0, 2)
-      .map((number) => LETTERS[number % LETTERS.length])
-      .join("");
+    const name = numbers.map((number) => LETTERS[number % LETTERS.length]).join("");
     const draw = (/** @type {Pen} */ pen) => drawPortal(pen, numbers[0], name, links.has(cell));
     const [x, y] = camera.middleOf(cell);
     if (camera.size >= 24)
@@ -32,19 +30,17 @@ export function drawPortals(g) {
   }
 }
 
-/** The portals at each cell. Both ways of a portal have one number.
+/** The numbers of the first two portals at each cell.
  * @param {import("./world.js").Links} links */
 function numberedEnds(links) {
   /** @type {Map<number, number[]>} */
   const ends = new Map();
-  const numbered = new Set();
-  for (const [from, exits] of links) {
-    for (const [to] of exits) {
-      if (numbered.has(`${to} ${from}`)) continue;
-      for (const cell of [from, to]) {
-        if (!ends.get(cell)?.push(numbered.size)) ends.set(cell, [numbered.size]);
-      }
-      numbered.add(`${from} ${to}`);
+  for (const [from, to] of flatten(links)) {
+    const number = portalNumber(from, to);
+    for (const cell of [from, to]) {
+      const numbers = ends.get(cell) ?? [];
+      if (!numbers.includes(number))
+        ends.set(cell, [...numbers, number].sort((a, b) => a - b).slice(0, 2));
     }
   }
   return ends;

@@ -5,8 +5,9 @@ import { camera } from "./camera.js";
 import { input, numberIn } from "./dom.js";
 import { figure } from "./drawing.js";
 import { drawPortal } from "./marks.js";
-import { say } from "./status.js";
-import { noRoute, number, place } from "./words.js";
+import { notePlaced } from "./portal-numbers.js";
+import { keepSaying, retract, say } from "./status.js";
+import { noRoute, place, priced } from "./words.js";
 import { WALL, world } from "./world.js";
 
 /** The first end of a portal that is being placed. @type {number | null} */
@@ -15,7 +16,11 @@ let opened = null;
 /** @param {number} from @param {number} to */
 const exitsBut = (from, to) => (world.map.links.get(from) ?? []).filter(([end]) => end !== to);
 
+const promptFor = (/** @type {number} */ cell) =>
+  `A portal from ${place(cell)}: now pick its other end.`;
+
 export function dropOpenEnd() {
+  if (opened !== null) retract(promptFor(opened));
   opened = null;
   redraw("actors");
 }
@@ -29,7 +34,7 @@ export function placePortal(cell) {
   if (first === cell) return say("No portal was placed.");
   if (first === null) {
     opened = cell;
-    return say(`A portal from ${place(cell)}: now pick its other end.`);
+    return keepSaying(promptFor(cell));
   }
   const oneWay = input("one-way").checked;
   /** @type {import("./world.js").Links} */
@@ -37,9 +42,10 @@ export function placePortal(cell) {
   // It takes the place of any portal between the two cells, in both directions.
   links.set(first, [...exitsBut(first, cell), [cell, cost]]);
   links.set(cell, oneWay ? exitsBut(cell, first) : [...exitsBut(cell, first), [first, cost]]);
+  notePlaced(first, cell);
   world.relink(links);
   const ends = oneWay ? `leads from ${place(first)} to` : `joins ${place(first)} and`;
-  say(`A portal ${ends} ${place(cell)}, at a cost of ${number(cost)}.`);
+  say(`A portal ${ends} ${place(cell)}, at a ${priced(cost, " of ")}.`);
 }
 
 /** Removes every portal that has an end here. @param {number} cell */

@@ -2,7 +2,7 @@
 
 import { colours } from "./art.js";
 import { camera } from "./camera.js";
-import { input, mode, numberIn } from "./dom.js";
+import { element, input, mode, numberIn } from "./dom.js";
 import { dots } from "./dots.js";
 import { eachVisible, label, MIN_PICTURE, MIN_TEXT, packed, stamp } from "./drawing.js";
 import { onServerBack } from "./engine.js";
@@ -12,7 +12,7 @@ import { drawMark } from "./marks.js";
 import { caption, hint, reporting, say } from "./status.js";
 import { preview, walkTo } from "./walk.js";
 import { walker } from "./walker.js";
-import { brief, counted, noRoute, number, place } from "./words.js";
+import { amount, briefAmount, costsAreTimes, counted, noRoute, place } from "./words.js";
 import { WALL, world } from "./world.js";
 
 const reach = new LatestField();
@@ -27,7 +27,7 @@ export const showRange = reporting(() => {
   if (walker.walking) return;
   reach.ask("range", { start, budget }, ({ cells }) => {
     const others = counted(Math.max(cells.length - 1, 0), "cell");
-    caption(`From ${place(start)}, a budget of ${number(budget)} reaches ${others}.`);
+    caption(`From ${place(start)}, a budget of ${amount(budget)} reaches ${others}.`);
   });
 });
 
@@ -68,7 +68,7 @@ export function drawRange(g) {
   eachVisible((cell) => {
     if (!field.has(cell)) return;
     stamp(g, cell, "range", (pen) => drawMark(pen, "range", lattice.outline));
-    if (camera.size >= MIN_TEXT) label(g, cell, brief(field.cost(cell)), 0.3);
+    if (camera.size >= MIN_TEXT) label(g, cell, briefAmount(field.cost(cell)), 0.3);
   });
 }
 
@@ -76,6 +76,9 @@ input("budget").oninput = () => {
   if (!walker.walking) say("");
   showRange();
 };
-world.onReplace.push(() => reach.clear());
+world.onReplace.push(() => {
+  reach.clear();
+  element("budget-unit").hidden = !costsAreTimes();
+});
 world.onAnyChange(showRange);
 for (const listeners of [walker.onRest, onServerBack]) listeners.push(showRange);

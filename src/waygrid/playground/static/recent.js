@@ -1,17 +1,15 @@
-// Puts a map on the screen, and keeps the way back to those that it replaces: the list of recent
-// maps, and the part of Undo and Redo that crosses from one map to another.
+// Puts a map on the screen, and runs Undo and Redo, which cross from one map to another.
+//
+// To come to a map is a step in that map's history, which names the map that was left. So the
+// histories of all maps join into one line, in the order in which things were done.
 
+import { chosen } from "./algorithms.js";
 import * as database from "./database.js";
-import { element } from "./dom.js";
-import { flush, save, unsaved } from "./saving.js";
-import { reporting, say } from "./status.js";
-import { world } from "./world.js";
+import { flush, save, saved, unsaved } from "./saving.js";
+import { addStep, world } from "./world.js";
 
 /** @typedef {import("./world.js").GridMap} GridMap */
 
-// The two kinds are counted apart, so that browsing through scenes never pushes out any work.
-const MAX_EDITED = 10;
-const MAX_UNEDITED = 5;
 const LOCK_PATIENCE = 700; // milliseconds for a page that is being reloaded to let go of its map
 
 let turn = Promise.resolve();
@@ -49,86 +47,66 @@ async function show(map, release) {
   releaseLock();
   releaseLock = release ?? (() => {});
   world.replace(map);
-  refresh();
 }
 
-/** Show a new map. Undo goes back to the one that it replaces. @param {GridMap} map */
+/** Make it a step to come to this map from the one on the screen. @param {GridMap} map */
+function noteArrival(map) {
+  if (world.map.name) addStep(map, { mapId: world.map.id });
+}
+
+/** Show a new map, with the user's own algorithm. @param {GridMap} map */
 export const openMap = (map) =>
   inTurn(async () => {
-    map.previous = world.map.name ? world.map.id : null;
+    map.question.algorithm = chosen.algorithm;
+    noteArrival(map);
     await show(map, await lock(map.id));
   });
 
 /** Show a stored map, or a copy of it if another tab has it open. Returns whether there was one.
- * @param {string | null} id @param {Partial<GridMap>} changes */
-async function restore(id, changes = {}) {
-  if (id === null || id === world.map.id) return false;
+ * @param {string} id @param {(map: GridMap) => void} prepare */
+async function restore(id, prepare) {
   const release = await lock(id);
   const found = unsaved.get(id) ?? (await database.read(id).catch(() => null));
   if (!found) {
     release?.();
     return false;
   }
-  Object.assign(found, changes);
-  if (release) await show(found, release);
-  else {
-    const copy = { ...found, id: crypto.randomUUID() };
-    await show(copy, await lock(copy.id));
-  }
+  const map = release ? found : { ...found, id: crypto.randomUUID() };
+  prepare(map);
+  await show(map, release ?? (await lock(map.id)));
   return true;
 }
 
-/** @param {string | null} id */
-export const reopen = (id) => inTurn(() => restore(id));
-
-/** Each resolves to whether there was anything to do. */
-export const undo = () =>
+/** Resolves to whether the map is now on the screen. @param {string} id */
+export const reopen = (id) =>
   inTurn(
-    async () => world.undo() || restore(world.map.previous, { next: world.map.id, redos: [] }),
+    async () =>
+      id === world.map.id ||
+      restore(id, (map) => {
+        // What was done to it came before all that this tab has done, and Undo gets there last.
+        if (world.map.name && !world.map.undos.length && map.undos.length) {
+          world.map.undos.push({ mapId: map.id });
+          save(world.map);
+        }
+        noteArrival(map);
+      }),
   );
-export const redo = () => inTurn(async () => world.redo() || restore(world.map.next));
 
-/** Whether the list has a map that was edited. */
-export async function holdsWork() {
-  const stored = await database.list().catch(() => []);
-  return stored.some(({ id, edited }) => edited && id !== world.map.id);
+/** Resolves to whether there was anything to do.
+ * @param {"undos" | "redos"} from @param {"undos" | "redos"} to */
+async function travel(from, to) {
+  const [left, step] = [world.map, world.map[from].at(-1)];
+  if (!step) return false;
+  if (!("mapId" in step)) {
+    world.travel(from, to);
+    if (world.map !== left) await saved(); // a resize, which is written whole
+    return true;
+  }
+  left[from].pop();
+  save(left);
+  if (await restore(step.mapId, (map) => map[to].push({ mapId: left.id }))) return true;
+  throw new Error("That step leads to a map that this browser no longer has.");
 }
 
-/** Remove the maps that were used longest ago, and list the rest. */
-async function refresh() {
-  const stored = await database.list().catch(() => []); // saving.js has warned of it
-  const others = stored.filter(({ id }) => id !== world.map.id && !unsaved.has(id));
-  const surplus = [
-    ...others.filter(({ edited }) => edited).slice(MAX_EDITED),
-    ...others.filter(({ edited }) => !edited).slice(MAX_UNEDITED),
-  ];
-  const listed = [
-    ...[...unsaved.values()].filter((map) => map !== world.map),
-    ...others.filter((entry) => !surplus.includes(entry)),
-  ];
-  element("recent-maps").replaceChildren(...listed.map(buttonFor));
-  element("recent").hidden = !listed.length;
-  for (const { id } of surplus)
-    navigator.locks.request(id, { ifAvailable: true }, (free) => free && database.remove(id));
-}
-
-/** @param {database.Entry | GridMap} entry */
-function buttonFor(entry) {
-  const { id, name, width, height, edited } = entry;
-  const time =
-    "usedAt" in entry
-      ? new Date(entry.usedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })
-      : "not saved";
-  const button = Object.assign(document.createElement("button"), {
-    type: "button",
-    textContent: `${name}, ${width} × ${height}${edited ? ", edited" : ""} `,
-    onclick: reporting(async () => {
-      if (await reopen(id)) say(`Back to ${name}.`);
-      else if (id !== world.map.id) say(`This browser no longer has ${name}.`);
-    }),
-  });
-  button.append(Object.assign(document.createElement("small"), { textContent: time }));
-  return button;
-}
-
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
+export const undo = () => inTurn(() => travel("undos", "redos"));
+export const redo = () => inTurn(() => travel("redos", "undos"));

@@ -16,7 +16,7 @@ import {
 } from "./drawing.js";
 import { lattice } from "./lattice.js";
 import { FRONTIER, TAKEN } from "./replay.js";
-import { brief } from "./words.js";
+import { brief, briefAmount } from "./words.js";
 import { world } from "./world.js";
 
 /** @typedef {import("./art.js").Pen} Pen */
@@ -41,6 +41,7 @@ export function drawReplay(g, replay, moment) {
   line(g, route.cells, false);
   if (camera.size < MIN_PICTURE) return;
 
+  for (const { cell } of trip?.skipped ?? []) drawCross(g, cell);
   const routeCosts = new Map(Array.from(route.cells, (cell, i) => [cell, route.costs[i]]));
   eachVisible((cell) => {
     const way = replay.stage(cell, settled) ? replay.way(cell, settled) : undefined;
@@ -53,12 +54,20 @@ export function drawReplay(g, replay, moment) {
     }
     if (camera.size >= MIN_TEXT) writeCosts(g, replay, cell, cost, way?.heuristic ?? Number.NaN);
   });
-  for (const { cell } of trip?.skipped ?? []) sign(g, cell, "skipped");
 }
 
 /** @param {Pen} g @param {number} cell @param {string} kind */
 function sign(g, cell, kind) {
   stamp(g, cell, kind, (pen) => drawSign(pen, kind));
+}
+
+/** Where a cell has numbers, the cross keeps to the corner above them. @param {Pen} g @param {number} cell */
+function drawCross(g, cell) {
+  const [x, y] = camera.middleOf(cell);
+  const [aside, size] = (camera.size < MIN_TEXT ? [0.26, 0.8] : [0.38, 0.52]).map(
+    (share) => share * camera.size * lattice.inner,
+  );
+  figure(g, [x + aside, y - aside], (pen) => drawSign(pen, "skipped"), size);
 }
 
 /** @param {Pen} g @param {Replay} replay @param {number} time */
@@ -96,11 +105,11 @@ function drawEarlierJumps(g, replay, time) {
 /** @param {Pen} g @param {Replay} replay @param {number} cell @param {number} cost @param {number} heuristic */
 function writeCosts(g, replay, cell, cost, heuristic) {
   const twoLines = !Number.isNaN(heuristic) && camera.size >= MIN_TWO_LINES;
-  label(g, cell, brief(cost), 0.32, 0, twoLines ? -0.1 : 0);
+  label(g, cell, briefAmount(cost), 0.32, 0, twoLines ? -0.1 : 0);
   if (!twoLines) return;
-  const [left, sum] = [brief(heuristic), brief(cost + heuristic)];
+  const [left, sum] = [briefAmount(heuristic), briefAmount(cost + heuristic)];
   const greedy = replay.recording.algorithm === "greedy";
-  label(g, cell, greedy ? `${left} away` : `+${left}=${sum}`, 0.18, 0, 0.15);
+  label(g, cell, greedy ? `${brief(heuristic)} away` : `+${left}=${sum}`, 0.18, 0, 0.15);
 }
 
 /** @param {Pen} g */

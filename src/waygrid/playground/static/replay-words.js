@@ -2,8 +2,8 @@
 
 import { titleOf } from "./algorithms.js";
 import { element } from "./dom.js";
-import { counted, noRoute, number, place } from "./words.js";
-import { flatten, world } from "./world.js";
+import { amount, counted, noRoute, number, place, priced } from "./words.js";
+import { flatten, lacksHeight, world } from "./world.js";
 
 /** @typedef {import("./replay.js").Replay} Replay */
 /** @typedef {import("./replay.js").Moment} Moment */
@@ -18,7 +18,7 @@ const digits = (/** @type {number} */ count) => count.toLocaleString("en");
 export function figures({ recording: { status, steps, cost, expanded } }) {
   const work = `${counted(expanded, "cell")} expanded`;
   return status === "FOUND"
-    ? `${counted(steps, "step")}, cost ${number(cost)}, ${work}`
+    ? `${counted(steps, "step")}, ${priced(cost)}, ${work}`
     : `No route, ${work}`;
 }
 
@@ -58,6 +58,13 @@ export function raceHeadline(replays, time) {
   return `From ${place(start)} to ${place(goal)}: ${stage}.${cutShort(replays)}`;
 }
 
+/** Why the route is not the one that the parents give, or "" if it is. @param {Replay} replay */
+export const whyRouteDiffers = ({ isStraightened }) =>
+  isStraightened
+    ? "Why does the route leave the arrows? After following the parents back, the engine " +
+      "straightens what it found into another route of the same cost."
+    : "";
+
 /** Why the heuristic is 0 away from the goal, or "" if it is not. @param {Replay} replay */
 export function whyHeuristicIsZero({ recording, start, goal }) {
   const { algorithm, startHeuristic, eventHeuristic, eventCell } = recording;
@@ -77,12 +84,22 @@ export function whyHeuristicIsZero({ recording, start, goal }) {
 
 /** A cell with its cost so far and, if the search has one, its heuristic and priority.
  * @param {Replay} replay @param {number} cell @param {number} time */
-function priced(replay, cell, time) {
+function withCosts(replay, cell, time) {
   const { cost = 0, heuristic = Number.NaN } = replay.way(cell, time) ?? {};
-  const text = `${place(cell)} at ${number(cost)}`;
+  const text = `${place(cell)} at ${amount(cost)}`;
   if (Number.isNaN(heuristic)) return text;
   if (replay.recording.algorithm === "greedy") return `${text}, ${number(heuristic)} away`;
-  return `${text} + ${number(heuristic)} = ${number(cost + heuristic)}`;
+  return `${text} + ${amount(heuristic)} = ${amount(cost + heuristic)}`;
+}
+
+/** @param {number} from @param {number} to @param {string} reason the engine's */
+function whySkipped(from, to, reason) {
+  const { heights, blocks } = world.map;
+  if (lacksHeight(world.map, to)) return "no height";
+  // The engine calls a step that is too steep blocked, as it does one through a thin wall.
+  if (reason === "blocked" && heights && !blocks.some(([a, b]) => a === from && b === to))
+    return "too steep";
+  return REASONS[reason] ?? reason;
 }
 
 /** @param {number[] | Int32Array} cells @param {(cell: number) => string} describe */
@@ -98,8 +115,8 @@ function tripRows(replay, moment) {
   const frontier = listed(waiting, (cell) => {
     // A cell's place in the order can come from a way that has yet to be found.
     const [now, last] = [settled, replay.trips].map((time) => replay.way(cell, time)?.cost ?? 0);
-    const later = number(now) === number(last) ? "" : `, later at ${number(last)}`;
-    return priced(replay, cell, settled) + later;
+    const later = amount(now) === amount(last) ? "" : `, later at ${amount(last)}`;
+    return withCosts(replay, cell, settled) + later;
   });
   if (!trip) return { take: [], skip: [], add: [], frontier };
   const jumpTo = (/** @type {number} */ cell) => {
@@ -107,9 +124,11 @@ function tripRows(replay, moment) {
     return passed ? `, a jump of ${counted(passed.length - 1, "step")}` : "";
   };
   return {
-    take: [priced(replay, trip.cell, settled) + (trip.cell === replay.goal ? ", the goal" : "")],
-    skip: trip.skipped.map(({ cell, reason }) => `${place(cell)}, ${REASONS[reason] ?? reason}`),
-    add: listed(trip.added, (cell) => priced(replay, cell, settled) + jumpTo(cell)),
+    take: [withCosts(replay, trip.cell, settled) + (trip.cell === replay.goal ? ", the goal" : "")],
+    skip: trip.skipped.map(
+      ({ cell, reason }) => `${place(cell)}, ${whySkipped(trip.cell, cell, reason)}`,
+    ),
+    add: listed(trip.added, (cell) => withCosts(replay, cell, settled) + jumpTo(cell)),
     frontier,
   };
 }

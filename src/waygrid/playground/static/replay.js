@@ -49,7 +49,7 @@ export class Replay {
     if (this.trips) this.#add(start, { time: 0, serial: -1, cost: 0, heuristic, parent: start });
     taken.forEach((parent, trip) => {
       const time = trip + 1;
-      this.#takenAt[parent] = time + 1;
+      this.#takenAt[parent] ||= time + 1;
       for (let serial = firstEvent[trip]; serial < firstEvent[trip + 1]; serial++) {
         if (eventReason[serial]) continue;
         const [cost, heuristic] = [eventCost[serial], eventHeuristic[serial]];
@@ -134,6 +134,19 @@ export class Replay {
     const first = Math.max(this.duration - time, 0);
     const { cells, runningCosts } = this.recording;
     return { cells: cells.subarray(first), costs: runningCosts.subarray(first) };
+  }
+
+  /** Whether the route leaves the cells that the parents lead through, as Auto's may. */
+  get isStraightened() {
+    const { cells, expanded } = this.recording;
+    if (!cells.length || this.trips < expanded) return false;
+    const onRoute = new Set(cells);
+    for (let cell = this.goal; cell !== this.start; ) {
+      const { parent } = /** @type {Way} */ (this.way(cell, this.trips));
+      if (!(this.jump(parent, cell) ?? [parent]).every((each) => onRoute.has(each))) return true;
+      cell = parent;
+    }
+    return false;
   }
 
   /** The cells that a jump passes, both ends included, or null if this is a single step.

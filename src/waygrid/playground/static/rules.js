@@ -2,7 +2,8 @@
 
 import { element, select } from "./dom.js";
 import { ask, Refused } from "./engine.js";
-import { report, say } from "./status.js";
+import { report } from "./status.js";
+import { costsAreTimes } from "./words.js";
 import { SQUARES, world } from "./world.js";
 
 /** @typedef {import("./world.js").Moves} Moves */
@@ -56,7 +57,7 @@ function showMoves() {
     moves.diagonal !== Math.SQRT2 && `a diagonal is ${moves.diagonal} long`,
     moves.jump && "steps leap over rocks",
     (placement?.surface ?? "cells") !== "cells" && "steps are measured on the ground",
-    elevation && elevation.slope !== "flat" && "costs are seconds of walking, so hills count",
+    costsAreTimes() && "a route costs the time that it takes to walk, so hills count",
     typeof elevation?.maxGrade === "number" && `no step is steeper than ${elevation.maxGrade}`,
   ].filter(Boolean);
   element("own-rules").hidden = !notes.length;
@@ -64,14 +65,12 @@ function showMoves() {
 }
 
 async function pickMoves() {
-  const [map, before] = [world.map, world.map.moves];
-  const picked = movesNamed(select("moves").value, select("corners").value, map.ownMoves);
-  say(""); // any result was of the old rules
-  world.setMoves(picked);
+  const picked = movesNamed(select("moves").value, select("corners").value, world.map.ownMoves);
+  const takeBack = world.change({ moves: picked });
   try {
     await ask(null);
   } catch (error) {
-    if (error instanceof Refused && world.map.moves === picked) world.setMoves(before);
+    if (error instanceof Refused) takeBack();
     report(error);
   }
 }

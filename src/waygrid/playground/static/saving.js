@@ -3,6 +3,7 @@
 import * as database from "./database.js";
 import { element } from "./dom.js";
 import { onQuestion } from "./question.js";
+import { dropUnedited } from "./room.js";
 import { world } from "./world.js";
 
 /** @typedef {import("./world.js").GridMap} GridMap */
@@ -18,21 +19,43 @@ export const unsaved = new Map();
 let waiting = null;
 let writes = 0; // that are under way
 let editsAtRisk = false;
+/** @type {(() => void)[]} */
+const whenIdle = [];
+
+/** Wait until all changes so far are written, or have failed to be. @returns {Promise<void>} */
+export const saved = () =>
+  new Promise((done) => (writes || waiting ? whenIdle.push(done) : done()));
+
+function warn() {
+  element("unsaved").textContent = unsaved.size ? WARNING : "";
+}
+
+/** A map has been removed, so the others may now fit. @param {string} id */
+export function forgetUnsaved(id) {
+  unsaved.delete(id);
+  for (const map of unsaved.values()) save(map);
+  warn();
+}
 
 /** It never fails: a map that cannot be written is held in memory, under a warning.
  * @param {GridMap} map @param {Iterable<number>} patches */
 export async function save(map, patches = []) {
   writes++;
+  const latest = () => (world.map.id === map.id ? world.map : map); // a resize makes a new object
   try {
-    await database.write(map, patches);
+    await database.write(map, patches).catch(async () => {
+      await dropUnedited(0); // which may make room
+      await database.write(latest(), []);
+    });
     unsaved.delete(map.id);
   } catch {
-    unsaved.set(map.id, map);
+    unsaved.set(map.id, latest());
   }
-  element("unsaved").textContent = unsaved.size ? WARNING : "";
+  warn();
   if (--writes) return;
-  if (waiting) flush();
-  else editsAtRisk = false;
+  if (waiting) return flush();
+  editsAtRisk = false;
+  for (const done of whenIdle.splice(0)) done();
 }
 
 /** Start to write all that waits. Call it before the map on the screen is replaced. */
@@ -50,7 +73,10 @@ function noteChange(cells = []) {
   if (!writes) queueMicrotask(flush);
 }
 
-for (const listeners of [world.onEdit, world.onMoves, onQuestion]) listeners.push(noteChange);
+for (const listeners of [world.onEdit, world.onStep, onQuestion]) listeners.push(noteChange);
+world.onReplace.push((map, old) => {
+  editsAtRisk ||= map.id === old.id;
+});
 addEventListener("pagehide", flush);
 addEventListener("beforeunload", (event) => {
   flush();

@@ -1,12 +1,12 @@
 // The scenes: one-click lessons. A lesson's text is shown only while its scene is as it was set up.
 
-import { RIVALS } from "./algorithms.js";
-import { element, input, select } from "./dom.js";
+import { lendPicker, RIVALS } from "./algorithms.js";
+import { element, ignoreSecondClick, input, select } from "./dom.js";
 import { post, toMap } from "./engine.js";
 import { record } from "./explain.js";
 import { setUpJam } from "./flow.js";
 import { onMode, setMode } from "./modes.js";
-import { onQuestion } from "./question.js";
+import { onQuestion, setQuestion } from "./question.js";
 import { openMap } from "./recent.js";
 import { reporting, say } from "./status.js";
 import { world } from "./world.js";
@@ -30,22 +30,21 @@ export function showLesson(number) {
 /** @param {number} number */
 async function openScene(number) {
   const { edited } = world.map;
+  ignoreSecondClick(); // the page is about to scroll
   await openMap(toMap(await post(`scenes/${number}`)));
   const { algorithms, chicks } = scenes[number];
   const alone = algorithms.length === 1;
-  algorithms.forEach((name, i) => {
-    select(alone ? "algorithm" : RIVALS[i]).value = name;
-  });
   input("third").checked = false;
-  if (chicks) setMode("flow");
-  else {
-    setMode(alone ? "explain" : "compare");
-    record("play");
-  }
+  setMode(chicks ? "flow" : alone ? "explain" : "compare");
+  algorithms.forEach((name, i) => {
+    lendPicker(alone ? "algorithm" : RIVALS[i], name);
+  });
+  setQuestion({ algorithm: algorithms[0] ?? "auto" });
+  record("play");
   showLesson(number);
   if (edited) say("Your map is kept under “Recent maps”.");
   element("side").scrollTo(0, 0);
-  scrollTo(0, 0);
+  document.querySelector("main")?.scrollIntoView(); // on a phone, the header makes way
 }
 
 export async function listScenes() {

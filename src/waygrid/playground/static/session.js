@@ -4,7 +4,8 @@ import * as database from "./database.js";
 import { post, toMap } from "./engine.js";
 import { openLink } from "./link.js";
 import { MODES, setMode } from "./modes.js";
-import { holdsWork, openMap, reopen } from "./recent.js";
+import { openMap, reopen } from "./recent.js";
+import { holdsWork } from "./recent-list.js";
 import { report, reporting, say } from "./status.js";
 import { applyView, readView, writeView } from "./view.js";
 import { world } from "./world.js";
@@ -30,7 +31,8 @@ export async function openAtStart() {
   /** @type {unknown} */
   let trouble;
   try {
-    if (await reopen(saved.get("id"))) applyView(readView(saved, world.map.costs.length));
+    const id = saved.get("id");
+    if (id && (await reopen(id))) applyView(readView(saved, world.map.costs.length));
     else if (saved.size) trouble = "This browser no longer has the map that was open here.";
     if (location.hash) await followLink();
   } catch (error) {

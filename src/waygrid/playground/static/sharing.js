@@ -29,8 +29,9 @@ async function download(text) {
 button("download").onclick = reporting(() => download(false));
 button("download-text").onclick = reporting(() => download(true));
 
-/** The message that points to the box, while that is shown. */
-let directions = "";
+/** The message about the text in the box, while that is shown. */
+let aboutCopy = "";
+let holdsLink = false;
 
 /** The text is shown too, since a browser may refuse the clipboard.
  * @param {string} text @param {string} what */
@@ -38,20 +39,20 @@ async function copy(text, what) {
   Object.assign(textarea("copied"), { hidden: false, value: text });
   try {
     await navigator.clipboard.writeText(text);
-    say(`Copied ${what}.`);
+    aboutCopy = `Copied ${what}.`;
   } catch {
-    directions = `Copy ${what} from the box under the buttons.`;
-    say(directions);
+    aboutCopy = `Copy ${what} from the box under the buttons.`;
     textarea("copied").focus();
     textarea("copied").select();
   }
+  if (!textarea("copied").hidden) say(aboutCopy);
 }
 
 /** The box must never hold a link or a program for something that has left the screen. */
 function hideCopied() {
   if (textarea("copied").hidden) return;
   Object.assign(textarea("copied"), { hidden: true, value: "" });
-  retract(directions);
+  retract(aboutCopy);
 }
 
 button("share").onclick = reporting(async () => {
@@ -60,6 +61,7 @@ button("share").onclick = reporting(async () => {
   if (world.map.heights) throw new Error("A link cannot hold heights. Download the map instead.");
   const fields = writeLink(MAX_LINK);
   if (!fields) throw new Error("This map is too large for a link. Download it instead.");
+  holdsLink = true;
   await copy(`${location.origin}/#${fields}`, "the link");
 });
 
@@ -68,9 +70,12 @@ button("python").onclick = reporting(async () => {
   pause();
   if (question().goal === null)
     throw new Error("Walk somewhere first, so that there is a route to copy.");
-  await copy((await ask("python", question())).text, "the Python");
+  const { text } = await ask("python", question());
+  holdsLink = false;
+  await copy(text, "the Python");
 });
 
 world.onAnyChange(hideCopied);
-for (const listeners of [onQuestion, onMode, onMoment]) listeners.push(hideCopied);
+for (const listeners of [onQuestion, onMode]) listeners.push(hideCopied);
+onMoment.push(() => holdsLink && hideCopied()); // a program has no place on the timeline
 document.addEventListener("input", hideCopied);

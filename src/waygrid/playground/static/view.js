@@ -1,7 +1,7 @@
 // All that is on the screen but the map itself: the question, the mode, its settings and the
 // moment of a search. A link and a reload both carry it, as fields of a query string.
 
-import { RIVALS } from "./algorithms.js";
+import { choose, lendPicker, RIVALS } from "./algorithms.js";
 import { input, mode, select } from "./dom.js";
 import { currentMoment, record } from "./explain.js";
 import { showFogSettings } from "./fog.js";
@@ -10,6 +10,7 @@ import { MODES, setMode } from "./modes.js";
 import { question, setQuestion } from "./question.js";
 import { lessonShown, showLesson } from "./scenes.js";
 import { walker } from "./walker.js";
+import { world } from "./world.js";
 
 /** A field is left out if it has its usual value, or means nothing in this mode. */
 export function writeView() {
@@ -60,9 +61,11 @@ export function readView(fields, cells) {
 
 /** Call it once the view's map is on the screen. @param {ReturnType<typeof readView>} view */
 export function applyView(view) {
-  select("algorithm").value = view.algorithm;
+  setMode(view.mode); // first, as a change of mode takes back the pickers
+  const setPicker = view.scene === null ? choose : lendPicker;
+  setPicker("algorithm", view.algorithm);
   view.rivals.forEach((name, i) => {
-    select(RIVALS[i]).value = name;
+    setPicker(RIVALS[i], name);
   });
   input("third").checked = view.rivals.length === RIVALS.length;
   if (view.budget !== null) input("budget").value = String(view.budget);
@@ -70,8 +73,9 @@ export function applyView(view) {
   if (view.sight !== null) input("sight").valueAsNumber = view.sight;
   showFogSettings();
 
-  setQuestion({ start: view.start ?? question().start, goal: view.goal, algorithm: view.asked });
-  walker.put(view.at ?? question().start);
+  const start = world.openNear(view.start ?? question().start);
+  setQuestion({ start, goal: view.goal, algorithm: view.asked });
+  walker.reset(view.at ?? start);
   setMode(view.mode);
   if (view.moment) record(view.moment);
   showLesson(view.scene);

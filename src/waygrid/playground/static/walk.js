@@ -15,7 +15,7 @@ import { askRoute } from "./pilot.js";
 import { question, setQuestion } from "./question.js";
 import { hint, report, say } from "./status.js";
 import { walker, whyNot } from "./walker.js";
-import { brief, counted, number, place } from "./words.js";
+import { brief, briefAmount, counted, place, priced } from "./words.js";
 import { world } from "./world.js";
 
 /** @typedef {import("./art.js").Pen} Pen */
@@ -37,7 +37,7 @@ export function preview(cell) {
   if (goal === null || goal === walker.cell) {
     asking.cancel();
     shown = null;
-    hint(goal === null || goal === walker.goal ? null : `The walker is here, at ${place(goal)}.`);
+    hint(goal === null ? null : `The walker is here, at ${place(goal)}.`);
     redraw("actors");
     return;
   }
@@ -49,7 +49,7 @@ export function preview(cell) {
       const proviso = knowledge.sight === null ? "" : ", as far as it knows";
       hint(
         route.status === "FOUND"
-          ? `Route to ${place(goal)}: ${counted(route.steps, "step")}, cost ${number(route.cost)}${proviso}.${aboutLine(route)}`
+          ? `Route to ${place(goal)}: ${counted(route.steps, "step")}, ${priced(route.cost)}${proviso}.${aboutLine(route)}`
           : whyNot(route.status, goal),
       );
       redraw("actors");
@@ -66,8 +66,9 @@ export function preview(cell) {
 /** @param {number} cell */
 export function walkTo(cell) {
   preview(null);
-  if (cell !== walker.cell && !(walker.walking && cell === walker.goal))
-    keepLine(walker.cell, cell);
+  if (walker.walking && cell === walker.goal) return;
+  if (cell !== walker.cell) keepLine(walker.cell, cell);
+  else if (walker.walking) keepLine(walker.trail.cells[0], cell); // it stops here
   walker.go(cell);
 }
 
@@ -115,7 +116,7 @@ export function drawWalk(g) {
       label(
         g,
         cell,
-        brief(trail.countsSteps ? step : trail.costs[step]),
+        trail.countsSteps ? brief(step) : briefAmount(trail.costs[step]),
         camera.size > 40 ? 0.23 : 0.32,
       );
     });
@@ -153,16 +154,20 @@ function markGoal(g, cell, reachable) {
 input("any-angle").onchange = () => {
   const [goal, { cells }] = [pointedAt, walker.trail];
   const end = walker.walking ? walker.goal : walker.cell;
+  dropLine();
+  hint(null); // it may say why there is no line
   if (end !== null && end !== cells[0]) keepLine(cells[0], end);
   preview(null);
   preview(goal);
   redraw("actors");
 };
-for (const listeners of [world.onEdit, world.onMoves, world.onReplace]) listeners.push(dropLine);
+world.onAnyChange(dropLine);
 button("reset").onclick = () => {
   dropLine();
-  walker.put(world.map.start ?? 0);
+  walker.reset(world.map.start ?? 0);
   setQuestion({ start: walker.cell, goal: world.map.goal });
+  walker.askByPicker();
+  camera.reveal(walker.cell);
   say(`Back at the start, ${place(walker.cell)}.`);
 };
 for (const listeners of [world.onEdit, world.onMoves, walker.onRest])

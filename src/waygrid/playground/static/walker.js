@@ -3,15 +3,15 @@
 import { algorithm, showPick } from "./algorithms.js";
 import { redraw } from "./board.js";
 import { camera } from "./camera.js";
-import { select } from "./dom.js";
+import { mode, select } from "./dom.js";
 import { mover } from "./drawing.js";
-import { Latest, onServerBack } from "./engine.js";
+import { Latest, onServerBack, ServerGone } from "./engine.js";
 import { knowledge } from "./knowledge.js";
 import { lattice } from "./lattice.js";
 import { askTicks, dismiss, reach } from "./pilot.js";
-import { setQuestion } from "./question.js";
-import { report, retract, say } from "./status.js";
-import { counted, noRoute, number, place } from "./words.js";
+import { keepStartOpen, setQuestion } from "./question.js";
+import { isSaying, keepSaying, report, retract, say } from "./status.js";
+import { counted, noRoute, place, priced } from "./words.js";
 import { WALL, world } from "./world.js";
 
 /** @typedef {import("./pilot.js").Tick} Tick */
@@ -48,15 +48,29 @@ class Walker {
   #duration = 1; // of this step
   #owed = 0;
   #whyBarred = "";
+  #arrival = "";
 
-  /** Stop, forget all, and stand on this cell or the nearest open one. @param {number} cell */
+  /** Stop, and stand on this cell or the nearest open one. @param {number} cell */
   put(cell) {
-    this.cell = this.from = world.openNear(cell);
+    this.cell = this.from = world.map.walkerAt = world.openNear(cell);
     this.progress = 1;
     this.goal = this.barred = null;
     this.#beginTrail();
     this.#stop();
-    this.forget();
+    this.rethink();
+  }
+
+  /** The same, but it also forgets what it has seen. @param {number} cell */
+  reset(cell) {
+    knowledge.forget();
+    this.put(cell);
+  }
+
+  /** A walk keeps the algorithm that it set out with. Any other question takes the picker's. */
+  askByPicker() {
+    const isShown = ["walk", "build"].includes(mode());
+    if (isShown && !this.walking && this.trail.cells.length === 1)
+      setQuestion({ algorithm: algorithm() });
   }
 
   /** Stop where it stands, and keep its trail. */
@@ -77,13 +91,23 @@ class Walker {
     // Setting out afresh for the same goal, as on a double click, would lose the steps so far.
     if (goal === this.goal && this.walking) return;
     if (goal === this.cell) {
-      if (goal !== this.goal) say(`The walker is already at ${place(goal)}.`); // or it has just said so
+      if (this.walking) this.#cutShort();
+      else if (goal !== this.goal || !isSaying(this.#arrival))
+        say(`The walker is already at ${place(goal)}.`);
       return;
     }
     this.#endDoubts();
     camera.following = true;
     Object.assign(this, { goal, barred: null, plan: null, walking: true });
     this.#ask(true);
+  }
+
+  /** End the walk on the cell that it is entering. */
+  #cutShort() {
+    this.goal = this.cell;
+    if (this.trail.cells.length > 1) setQuestion({ goal: this.cell });
+    this.#arrive();
+    this.rethink();
   }
 
   /** The rules have changed. */
@@ -112,6 +136,7 @@ class Walker {
     else if (!this.walking) this.#refresh();
     else if (this.#editedSinceAsking) for (const cell of cells) this.#editedSinceAsking.add(cell);
     else if (this.#withdraw(new Set(cells)) === 0) this.#ask(!this.plan);
+    keepStartOpen(this.trail.cells);
     redraw("actors");
   }
 
@@ -146,7 +171,7 @@ class Walker {
       },
       (error) => {
         report(error);
-        this.#stop();
+        if (!(error instanceof ServerGone)) this.#stop(); // else it waits, and then carries on
       },
     );
   }
@@ -175,22 +200,25 @@ class Walker {
     if (!old) {
       this.#beginTrail();
       setQuestion({ start: this.cell, goal: this.goal, algorithm: algorithm() });
-      say(
-        `Walking to ${end}: ${steps}, cost ${number(cost)}${knowledge.sight === null ? "" : ", as far as it knows"}.`,
+      keepSaying(
+        `Walking to ${end}: ${steps}, ${priced(cost)}${knowledge.sight === null ? "" : ", as far as it knows"}.`,
       );
     } else if (old.length !== plan.length || old.some((cell, i) => cell !== plan[i])) {
       this.dropped = old;
       this.trail.replans.push(this.cell);
-      say(`Replanned: ${steps} left to ${end}.`);
-    }
+      keepSaying(`Replanned: ${steps} left to ${end}.`);
+    } else if (isSaying("")) keepSaying(`Walking on: ${steps} left to ${end}.`);
   }
 
   /** @param {Tick} tick */
   #giveUp({ status, refusal }) {
     const goal = this.goal ?? this.cell;
     const cutOff = this.plan && (status !== "GOAL_BLOCKED" || knowledge.sight === null);
-    this.#whyBarred = cutOff ? `The walker is cut off from ${place(goal)}.` : whyNot(status, goal);
-    say(refusal ?? this.#whyBarred);
+    const because = status === "TOO_STEEP" ? ": every way there is too steep" : "";
+    this.#whyBarred =
+      refusal ??
+      (cutOff ? `The walker is cut off from ${place(goal)}${because}.` : whyNot(status, goal));
+    keepSaying(this.#whyBarred);
     if (!refusal) this.barred = goal;
     this.#stop();
   }
@@ -198,9 +226,8 @@ class Walker {
   #arrive() {
     const { cells, costs, replans } = this.trail;
     const replanned = replans.length ? ` It replanned ${counted(replans.length, "time")}.` : "";
-    say(
-      `Reached ${place(this.cell)} in ${counted(cells.length - 1, "step")} for a cost of ${number(costs[costs.length - 1])}.${replanned}`,
-    );
+    this.#arrival = `Reached ${place(this.cell)} in ${counted(cells.length - 1, "step")} for a ${priced(costs[costs.length - 1], " of ")}.${replanned}`;
+    keepSaying(this.#arrival);
     this.#stop();
   }
 
@@ -269,6 +296,7 @@ class Walker {
     const time = stepTime(world.hasLink(this.cell, cell) ? price : world.map.costs[cell]);
     this.#duration = leaping ? Math.max(time, MIN_LEAP) : time;
     Object.assign(this, { from: this.cell, cell, progress: 0, leaping });
+    world.map.walkerAt = cell;
     cells.push(cell);
     costs.push(costs[costs.length - 1] + price);
     this.plan = this.plan?.subarray(1) ?? null;
@@ -280,5 +308,15 @@ class Walker {
 export const walker = new Walker();
 world.onEdit.push((cells) => walker.reconsider(cells));
 world.onMoves.push(() => walker.rethink());
-world.onReplace.push((map) => walker.put(map.question.start));
-onServerBack.push(() => walker.walking || walker.rethink());
+world.onStart.push(() => {
+  walker.put(world.map.walkerAt);
+  walker.askByPicker();
+  camera.reveal(walker.cell);
+});
+world.onReplace.push((map, old) => {
+  if (map.id !== old.id) return walker.reset(map.question.start);
+  knowledge.carryOver(old);
+  walker.put(map.walkerAt);
+  walker.askByPicker();
+});
+onServerBack.push(() => walker.rethink());

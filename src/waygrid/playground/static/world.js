@@ -3,7 +3,7 @@
 
 export const WALL = Number.POSITIVE_INFINITY;
 export const MAX_SIDE = 4096;
-const MAX_UNDO_STEPS = 200;
+export const MAX_UNDO_STEPS = 200;
 const MAX_UNDO_CELLS = 2 * MAX_SIDE ** 2;
 
 /**
@@ -30,6 +30,8 @@ const MAX_UNDO_CELLS = 2 * MAX_SIDE ** 2;
  * @property {Moves} moves
  * @property {Moves} [ownMoves] those that it came with, which the picker can go back to
  * @property {Links} links
+ * @property {number[]} portalOrder the portals that were placed by hand, the first first, which
+ *   gives them their letters (see portal-numbers.js)
  * @property {number[][]} blocks each [from, to]
  * @property {{surface?: string} | null} placement the fields of a `wg.Placement`
  * @property {Float64Array<ArrayBuffer> | null} heights in metres. With them, the costs are friction.
@@ -37,14 +39,16 @@ const MAX_UNDO_CELLS = 2 * MAX_SIDE ** 2;
  * @property {number | null} start where Reset puts the walker
  * @property {number | null} goal the one that the map came with
  * @property {import("./question.js").Question} question
+ * @property {number} walkerAt
  * @property {Change[]} undos
  * @property {Change[]} redos
- * @property {string | null} previous the id of the map that it replaced, where Undo goes next
- * @property {string | null} next the id of the map that Undo came from, where Redo goes next
  * @property {boolean} edited whether it holds work that is nowhere else
  * @property {string} [key] the server's name for its copy, if it has one
  *
- * @typedef {Map<number, number> | {exits: Links}} Change the earlier costs or exits of some cells
+ * One step of a map's history is the earlier costs of some cells, their earlier exits, the earlier
+ * values of some of the map's fields, or the map that was on the screen before (see recent.js).
+ * @typedef {Map<number, number> | {exits: Links} | {fields: Partial<GridMap>}} Edit
+ * @typedef {Edit | {mapId: string}} Change
  */
 
 /** @type {Moves} */
@@ -64,8 +68,40 @@ export const SQUARES = {
 export const flatten = (links, cells = links.keys()) =>
   [...cells].flatMap((from) => (links.get(from) ?? []).map((exit) => [from, ...exit]));
 
+/** The opposite of `flatten`. @param {number[][]} rows @returns {Links} */
+export function gather(rows) {
+  const links = new Map();
+  for (const [from, ...exit] of rows) {
+    if (!links.get(from)?.push(exit)) links.set(from, [exit]);
+  }
+  return links;
+}
+
+/** A cell's index once its map has another size, or null if it is then beyond the edge.
+ * @param {number} cell @param {{width: number}} from @param {{width: number, height: number}} to */
+export function sameCell(cell, from, to) {
+  const [x, y] = [cell % from.width, Math.floor(cell / from.width)];
+  return x < to.width && y < to.height ? y * to.width + x : null;
+}
+
 /** @param {Change} change */
-export const cellsIn = (change) => (change instanceof Map ? change : change.exits).size;
+export function cellsIn(change) {
+  if (change instanceof Map) return change.size;
+  if ("exits" in change) return change.exits.size;
+  return "fields" in change ? (change.fields.costs?.length ?? 0) : 0;
+}
+
+/** To the engine, a cell that has no height is a wall, whatever its cost.
+ * @param {Pick<GridMap, "heights">} map @param {number} cell */
+export const lacksHeight = ({ heights }, cell) => heights !== null && Number.isNaN(heights[cell]);
+
+/** Add a step to a map's history. @param {GridMap} map @param {Change} change */
+export function addStep(map, change) {
+  const { undos } = Object.assign(map, { redos: [] });
+  undos.push(change);
+  const cells = () => undos.reduce((sum, old) => sum + cellsIn(old), 0);
+  while (undos.length > MAX_UNDO_STEPS || cells() > MAX_UNDO_CELLS) undos.shift();
+}
 
 /** A map with no history, which asks its own question. Missing parts are those of open ground.
  * @param {Partial<GridMap> & {width: number, height: number}} parts @returns {GridMap} */
@@ -76,6 +112,7 @@ export function newMap(parts) {
     name: "",
     moves: SQUARES,
     links: new Map(),
+    portalOrder: [],
     blocks: [],
     placement: null,
     heights: null,
@@ -86,10 +123,9 @@ export function newMap(parts) {
     goal,
     id: crypto.randomUUID(),
     question: { start: start ?? middle, goal, algorithm: "auto" },
+    walkerAt: start ?? middle,
     undos: [],
     redos: [],
-    previous: null,
-    next: null,
     edited: false,
   };
 }
@@ -100,11 +136,15 @@ class World {
   /** @type {Map<number, number> | null} */ #stroke = null;
   /** @type {((cells: number[]) => void)[]} */ onEdit = [];
   /** @type {(() => void)[]} */ onMoves = [];
-  /** @type {((map: GridMap) => void)[]} */ onReplace = [];
+  /** Told when the walker is given a new start. @type {(() => void)[]} */ onStart = [];
+  /** Told of another map, or of a new size, which keeps the id.
+   * @type {((map: GridMap, old: GridMap) => void)[]} */ onReplace = [];
+  /** Told as an edit begins, or is undone or redone. @type {(() => void)[]} */ onStep = [];
 
-  /** @param {() => void} listener to tell of an edit, new moves or another map */
+  /** @param {() => void} listener to tell of an edit, new moves, a new start or another map */
   onAnyChange(listener) {
-    for (const listeners of [this.onEdit, this.onMoves, this.onReplace]) listeners.push(listener);
+    for (const listeners of [this.onEdit, this.onMoves, this.onStart, this.onReplace])
+      listeners.push(listener);
   }
 
   /** @param {number} cell */
@@ -159,60 +199,77 @@ class World {
     this.#apply({ exits });
   }
 
-  /** @param {Moves} moves */
-  setMoves(moves) {
-    this.map.moves = moves;
-    for (const listener of this.onMoves) listener();
-  }
-
-  /** Only recent.js calls this, so that no map is replaced before it is kept. @param {GridMap} map */
-  replace(map) {
-    this.endStroke();
-    this.map = map;
-    for (const listener of this.onReplace) listener(map);
-  }
-
-  /** Each returns whether there was an edit to undo or redo. */
-  undo = () => this.#travel(this.map.undos, this.map.redos);
-  redo = () => this.#travel(this.map.redos, this.map.undos);
-
-  /** @param {Change[]} from @param {Change[]} to */
-  #travel(from, to) {
-    const change = from.pop();
-    if (!change) return false;
-    to.push(this.#opposite(change));
-    this.#apply(change);
-    return true;
-  }
-
-  /** @param {Change} change @returns {Change} */
-  #opposite(change) {
-    const { costs, links } = this.map;
-    if (change instanceof Map)
-      return new Map([...change.keys()].map((cell) => [cell, costs[cell]]));
-    return {
-      exits: new Map([...change.exits.keys()].map((cell) => [cell, links.get(cell) ?? []])),
+  /** Give the map new moves, a new start or a new size. Returns a way to take that back as if it
+   * had never been, unless there has been another edit since. @param {Partial<GridMap>} fields */
+  change(fields) {
+    const [{ redos, edited }, before] = [this.map, this.#opposite({ fields })];
+    this.#remember(before);
+    if (fields.moves) this.map.edited = edited; // to try other rules is no work to keep for ever
+    this.#apply({ fields });
+    return () => {
+      if (this.map.undos.at(-1) !== before) return;
+      this.travel("undos", "redos");
+      this.map.redos = redos;
     };
   }
 
-  /** @param {Change} change */
-  #apply(change) {
+  /** For another map, only recent.js calls this, so that none is replaced before it is kept.
+   * @param {GridMap} map */
+  replace(map) {
+    const old = this.map;
     this.endStroke();
-    const edits = change instanceof Map ? change : change.exits;
+    this.map = map;
+    for (const listener of this.onReplace) listener(map, old);
+  }
+
+  /** Undo or redo the last step of a list, which must be an edit.
+   * @param {"undos" | "redos"} from @param {"undos" | "redos"} to */
+  travel(from, to) {
+    const edit = /** @type {Edit} */ (this.map[from].pop());
+    this.map[to].push(this.#opposite(edit));
+    for (const listener of this.onStep) listener();
+    this.#apply(edit);
+  }
+
+  /** @param {Edit} edit @returns {Edit} */
+  #opposite(edit) {
+    const { costs, links } = this.map;
+    if (edit instanceof Map) return new Map([...edit.keys()].map((cell) => [cell, costs[cell]]));
+    if ("exits" in edit)
+      return {
+        exits: new Map([...edit.exits.keys()].map((cell) => [cell, links.get(cell) ?? []])),
+      };
+    const present = Object.entries(this.map).filter(([name]) => name in edit.fields);
+    return { fields: Object.fromEntries(present) };
+  }
+
+  /** @param {Edit} edit */
+  #apply(edit) {
+    this.endStroke();
+    if ("fields" in edit) return this.#applyFields(edit.fields);
+    const edits = edit instanceof Map ? edit : edit.exits;
     for (const [cell, value] of edits) {
-      if (typeof value === "number") this.map.costs[cell] = value;
+      if (typeof value === "number")
+        this.map.costs[cell] = lacksHeight(this.map, cell) ? WALL : value;
       else if (value.length) this.map.links.set(cell, value);
       else this.map.links.delete(cell);
     }
     for (const listener of this.onEdit) listener([...edits.keys()]);
   }
 
-  /** @param {Change} change */
-  #remember(change) {
-    const { undos } = Object.assign(this.map, { redos: [], next: null, edited: true });
-    undos.push(change);
-    const cells = () => undos.reduce((sum, old) => sum + cellsIn(old), 0);
-    while (undos.length > MAX_UNDO_STEPS || cells() > MAX_UNDO_CELLS) undos.shift();
+  /** @param {Partial<GridMap>} fields */
+  #applyFields(fields) {
+    // A new size is a new object, so that requests and writes under way keep to the old cells.
+    if (fields.costs) return this.replace({ ...this.map, ...fields, key: undefined });
+    Object.assign(this.map, fields);
+    for (const listener of fields.moves ? this.onMoves : this.onStart) listener();
+  }
+
+  /** @param {Edit} edit */
+  #remember(edit) {
+    addStep(this.map, edit);
+    this.map.edited = true;
+    for (const listener of this.onStep) listener();
   }
 }
 
