@@ -4,6 +4,7 @@ Playwright needs its own patched build of Firefox, and Debian has no geckodriver
 needs neither: it is JSON over a WebSocket that Firefox itself serves.
 """
 
+import copy
 import itertools
 import json
 import re
@@ -35,16 +36,33 @@ def install() -> None:
 
 
 class Tab:
-    """Firefox's one tab. `errors` collects uncaught exceptions and console errors."""
+    """One of Firefox's tabs.
 
-    def __init__(self, socket: ClientConnection) -> None:
+    `errors` collects the uncaught exceptions and console errors of all tabs, and `downloads` is the
+    folder in which they save files.
+    """
+
+    def __init__(self, socket: ClientConnection, downloads: Path) -> None:
         self.errors: list[str] = []
+        self.downloads = downloads
         self._socket, self._serials = socket, itertools.count()
         self._send("session.new", capabilities={})
         self._send("session.subscribe", events=["log.entryAdded"])
-        self._context = self._send("browsingContext.getTree")["contexts"][0]["context"]
-        size = {"width": 1280, "height": 800}
-        self._send("browsingContext.setViewport", context=self._context, viewport=size)
+        self._take(self._send("browsingContext.getTree")["contexts"][0]["context"])
+
+    @contextmanager
+    def another(self) -> Iterator["Tab"]:
+        """A second tab, in a window of its own so that both are drawn."""
+        other = copy.copy(self)
+        other._take(self._send("browsingContext.create", type="window")["context"])
+        try:
+            yield other
+        finally:
+            self._send("browsingContext.close", context=other._context)
+
+    def _take(self, context: str) -> None:
+        self._context, size = context, {"width": 1280, "height": 800}
+        self._send("browsingContext.setViewport", context=context, viewport=size)
 
     def goto(self, url: str) -> None:
         self._send("browsingContext.navigate", context=self._context, url=url, wait="complete")
@@ -92,7 +110,8 @@ def tab() -> Iterator[Tab]:
     if program is None:
         raise RuntimeError("Firefox is not installed: run python -m scripts.firefox")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        log = Path(profile, "output.log")
+        log, downloads = Path(profile, "output.log"), Path(profile, "downloads")
+        _save_downloads_in(downloads, Path(profile))
         options = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port=0"]
         with (
             log.open("w") as output,
@@ -100,9 +119,16 @@ def tab() -> Iterator[Tab]:
         ):
             try:
                 with connect(f"{_address_in(log)}/session", proxy=None) as socket:
-                    yield Tab(socket)
+                    yield Tab(socket, downloads)
             finally:
                 process.terminate()
+
+
+def _save_downloads_in(folder: Path, profile: Path) -> None:
+    folder.mkdir()
+    settings = {"folderList": 2, "dir": str(folder), "alwaysOpenPanel": False}  # 2 means `dir`
+    lines = (f'user_pref("browser.download.{k}", {json.dumps(v)});' for k, v in settings.items())
+    (profile / "user.js").write_text("\n".join(lines))
 
 
 def _address_in(log: Path) -> str:

@@ -1,10 +1,11 @@
-"""A smoke test of each mode in Firefox. The other browser tests run in Chromium."""
+"""Each mode, saving, tab locks and downloads in Firefox. The other tests run in Chromium."""
 
 import json
 import time
 
 import pytest
 
+import waygrid as wg
 from scripts import chromium, firefox
 
 MIDDLE_OF_BUTTON = """(name) => {
@@ -20,6 +21,13 @@ PAINTED_LAYERS = """new Promise((done) => requestAnimationFrame(() => setTimeout
 ))))"""
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + firefox.PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 class FirefoxPlayer:
     def __init__(self, tab):
         self.tab = tab
@@ -30,13 +38,32 @@ class FirefoxPlayer:
     def click(self, x, y):
         self.tab.click(*self.tab.evaluate(f"({chromium.POINT_AT})([{x}, {y}])"))
 
-    def hears(self, text):
-        deadline = time.monotonic() + 20
-        while text not in (
-            status := self.tab.evaluate("document.getElementById('status').innerText")
-        ):
-            assert time.monotonic() < deadline, status
-            time.sleep(0.05)
+    def hears(self, text, part="status"):
+        wait_for(lambda: text in self.tab.evaluate(f"document.getElementById('{part}').innerText"))
+
+    def reopen(self, text):
+        self.hears(text, "recent-maps")
+        self.press(text)
+        self.hears("Back to")
+
+    def reload(self):
+        self.tab.reload()
+        self.hears("Drag on the map")
+
+    def download(self, button="Download"):
+        folder = self.tab.downloads
+        self.press(button)
+        # Firefox makes an empty file, and puts the whole one in its place.
+        wait_for(
+            lambda: (
+                [path.suffix != ".part" and path.stat().st_size > 0 for path in folder.iterdir()]
+                == [True]
+            )
+        )
+        [path] = folder.iterdir()
+        grid = wg.load(path)
+        path.unlink()
+        return grid
 
 
 @pytest.fixture(scope="module")
@@ -88,3 +115,35 @@ def test_build_paints_and_the_browser_keeps_it(player):
     player.press("Walk")
     player.click(4, 3)
     player.hears("(4, 3) is a rock.")
+
+
+def test_a_resize_is_saved_and_downloaded_and_undone(player):
+    player.press("Build")
+    player.click(0, 9)
+    player.tab.evaluate("document.getElementById('height').value = 3")
+    player.press("Resize")
+    player.hears("The map is now")
+    player.reload()
+    assert player.download().height == 3
+    player.press("Undo")
+    player.hears("Undone.")
+    assert player.download("Download as text")[0, 9] == wg.WALL
+
+
+def test_a_map_that_another_tab_has_locked_opens_as_a_copy(player, address):
+    player.press("Build")
+    player.press("Hills")
+    player.hears("Generated")
+    player.click(0, 9)
+    player.tab.evaluate("import('/saving.js').then(({saved}) => saved())")
+    with player.tab.another() as tab:
+        tab.goto(address)
+        other = FirefoxPlayer(tab)
+        other.reopen("hills")
+        other.press("Build")
+        other.click(9, 9)
+        tab.evaluate("import('/saving.js').then(({saved}) => saved())")
+        other.reload()
+        assert other.download().costs[9, ::9].tolist() == [wg.WALL, wg.WALL]
+    player.reload()
+    assert (player.download().costs[9, ::9] == wg.WALL).tolist() == [True, False]
