@@ -149,9 +149,9 @@ def test_a_refusal_on_hexagons_goes_with_its_cause(player):
     player.choose("Moves", "hex-odd-r")
     player.choose("Algorithm", "jpsw")
     player.click(4, 0)
-    player.hears("on square cells")
+    player.hears("would not find")
     player.keys("Control+z")
-    expect(player.status).not_to_contain_text("on square cells")
+    expect(player.status).not_to_contain_text("would not find")
     player.expects_failed_requests()
 
 
