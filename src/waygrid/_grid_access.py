@@ -110,9 +110,9 @@ def running_costs(route: Route) -> NDArray[np.float64]:
     return np.frombuffer(route._result.running_costs)
 
 
-def thinned(route: Route, kept: list[int], kind: type[SomeRoute]) -> SomeRoute:
-    """A route of another class with only the cells at these positions, its stops among them."""
-    path, costs = route.array[kept].tobytes(), running_costs(route)[kept].tobytes()
+def thinned(route: Route, cells: list[Cell], kept: list[int], kind: type[SomeRoute]) -> SomeRoute:
+    """A route of another class through these cells, with the costs so far at these positions."""
+    path, costs = np.array(cells, np.int32).tobytes(), running_costs(route)[kept].tobytes()
     work = route.status, route.algorithm, route.expanded
     notes = Notes(stops=tuple(np.searchsorted(kept, stop_places(route)).tolist()))
     return kind(*work, path, costs, route.cost, route._context, 0, notes)

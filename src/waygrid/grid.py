@@ -584,7 +584,14 @@ class Grid(Pictured):
         return find_route(terrain, query, self._context, real_walls)
 
     def route_any_angle(
-        self, p: Iterable[float], q: Iterable[float], radius: float = 0, size: float = 0
+        self,
+        p: Iterable[float],
+        q: Iterable[float],
+        radius: float = 0,
+        size: float = 0,
+        *,
+        snap: float = 0,
+        margin: float = 0,
     ) -> Polyline:
         """Find a route of straight lines at any angle, for a point, a disc or a square.
 
@@ -598,6 +605,10 @@ class Grid(Pictured):
             q: The goal.
             radius: The radius of a disc, in the world's units, or in metres on a raster.
             size: Or the side of a square, which is centred on the line and does not turn.
+            snap: How far to move an end at which the body does not fit, in the units of `radius`.
+                It goes to the nearest place where the body does, and never through a wall.
+            margin: How much more room to keep from the walls where there is room, in the same
+                units. It closes no gap, and adds nothing to the price of the ground.
 
         Returns:
             The line. It is true only if it reaches the goal, and its `status` says why not.
@@ -613,7 +624,10 @@ class Grid(Pictured):
         """
         from ._planning.any_angle.finding import find_polyline
 
-        return find_polyline(self._editor, self._context, p, q, radius, size)
+        has_walker = self._real_walls is not None
+        return find_polyline(
+            self._editor, self._context, p, q, radius, size, snap, margin, has_walker
+        )
 
     def search(
         self,
@@ -860,7 +874,8 @@ class Grid(Pictured):
         *,
         margin: float = 0,
         margin_cost: float = 5,
-        units: Literal["cells", "world"] = "cells",
+        units: Literal["cells", "world"] | None = None,
+        edge: Literal["wall", "open"] = "wall",
         falloff: Literal["linear", "exponential"] = "linear",
         decay: float | None = None,
         live: bool = False,
@@ -872,7 +887,10 @@ class Grid(Pictured):
             margin: For this much more, an extra cost keeps routes off the walls.
             margin_cost: The extra cost next to the walls. It fades across the margin.
             units: What `radius` and `margin` are in. "world" is metres on a ROS map or a
-                raster, and pixels on a Tiled or LDtk map.
+                raster, and pixels on a Tiled or LDtk map. A map in metres needs it. On any other,
+                the default is "cells".
+            edge: With "wall", the map's edge counts as one, so the disc stays on the map. With
+                "open", it may overhang. An edge that wraps is no edge.
             falloff: How the extra cost fades. "linear" falls to 0 at the end of the margin.
                 "exponential" is nav2's curve, `margin_cost * exp(-decay * gap)`, where the gap is
                 from the disc to the nearest wall. It too is 0 beyond the margin.
@@ -887,7 +905,7 @@ class Grid(Pictured):
         from ._map.clearance import Disc
 
         shape: dict[str, Any] = {"radius": radius, "margin": margin, "margin_cost": margin_cost}
-        shape |= {"units": units, "falloff": falloff, "decay": decay}
+        shape |= {"units": units, "edge": edge, "falloff": falloff, "decay": decay}
         rule = Disc(self.moves, self.placement, self.height, **shape)
         return self._derived(rule, Recipe(self, "inflated", shape), live)
 
@@ -935,7 +953,9 @@ class Grid(Pictured):
             route: A route, or a path of cells. A route keeps its stops and its avoided cells.
 
         Returns:
-            The waypoints. The lines between them are clear, and cost no more than the route.
+            The waypoints. The lines between them are clear, and cost no more than the route. On a
+            grid from `inflated` or `for_size` they keep the body clear of the real walls, even if
+            that means going round a corner that the route cut.
         """
         from ._map.lines import smoothed
 
@@ -948,8 +968,8 @@ class Grid(Pictured):
                 "a route does not keep an array of penalties, so its lines cannot be priced: "
                 "add the penalties to a copy of the grid, and find the route on that"
             )
-        path = as_cells(cells, terrain)
-        return smoothed(terrain, self.placement, path, notes.stops, notes.avoided)
+        path, has_walker = as_cells(cells, terrain), self._real_walls is not None
+        return smoothed(terrain, self.placement, path, notes.stops, notes.avoided, has_walker)
 
     @overload
     def to_cell(self, point: Sequence[float], *, size: int = 1, crs: Any = None) -> Cell: ...
@@ -1046,6 +1066,8 @@ class Grid(Pictured):
             self._assemble(GridParts.from_stored(state))
             return
         source, method, arguments = state["live"]
+        if method == "inflated":  # a recipe with no edge is from when the edge was always open
+            arguments = {"edge": "open"} | arguments
         made = getattr(source, method)(**arguments)
         self._editor, self._state = made._editor, made._state
         self._context = Context(made.moves, made.placement, self, made._context.axes)

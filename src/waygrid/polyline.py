@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -39,7 +39,16 @@ class Polyline(Pictured):
         (2.0, 1.5)
     """
 
-    __slots__ = ("_context", "_costs", "_lattice", "_lengths", "_points", "_status", "_version")
+    __slots__ = (
+        "_context",
+        "_costs",
+        "_lattice",
+        "_lengths",
+        "_points",
+        "_snapped",
+        "_status",
+        "_version",
+    )
 
     def __init__(
         self,
@@ -50,11 +59,13 @@ class Polyline(Pictured):
         lattice: Sequence[Point] = (),
         lengths: Sequence[float] = (),
         costs: Sequence[float] = (),
+        snapped: Mapping[Point, Point] | None = None,
     ) -> None:
         # This is how a pickle makes a polyline, so its arguments are a stored format.
         self._status, self._context, self._version = status, context, version
         self._points, self._lattice = tuple(points), tuple(lattice)
         self._lengths, self._costs = tuple(lengths), tuple(costs)  # so far, at each point
+        self._snapped = dict(snapped or {})
 
     @property
     def status(self) -> Status:
@@ -88,6 +99,11 @@ class Polyline(Pictured):
     def running_costs(self) -> list[float]:
         """The cost so far at each point, from 0 at the start."""
         return list(self._costs)
+
+    @property
+    def snapped(self) -> dict[Point, Point]:
+        """For each end that `snap` moved, the point that took its place."""
+        return dict(self._snapped)
 
     @property
     def placement(self) -> Placement | None:
@@ -172,7 +188,7 @@ class Polyline(Pictured):
         return hash(self._answer())
 
     def __reduce__(self) -> tuple[object, ...]:
-        line = self._points, self._lattice, self._lengths, self._costs
+        line = self._points, self._lattice, self._lengths, self._costs, self._snapped
         return Polyline, (self._status, self._context, 0, *line)
 
     def __repr__(self) -> str:

@@ -38,7 +38,7 @@ def test_ends_in_the_world_or_by_name(run):
 
 
 def test_the_radius_is_in_metres(run):
-    grid = wg.load("office.yaml").inflated(5)
+    grid = wg.load("office.yaml").inflated(5, units="cells")
     route = grid.route(grid.to_cell((-0.5, 3)), grid.to_cell((8.5, -2.5)))
     assert answer(run(f"route {OFFICE} --radius 0.25 --json"))["cost"] == route.cost
     assert route.cost > answer(run(f"route {OFFICE} --json"))["cost"]

@@ -109,7 +109,7 @@ def test_the_command_line_says_why_floor_is_blocked(ros_map, waygrid):
 def test_a_radius_in_metres(ros_map):
     grid = wg.load(ros_map)
     in_metres = grid.inflated(0.3, margin=0.1, units="world")
-    assert np.allclose(in_metres.costs, grid.inflated(6, margin=2).costs)
+    assert np.allclose(in_metres.costs, grid.inflated(6, margin=2, units="cells").costs)
     assert (in_metres[10, 15], in_metres[10, 18]) == (wg.WALL, 1)
 
 
@@ -139,7 +139,7 @@ def test_bad_units(units, message):
 def test_a_disc_stays_round_on_oblong_cells(placement):
     grid = wg.Grid.from_costs(np.ones((15, 15)), placement=placement)
     grid[7, 7] = wg.WALL
-    walls = grid.inflated(240, units="world").costs == wg.WALL
+    walls = grid.inflated(240, units="world", edge="open").costs == wg.WALL
     assert (walls[7].sum(), walls[:, 7].sum()) == (9, 5)
 
 

@@ -202,19 +202,19 @@ def test_a_live_grid_refuses_edits_and_its_copy_takes_them():
 
 def test_a_block_is_refused_while_a_round_walker_follows():
     tiles = wg.TileMap(["...."])
-    robot = tiles.grid({".": 1}).inflated(1, live=True)
+    robot = tiles.grid({".": 1}).inflated(1, edge="open", live=True)
     with pytest.raises(wg.WaygridError, match="no shape"):
         tiles.block((0, 0), (1, 0))
     assert tiles.blocks == robot.blocks == set()
 
 
 def test_snap_respects_a_wall_that_was_built_later():
-    grid = wg.Grid.from_text("#........\n" * 3)
-    live = grid.inflated(1, live=True)
-    assert live.route((1, 1), (7, 1), snap=4)
-    grid[2, :] = wg.WALL
-    assert live.route((1, 1), (7, 1), snap=4).status is wg.Status.START_BLOCKED
-    assert _grid_access.is_floor(live, (3, 1))
+    grid = wg.Grid.from_text("#.......")
+    live = grid.inflated(1, edge="open", live=True)
+    assert live.route((1, 0), (7, 0), snap=4)
+    grid[2, 0] = wg.WALL
+    assert live.route((1, 0), (7, 0), snap=4).status is wg.Status.START_BLOCKED
+    assert _grid_access.is_floor(live, (3, 0))
 
 
 def test_a_navigator_sees_an_edit_of_the_tiles():
@@ -252,7 +252,7 @@ def test_a_live_grid_follows_what_a_walker_discovers():
 def test_a_pickled_game_stays_live(clone):
     tiles = wg.TileMap([[Ground.GRASS] * 9] * 9, cell_size=16)
     walker = tiles.grid({Ground.GRASS: 1}, wg.WALL, 8)
-    giant = walker.for_size(2, live=True).inflated(1, margin=1, live=True)
+    giant = walker.for_size(2, live=True).inflated(1, margin=1, edge="open", live=True)
     giant.start = (1, 1)
     new_giant, new_tiles = clone((giant, tiles))
     new_tiles[3, 3] = Ground.WATER

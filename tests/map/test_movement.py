@@ -282,7 +282,8 @@ def test_a_wide_unit_fits_and_pays_for_its_dearest_cell(scene, n):
 def test_a_disc_touches_no_wall(drawn, radius, wrap):
     costs = drawn[0]
     grid = wg.Grid.from_costs(costs, moves=wg.Moves(8, wrap=wrap))
-    hard, soft = grid.inflated(radius), grid.inflated(radius, margin=2, margin_cost=8)
+    hard = grid.inflated(radius, edge="open")
+    soft = grid.inflated(radius, margin=2, margin_cost=8, edge="open")
     for cell in product(range(grid.width), range(grid.height)):
         gaps = np.abs(np.argwhere(costs.T == wg.WALL) - cell)
         gaps = np.minimum(gaps, costs.shape[::-1] - gaps) if wrap else gaps

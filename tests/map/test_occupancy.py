@@ -109,7 +109,7 @@ def test_the_exponential_falloff_against_its_formula():
     walls = np.random.default_rng(2).random((20, 25)) < 0.02
     walls[[0, -1]] = walls[:, [0, -1]] = True
     robot = wg.Grid.from_walls(walls, cell_size=0.05).inflated(
-        0.08, margin=0.2, margin_cost=9, units="world", falloff="exponential", decay=10
+        0.08, margin=0.2, margin_cost=9, units="world", edge="open", falloff="exponential", decay=10
     )
     for y, x in np.ndindex(walls.shape):
         gap = -0.08 + 0.05 * min(

@@ -249,7 +249,7 @@ def test_with_snap_it_steps_out_of_a_wall():
 def test_it_leaves_a_margin_cell_by_cell_and_not_through_a_wall(moves, sight):
     real = wg.Grid.from_costs(np.ones((14, 12)), moves=moves)
     real[:, 0] = real[:, 3] = real[0, :] = wg.WALL
-    grid = real.inflated(3)
+    grid = real.inflated(3, edge="open")
     journey = wg.navigate(wg.SimulatedWorld(grid, (1, 4), sight=sight), (10, 12), snap=8)
     assert journey
     assert real.cost_of(journey.cells) < wg.WALL

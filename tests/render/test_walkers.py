@@ -40,7 +40,7 @@ def test_each_route_has_its_colour(tmp_path):
 
 def test_walls_margins_and_unknown_space_differ_and_y_runs_up():
     world = wg.Grid.from_occupancy([[0] * 6 + [-1], [0] * 7], 1)
-    robot = world.inflated(0.6, live=True)
+    robot = world.inflated(0.6, units="cells", edge="open", live=True)
     world[0, 0] = wg.WALL
     shades = {0: palette.WALL_SHADE, 1: palette.TIGHT_SHADE, 6: palette.UNSEEN_SHADE}
     for image in (wg.draw(robot), wg.draw(robot.field_from((3, 0)))):
@@ -63,7 +63,7 @@ def test_a_ros_file_s_unexplored_space_is_drawn_as_unknown():
 
 
 def test_the_terminal_tells_a_margin_from_a_wall(waygrid, write):
-    output = waygrid("route", write("a.txt", "#.S.G\n"), "--radius", 1).output
+    output = waygrid("route", write("a.txt", "#.S.G\n"), "--edge", "open", "--radius", 1).output
     assert output.startswith("#:SoG")
 
 

@@ -29,6 +29,7 @@ _TOUCHING = 1e-12
 _HALF_A_CELL = 0.5
 # By default, an exponential margin falls by e to this power, to 5%, before it ends.
 _DECAY_ACROSS_MARGIN = 3
+_METRES = ("m", "metre", "metres", "meter", "meters")
 
 _Rectangle = tuple[range, range]  # columns and rows
 
@@ -58,7 +59,11 @@ class Square:
 
 
 class Disc:
-    """The rule of `Grid.inflated`: a cell is a wall if a disc at its centre would overlap one."""
+    """The rule of `Grid.inflated`: a cell is a wall if a disc at its centre would overlap one.
+
+    A window's edges count as the map's. That changes only cells within the rule's reach of them,
+    which a live grid does not read.
+    """
 
     grows_walls = True
 
@@ -71,7 +76,8 @@ class Disc:
         radius: float,
         margin: float,
         margin_cost: float,
-        units: str,
+        units: str | None,
+        edge: str,
         falloff: str,
         decay: float | None,
     ) -> None:
@@ -79,13 +85,22 @@ class Disc:
         self._radius, self._margin = radius, margin
         self._margin_cost = finite_amount(margin_cost, "margin_cost")
         self._decay = _decay_for(falloff, decay, margin)
-        if not isinstance(units, str) or units not in ("cells", "world"):
+        if not isinstance(edge, str) or edge not in ("wall", "open"):
+            raise WaygridError(f"edge must be 'wall' or 'open', not {quote(edge)}")
+        self._has_edge = edge == "wall"
+        name, length = ("radius", radius) if radius else ("margin", margin)
+        if units is None:
+            if length and placement is not None and _is_in_metres(placement):
+                raise WaygridError(
+                    f"this map is in metres, so a {name} of {length:g} could be metres or cells: "
+                    'say units="world" to give it in metres, or units="cells"'
+                )
+        elif not isinstance(units, str) or units not in ("cells", "world"):
             raise WaygridError(f"units must be 'cells' or 'world', not {quote(units)}")
         self._aspect = self._scale = np.ones((1, 1))
         if units == "world":
             self._aspect, self._scale = _cell_shape(moves, placement, height)
         elif placement is not None and is_too_small(radius, margin):
-            name, length = ("radius", radius) if radius else ("margin", margin)
             raise WaygridError(
                 f"a {name} of {length:g} cells reaches no wall, so it would change nothing: "
                 f'say units="world" to give it in {_unit_name(placement)}'
@@ -113,12 +128,20 @@ class Disc:
             by_row if len(by_row) == 1 else by_row[rows.lines()]
             for by_row in (self._aspect, self._scale)
         )
-        is_wall = costs == WALL
+        # Two lines of wall go round the map, so that shifted rows and columns keep their side.
+        across, down = (2 * (self._has_edge and axis not in moves.wrap) for axis in "xy")
+        height, width = costs.shape
+        on_map = np.s_[down : down + height, across : across + width]
+        is_wall = np.ones((height + 2 * down, width + 2 * across), np.bool_)
+        is_wall[on_map] = costs == WALL
+        if len(aspect) > 1:
+            aspect = np.pad(aspect, ((down, down), (0, 0)), mode="edge")
         if moves.layout:  # a wall counts as the circle through its corners
             to_corner = 3**-0.5 if moves.kind == "hex" else 2**-0.5
             clear = np.maximum(np.sqrt(squares_to(is_wall, moves)) - to_corner, _HALF_A_CELL)
         else:
             clear = np.sqrt(squares_to(is_wall, moves, to_edge=True, aspect=aspect))
+        clear = clear[on_map]
         clear *= scale
         if self._margin:
             costs = costs + self._margin_cost * self._share_of_margin_cost(clear)
@@ -239,6 +262,11 @@ def _union(rectangles: Iterable[_Rectangle], shape: tuple[int, ...]) -> NDArray[
 def is_too_small(radius: float, margin: float) -> bool:
     """Whether sizes in cells stay inside the walker's own cell, as sizes in metres often would."""
     return 0 < radius < _HALF_A_CELL or 0 < radius + margin <= _HALF_A_CELL
+
+
+def _is_in_metres(placement: Placement) -> bool:
+    """Whether it is a robot's map or a raster, on which a body is seldom measured in cells."""
+    return placement.surface != "cells" or placement.units.lower() in _METRES
 
 
 def _unit_name(placement: Placement) -> str:

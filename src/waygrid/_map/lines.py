@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .._core.geometry import sight, smoothing
 from .._core.map import queries
 from .._core.map.terrain import Terrain
-from .._inputs.cells import Cell, as_list, indices_of
+from .._inputs.cells import Cell, cell_at, indices_of
 from ..errors import WaygridError
 from ..placement import Placement
 
@@ -27,8 +27,12 @@ def smoothed(
     path: NDArray[np.int32],
     stops: Sequence[int] = (),
     avoided: bytes = b"",
+    has_walker: bool = False,
 ) -> list[Cell]:
-    """Return the waypoints of a path, which keep its stops and keep out of its avoided cells."""
+    """Return the waypoints of a path, which keep its stops and keep out of its avoided cells.
+
+    `has_walker` says that the grid is from `inflated` or `for_size`.
+    """
     if terrain.moves.kind == "hex":
         raise WaygridError("a line across hexagons has no exact price, so it cannot be smoothed")
     if terrain.elevation is not None:
@@ -48,5 +52,11 @@ def smoothed(
         list(stops),
         keep_out[keep_out < terrain.size],  # the route may have come from a larger map
         np.ones((1, 2)) if sides is None else np.ascontiguousarray(sides),
+        has_walker,
     )
-    return as_list(path[kept])
+    if kept is None:
+        raise WaygridError(
+            f'this route cuts a corner, as corners="{terrain.moves.corners}" allows, where '
+            'the body of inflated or for_size has no way round it: find one with corners="never"'
+        )
+    return [cell_at(cell, terrain.width) for cell in kept]

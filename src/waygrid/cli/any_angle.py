@@ -48,6 +48,8 @@ _TWO_CELLS: dict[str, Any] = {"type": Place, "nargs": 2, "multiple": True, "meta
 @click.option("--to", "goal", type=Place, metavar="X,Y", help="Default: the map's G.")
 @radius_option
 @click.option("--size", type=float, help="The side of a square body, in cells.")
+@click.option("--margin", type=float, help="Keep this much more room where there is room.")
+@click.option("--snap", type=float, help="Move an end up to this far, to where the body fits.")
 @click.option("--block", help="A thin wall between two cells.", **_TWO_CELLS)
 @click.option("--one-way-block", help="Bar the step from the first cell only.", **_TWO_CELLS)
 @click.option("--poses", type=float, metavar="SPACING", help="Give x, y and yaw this far apart.")
@@ -65,7 +67,7 @@ def any_angle(
     """Find a route of straight lines, for a point, a disc or a square.
 
     The ends may have fractions, and a cell's centre is its X,Y. Results are in the map's world
-    coordinates, if it has any.
+    coordinates, if it has any. --margin and --snap are in the units of --radius.
     Exits with 0 if there is a route, 1 if there is none and 2 on bad input.
     """
     from ..writers.polylines import as_dict
@@ -85,10 +87,12 @@ def any_angle(
         _point(place, marked, option, grid, request, in_world, crs)
         for place, marked, option in ((start, grid.start, "--from"), (goal, grid.goal, "--to"))
     )
-    line = grid.route_any_angle(p, q, *_body(grid, options["radius"], options["size"]))
+    line = grid.route_any_angle(p, q, **_lengths(grid, options))
 
     result = as_dict(line) | ({} if poses is None else {"poses": line.poses(poses)})
-    if out is not None and poses is not None:
+    if options["snap"] is not None:
+        result["snapped"] = list(line.snapped.items())
+    if out is not None and (poses is not None or out.suffix.lower() == ".json"):
         with replacing(out) as draft:
             if out.suffix.lower() == ".json":
                 draft.write_text("".join(tables.json_parts(result)), "utf-8")
@@ -144,23 +148,26 @@ def _point(
     return x, y
 
 
-def _body(grid: Grid, radius: float | None, size: float | None) -> tuple[float, float]:
-    """The radius and the size in the world's units. The options mean what they do for `route`."""
-    radius, size = finite_amount(radius or 0, "--radius"), finite_amount(size or 0, "--size")
+def _lengths(grid: Grid, options: dict[str, Any]) -> dict[str, float]:
+    """The options that are lengths, in the world's units. --size is in cells, as for `route`."""
+    names = ("radius", "size", "margin", "snap")
+    lengths = {name: finite_amount(options[name] or 0, f"--{name}") for name in names}
     if (placement := grid.placement) is None:
-        return radius, size
+        return lengths
     a, b, _, d, e, _ = placement.transform
     on_ground = placement.ground_lengths([(1, 0), (0, 1)], grid.height)
     cell = min(math.hypot(a, d), math.hypot(b, e)) if on_ground is None else float(on_ground.min())
-    return radius * (cell if placement.units == "pixels" else 1), size * cell
+    in_cells = names if placement.units == "pixels" else ("size",)
+    return lengths | {name: lengths[name] * cell for name in in_cells}
 
 
 def _summary(line: Polyline, p: Point, q: Point) -> str:
     ends = f"from {_shown(p)} to {_shown(q)}"
+    moves = "".join(f" Moved {_shown(a)} to {_shown(b)}." for a, b in line.snapped.items())
     if not line:
         return f"No route {ends}: {_FAILURES[line.status]} ({line.status.name})."
     size = f"length {words.number(line.length)}, cost {words.number(line.cost)}"
-    return f"Route {ends}: {words.counted(len(line.points), 'point')}, {size}."
+    return f"Route {ends}: {words.counted(len(line.points), 'point')}, {size}.{moves}"
 
 
 def _shown(numbers: Any) -> str:

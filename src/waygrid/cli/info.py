@@ -19,7 +19,7 @@ from ..placement import Placement
 from ..render import words
 from .out import check_is_no_input, out_option, write, written
 from .reader_options import reads_a_file
-from .world import inflated, radius_option
+from .world import edge_option, inflated, radius_option
 
 _MOST_TERRAINS = 12
 
@@ -29,10 +29,16 @@ _MOST_TERRAINS = 12
 @reads_a_file
 @click.option("--moves", type=click.Choice([4, 8]), help="For the regions. Default: the map's own.")
 @radius_option
+@edge_option
 @click.option("--tiles", is_flag=True, help="List a level's tile ids, and its objects' cells.")
 @out_option("grid")
 def info(
-    request: Request, moves: int | None, radius: float | None, tiles: bool, out: Path | None
+    request: Request,
+    moves: int | None,
+    radius: float | None,
+    edge: str | None,
+    tiles: bool,
+    out: Path | None,
 ) -> None:
     """Describe a map: its size, terrain, regions, layers and place in the world.
 
@@ -45,7 +51,7 @@ def info(
         _show_level(request)
         return
     try:
-        grid = inflated(read(request), radius)
+        grid = inflated(read(request), radius, edge)
     except Unsettled:
         _show(_about_file(request))
         raise

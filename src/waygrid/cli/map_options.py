@@ -20,7 +20,7 @@ from ..moves import CHARGES, CORNERS, LAYOUTS, WRAPS, Moves
 from .out import check_is_no_input
 from .places import crs_options, points_crs, with_files_read
 from .reader_options import reads_a_file
-from .world import Place, inflated, located, radius_option, world_option
+from .world import Place, edge_option, inflated, located, radius_option, world_option
 
 _Command = Callable[..., None]
 
@@ -74,6 +74,7 @@ def opens_a_map(
     @_passage("--one-way-block", "Bar the step from the first cell only.")
     @click.option("--size", type=int, help="The side of a square unit, in cells.")
     @radius_option
+    @edge_option
     @click.option("--margin", type=float, help="Beyond the radius, prefer this much more room.")
     @click.option("--decay", type=float, help="Fade the margin exponentially, at nav2's rate.")
     @functools.wraps(command)
@@ -95,8 +96,10 @@ def opens_a_map(
             for a, b in options.pop(f"{prefix}block"):
                 grid.block(a, b, both_ways)
         size, radius, margin = (options.pop(name) for name in ("size", "radius", "margin"))
-        decay = options.pop("decay")
-        fitted = inflated(grid if size is None else grid.for_size(size), radius, margin, decay)
+        edge, decay = options.pop("edge"), options.pop("decay")
+        fitted = inflated(
+            grid if size is None else grid.for_size(size), radius, edge, margin, decay
+        )
         tight = _no_room(grid, fitted, options, {"--size": size, "--radius": radius})
         del grid  # a large map need not be held twice
         try:
@@ -125,7 +128,9 @@ def _no_room(real: Grid, fitted: Grid, options: dict[str, Any], sizes: dict[str,
             continue
         snap = options.get("snap") or 0
         if real[end] < WALL and not fitted.route(end, end, snap=max(snap, 0)):
-            problem = f"The {role} {end} is open floor, but too near a wall for {size}"
+            is_edge = not sizes["--size"] and inflated(real, sizes["--radius"], "open")[end] < WALL
+            obstacle = "the map's edge (see --edge)" if is_edge else "a wall"
+            problem = f"The {role} {end} is open floor, but too near {obstacle} for {size}"
             if snap:
                 return f"{problem}, as is all on its side of the walls within --snap {snap}."
             way_out = ": --snap N moves it up to N cells, to where there is room"

@@ -10,7 +10,7 @@ import click
 from ..formats import read
 from ..formats.request import Request
 from .reader_options import reads_a_file
-from .world import Place, inflated, located, radius_option, world_option
+from .world import Place, edge_option, inflated, located, radius_option, world_option
 
 
 @click.command()
@@ -20,6 +20,7 @@ from .world import Place, inflated, located, radius_option, world_option
 @click.option("--to", "goal", type=Place, metavar="X,Y", help="Its goal.")
 @world_option
 @radius_option
+@edge_option
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -28,12 +29,19 @@ from .world import Place, inflated, located, radius_option, world_option
     help="0: any free one.",
 )
 @click.option("--no-browser", is_flag=True, help="Print the address, and do not open it.")
-def play(request: Request, port: int, no_browser: bool, radius: float | None, **ends: Any) -> None:
+def play(
+    request: Request,
+    port: int,
+    no_browser: bool,
+    radius: float | None,
+    edge: str | None,
+    **ends: Any,
+) -> None:
     """Open the playground: point, watch it walk, and see why."""
     from ..playground import server, store  # the other commands need no web server
 
     request.max_side = store.MAX_SIDE
-    grid = inflated(read(request), radius)
+    grid = inflated(read(request), radius, edge)
     for end, cell in located(ends, grid, request).items():
         setattr(grid, end, cell or getattr(grid, end))
     with server.listen(port) as listener:

@@ -28,6 +28,11 @@ radius_option = click.option(
     type=float,
     help="The radius of a round robot: in metres on a ROS map or raster, otherwise in cells.",
 )
+edge_option = click.option(
+    "--edge",
+    type=click.Choice(["wall", "open"], case_sensitive=False),
+    help="Whether the map's edge is a wall to --radius and --margin. Default: wall.",
+)
 
 
 @dataclass(frozen=True)
@@ -85,22 +90,29 @@ def located(
 
 
 def inflated(
-    grid: Grid, radius: float | None, margin: float | None = None, decay: float | None = None
+    grid: Grid,
+    radius: float | None,
+    edge: str | None,
+    margin: float | None = None,
+    decay: float | None = None,
 ) -> Grid:
     if decay is not None and not margin:
         raise WaygridError("--decay is how fast the margin's cost fades: give --margin too")
-    falloff: Any = {} if decay is None else {"falloff": "exponential", "decay": decay}
+    options: Any = {} if decay is None else {"falloff": "exponential", "decay": decay}
+    options["edge"] = edge or "wall"
     if radius is None and margin is None:
+        if edge is not None:
+            raise WaygridError("--edge is about a round robot: give --radius or --margin too")
         return grid
     for name, length in (("--radius", radius), ("--margin", margin)):
         if length is not None and not 0 <= length < np.inf:
             raise WaygridError(f"{name} must be a length from 0 up, not {length:g}")
     radius, margin, placement = radius or 0, margin or 0, grid.placement
     if placement is not None and placement.units != "pixels":
-        return grid.inflated(radius, margin=margin, units="world", **falloff)
+        return grid.inflated(radius, margin=margin, units="world", **options)
     if placement is not None and is_too_small(radius, margin):
         name, length = ("--radius", radius) if radius else ("--margin", margin)
         raise WaygridError(
             f"{name} is in cells on this map, and {length:g} reaches no wall: give more than 0.5"
         )
-    return grid.inflated(radius, margin=margin, **falloff)
+    return grid.inflated(radius, margin=margin, units="cells", **options)

@@ -1,5 +1,7 @@
 """Presents a route's any-angle waypoints as a route, so that every writer can draw or list them."""
 
+from contextlib import suppress
+
 from .._grid_access import thinned
 from .._inputs.cells import Cell
 from ..route import Route
@@ -13,12 +15,13 @@ class Smoothed(Route):
 
 
 def smoothed(route: Route, waypoints: list[Cell]) -> Smoothed:
-    """`waypoints` are some of the route's cells, in order, as `Grid.smooth` gives them."""
-    cells, places, place = route.array, [], 0
-    for x, y in waypoints[:-1]:
-        while cells[place, 0] != x or cells[place, 1] != y:
-            place += 1
+    """`waypoints` are as `Grid.smooth` gives them: some of the route's cells, in order. One that
+    takes a body round a corner is off the route, and gets the cost so far of the one before."""
+    cells, places, place = route.cells, [], 0
+    for waypoint in waypoints[:-1]:
+        with suppress(ValueError):
+            place = cells.index(waypoint, place)
         places.append(place)
     if waypoints:
         places.append(len(cells) - 1)
-    return thinned(route, places, Smoothed)
+    return thinned(route, waypoints, places, Smoothed)

@@ -102,46 +102,31 @@ cdef class FreeSpace:
                     rule_out(&fits[row, 0], columns, first - reach - left, end + reach - left)
 
     def free_span(self, start, bint vertical):
-        """The part of a segment, one cell long to the right or down, on which the body fits.
-
-        Walls have their corners on the lattice, so each rules out one end of such a segment, and
-        what is left is all of a piece. Returns its middle, or None if nothing is left.
-        """
-        cdef Vector a = Vector(start[0], start[1]), inner = self.inner
-        cdef Vector b = Vector(a.x + (not vertical), a.y + vertical)
-        cdef double along = a.y if vertical else a.x
+        """The middle of the part of a segment, one cell long to the right or down, on which the
+        body fits; or None if there is no such part."""
+        cdef Vector a = Vector(start[0], start[1])
         cdef double span[2]
-        cdef Py_ssize_t width = self.map.width, height = self.map.height, x, y, cell, other
-        cdef int side
-        span[0] = larger(along, inner.y if vertical else inner.x)
-        span[1] = smaller(along + 1, height - inner.y if vertical else width - inner.x)
-        if vertical and not inner.x <= a.x <= width - inner.x:
+        if not find_span(self, a, vertical, span):
             return None
-        if not vertical and not inner.y <= a.y <= height - inner.y:
-            return None
-        for y in range(
-            <Py_ssize_t>larger(a.y - inner.y, 0), <Py_ssize_t>smaller(ceil(b.y + inner.y), height)
-        ):
-            for x in range(
-                <Py_ssize_t>larger(a.x - inner.x, 0),
-                <Py_ssize_t>smaller(ceil(b.x + inner.x), width),
-            ):
-                cell = y * width + x
-                if self.map.costs[cell] == INFINITY:
-                    narrow(self, span, a, vertical, Rectangle(x, y, x + 1, y + 1))
-                elif root_at(&self.map.blocks, cell):
-                    for side in range(4):
-                        other = cell + SIDES[side][1] * width + SIDES[side][0]
-                        if on_map(self.map, x + SIDES[side][0], y + SIDES[side][1]):
-                            if find(&self.map.blocks, cell, other):
-                                narrow(
-                                    self, span, a, vertical,
-                                    side_of(x, y, SIDES[side][0], SIDES[side][1]),
-                                )
-            if span[0] > span[1]:
-                return None
-        along = (span[0] + span[1]) / 2
+        cdef double along = (span[0] + span[1]) / 2
         return (a.x, along) if vertical else (along, a.y)
+
+    def first_fit(self, double x, double y, double last_x):
+        """The first x from a point towards `last_x`, at the same y, at which the body fits. It may
+        be past `last_x` within the same cell. None if there is none."""
+        cdef Py_ssize_t stride = 1 if last_x >= x else -1, width = self.map.width
+        cdef Py_ssize_t column = <Py_ssize_t>smaller(larger(x, 0), width - 1)
+        cdef Py_ssize_t end = <Py_ssize_t>smaller(larger(last_x, 0), width - 1) + stride
+        cdef double span[2]
+        cdef double inset, nearest
+        while column != end:
+            if find_span(self, Vector(column, y), False, span):
+                inset = smaller(TOLERANCE, (span[1] - span[0]) / 2)  # so it fits despite rounding
+                nearest = smaller(larger(x, span[0] + inset), span[1] - inset)
+                if (nearest - x) * stride >= -TOLERANCE:
+                    return nearest
+            column += stride
+        return None
 
     cdef bint is_clear(self, Vector a, Vector b) noexcept:
         """Rows are taken in order from `a`, so a wall near it is found soon."""
@@ -241,13 +226,18 @@ cdef class FreeSpace:
         # The shares of the way at which it next enters a new column, and a new row.
         cdef Py_ssize_t last_x = <Py_ssize_t>b.x, last_y = <Py_ssize_t>b.y
         cdef double per_x = 1 / way.x, per_y = 1 / way.y
-        cdef double done = 0, total = 0, next_x, next_y, until, cost
+        cdef double done = 0, total = 0, next_x, next_y, until, cost, in_row, here
+        cdef double growth = growth_in_row(self, way, y, length) if rows_differ else 0
         while True:
             next_x = (x + (way.x > 0) - a.x) * per_x if x != last_x else INFINITY
             next_y = (y + (way.y > 0) - a.y) * per_y if y != last_y else INFINITY
             until, cost = smaller(smaller(next_x, next_y), 1), map.costs[y * map.width + x]
             if cost < INFINITY:  # a point may squeeze through the very corner of a wall
-                total += (until - done) * length * (per_length + per_cost * cost)
+                here = length
+                if rows_differ:
+                    in_row = a.y + way.y * (done + until) / 2 - y
+                    here += growth * (in_row - 0.5)
+                total += (until - done) * here * (per_length + per_cost * cost)
             if x == last_x and y == last_y:
                 return total
             done = until
@@ -257,6 +247,54 @@ cdef class FreeSpace:
                 y += 1 if way.y > 0 else -1
                 if rows_differ:
                     length = length_in_row(self, way, y)
+                    growth = growth_in_row(self, way, y, length)
+
+
+cdef bint find_span(FreeSpace space, Vector a, bint vertical, double* span) noexcept:
+    """Find where the body fits on a segment, one cell long to the right or down, if anywhere.
+
+    Walls have their corners on the lattice, so each rules out one end of such a segment, and what
+    is left is all of a piece.
+    """
+    cdef const Map* map = space.map
+    cdef Vector inner = space.inner, b = Vector(a.x + (not vertical), a.y + vertical)
+    cdef double along = a.y if vertical else a.x
+    cdef Py_ssize_t width = map.width, height = map.height, x, y, cell
+    cdef int side, dx, dy
+    span[0] = larger(along, inner.y if vertical else inner.x)
+    span[1] = smaller(along + 1, height - inner.y if vertical else width - inner.x)
+    if vertical and not inner.x <= a.x <= width - inner.x:
+        return False
+    if not vertical and not inner.y <= a.y <= height - inner.y:
+        return False
+    for y in range(
+        <Py_ssize_t>larger(a.y - inner.y, 0), <Py_ssize_t>smaller(ceil(b.y + inner.y), height)
+    ):
+        for x in range(
+            <Py_ssize_t>larger(a.x - inner.x, 0), <Py_ssize_t>smaller(ceil(b.x + inner.x), width)
+        ):
+            cell = y * width + x
+            if map.costs[cell] == INFINITY:
+                narrow(space, span, a, vertical, Rectangle(x, y, x + 1, y + 1))
+            elif root_at(&map.blocks, cell):
+                for side in range(4):
+                    dx, dy = SIDES[side][0], SIDES[side][1]
+                    if on_map(map, x + dx, y + dy):
+                        if find(&map.blocks, cell, cell + dy * width + dx):
+                            narrow(space, span, a, vertical, side_of(x, y, dx, dy))
+        if span[0] > span[1]:
+            return False
+    return True
+
+
+cdef inline double growth_in_row(
+    FreeSpace space, Vector step, Py_ssize_t row, double length
+) noexcept:
+    """How much a step's length grows from a row's top to its bottom. Were the scale the same all
+    across a row, a line could cheat by running along its edge."""
+    cdef Py_ssize_t above = max(row - 1, 0), below = min(row + 1, space.map.height - 1)
+    cdef double change = length_in_row(space, step, below) - length_in_row(space, step, above)
+    return smaller(larger(change / (below - above), -2 * length), 2 * length)
 
 
 cdef inline void rule_out(uint8_t* fits, Py_ssize_t count, double low, double high) noexcept:

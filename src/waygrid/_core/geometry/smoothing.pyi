@@ -9,4 +9,5 @@ def smooth(
     stops: list[int],
     avoided: NDArray[np.uint32],
     sides: NDArray[np.float64],
-) -> list[int]: ...
+    is_wide: bool,
+) -> list[int] | None: ...

@@ -6,7 +6,8 @@ dearer. So the result is safe whatever the stages below overlook.
 1. `skip_vertices` replaces runs of steps by straight lines.
 2. `weave` tries the other side of small obstacles, which a search on the grid chooses poorly.
 3. `tighten` replaces each bend by the convex hull of the corners inside it, as a string would.
-4. `add_kinks` and `refract` bend the line as light bends, on maps whose costs differ.
+4. `follow_geodesics` curves the line, on maps whose scale differs by row.
+5. `add_kinks` and `refract` bend it as light bends, on maps whose costs differ.
 """
 
 cimport cython
@@ -47,6 +48,9 @@ cdef double LEAST_LOOSE_SAVING = 1e-3  # if no corner holds the new vertices
 cdef double LEAST_MOVE_SAVING = 1e-5
 # In cells: the smallest step by which `refract` moves a vertex.
 cdef double FINEST_MOVE = 0.05
+# Where the scale changes by a share s within a segment's length, the geodesic is shorter than the
+# segment by about s * s / 24. Below this share, the segment stays straight.
+cdef double LEAST_SCALE_CHANGE = 0.05
 cdef int[4][2] STEPS = [[1, 0], [-1, 0], [0, 1], [0, -1]]
 
 cdef enum:
@@ -57,8 +61,10 @@ cdef enum:
     WEAVE_SEGMENT = 24
     WEAVE_WINDOW = 12
     REFRACTIONS = 2  # rounds of `add_kinks` and `refract`
-    KINK_SEGMENT = 4  # in cells: a shorter segment gets no kink
+    KINK_SEGMENT = 1  # in cells: a shorter segment gets no kink
     KINK_SAMPLES = 16
+    CURVE_HALVINGS = 6  # rounds of `halve_curves`, at most
+    CURVE_SWEEPS = 16  # of `refract` after each, at most
 
 
 cdef struct Reached:  # a vertex of `weave`
@@ -126,11 +132,24 @@ cdef class String:
         if self.is_even:
             self.weave()
         self.tighten()
+        if self.space.metric.shape[0] > 1:
+            self.follow_geodesics()
         for _ in range(0 if self.is_even else REFRACTIONS):
             self.add_kinks()
             self.refract()
             self.tighten()
         return 0
+
+    cdef int follow_geodesics(self) except -1:
+        """From coarse to fine: the few vertices of each round settle before there are more."""
+        cdef int halving, _sweep
+        for halving in range(CURVE_HALVINGS):
+            if not self.halve_curves():
+                return self.tighten() if halving else 0
+            for _sweep in range(CURVE_SWEEPS):
+                if not self.refract():
+                    break
+        return self.tighten()
 
     cdef inline int extend(self, Vector to) except -1:
         """Add a vertex. If it goes straight on, it replaces the last one."""
@@ -421,8 +440,25 @@ cdef class String:
         self.path, self.pending = self.pending, self.path
         return 0
 
+    cdef int halve_curves(self) except -1:
+        """Put a vertex in the middle of each segment round which the map's scale changes. Returns
+        whether there was one."""
+        cdef Py_ssize_t i, count = self.path.count
+        cdef Vector a, b
+        self.pending.count = 0
+        append(&self.pending, self.path.items[0])
+        for i in range(1, count):
+            a, b = self.path.items[i - 1].at, self.path.items[i].at
+            if norm(minus(b, a)) > 1 and scale_change(self.space, a, b) > LEAST_SCALE_CHANGE:
+                append(&self.pending, loose(between(a, b, 0.5)))
+            append(&self.pending, self.path.items[i])
+        self.path, self.pending = self.pending, self.path
+        return self.path.count > count
+
     cdef int refract(self) except -1:
-        """Move each vertex by a pattern search: along the axes, in ever smaller steps."""
+        """Move each vertex by a pattern search: along the axes, in ever smaller steps. Returns
+        whether any moved."""
+        cdef bint moved = False
         cdef Bend* path = self.path.items
         cdef double step, best, cost
         cdef Vector a, b, at, to
@@ -440,11 +476,26 @@ cdef class String:
                     cost = self.cost(a, to) + self.cost(to, b)
                     if cost < best * (1 - LEAST_MOVE_SAVING):
                         if self.space.is_clear(a, to) and self.space.is_clear(to, b):
-                            path[i], at, best = loose(to), to, cost
+                            path[i], at, best, moved = loose(to), to, cost, True
                             break
                 else:
                     step /= 2
-        return 0
+        return moved
+
+
+cdef inline double scale_change(FreeSpace space, Vector a, Vector b) noexcept:
+    """The share by which a cell's sides change within a segment's length of its middle."""
+    cdef double middle = (a.y + b.y) / 2, reach = norm(minus(b, a)), most = 0, here, there
+    cdef Py_ssize_t top = <Py_ssize_t>larger(middle - reach, 0)
+    cdef Py_ssize_t bottom = <Py_ssize_t>smaller(middle + reach, space.map.height - 1)
+    cdef Vector side
+    cdef int i
+    for i in range(4):
+        side = Vector(i // 2, 1 - i // 2)
+        here = length_in_row(space, side, <Py_ssize_t>middle)
+        there = length_in_row(space, side, top if i % 2 else bottom)
+        most = larger(most, fabs(there / here - 1))
+    return most
 
 
 cdef inline bint grazes(Bend bend, Vector way) noexcept:

@@ -32,24 +32,55 @@ class Body(NamedTuple):
         """The fewest columns and rows that hold it."""
         return math.ceil(2 * (self.half[0] - TOUCHING)), math.ceil(2 * (self.half[1] - TOUCHING))
 
+    @property
+    def has_gaps(self) -> bool:
+        """Whether it can pass a slanted gap that holds no node of its roadmap."""
+        return self.is_round and self.extent != (1, 1)
+
+    def grown(self, margin: Point) -> "Body":
+        """With a margin of so many columns and rows all round. A point becomes a disc."""
+        half = self.half[0] + margin[0], self.half[1] + margin[1]
+        return Body(half, self.is_round or self.is_point)
+
     def space_on(self, terrain: Terrain, frame: Frame) -> FreeSpace:
         return FreeSpace(terrain, self.half, self.is_round, frame.metric)
 
 
 POINT = Body((POINT_HALF, POINT_HALF), False)
+# On a grid from `inflated` or `for_size`, the walker is clear of the real walls wherever one whole
+# cell is clear of the grid's. The reason is in smoothing.pyx.
+_CELL = Body((0.5, 0.5), False)
 
 
-def read_body(frame: Frame, radius: object, size: object) -> Body:
+def read_body(frame: Frame, radius: object, size: object, has_walker: bool) -> Body:
     """The body for a caller's `radius` and `size`, which are in the world's units."""
     disc, square = finite_amount(radius, "radius"), finite_amount(size, "size")
     if disc and square:
         raise WaygridError("a body is a disc or a square: give radius or size, not both")
     if not (disc or square):
-        return POINT
-    columns, rows = frame.in_cells(disc or square / 2)
+        return _CELL if has_walker else POINT
+    name = f"a radius of {disc:g}" if disc else f"a size of {square:g}"
+    if has_walker:
+        raise WaygridError(
+            f"a grid from inflated or for_size allows for a body already, so {name} would count it "
+            "twice: ask the map that it was made from"
+        )
+    columns, rows = frame.in_cells(disc or square / 2, name)
     if max(columns, rows) <= POINT_HALF:
         return POINT
     return Body((max(columns, POINT_HALF), max(rows, POINT_HALF)), disc > 0)
+
+
+def read_margin(frame: Frame, margin: object, terrain: Terrain) -> Point | None:
+    """A caller's `margin` in columns and rows, or None if there is none."""
+    if not (length := finite_amount(margin, "margin")):
+        return None
+    columns, rows = frame.in_cells(length, f"a margin of {length:g}")
+    if min(columns, rows) <= POINT_HALF:
+        return None
+    # No place has more room than half the map.
+    share = min(1, terrain.width / 2 / columns, terrain.height / 2 / rows)
+    return share * columns, share * rows
 
 
 def check_rule(moves: Moves) -> None:
@@ -76,24 +107,34 @@ def check_is_level(terrain: Terrain) -> None:
 
 
 def check_passages(terrain: Terrain, body: Body) -> None:
-    """Refuse links, and one-way blocks for a large body. What is found holds until an edit."""
+    """Refuse links, and one-way blocks for a large body."""
+    if _links_and_ledges(terrain)[0]:
+        raise WaygridError(
+            "a route at any angle is one unbroken line, so it cannot take this map's links: "
+            "use route and smooth, or a copy without the links"
+        )
+    if meets_ledges(terrain, body):
+        raise WaygridError(
+            "a one-way block has no shape for a body wider than a cell to keep clear of: "
+            "block both ways, or use for_size and route"
+        )
+
+
+def meets_ledges(terrain: Terrain, body: Body) -> bool:
+    """Whether the map has one-way blocks, and the body is too wide for a roadmap to hold them."""
+    return body.extent != (1, 1) and _links_and_ledges(terrain)[1]
+
+
+def _links_and_ledges(terrain: Terrain) -> tuple[bool, bool]:
+    """Whether the map has links, and whether it has one-way blocks. This holds until an edit."""
     if "any_angle_passages" not in terrain.memo:
         blocks = queries.passages(terrain, False)
         terrain.memo["any_angle_passages"] = (
             bool(queries.passages(terrain, True)),
             any((b, a) not in blocks and is_side(a, b, terrain.width) for a, b in blocks),
         )
-    has_links, has_ledges = terrain.memo["any_angle_passages"]
-    if has_links:
-        raise WaygridError(
-            "a route at any angle is one unbroken line, so it cannot take this map's links: "
-            "use route and smooth, or a copy without the links"
-        )
-    if has_ledges and body.extent != (1, 1):
-        raise WaygridError(
-            "a one-way block has no shape for a body wider than a cell to keep clear of: "
-            "block both ways, or use for_size and route"
-        )
+    found: tuple[bool, bool] = terrain.memo["any_angle_passages"]
+    return found
 
 
 def is_side(a: int, b: int, width: int) -> bool:

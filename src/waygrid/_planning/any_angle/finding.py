@@ -1,42 +1,83 @@
-"""Answers `Grid.route_any_angle`: searches the body's roadmap, and pulls the route taut."""
+"""Answers `Grid.route_any_angle`: reads the question, and keeps each grid's roadmaps."""
 
 import math
-from itertools import accumulate, product
+from itertools import accumulate, pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..._core.geometry.free_space import FreeSpace
-from ..._core.geometry.string_pulling import pull_taut
 from ..._core.map.editor import Editor
 from ..._core.map.terrain import Terrain
+from ..._inputs.scalars import amount
 from ..._map.context import Context
 from ...placement import Point
 from ...polyline import Polyline
-from ...route import Route, Status, too_dear
-from .body import POINT_HALF, Body, check_is_level, check_passages, check_rule, read_body
+from ...route import Status, too_dear
+from .body import (
+    Body,
+    check_is_level,
+    check_passages,
+    check_rule,
+    meets_ledges,
+    read_body,
+    read_margin,
+)
 from .frame import Frame
-from .roadmap import Roadmap
+from .lines import Line, cheapest, lines_along_route, lines_on_roadmap
+from .margin import kept_clear
+from .roadmap import MapVersion, Roadmap, kind_of_roadmap
+from .snapping import nearest_place, standing_place
 
 _MOST_ROADMAPS = 8  # for each grid; past this, the one that was used longest ago is dropped
-_MOST_WAYS_OUT = 4  # of a gap that holds an end; each pair of them takes a search
+_MOST_DETOUR = 2  # a way round that keeps the whole margin is taken up to this many times the cost
 
 
 class _Planner:
     """What is kept for one grid between its queries."""
 
     def __init__(self, terrain: Terrain, context: Context) -> None:
-        moves = context.moves
-        check_rule(moves)
+        check_rule(context.moves)
         check_is_level(terrain)
         self.frame = Frame(context.placement, terrain.width, terrain.height)
-        self._points_cut_corners = moves.corners == "always" and moves.count > 4
+        self._context = context
         self._roadmaps: dict[object, Roadmap] = {}
 
-    def roadmap_for(self, body: Body, context: Context) -> Roadmap:
-        """All the bodies that need the same cells share one, but for discs wider than a cell."""
-        extent, cuts_corners = body.extent, self._points_cut_corners and body.is_point
-        key = body if body.is_round and extent != (1, 1) else (*extent, cuts_corners)
-        roadmap = self._roadmaps.pop(key, None) or Roadmap(body, cuts_corners, self.frame, context)
+    def line_between(
+        self, version: MapVersion, body: Body, space: FreeSpace, start: Point, goal: Point
+    ) -> Line:
+        """The line between two places at which the body fits; empty if there is none."""
+        terrain = version.terrain
+        if space.is_even and space.can_move(start, goal):
+            return [start, goal]
+        roadmap = self._roadmap_for(body, terrain)
+        with roadmap.lock:
+            lines = lines_on_roadmap(roadmap, roadmap.follow(version), space, start, goal)
+        if lines and not roadmap.has_all_routes(terrain):
+            lines += lines_along_route(terrain, self._context, space, body, start, goal)
+        return cheapest(space, lines)
+
+    def with_margin(self, version: MapVersion, body: Body, margin: Point, line: Line) -> Line:
+        """Move a line off the walls. If it is still short of room, look for another way round."""
+        terrain = version.terrain
+        line, wide = kept_clear(terrain, self.frame, body, margin, line), body.grown(margin)
+        space = wide.space_on(terrain, self.frame)
+        roomy = [i for i, point in enumerate(line) if space.can_move(point, point)]
+        if not roomy or meets_ledges(terrain, wide):
+            return line
+        first, last = roomy[0], roomy[-1]
+        if all(space.can_move(a, b) for a, b in pairwise(line[first : last + 1])):
+            return line
+        if way := self.line_between(version, wide, space, line[first], line[last]):
+            detour = [*line[:first], *way, *line[last + 1 :]]
+            if space.measure(detour)[1][-1] <= _MOST_DETOUR * space.measure(line)[1][-1]:
+                return detour
+        return line
+
+    def _roadmap_for(self, body: Body, terrain: Terrain) -> Roadmap:
+        """Bodies that need the same cells share one, unless it depends on their exact size."""
+        kind = kind_of_roadmap(body, terrain)
+        key = body if body.has_gaps or kind.in_quarters else body.extent, kind
+        roadmap = self._roadmaps.pop(key, None) or Roadmap(body, kind, self.frame, self._context)
         self._roadmaps[key] = roadmap
         for oldest in list(self._roadmaps)[:-_MOST_ROADMAPS]:
             self._roadmaps.pop(oldest, None)
@@ -47,26 +88,46 @@ _PLANNERS: WeakKeyDictionary[Any, _Planner] = WeakKeyDictionary()
 
 
 def find_polyline(
-    editor: Editor, context: Context, p: object, q: object, radius: object, size: object
+    editor: Editor,
+    context: Context,
+    p: object,
+    q: object,
+    radius: object,
+    size: object,
+    snap: object,
+    margin: object,
+    has_walker: bool,
 ) -> Polyline:
+    """`has_walker` says that the grid is from `inflated` or `for_size`."""
+    version = MapVersion(editor, editor.edit_count, editor.terrain)
+    terrain = version.terrain
     planner = _PLANNERS.get(context.grid())
     if planner is None:
-        planner = _PLANNERS[context.grid()] = _Planner(editor.terrain, context)
-    frame, terrain = planner.frame, editor.terrain
-    (first, start), (last, goal) = frame.read(p, "start"), frame.read(q, "goal")
-    body = read_body(frame, radius, size)
+        planner = _PLANNERS[context.grid()] = _Planner(terrain, context)
+    frame = planner.frame
+    ends = [frame.read(p, "start"), frame.read(q, "goal")]
+    body, limit = read_body(frame, radius, size, has_walker), amount(snap, "snap")
+    room = read_margin(frame, margin, terrain)
     if terrain.has_passages:
         check_passages(terrain, body)
     if 2 * body.half[0] > terrain.width + 1 or 2 * body.half[1] > terrain.height + 1:
         return Polyline(Status.START_BLOCKED, context, terrain.version)
 
-    roadmap = planner.roadmap_for(body, context)
-    with roadmap.lock:
-        terrain, nodes = roadmap.follow(editor)
-        space = body.space_on(terrain, frame)
-        status, line = _find_line(roadmap, nodes, space, body, start, goal)
+    space, snapped = body.space_on(terrain, frame), {}
+    for i, (given, point) in enumerate(ends):
+        place = standing_place(space, body, point)
+        if place is None and limit and (place := nearest_place(terrain, frame, body, point, limit)):
+            snapped[given] = frame.to_world([place])[0]
+        if place is None:
+            status = Status.GOAL_BLOCKED if i else Status.START_BLOCKED
+            return Polyline(status, context, terrain.version)
+        ends[i] = snapped.get(given, given), place
+    (first, start), (last, goal) = ends
+    line = planner.line_between(version, body, space, start, goal)
     if not line:
-        return Polyline(status, context, terrain.version)
+        return Polyline(Status.UNREACHABLE, context, terrain.version)
+    if room:
+        line = planner.with_margin(version, body, room, line)
 
     lengths, costs = space.measure(line)
     if costs[-1] == math.inf:
@@ -76,93 +137,4 @@ def find_polyline(
         lengths = [0.0, *accumulate(map(math.dist, points, points[1:]))]
     if first == last:
         points, line, lengths, costs = [first], line[:1], [0.0], [0.0]
-    return Polyline(status, context, terrain.version, points, line, lengths, costs)
-
-
-def _find_line(
-    roadmap: Roadmap, nodes: Terrain, space: FreeSpace, body: Body, p: Point, q: Point
-) -> tuple[Status, list[Point]]:
-    start, goal = _standing_place(space, body, p), _standing_place(space, body, q)
-    if start is None or goal is None:
-        return Status.START_BLOCKED if start is None else Status.GOAL_BLOCKED, []
-    is_direct = space.can_move(start, goal)
-    if is_direct and space.is_even:
-        return Status.FOUND, [start, goal]
-
-    lines = [pull_taut(space, [start, goal], None, roadmap.offset, [])] if is_direct else []
-    if roadmap.gaps and (way := roadmap.gaps.way_between(space, start, goal)):
-        lines.append(pull_taut(space, way.points, None, roadmap.offset, []))
-    ways_out = _ways_to_nodes(roadmap, nodes, space, start, inward=False)
-    for out, back in product(ways_out, _ways_to_nodes(roadmap, nodes, space, goal, inward=True)):
-        if route := roadmap.route(nodes, out[-1], back[-1]):
-            lines.append(_taut_line(roadmap, space, out[:-1], route, back[-2::-1]))
-    if not lines:
-        return Status.UNREACHABLE, []
-    if len(lines) > 1:
-        lines.sort(key=lambda line: [totals[-1] for totals in reversed(space.measure(line))])
-    return Status.FOUND, lines[0]
-
-
-def _standing_place(space: FreeSpace, body: Body, point: Point) -> Point | None:
-    """Where the body stands for a point, or None if it does not fit. A point may touch a wall."""
-    if space.can_move(point, point):
-        return point
-    if body.is_point:
-        for dx, dy in product((0, 2 * POINT_HALF, -2 * POINT_HALF), repeat=2):
-            beside = point[0] + dx, point[1] + dy
-            if space.can_move(beside, beside):
-                return beside
-    return None
-
-
-def _ways_to_nodes(
-    roadmap: Roadmap, nodes: Terrain, space: FreeSpace, point: Point, *, inward: bool
-) -> list[list[Point]]:
-    """Lines from a point onto the roadmap. `inward` if they are to be walked the other way."""
-    near = roadmap.nodes_round(nodes, point)
-    for node in near:
-        if space.can_move(node, point) if inward else space.can_move(point, node):
-            return [[point, node]]
-    ways = roadmap.gaps.ways_out(space, point, near) if roadmap.gaps else []
-    return [way.points for way in ways[:_MOST_WAYS_OUT]]
-
-
-def _taut_line(
-    roadmap: Roadmap, space: FreeSpace, before: list[Point], route: Route, after: list[Point]
-) -> list[Point]:
-    cells = route.array
-    entrances = roadmap.link_entrances_in(cells)
-    if not (roadmap.cuts_corners or entrances):
-        return pull_taut(space, before, cells, roadmap.offset, after)
-    points: list[Point] = list(zip(*(cells + roadmap.offset).T.tolist(), strict=True))
-    if roadmap.cuts_corners:
-        pieces = [[*before, points[0]]]
-        for point in points[1:]:
-            if space.can_move(pieces[-1][-1], point):
-                pieces[-1].append(point)
-            else:
-                _pass_corner(space, pieces, point)
-        pieces[-1] += after
-    else:
-        for i in reversed(entrances):
-            (x, y), (u, v) = cells[i : i + 2].tolist()
-            if way := roadmap.links.get(((x, y), (u, v))):
-                points[i : i + 2] = way.points
-        pieces = [before + points + after]
-    return [point for piece in pieces for point in pull_taut(space, piece, None, (0, 0), [])]
-
-
-def _pass_corner(space: FreeSpace, pieces: list[list[Point]], end: Point) -> None:
-    """Add a point's diagonal step past a wall. If there is no way round by a cell beside it, the
-    point squeezes through the corner, and a new piece begins on the far side."""
-    start = pieces[-1][-1]
-    for side in (start[0], end[1]), (end[0], start[1]):
-        if space.can_move(start, side) and space.can_move(side, end):
-            pieces[-1] += [side, end]
-            return
-    near, far = (
-        (start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1]))
-        for share in (0.5 - POINT_HALF, 0.5 + POINT_HALF)
-    )
-    pieces[-1].append(near)
-    pieces.append([far, end])
+    return Polyline(Status.FOUND, context, terrain.version, points, line, lengths, costs, snapped)

@@ -45,6 +45,7 @@ class Frame:
         else:
             across, down = sides.T
             self.metric = np.column_stack([across**2, 2 * self._cosine * across * down, down**2])
+        self._sides = sides
         self._least_sides: list[float] = sides.min(axis=0).tolist()
         self._variation = float((sides.max(axis=0) / sides.min(axis=0)).max()) - 1
 
@@ -71,16 +72,22 @@ class Frame:
         a, b, c, d, e, f = self._transform
         return [(a * u + b * v + c, d * u + e * v + f) for u, v in points]
 
-    def in_cells(self, length: float) -> Point:
+    def scale_at(self, point: Point) -> tuple[float, float, float]:
+        """Near a point on the lattice: a column's width in the world, the distance between rows,
+        and the number of columns by which each row is shifted from the one before."""
+        across, down = self._sides[min(int(point[1]), len(self._sides) - 1)].tolist()
+        return across, down * math.sqrt(1 - self._cosine**2), self._cosine * down / across
+
+    def in_cells(self, length: float, name: str) -> Point:
         """How many columns, and how many rows, a length in the world covers at most."""
         if abs(self._cosine) > _RIGHT_ANGLE:
             raise WaygridError(
-                "this map's rows and columns do not meet at right angles in the world, so a body "
-                "has no one shape on it: route a point, or use a grid with no placement"
+                "this map's rows and columns do not meet at right angles in the world, so "
+                f"{name} has no one shape on it: route a point, or use a grid with no placement"
             )
         if self._variation > _MOST_VARIATION:
             raise WaygridError(
-                f"this map's cells differ in size by {self._variation:.0%} between rows, so a body "
+                f"this map's cells differ in size by {self._variation:.0%} between rows, so {name} "
                 "has no one size on it: route a point, or warp the map to a local projection"
             )
         return length / self._least_sides[0], length / self._least_sides[1]

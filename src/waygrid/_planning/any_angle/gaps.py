@@ -93,7 +93,7 @@ class Gaps:
             self._ways[square], self._gates[square] = [way for way in ways if way], own
         return bool(stale or fresh)
 
-    def links(self) -> dict[tuple[Cell, Cell], Way]:
+    def links(self) -> list[Way]:
         """Take in the updates, and return the cheapest way found for each pair of nodes."""
         self._all_gates = {gate for gates in self._gates.values() for gate in gates}
         self._ways_from = {}
@@ -116,7 +116,7 @@ class Gaps:
                     _line_to(tree, points[0])[:-1] + points + _line_to(tree, points[-1])[-2::-1]
                 )
                 links[a, b], links[b, a] = Way(total, through), Way(total, through[::-1])
-        return links
+        return list(links.values())
 
     def ways_out(self, space: FreeSpace, point: Point, nodes: list[Point]) -> list[Way]:
         """The ways from a point to the nodes that it can reach without passing one, cheapest
