@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from collections import defaultdict
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -199,22 +200,30 @@ def test_the_link_the_download_and_the_python_always_agree_and_no_work_goes(visi
 
     seen, state, question = look()
     past, future, as_left, edited = [], [], {}, set()
+    undone = defaultdict(list)  # the states that each map's undone edits lead to
     for name in user.random.choices(names, k=ACTIONS):
         print(name)
         before, as_left[seen["id"]] = state, (state, question)
         is_step = getattr(user, name)()
         seen, state, question = look()
 
+        is_same_map, redoable = state[0] == before[0], undone[seen["id"]]
         if name in ("do_undo", "do_redo"):
             source, target = (past, future) if name == "do_undo" else (future, past)
             if source:
                 target.append(before)
+                if is_same_map and name == "do_undo":
+                    redoable.append(before)
+                elif is_same_map:
+                    redoable.pop()
             assert state == (source.pop() if source else before)
         elif name in ("do_reload", "do_reopen") and seen["id"] in as_left:
             assert (state, question) == as_left[seen["id"]]
         if name not in ("do_undo", "do_redo") and (is_step or state != before):
             past.append(before)
-            future.clear()
+            if is_same_map:
+                redoable.clear()
+            future[:] = redoable
 
         if seen["edited"]:
             edited.add(seen["id"])

@@ -76,3 +76,15 @@ def test_a_crop_is_undone_whole_after_a_reload(player):
     for part in ("start", "goal", "links", "blocks"):
         assert getattr(back, part) == getattr(grid, part), part
     assert player.walker()["cell"] == 4
+
+
+def test_strokes_that_were_undone_can_be_redone_when_their_map_is_reopened(player):
+    player.press("Build", "Blank")
+    player.hears("Made a blank map")
+    player.click(0, 0)
+    player.click(1, 0)
+    player.keys("Control+z " * 3)  # one too many
+    player.hears("This is meadow")
+    player.reopen("blank")
+    player.keys("Control+y " * 2)
+    assert player.download().costs[0, :3].tolist() == [wg.WALL, wg.WALL, 1]

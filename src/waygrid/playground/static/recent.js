@@ -51,7 +51,11 @@ async function show(map, release) {
 
 /** Make it a step to come to this map from the one on the screen. @param {GridMap} map */
 function noteArrival(map) {
-  if (world.map.name) addStep(map, { mapId: world.map.id });
+  if (!world.map.name) return;
+  // Edits that were undone on it, perhaps by accident, are work that only Redo can bring back.
+  const undone = map.redos.filter((step) => !("mapId" in step));
+  addStep(map, { mapId: world.map.id });
+  map.redos = undone;
 }
 
 /** Show a new map, with the user's own algorithm. @param {GridMap} map */
