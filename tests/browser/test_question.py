@@ -159,3 +159,16 @@ def test_a_question_that_no_walk_has_answered_takes_the_picker_s_algorithm(playe
     assert player.copied_route().cost == 4
     player.press("Compare", "Walk")
     assert player.copied_route().cost == 4
+
+
+def test_a_reload_does_not_make_a_scene_s_algorithm_the_user_s_own(player):
+    picker = player.page.locator("#algorithm")
+    player.choose("Algorithm", "dijkstra")
+    for leave in (lambda: player.open("S.G"), lambda: player.press("Walk")):
+        player.press("No route exists")
+        expect(player.page.locator("#lesson")).to_be_visible()
+        player.click(0, 0)  # which ends the lesson
+        player.reload()
+        expect(picker).to_have_value("bfs")
+        leave()
+        expect(picker).to_have_value("dijkstra")

@@ -46,6 +46,7 @@ export const chosen = {
   "rival-1": "dijkstra",
   "rival-2": "astar",
 };
+/** Whether a scene has set any picker. */
 let lent = false;
 
 /** @param {string} id @param {string} name */
@@ -62,6 +63,16 @@ export function lendPicker(id, name) {
 export function takeBackPickers() {
   if (lent) for (const [id, name] of Object.entries(chosen)) select(id).value = name;
   lent = false;
+}
+
+/** For a reload, which could not otherwise tell the user's choices from a scene's. */
+export const writeChoices = () => JSON.stringify({ chosen, lent });
+
+/** @param {string} text from `writeChoices` */
+export function restoreChoices(text) {
+  const stored = JSON.parse(text);
+  Object.assign(chosen, stored.chosen);
+  lent = stored.lent;
 }
 
 for (const id of Object.keys(chosen)) {

@@ -1,5 +1,6 @@
 // Chooses what a tab opens on, and remembers its map and view for a reload.
 
+import { restoreChoices, writeChoices } from "./algorithms.js";
 import * as database from "./database.js";
 import { post, toMap } from "./engine.js";
 import { openLink } from "./link.js";
@@ -14,7 +15,9 @@ const KEY = "waygrid-tab";
 
 /** The tab's own storage is written at once, so this is safe even as the page closes. */
 function remember() {
-  if (world.map.name) sessionStorage.setItem(KEY, `id=${world.map.id}&${writeView()}`);
+  if (!world.map.name) return;
+  const own = new URLSearchParams({ id: world.map.id, choices: writeChoices() });
+  sessionStorage.setItem(KEY, `${own}&${writeView()}`);
 }
 
 async function followLink() {
@@ -31,9 +34,10 @@ export async function openAtStart() {
   /** @type {unknown} */
   let trouble;
   try {
-    const id = saved.get("id");
+    const [id, choices] = [saved.get("id"), saved.get("choices")];
     if (id && (await reopen(id))) applyView(readView(saved, world.map.costs.length));
     else if (saved.size) trouble = "This browser no longer has the map that was open here.";
+    if (choices) restoreChoices(choices);
     if (location.hash) await followLink();
   } catch (error) {
     trouble = error;
