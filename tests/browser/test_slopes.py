@@ -60,6 +60,7 @@ def test_the_walker_goes_round_a_hill_and_the_python_does_too(player):
 def test_a_raster_of_heights_points_to_slope_and_then_shows_times(player):
     player.upload("ridge.tif", RIDGE.read_bytes())
     player.hears("for heights, press “Walk its slopes”")
+    expect(player.page.locator("#as-heights")).to_be_in_viewport(ratio=1)
     player.press("Walk its slopes")
     expect(player.page.locator("#heights-note")).to_be_hidden()
     player.hover(180, 20)

@@ -86,6 +86,7 @@ async function open(settings) {
     ? " Its values are taken as costs: for heights, press “Walk its slopes”."
     : "";
   say(`Opened ${reply.name}.${advice}`);
+  if (advice) element("heights-note").scrollIntoView({ block: "center" });
 }
 
 /** Whether the map is a raster whose values were taken as costs, with no word on what they are. */
