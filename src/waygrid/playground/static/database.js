@@ -31,7 +31,8 @@ const SLAB_CELLS = 2 ** 20;
 /** Of each map in the database, the steps that are there too. A stroke can grow after that.
  * @type {WeakMap<GridMap, StoredSteps>} */
 const storedSteps = new WeakMap();
-/** @type {WeakMap<GridMap, object>} */
+/** Each map's newest transaction. An older one that finishes must not speak for it.
+ * @type {WeakMap<GridMap, object>} */
 const lastWrites = new WeakMap();
 /** @type {IDBDatabase | null} */
 let database = null;

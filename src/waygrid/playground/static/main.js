@@ -28,7 +28,7 @@ function algorithmChanged() {
   showPick(null);
   preview(null);
   walker.rethink();
-  walker.askByPicker();
+  walker.applyAlgorithmPicker();
   record();
 }
 for (const id of ["algorithm", ...RIVALS]) select(id).onchange = algorithmChanged;

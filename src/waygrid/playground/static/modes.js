@@ -61,7 +61,7 @@ export const setMode = choice("modes", (value) => {
   hint(null);
   caption("");
   if (!before.welcome || !after.welcome) walker.halt();
-  if (!before.welcome) walker.askByPicker();
+  if (!before.welcome) walker.applyAlgorithmPicker();
   if (!walker.walking) keepSaying(after.welcome ?? "");
   watch({ explain: ["algorithm"], compare: RIVALS.slice(0, three ? 3 : 2) }[value] ?? []);
   showRange();

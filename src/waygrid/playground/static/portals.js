@@ -7,7 +7,7 @@ import { figure } from "./drawing.js";
 import { drawPortal } from "./marks.js";
 import { notePlaced } from "./portal-numbers.js";
 import { keepSaying, retract, say } from "./status.js";
-import { noRoute, place, priced } from "./words.js";
+import { aCostOf, noRoute, place } from "./words.js";
 import { WALL, world } from "./world.js";
 
 /** The first end of a portal that is being placed. @type {number | null} */
@@ -45,7 +45,7 @@ export function placePortal(cell) {
   notePlaced(first, cell);
   world.relink(links);
   const ends = oneWay ? `leads from ${place(first)} to` : `joins ${place(first)} and`;
-  say(`A portal ${ends} ${place(cell)}, at a ${priced(cost, " of ")}.`);
+  say(`A portal ${ends} ${place(cell)}, at ${aCostOf(cost)}.`);
 }
 
 /** Removes every portal that has an end here. @param {number} cell */

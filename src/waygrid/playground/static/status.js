@@ -7,6 +7,7 @@
 import { element } from "./dom.js";
 import { world } from "./world.js";
 
+/** Whether the message came from `keepSaying`. */
 let lasting = false;
 
 /** A screen reader speaks each change, so the same text is not written again.

@@ -6,17 +6,17 @@ import { pen } from "./dom.js";
 
 /** @typedef {{width: number, shades: Uint8Array}} Thumbnail */
 
-const MAX_SIDE = 48;
-const SEA_LEVEL = 500; // as a cost, so that every height on land is a cost that has no name
+const MAX_PIXELS = 48; // on each side
+const HEIGHT_OFFSET = 500; // heights are shaded as costs, and must not be taken for ice or mud
 
 /** @param {import("./world.js").GridMap} map @returns {Thumbnail} */
 export function thumbnailOf({ width, height, costs, heights }) {
-  const stride = Math.max(width / MAX_SIDE, height / MAX_SIDE, 1);
+  const stride = Math.max(width / MAX_PIXELS, height / MAX_PIXELS, 1);
   const [columns, rows] = [width, height].map((side) => Math.max(Math.round(side / stride), 1));
   const samples = Float64Array.from({ length: columns * rows }, (_, i) => {
     const x = Math.floor((((i % columns) + 0.5) * width) / columns);
     const cell = Math.floor(((Math.floor(i / columns) + 0.5) * height) / rows) * width + x;
-    return heights && costs[cell] === 1 ? SEA_LEVEL + Math.max(heights[cell], 0) : costs[cell];
+    return heights && costs[cell] === 1 ? HEIGHT_OFFSET + Math.max(heights[cell], 0) : costs[cell];
   });
   const relief = reliefOf(samples);
   return { width: columns, shades: Uint8Array.from(samples, (cost) => shadeOf(cost, relief)) };

@@ -166,7 +166,7 @@ button("reset").onclick = () => {
   dropLine();
   walker.reset(world.map.start ?? 0);
   setQuestion({ start: walker.cell, goal: world.map.goal });
-  walker.askByPicker();
+  walker.applyAlgorithmPicker();
   camera.reveal(walker.cell);
   say(`Back at the start, ${place(walker.cell)}.`);
 };

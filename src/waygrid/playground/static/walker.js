@@ -11,7 +11,7 @@ import { lattice } from "./lattice.js";
 import { askTicks, dismiss, reach } from "./pilot.js";
 import { keepStartOpen, setQuestion } from "./question.js";
 import { isSaying, keepSaying, report, retract, say } from "./status.js";
-import { counted, noRoute, place, priced } from "./words.js";
+import { aCostOf, counted, noRoute, place, priced } from "./words.js";
 import { WALL, world } from "./world.js";
 
 /** @typedef {import("./pilot.js").Tick} Tick */
@@ -67,7 +67,7 @@ class Walker {
   }
 
   /** A walk keeps the algorithm that it set out with. Any other question takes the picker's. */
-  askByPicker() {
+  applyAlgorithmPicker() {
     const isShown = ["walk", "build"].includes(mode());
     if (isShown && !this.walking && this.trail.cells.length === 1)
       setQuestion({ algorithm: algorithm() });
@@ -226,7 +226,7 @@ class Walker {
   #arrive() {
     const { cells, costs, replans } = this.trail;
     const replanned = replans.length ? ` It replanned ${counted(replans.length, "time")}.` : "";
-    this.#arrival = `Reached ${place(this.cell)} in ${counted(cells.length - 1, "step")} for a ${priced(costs[costs.length - 1], " of ")}.${replanned}`;
+    this.#arrival = `Reached ${place(this.cell)} in ${counted(cells.length - 1, "step")} for ${aCostOf(costs[costs.length - 1])}.${replanned}`;
     keepSaying(this.#arrival);
     this.#stop();
   }
@@ -310,13 +310,13 @@ world.onEdit.push((cells) => walker.reconsider(cells));
 world.onMoves.push(() => walker.rethink());
 world.onStart.push(() => {
   walker.put(world.map.walkerAt);
-  walker.askByPicker();
+  walker.applyAlgorithmPicker();
   camera.reveal(walker.cell);
 });
 world.onReplace.push((map, old) => {
   if (map.id !== old.id) return walker.reset(map.question.start);
   knowledge.carryOver(old);
   walker.put(map.walkerAt);
-  walker.askByPicker();
+  walker.applyAlgorithmPicker();
 });
 onServerBack.push(() => walker.rethink());

@@ -17,6 +17,8 @@ export function brief(value) {
 /** On a map with a rule for walking on slopes, costs are seconds. */
 export const costsAreTimes = () => (world.map.elevation?.slope ?? "flat") !== "flat";
 
+const costNoun = () => (costsAreTimes() ? "time" : "cost");
+
 /** @param {number} seconds */
 function duration(seconds) {
   const [whole, minutes] = [Math.round(seconds), Math.round(seconds / 60)];
@@ -29,8 +31,10 @@ function duration(seconds) {
 export const amount = (cost) => (costsAreTimes() ? duration(cost) : number(cost));
 
 /** The same, named: "cost 8" or "time 4 min 30 s". @param {number} cost */
-export const priced = (cost, joint = " ") =>
-  `${costsAreTimes() ? "time" : "cost"}${joint}${amount(cost)}`;
+export const priced = (cost) => `${costNoun()} ${amount(cost)}`;
+
+/** The same, in a sentence: "a cost of 8". @param {number} cost */
+export const aCostOf = (cost) => `a ${costNoun()} of ${amount(cost)}`;
 
 /** The same, to fit in a cell. @param {number} cost */
 export function briefAmount(cost) {

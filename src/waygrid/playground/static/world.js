@@ -30,7 +30,7 @@ const MAX_UNDO_CELLS = 2 * MAX_SIDE ** 2;
  * @property {Moves} moves
  * @property {Moves} [ownMoves] those that it came with, which the picker can go back to
  * @property {Links} links
- * @property {number[]} portalOrder the portals that were placed by hand, the first first, which
+ * @property {number[]} portalOrder the portals that were placed by hand, oldest first, which
  *   gives them their letters (see portal-numbers.js)
  * @property {number[][]} blocks each [from, to]
  * @property {{surface?: string} | null} placement the fields of a `wg.Placement`
@@ -39,7 +39,7 @@ const MAX_UNDO_CELLS = 2 * MAX_SIDE ** 2;
  * @property {number | null} start where Reset puts the walker
  * @property {number | null} goal the one that the map came with
  * @property {import("./question.js").Question} question
- * @property {number} walkerAt
+ * @property {number} walkerAt where the walker stands, for Undo to put it back
  * @property {Change[]} undos
  * @property {Change[]} redos
  * @property {boolean} edited whether it holds work that is nowhere else
