@@ -39,6 +39,12 @@ export function choice(id, changed) {
   return choose;
 }
 
+/** Show the map and the top of the side panel. On a phone, the header makes way for them. */
+export function scrollToMap() {
+  element("side").scrollTo(0, 0);
+  document.querySelector("main")?.scrollIntoView();
+}
+
 /** For a button that changes what is under the pointer: a double click then counts as one. */
 export function ignoreSecondClick() {
   const ignore = (/** @type {MouseEvent} */ event) => {

@@ -1,6 +1,6 @@
 // Opens a map with its companion files, and asks for what the files do not say.
 
-import { button, element, form, input, select } from "./dom.js";
+import { button, element, form, input, scrollToMap, select } from "./dom.js";
 import { message, post, toMap } from "./engine.js";
 import { openMap } from "./recent.js";
 import { keepSaying, messageOf, reporting, say } from "./status.js";
@@ -86,7 +86,7 @@ async function open(settings) {
     ? " Its values are taken as costs: for heights, press “Walk its slopes”."
     : "";
   say(`Opened ${reply.name}.${advice}`);
-  if (advice) element("heights-note").scrollIntoView({ block: "center" });
+  if (advice) scrollToMap(); // the button is first in the side panel
 }
 
 /** Whether the map is a raster whose values were taken as costs, with no word on what they are. */

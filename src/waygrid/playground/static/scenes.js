@@ -1,7 +1,7 @@
 // The scenes: one-click lessons. A lesson's text is shown only while its scene is as it was set up.
 
 import { lendPicker, RIVALS } from "./algorithms.js";
-import { element, ignoreSecondClick, input, select } from "./dom.js";
+import { element, ignoreSecondClick, input, scrollToMap, select } from "./dom.js";
 import { post, toMap } from "./engine.js";
 import { record } from "./explain.js";
 import { setUpJam } from "./flow.js";
@@ -43,8 +43,7 @@ async function openScene(number) {
   record("play");
   showLesson(number);
   if (edited) say("Your map is kept under “Recent maps”.");
-  element("side").scrollTo(0, 0);
-  document.querySelector("main")?.scrollIntoView(); // on a phone, the header makes way
+  scrollToMap();
 }
 
 export async function listScenes() {
