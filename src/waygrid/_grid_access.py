@@ -110,6 +110,16 @@ def running_costs(route: Route) -> NDArray[np.float64]:
     return np.frombuffer(route._result.running_costs)
 
 
+def cost_as_line(grid: Grid, route: Route) -> float:
+    """Price a route's steps as a line is priced: by their length in each cell that they cross."""
+    from ._planning.any_angle.body import POINT  # most programs never load this package
+    from ._planning.any_angle.frame import Frame
+
+    space = POINT.space_on(grid._editor.terrain, Frame(grid.placement, grid.width, grid.height))
+    _, costs = space.measure((route.array + 0.5).tolist())
+    return costs[-1]
+
+
 def thinned(route: Route, cells: list[Cell], kept: list[int], kind: type[SomeRoute]) -> SomeRoute:
     """A route of another class through these cells, with the costs so far at these positions."""
     path, costs = np.array(cells, np.int32).tobytes(), running_costs(route)[kept].tobytes()
