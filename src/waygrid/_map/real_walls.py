@@ -29,7 +29,7 @@ class RealWalls(NamedTuple):
     blocks: set[tuple[int, int]]  # the blocks of the original map, as cell indices
 
     def copy(self) -> "RealWalls":
-        """Other grids share their real walls, but a live grid's are changed in place."""
+        """Grids share their real walls. An edit of a live grid first copies them if it does."""
         return RealWalls(self.too_tight.copy(), set(self.blocks))
 
     def floor(self, terrain: Terrain, cells: Indices) -> Indices:

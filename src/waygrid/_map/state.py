@@ -92,12 +92,6 @@ class MapState:
         """The `[y, x]` mask of the space that a robot has not mapped, if there is any."""
         return self._unknown if self._source is None else self._source.unknown
 
-    def lasting_real_walls(self) -> RealWalls | None:
-        """The real walls as they are now, in a form that later edits leave alone."""
-        if self._source is None or self.real_walls is None:
-            return self.real_walls
-        return self.real_walls.copy()
-
     def add_follower(self, follower: MapState, rule: Rule, recipe: Recipe) -> None:
         """Keep `follower` up to date. The lock must have been held since it was derived."""
         follower._source, follower._unknown = self, None
