@@ -76,7 +76,8 @@ class BodyOracle:
             for axis in np.flatnonzero(a != b):
                 borders = np.arange(max(self.costs.shape)) + 0.5
                 cuts += [t for t in (borders - a[axis]) / (b - a)[axis] if 0 < t < 1]
-            cuts = np.unique(cuts)
+            cuts = np.unique(cuts)  # of two that only rounding sets apart, as at a corner, keep one
+            cuts = cuts[np.diff(cuts, prepend=-np.inf) * (math.dist(a, b) or 1) > 1e-11]
             middles = a + np.outer(cuts[1:] + cuts[:-1], b - a) / 2
             x, y = np.floor(middles + 0.5).astype(int).T
             total += np.diff(cuts) @ self.costs[y, x] * math.dist(a, b)

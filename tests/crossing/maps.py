@@ -124,7 +124,7 @@ class World:
         self._live_through(row["history"])
 
     def _live_through(self, history):
-        self.is_live = "follow" in history
+        self.is_live, self.has_body = "follow" in history, self._body is not BODIES["point"]
         self._source = self._new_grid()
         for kind in self._passages * (2 + self.costs.size // 60):
             self._add_passage(kind)
@@ -154,8 +154,8 @@ class World:
         grid = self._source
         if isinstance(grid, wg.TileMap):
             grid = grid.grid({cost: cost for cost in [*self.palette, WALL]})
-        elif self.is_live and not self.moves.layout:
-            grid = grid.for_size(1, live=True)
+        elif self.is_live and not self.has_body:  # a map with heights has no tiles to follow
+            grid, self.has_body = grid.for_size(1, live=True), True
         self.grid = self._body(grid, self.is_live)
         self.costs_for_body, self.blocks_for_body = self._for_body()
 

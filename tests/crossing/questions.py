@@ -47,8 +47,8 @@ class Ask:
 
     def snaps_on_floor(self, oracle, cells):
         """A large walker's cells are not snapped through real walls, which the oracle ignores."""
-        is_large = self.world.case["body"] != "point" or self.world.is_live
-        return "snap" in self.options and is_large and not set(cells) <= set(oracle.costs)
+        is_snapped = "snap" in self.options and not set(cells) <= set(oracle.costs)
+        return is_snapped and self.world.has_body
 
     def check_is_walkable(self, route, oracle):
         for given, stand_in in route.snapped.items():
@@ -245,15 +245,15 @@ def any_angle(world, ask):
             assert line.points == grid.route_any_angle(p, q).points
         return
     way = grid.route(*ends)
-    # Under other corner rules, a diagonal step can pass the end of a block as no line can.
-    if way and (world.moves.corners == "never" or not world.blocks):
+    # Under other corner rules, a step can take a body over a corner, or pass the end of a block.
+    if way and (world.moves.corners == "never" or not (world.blocks or world.has_body)):
         assert line
         assert line.cost <= price_as_line(world, way.cells) * (1 + 1e-4) + 1e-2
     if world.case["surface"] == "in degrees":
         return
     if line:
         assert line.cost == pytest.approx(price_as_line(world, in_cells(world, line.points)), 1e-6)
-    if world.case["surface"] == "sheared":
+    if world.case["surface"] == "sheared" or world.has_body:  # no second body can be given
         return
     sides = [world.ground_length(ask.start, step) for step in ((1, 0), (0, 1))]
     body = {world.one_of(["radius", "size"]): world.one_of([0.3, 0.45]) * sides[0]}
@@ -272,9 +272,13 @@ def smooth(world, ask):
     if found and "snap" not in ask.options:
         assert set(ask.options.get("via", ())) <= set(waypoints)
     for a, b in set(pairwise(waypoints)) - set(pairwise(cells)):
-        if not world.moves.layout and not world.moves.jump:
+        is_short_way = world.moves.wrap and b in oracle.in_range([a], 1)  # round a corner
+        if not (world.moves.layout or world.moves.jump or is_short_way):
             assert oracle.line_is_clear(a, (b[0] - a[0], b[1] - a[1]))
-        assert cells.index(a) < len(cells) - cells[::-1].index(b)
+    if world.has_body:  # it goes round the corners that the route cut, which may cost more
+        return
+    remaining = iter(cells)
+    assert all(waypoint in remaining for waypoint in waypoints)
     moves, is_flat = world.moves, world.case["surface"] != "in degrees"
     if is_flat and not (moves.layout or moves.jump or moves.wrap or world.links):
         assert price_as_line(world, waypoints) <= price_as_line(world, cells) * (1 + 1e-9)

@@ -46,6 +46,9 @@ REFUSED = [
     (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
 ]
 
+# These are refused only now and then, where a route cuts a corner that its body cannot go round.
+SELDOM_REFUSED = [(["square", "disc"], ["corners=one", "corners=always"])]
+
 # These calls have no such keyword, so it is Python that refuses, with a TypeError.
 NOT_IN_SIGNATURE = [
     (["corridor", "reachable", "regions", "chokepoints", "plan_crowd", "crowd"], all_options_but()),
@@ -71,6 +74,7 @@ WORDS = {
     "one-way steps": "custom",
     "long steps": "custom",
     "disc": "inflated",
+    "square": "square|for_size",
     "within a ring": "within",
     "heading": "heading|turn_cost",
     "goal function": "function",
