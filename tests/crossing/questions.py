@@ -245,10 +245,14 @@ def any_angle(world, ask):
             assert line.points == grid.route_any_angle(p, q).points
         return
     way = grid.route(*ends)
-    # Under other corner rules, a step can take a body over a corner, or pass the end of a block.
-    if way and (world.moves.corners == "never" or not (world.blocks or world.has_body)):
+    # A step that cuts a corner may take a body over it, or pass the end of a block.
+    cuts_corners = world.moves.corners != "never" or world.moves.count == 16
+    if way and not (cuts_corners and (world.blocks or world.has_body)):
+        # A point keeps a millionth of a cell from a corner, and pays for the cell that that is in.
+        slivers = 1e-5 * max(world.palette) * world.ground_length(ask.start, (1, 1)) * way.steps
         assert line
-        assert line.cost <= price_as_line(world, way.cells) * (1 + 1e-4) + 1e-2
+        most = price_as_line(world, way.cells) * (1 + 1e-4) + 1e-2
+        assert line.cost <= most + (slivers if cuts_corners else 0)
     if world.case["surface"] == "in degrees":
         return
     if line:
