@@ -143,7 +143,7 @@ def test_a_line_across_an_ocean_follows_the_geodesic(crs, ground):
         along = np.vstack([np.linspace(a, b, 30) for a, b in pairwise(line.points)])
         travelled = geod.line_length(*project(*along.T, direction="INVERSE"))
         assert travelled < 1.005 * shortest
-        assert line.length == pytest.approx(travelled, 0.005 if crs == "EPSG:3857" else 0.001)
+        assert line.length == pytest.approx(travelled, 0.0002)
 
 
 @pytest.mark.parametrize("seed", range(28))

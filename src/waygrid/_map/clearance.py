@@ -20,6 +20,7 @@ from ..moves import Moves, Offset
 from ..placement import Placement
 from . import lattice
 from .distances import squares_to
+from .lines import cell_sides
 from .passages import Pair
 from .windows import Span
 
@@ -286,7 +287,7 @@ def _cell_shape(moves: Moves, placement: Placement | None, height: int) -> tuple
     a, b, _, d, e, _ = placement.transform
     sides = np.hypot([[a, b]], [[d, e]])
     cosine = abs(a * b + d * e) / sides.prod()  # of the angle between rows and columns
-    on_the_ground = placement.ground_lengths([(1, 0), (0, 1)], height)
+    on_the_ground = cell_sides(placement, height)
     sides = (sides if on_the_ground is None else on_the_ground) * np.sqrt(1 - cosine)
     if moves.layout:
         regular = np.sqrt(lattice.squared_sides(moves)) * np.where(lattice.doubled(moves), 2, 1)

@@ -14,6 +14,19 @@ from ..errors import WaygridError
 from ..placement import Placement
 
 
+def cell_sides(placement: Placement | None, height: int) -> NDArray[np.float64] | None:
+    """Return a cell's width and height on the ground: for each row, or once if all are alike.
+
+    None if the map is measured in cells.
+    """
+    steps = placement and placement.ground_lengths([(1, 0), (0, -1), (0, 1)], height)
+    if steps is None:
+        return None
+    # A step is measured at its middle, which for one up or down is on the row's edge.
+    across, up, down = steps.T
+    return np.column_stack([across, (up + down) / 2])
+
+
 def is_clear(terrain: Terrain, a: int, b: int) -> bool:
     """Return whether both cells are open, and each is in sight of the other."""
     if math.inf in (terrain.cost_at(a), terrain.cost_at(b)):
@@ -44,14 +57,14 @@ def smoothed(
         return []
     if queries.cost_of(terrain, path) == math.inf:
         raise WaygridError("this route cannot be walked on the map as it is now: find a new one")
-    sides = placement and placement.ground_lengths([(1, 0), (0, 1)], terrain.height)
+    sides = cell_sides(placement, terrain.height)
     keep_out = np.frombuffer(avoided, np.uint32)
     kept = smoothing.smooth(
         terrain,
         indices_of(path, terrain.width),
         list(stops),
         keep_out[keep_out < terrain.size],  # the route may have come from a larger map
-        np.ones((1, 2)) if sides is None else np.ascontiguousarray(sides),
+        np.ones((1, 2)) if sides is None else sides,
         has_walker,
     )
     if kept is None:

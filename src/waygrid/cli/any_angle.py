@@ -14,6 +14,7 @@ import numpy as np
 from .._geodesy import reprojection
 from .._inputs.cells import Cell
 from .._inputs.scalars import finite_amount
+from .._map.lines import cell_sides
 from .._support.atomic import replacing
 from ..errors import WaygridError, quote
 from ..formats import read
@@ -155,7 +156,7 @@ def _lengths(grid: Grid, options: dict[str, Any]) -> dict[str, float]:
     if (placement := grid.placement) is None:
         return lengths
     a, b, _, d, e, _ = placement.transform
-    on_ground = placement.ground_lengths([(1, 0), (0, 1)], grid.height)
+    on_ground = cell_sides(placement, grid.height)
     cell = min(math.hypot(a, d), math.hypot(b, e)) if on_ground is None else float(on_ground.min())
     in_cells = names if placement.units == "pixels" else ("size",)
     return lengths | {name: lengths[name] * cell for name in in_cells}

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..._inputs.scalars import real
+from ..._map.lines import cell_sides
 from ...errors import WaygridError, quote
 from ...placement import Placement, Point
 
@@ -36,7 +37,7 @@ class Frame:
         self._full_turn = None if placement is None else placement.full_turn
         self._size = width, height
         a, b, _, d, e, _ = self._transform
-        sides = None if placement is None else placement.ground_lengths([(1, 0), (0, 1)], height)
+        sides = cell_sides(placement, height)
         self.on_ground = sides is not None
         self._cosine = (a * b + d * e) / (math.hypot(a, d) * math.hypot(b, e))
         if sides is None:
