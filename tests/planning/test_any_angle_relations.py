@@ -92,6 +92,16 @@ def test_a_line_is_safe_and_no_dearer_than_the_route_or_a_larger_body_s(seed):
         scene.edit()
 
 
+@pytest.mark.parametrize("cell_size", [0.25, 30])
+def test_on_even_ground_a_line_is_no_dearer_than_a_route_with_16_moves(cell_size):
+    """A search with 8 moves passes this wall on the side that makes the longer line."""
+    costs = np.full((24, 24), 3.0)
+    costs[2:6, 8:11] = wg.WALL
+    placement = wg.Placement((cell_size, 0, 0, 0, cell_size, 0), surface="plane")
+    grid, p, q = wg.Grid.from_costs(costs, moves=16, placement=placement), (22, 12), (0, 1)
+    assert grid.route_any_angle(grid.to_world(p), grid.to_world(q)).cost <= grid.route(p, q).cost
+
+
 @pytest.mark.parametrize("body", [{"radius": 0.55}, {"radius": 1}, {"size": 1.5}, {"size": 4}])
 @pytest.mark.parametrize("turns", range(4))
 def test_a_wide_body_keeps_to_a_road(body, turns):

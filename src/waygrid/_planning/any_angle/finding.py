@@ -53,7 +53,8 @@ class _Planner:
         with roadmap.lock:
             lines = lines_on_roadmap(roadmap, roadmap.follow(version), space, start, goal)
         if lines and not roadmap.has_all_routes(terrain):
-            lines += lines_along_route(terrain, self._context, space, body, start, goal)
+            best = cheapest(space, lines)
+            lines = [best, *lines_along_route(terrain, self._context, space, body, best)]
         return cheapest(space, lines)
 
     def with_margin(self, version: MapVersion, body: Body, margin: Point, line: Line) -> Line:

@@ -46,10 +46,18 @@ def lines_on_roadmap(
 
 
 def lines_along_route(
-    terrain: Terrain, context: Context, space: FreeSpace, body: Body, start: Point, goal: Point
+    terrain: Terrain, context: Context, space: FreeSpace, body: Body, rival: Line
 ) -> list[Line]:
-    """The grid's own route as a taut line, if the body fits along it."""
+    """The grid's own route between the ends of another line, as a taut line. There is none if the
+    body does not fit along the route, or if the route is sure to be the dearer."""
+    start, goal = rival[0], rival[-1]
     ends = (int(start[0]), int(start[1])), (int(goal[0]), int(goal[1]))
+    if space.is_even and terrain.moves.count == 16:
+        # Here a route costs what it would as a line, and a search with this limit mostly ends at
+        # once. It may break ties otherwise than `route` does, so it only says whether to go on.
+        limited = read_query(terrain, *ends, "auto", {"max_cost": space.measure(rival)[1][-1]})
+        if not find_route(terrain, limited, context, None):
+            return []
     route = find_route(terrain, read_query(terrain, *ends, "auto", {}), context, None)
     if not route:
         return []
