@@ -56,9 +56,8 @@ def _widened(space: FreeSpace, stages: list[_Stage], line: list[Point]) -> list[
         line = _pushed(space, wider, growth, finer)
     result = line[:1]
     for is_clear, stretch in _stretches(wider, line):
-        result += (_widened(wider, later, stretch) if is_clear else _widened(space, [], stretch))[
-            1:
-        ]
+        taut = _widened(wider, later, stretch) if is_clear else _widened(space, [], stretch)
+        result += taut[1:]
     return result
 
 
