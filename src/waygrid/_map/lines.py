@@ -19,7 +19,7 @@ def cell_sides(placement: Placement | None, height: int) -> NDArray[np.float64] 
 
     None if the map is measured in cells.
     """
-    steps = placement and placement.ground_lengths([(1, 0), (0, -1), (0, 1)], height)
+    steps = placement.ground_lengths([(1, 0), (0, -1), (0, 1)], height) if placement else None
     if steps is None:
         return None
     # A step is measured at its middle, which for one up or down is on the row's edge.
