@@ -96,9 +96,9 @@ def test_a_line_is_safe_and_no_dearer_than_the_route_or_a_larger_body_s(seed):
 def test_on_even_ground_a_line_is_no_dearer_than_a_route_with_16_moves(cell_size):
     """A search with 8 moves passes this wall on the side that makes the longer line."""
     costs = np.full((24, 24), 3.0)
-    costs[2:6, 8:11] = wg.WALL
+    costs[8:11, 14:20] = wg.WALL
     placement = wg.Placement((cell_size, 0, 0, 0, cell_size, 0), surface="plane")
-    grid, p, q = wg.Grid.from_costs(costs, moves=16, placement=placement), (22, 12), (0, 1)
+    grid, p, q = wg.Grid.from_costs(costs, moves=16, placement=placement), (22, 7), (0, 21)
     assert grid.route_any_angle(grid.to_world(p), grid.to_world(q)).cost <= grid.route(p, q).cost
 
 
