@@ -254,3 +254,8 @@ def test_refusals(asked, reason):
     grid = wg.Grid.from_costs(np.ones((4, 4)), placement=wg.Placement((2, -2, 0, 1, 1, -1)))
     with pytest.raises(wg.WaygridError, match=reason):
         grid.route_any_angle((0, 1), (1, 2), **asked)
+
+
+def test_a_point_does_not_graze_ground_that_is_a_billion_times_dearer():
+    grid = wg.Grid.from_costs([[1, 1, 1], [1, wg.WALL, 1], [1, 1, 1e9]], moves=4)
+    assert grid.route_any_angle((2, 1), (1, 2)).cost <= grid.route((2, 1), (1, 2)).cost == 6

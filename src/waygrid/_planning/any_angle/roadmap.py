@@ -40,6 +40,9 @@ from .gaps import Gaps, Way
 # Steps on a grid are up to this much longer than the straight line. Links are made as much dearer,
 # so that the search neither favours them nor has to weaken its heuristic for them.
 _GRID_DETOUR = math.hypot(1, math.sqrt(2) - 1)
+# A point that passes a wall's corner is a hair inside the cell beside it, which the search does not
+# charge for. Past this ratio between costs, that hair can cost a hundredth of a step.
+_MOST_CONTRAST = 0.01 / POINT_HALF
 # Edits are followed in tiles of this side, unless they touch more than this share of the tiles.
 _TILE = 16
 _MOST_TILES = 1 / 16
@@ -139,7 +142,9 @@ class Roadmap:
         return self._nodes.terrain
 
     def has_all_routes(self, terrain: Terrain) -> bool:
-        """Whether each route of the grid that the body fits along is one on the roadmap too."""
+        """Whether each route of the grid that the body fits along is on the roadmap, at its price."""
+        if self.cuts_corners and terrain.contrast > _MOST_CONTRAST:
+            return False
         has_same_steps = terrain.moves.kind == "square" and self.offset == (0.5, 0.5)
         return has_same_steps and (terrain.uniform or self.gaps is None)
 
