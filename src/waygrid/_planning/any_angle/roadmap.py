@@ -142,7 +142,7 @@ class Roadmap:
         return self._nodes.terrain
 
     def has_all_routes(self, terrain: Terrain) -> bool:
-        """Whether each route of the grid that the body fits along is on the roadmap, at its price."""
+        """Whether the roadmap has, and prices, each route of the grid that the body fits along."""
         if self.cuts_corners and terrain.contrast > _MOST_CONTRAST:
             return False
         has_same_steps = terrain.moves.kind == "square" and self.offset == (0.5, 0.5)
