@@ -144,7 +144,8 @@ def test_pausing_and_tracing_change_nothing(drawn, rule, algorithm):
     route = grid.route(*ends, algorithm=algorithm)
     assert traced.route == paused.route
     assert traced.expanded == paused.expanded == len(steps)
-    if route.algorithm != "sweep":  # which a trace never uses, and which may break a tie otherwise
+    assert (traced.route.status, traced.route.cost) == (route.status, pytest.approx(route.cost))
+    if algorithm != "auto":  # whose buckets and sweeps, which no trace uses, break ties otherwise
         assert traced.route == route
         assert not route or route.expanded == len(steps)
     if route:
