@@ -5,7 +5,7 @@ set -euo pipefail
 python=$1
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
-tar --exclude='*.so' -cf - src tests setup.py pyproject.toml README.md LICENSE | tar -xf - -C "$copy"
+tar --exclude='*.so' -cf - src tests examples setup.py pyproject.toml README.md LICENSE | tar -xf - -C "$copy"
 cd "$copy"
 
 checks="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
@@ -21,4 +21,5 @@ export LD_PRELOAD
 loop=$("$python" -c "import waygrid._core.search.loop as loop; print(loop.__file__)")
 grep -q __asan_report "$loop" || { echo "$loop was not built with the sanitizers"; exit 1; }
 "$python" -m pytest --quiet --capture=sys -k "not cluster and not killed" \
-  tests/core tests/crowd tests/planning tests/model/test_fields.py tests/map/test_movement.py tests/map/test_visibility.py tests/navigation
+  tests/core tests/crowd tests/planning tests/model/test_fields.py tests/map/test_movement.py tests/map/test_visibility.py tests/navigation \
+  tests/map/test_live_grids.py tests/map/test_slopes.py

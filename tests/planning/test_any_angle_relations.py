@@ -4,6 +4,7 @@ grid's route and with the geodesic; and `snap` and `margin`."""
 import math
 import pickle
 from itertools import combinations, pairwise
+from pathlib import Path
 
 import numpy as np
 import pyproj
@@ -203,7 +204,7 @@ def test_snap_measures_in_the_world_on_a_sheared_map():
 
 @pytest.mark.parametrize("option", [{"snap": 0.02}, {"margin": 0.03}])
 def test_a_robot_that_is_a_little_off_its_line_can_plan_again(option):
-    office, goal = wg.load("examples/maps/office.yaml"), (8.5, -2.5)
+    office, goal = wg.load(Path(__file__).parents[2] / "examples/maps/office.yaml"), (8.5, -2.5)
     bends = office.route_any_angle((-0.5, 3), goal, radius=0.3, **option).points[1:-1]
     assert len(bends) > 5
     for x, y in bends:
