@@ -47,7 +47,7 @@ def test_the_walker_goes_round_a_hill_and_the_python_does_too(player):
     player.open(hill())
     player.choose("Moves", "16")
     player.click(6, 0)
-    player.waits_for("walker", "walker.cell === 6")
+    player.hears("Reached (6, 0)")
     names = {}
     exec(player.copied("Copy as Python"), names)
     expected = wg.Grid.from_elevation(hill().heights, slope="langmuir", cell_size=10, moves=16)
