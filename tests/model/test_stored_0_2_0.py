@@ -1,7 +1,6 @@
 """Pickles of the public types that are new since 0.1.0, and a saved grid of version 2, made by
 waygrid 0.2.0. They must load and work in every later version. Never change those files."""
 
-import pickle
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +10,6 @@ import waygrid as wg
 
 STORED = Path(__file__).parents[1] / "stored" / "pickles-0.2.0"
 HALL = "........\n........\n...##...\n...##...\n........\n........"
-
-
-@pytest.fixture(params=["as stored", "pickled again"])
-def load(request):
-    def load(name):
-        loaded = pickle.loads((STORED / f"{name}.pickle").read_bytes())
-        return loaded if request.param == "as stored" else pickle.loads(pickle.dumps(loaded))
-
-    return load
 
 
 def test_a_crowd_goes_on(load):

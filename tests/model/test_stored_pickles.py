@@ -2,7 +2,6 @@
 version, so each test uses what it loads. Never change those files; add another folder."""
 
 import math
-import pickle
 from pathlib import Path
 
 import numpy as np
@@ -16,15 +15,6 @@ STORED = Path(__file__).parents[1] / "stored" / "pickles-0.1.0"
 MOVES = wg.Moves(8, corners="one", diagonal=1.5, charge="mean")
 HEX = wg.Moves.hex("even-r", wrap="x")
 KNIGHT = wg.Moves.custom({(1, 2): 1, (2, 1): 1, (2, -1): 1, (1, -2): 1}, jump=True)
-
-
-@pytest.fixture(params=["as stored", "pickled again"])
-def load(request):
-    def load(name):
-        loaded = pickle.loads((STORED / f"{name}.pickle").read_bytes())
-        return loaded if request.param == "as stored" else pickle.loads(pickle.dumps(loaded))
-
-    return load
 
 
 @pytest.fixture
