@@ -19,6 +19,9 @@ MODULE_FLAGS = {
     "jump_maps": [INLINE],
     "short_range": [INLINE],
     "tree": [INLINE],
+    "chokepoints": [INLINE],
+    "flood": [INLINE],
+    "repair": [INLINE],
     "block": ["-O2", "-ftree-vectorize", "-funroll-loops", INLINE],
 }
 if "WAYGRID_CFLAGS" in os.environ:

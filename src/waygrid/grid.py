@@ -843,7 +843,7 @@ class Grid(Pictured):
 
         terrain = self._editor.terrain
         ends = (as_cell(start, terrain, "start"), as_cell(goal, terrain, "goal"))
-        return find_chokepoints(terrain, *(index_of(end, terrain) for end in ends))
+        return find_chokepoints(terrain, read_query(terrain, *ends, "auto", {}))
 
     def for_size(self, n: int, *, live: bool = False) -> Self:
         """Make the grid for a square unit that covers several cells.

@@ -52,6 +52,10 @@ class Search:
         for name in ("closest", "snap", "via"):
             if getattr(query, name):
                 raise WaygridError(f"{name} can take several searches, so only route has it")
+        if query.requested == "sweep":
+            raise WaygridError(
+                "sweep relaxes many cells at once, and a search shows them one at a time: use astar"
+            )
         query.is_watched = True
         self._editor, self._query, self._context = editor, query, context
         self._log: FrontierLog | None = None

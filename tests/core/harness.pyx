@@ -7,9 +7,14 @@ The `harness` fixture in conftest.py compiles this. The wrappers add no logic an
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from waygrid._core.base cimport bits, memory
+from waygrid._core.base cimport array, bits, hand_over, memory
 from waygrid._core.frontier cimport buckets, frontier, heap, policy
-from waygrid._core.map cimport jump_bits, passages
+from waygrid._core.graph cimport dijkstra
+from waygrid._core.graph.breadth_first cimport Flood, flood_over, spread, visit
+from waygrid._core.map cimport edges, jump_bits, passages
+from waygrid._core.map.neighborhoods cimport require_neighborhoods
+from waygrid._core.map.overlay cimport Overlay, view_through
+from waygrid._core.map.terrain cimport Terrain
 
 DISCIPLINES = {
     "queue": frontier.QUEUE,
@@ -20,9 +25,9 @@ DISCIPLINES = {
 BUCKETS_PER_BAND = buckets.BUCKETS_PER_BAND
 BUCKETS_IN_RING = buckets.BUCKETS_PER_BAND * buckets.BANDS_IN_RING
 MAX_STRIPS = buckets.MAX_STRIPS
-SMALL_HEAP = policy.SMALL_HEAP
-WIDE_FRONTIER = policy.WIDE_FRONTIER
-LONG_SEARCH = policy.LONG_SEARCH
+SMALL_HEAP = hand_over.SMALL_HEAP
+WIDE_FRONTIER = hand_over.WIDE_FRONTIER
+LONG_SEARCH = hand_over.LONG_SEARCH
 
 
 # The frontier. An entry is (priority, tie-break, node), so Python sorts it as the core should.
@@ -102,6 +107,54 @@ cdef class Frontier:
         for entry in self.inner.entries[:self.inner.end]:
             entries.append((heap.priority_of(entry), entry.rest >> 32, heap.node_of(entry)))
         return entries
+
+
+# The graph, and the plain searches. Each array is by cell.
+
+def list_edges(Terrain terrain, Overlay overlay, cell, bint backward, bint by_definition):
+    require_neighborhoods(terrain)
+    cdef edges.Edges listed
+    edges.list_edges(&listed, view_through(&terrain.map, overlay), cell, backward)
+    if by_definition:
+        edges.list_all_edges(&listed, listed.view, cell, backward)
+    found = []
+    while edges.next_edge(&listed):
+        found.append((listed.neighbor, listed.direction, edges.cost_of(&listed)))
+    return found
+
+
+def plain_dijkstra(Terrain terrain, Overlay overlay, source, bint backward, double[::1] costs):
+    cdef Frontier queue = Frontier("heap")
+    cdef dijkstra.Dijkstra search = dijkstra.dijkstra_over(
+        view_through(&terrain.map, overlay), backward, &costs[0], &queue.inner
+    )
+    dijkstra.relax(&search, source, 0)
+    while (cell := dijkstra.next_cell(&search)) >= 0:
+        dijkstra.expand(&search, cell)
+
+
+def count_steps(Terrain terrain, source, uint32_t[::1] marks, uint32_t[::1] queue):
+    require_neighborhoods(terrain)
+    cdef Flood flood = flood_over(view_through(&terrain.map, None), False, &queue[0])
+    cdef uint32_t* by_cell = &marks[0]
+    visit(&flood, by_cell, <Py_ssize_t>source, 1)
+    return spread(&flood, by_cell, terrain.size)
+
+
+def grow_array(Py_ssize_t count, Py_ssize_t too_many):
+    """Append so many numbers, and then try to reserve too many. Returns whether that worked, the
+    numbers, and each capacity that the array has had."""
+    cdef uint64_t* items = NULL
+    cdef Py_ssize_t capacity = 0, i
+    capacities = set()
+    for i in range(count):
+        array.reserve(&items, &capacity, i + 1, sizeof(uint64_t))
+        items[i] = i
+        capacities.add(capacity)
+    worked = array.try_reserve(&items, &capacity, too_many, sizeof(uint64_t))
+    numbers = [items[i] for i in range(count)]
+    free(items)
+    return worked, numbers, capacities
 
 
 # Bits. A bit map is an array of uint64.
@@ -189,7 +242,7 @@ cdef class Passages:
         return self.table.count
 
     def put(self, cell, other, cost):
-        passages.make_room(&self.table, self.cell_count)
+        passages.make_room(&self.table, self.cell_count, 2)
         passages.put(&self.table, cell, other, cost)
 
     def remove(self, cell, other):

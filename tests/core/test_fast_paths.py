@@ -16,7 +16,7 @@ from strategies import RULES, Scene, any_moves, maps, moves, scenes
 from waygrid import generate
 from waygrid._core.search.inspection import fast_paths
 from waygrid._core.search.run import Run
-from waygrid._core.search.tree import read_all
+from waygrid._core.sweep.store import CostStore
 from waygrid._planning.query import read_query
 from waygrid._planning.tree import field_query
 from waygrid.route import route_from
@@ -63,9 +63,9 @@ def run_field(grid, source, inward=False):
     query.algorithm = "field"
     run = Run(terrain, query)
     run.finish(terrain)
-    used, costs = fast_paths(run), np.empty(terrain.size)
-    read_all(run, costs, np.empty(terrain.size, np.int32))
-    return costs.reshape(grid.height, grid.width), used
+    store = CostStore(terrain, query)
+    store.take_over_from(run, 0)
+    return np.frombuffer(store.keep_costs()).reshape(grid.height, grid.width), fast_paths(run)
 
 
 def ask(scene, algorithm="auto"):

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 import waygrid as wg
 from strategies import CORNERS, LAYOUTS, MIXED, UNIFORM, scenes
 from waygrid import generate
+from waygrid._core.search.run import EXPANSIONS_BEFORE_SWEEPS
 from waygrid._core.sweep.sweep import Progress, Sweep
-from waygrid._planning import solving, sweeps
+from waygrid._planning import sweeps
 from waygrid._planning.tree import field_query
 
 FEWER = settings(max_examples=settings().max_examples // 5)
@@ -34,7 +35,7 @@ SCENES = scenes(UNIFORM + MIXED, SIZES, RULES)
 def sweep_at_once():
     """Small maps would otherwise be over before sweeps, or their threads, had begun."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(solving._FIRST_EXPANSIONS, "astar", 0)
+        patch.setitem(EXPANSIONS_BEFORE_SWEEPS, "astar", 0)
         patch.setattr(sweeps, "VISITS_PER_SLICE", 2)
         yield
 
@@ -177,3 +178,27 @@ def test_a_field_from_a_wall_among_free_cells_is_empty(moves):
     for _ in range(2):  # a sweep finds the costs of the last in its memory
         assert grid.route((0, 0), (39, 39)).cost == 0
         assert grid.field_from((20, 20)).cells() == []
+
+
+def test_sweeps_that_are_asked_for_never_hand_over():
+    grid, ends = generate.maze(201, 201), ((0, 0), (200, 200))
+    grid[::2, ::4] = 3
+    chosen, named = grid.route(*ends), grid.route(*ends, algorithm="sweep")
+    assert (chosen.algorithm, named.algorithm) == ("astar", "sweep")
+    assert named.cost == chosen.cost == grid.cost_of(named.array)
+    assert grid.route(ends[0], ends[0], algorithm="sweep").cells == [ends[0]]
+
+
+@pytest.mark.parametrize(
+    ("moves", "goal", "options", "cause"),
+    [
+        (16, (2, 2), {}, "16"),
+        (8, (2, 2), {"turn_cost": 1}, "turn_cost"),
+        (8, (2, 2), {"max_expanded": 9}, "max_expanded"),
+        (8, lambda cell: False, {}, "goal function"),
+    ],
+)
+def test_sweeps_say_what_they_cannot_do(moves, goal, options, cause):
+    grid = wg.Grid.from_costs(np.ones((3, 3)), moves=moves)
+    with pytest.raises(wg.WaygridError, match=f"sweep .*{cause}"):
+        grid.route((0, 0), goal, algorithm="sweep", **options)

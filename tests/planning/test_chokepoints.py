@@ -29,6 +29,26 @@ def test_chokepoints_are_the_cells_that_cut_the_way(scene):
         scene.edit()
 
 
+@settings(max_examples=300)
+@given(scenes([[1], [0, 1, 5]], SHAPES, any_moves | moves() | st.just(wg.Moves(16))))
+def test_under_the_common_options(scene):
+    grid, chance, start, goal = scene.grid, scene.chance, scene.pick(), scene.pick()
+    avoid = [scene.anywhere() for _ in range(chance.integers(3))]
+    options = {
+        "stop_at": [scene.anywhere() for _ in range(chance.integers(3))],
+        "penalty": {scene.anywhere(): 2 for _ in range(chance.integers(3))},
+    }
+    route = grid.route(start, goal, avoid=avoid, **options)
+    if route and chance.random() < 0.7:
+        options["max_cost"] = max(route.cost + chance.choice([-0.3, 0, 0.7, 3.1]), 0)
+    expected = np.zeros(scene.costs.shape, bool)
+    if grid.route(start, goal, avoid=avoid, **options):
+        for y, x in np.argwhere(scene.costs < wg.WALL).tolist():
+            if (x, y) not in (start, goal):
+                expected[y, x] = not grid.route(start, goal, avoid=[*avoid, (x, y)], **options)
+    assert np.array_equal(grid.chokepoints(start, goal, avoid=avoid, **options), expected)
+
+
 def test_a_wall_beside_a_diagonal_step_cuts_it():
     rule = wg.Moves.custom([(1, 1)])
     mask = wg.Grid.from_text("..\n..", moves=rule).chokepoints((0, 0), (1, 1))

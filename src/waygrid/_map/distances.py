@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.geometry.distance_transform import lower_envelope
-from .._core.map import queries
+from .._core.graph import flood
 from .._core.map.cell_set import CellSet
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices, members
@@ -18,7 +18,7 @@ _FEW = 16  # with more targets than this, a distance transform of the whole map 
 
 def in_range(terrain: Terrain, cells: Indices, reach: int) -> Indices:
     """The cells at most `reach` steps from any of these, sorted."""
-    return members(queries.in_range(terrain, CellSet(terrain, cells), reach))
+    return members(flood.in_range(terrain, CellSet(terrain, cells), reach))
 
 
 def squares_between(terrain: Terrain, cells: Indices, targets: Indices) -> Squares:

@@ -3,6 +3,7 @@
 No local name here may hold the terrain while the editor writes, or the edit would copy the map.
 """
 
+from .._core.graph.flood import in_range
 from .._core.map import queries
 from .._core.map.cell_set import CellSet
 from .._core.map.terrain import Terrain
@@ -71,5 +72,5 @@ def _pair(terrain: Terrain, a: CellLike, b: CellLike) -> tuple[int, int]:
 
 def _are_joined(terrain: Terrain, a: int, b: int) -> bool:
     """Cells that merely touch count too, as a long step may cross the border between them."""
-    touching = queries.in_range(terrain, CellSet(terrain, a), 1)
+    touching = in_range(terrain, CellSet(terrain, a), 1)
     return b in touching or queries.has_edge(terrain, a, b) or queries.has_edge(terrain, b, a)

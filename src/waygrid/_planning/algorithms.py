@@ -1,21 +1,50 @@
-"""The algorithms by name, and which of them "auto" picks. docs/algorithms.md gives the reasons."""
+"""Chooses the method: a table from the map and the question to the engines that answer it.
 
+docs/algorithms.md gives the reasons, and _core/base/hand_over.pxd says when one engine hands over
+to the next. The choice depends on the map and the query, and never on earlier ones.
+"""
+
+import sys
 from typing import Literal, get_args
 
+from .._core.heuristic.landmarks import Landmarks
 from .._core.map.neighborhoods import rough_count
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import PLAIN_CHOICE, Query
 from ..errors import WaygridError, quote
 
-Algorithm = Literal["auto", "astar", "jps", "jpsw", "dijkstra", "bfs", "dfs", "greedy"]
+Algorithm = Literal["auto", "astar", "jps", "jpsw", "sweep", "dijkstra", "bfs", "dfs", "greedy"]
 ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 
+# The kinds of map, which are the table's columns. A rough cell is one that stops a jump.
+_UNIT = 0  # every step costs the same
+_UNIFORM = 1  # every open cell does
+_EVEN = 2  # at most one open cell in _CELLS_PER_ROUGH_CELL is rough
+_PATCHY = 3  # at most one in _LEAST_CELLS_PER_STOP is
+_ROUGH = 4  # more are, or jumps would not be exact
+_CELLS_PER_ROUGH_CELL = 50
+_LEAST_CELLS_PER_STOP = 5
+
+# What "auto" runs. A second engine takes over a route that turns out to be long.
+_BFS, _JPS, _JPSW, _ASTAR = ("bfs",), ("jps",), ("jpsw",), ("astar",)
+_JPSW_SWEEP, _ASTAR_SWEEP = ("jpsw", "sweep"), ("astar", "sweep")
+# fmt: off
+_ENGINES: dict[str, tuple[tuple[str, ...], ...]] = {
+    # the question   _UNIT         _UNIFORM      _EVEN         _PATCHY       _ROUGH
+    "plain":         (_JPS,         _JPS,         _JPSW,        _JPSW_SWEEP,  _ASTAR_SWEEP),
+    "a few marks":   (_JPSW,        _JPSW,        _JPSW,        _JPSW_SWEEP,  _ASTAR_SWEEP),
+    "many marks":    (_ASTAR_SWEEP, _ASTAR_SWEEP, _ASTAR_SWEEP, _ASTAR_SWEEP, _ASTAR_SWEEP),
+    "goal function": (_BFS,         _ASTAR,       _ASTAR,       _ASTAR,       _ASTAR),
+    "cell by cell":  (_ASTAR,       _ASTAR,       _ASTAR,       _ASTAR,       _ASTAR),
+}
+# fmt: on
+
+_CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an overlay marks
 # Past this, rounding in a long route's cost could hide which of two short ways is cheaper.
 _MAX_CONTRAST = 4096
-# Jumps pay while at most one open cell in this many stops them.
-_ROUGHNESS = 5
-_CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an overlay marks
+_LARGEST_SUM = 1e300  # a cost that has overflowed could not be told from a cell not reached
+_KIND = "kind of map"  # a key of the terrain's memo
 
 
 def as_algorithm(algorithm: object) -> Algorithm:
@@ -27,54 +56,102 @@ def as_algorithm(algorithm: object) -> Algorithm:
 
 
 def choose_algorithm(terrain: Terrain, query: Query) -> str:
-    """Return the algorithm to run. It depends on the map and the query, never on earlier ones."""
-    if query.requested != "auto":
-        _check_suitable(terrain, query)
-        return query.requested
-    if query.turn_cost:
-        return "astar"
-    overlay = query.overlay
-    if query.goals.function is not None:
-        # With nothing to aim at and every step alike, a queue is exact and quickest.
-        is_plain = overlay is None and terrain.moves.count == 4 and terrain.smooth
-        return "bfs" if is_plain and not _why_not_jumps(terrain) else "astar"
-    if PLAIN_CHOICE not in terrain.memo:
-        terrain.memo[PLAIN_CHOICE] = _best_for_map(terrain)
-    choice: str = terrain.memo[PLAIN_CHOICE]
-    if overlay is None or choice == "astar":
-        return choice
-    if overlay.count * _CELLS_ROUND_A_MARK * _ROUGHNESS > terrain.open_count:
-        return "astar"
-    if overlay.only_avoids:
-        return choice
-    return "astar" if _why_not_jumps(terrain, overlay) else "jpsw"
-
-
-def _best_for_map(terrain: Terrain) -> str:
-    if _why_not_jumps(terrain):
-        return "astar"
-    if not terrain.smooth and rough_count(terrain) * _ROUGHNESS > terrain.open_count:
-        return "astar"
-    return "jps" if terrain.uniform else "jpsw"
-
-
-def _check_suitable(terrain: Terrain, query: Query) -> None:
-    algorithm = query.requested
-    if query.turn_cost and algorithm in ("bfs", "dfs", "greedy"):
-        raise WaygridError(f"{algorithm} does not weigh costs, so it cannot obey turn_cost")
-    if algorithm not in ("jps", "jpsw"):
-        return
-    reason = (
-        "it cannot obey turn_cost" if query.turn_cost else _why_not_jumps(terrain, query.overlay)
-    )
-    is_penalized = query.overlay is not None and query.overlay.penalties is not None
-    if algorithm == "jps" and (is_penalized or not terrain.uniform):
-        cause = "a penalty makes its cells" if is_penalized else "the open cells of this one"
-        reason = f"it needs a uniform map, and {cause} differ in cost"
-    if reason:
+    """Return the engine with which a route begins."""
+    if query.requested == "auto":
+        return _engines(terrain, query)[0]
+    if reason := _why_not_named(terrain, query):
         raise WaygridError(
-            f"{algorithm} would not find the cheapest route: {reason}; use astar or auto"
+            f"{query.requested} would not find the cheapest route: {reason}; use astar or auto"
         )
+    return query.requested
+
+
+def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
+    """Return whether a route that has turned out to be long should go on by sweeps.
+
+    With landmarks, A* looks at so few cells that it is the faster, unless they are on slopes.
+    """
+    if query.requested != "auto":
+        return query.requested == "sweep"
+    if terrain.has_table(Landmarks) and terrain.elevation is None:
+        return False
+    is_listed = "sweep" in _engines(terrain, query) and bool(query.goals)
+    return is_listed and not _why_not_sweeps(terrain, query)
+
+
+def choose_for_field(terrain: Terrain, query: Query) -> Literal["sweep", "field", "tree"]:
+    """Return the engine for a search with no goal. The last two are the search loop, for the costs
+    alone, or for the parents too where one cost for each cell is not enough to read routes from."""
+    if query.turn_cost or _may_overflow(terrain, query):
+        return "tree"
+    return "sweep" if terrain.moves.kind in ("square", "hex") else "field"
+
+
+def _engines(terrain: Terrain, query: Query) -> tuple[str, ...]:
+    kind: int | None = terrain.memo.get(_KIND)
+    if kind is None:  # each edit empties the memo
+        kind = terrain.memo[_KIND] = _kind_of_map(terrain)
+        terrain.memo[PLAIN_CHOICE] = _ENGINES["plain"][kind][0]
+
+    overlay = query.overlay
+    if query.turn_cost:
+        question = "cell by cell"
+    elif query.goals.function is not None:
+        question = "goal function" if overlay is None else "cell by cell"
+    elif overlay is None:
+        question = "plain"
+    elif overlay.count * _CELLS_ROUND_A_MARK * _LEAST_CELLS_PER_STOP > terrain.open_count:
+        question = "many marks"
+    elif overlay.only_avoids or kind == _ROUGH:
+        question = "plain"
+    else:
+        question = "many marks" if _why_not_jumps(terrain, overlay) else "a few marks"
+    return _ENGINES[question][kind]
+
+
+def _kind_of_map(terrain: Terrain) -> int:
+    if _why_not_jumps(terrain):
+        return _ROUGH
+    if terrain.smooth:
+        return _UNIT if terrain.moves.count == 4 else _UNIFORM
+    rough = rough_count(terrain)
+    if rough * _LEAST_CELLS_PER_STOP > terrain.open_count:
+        return _ROUGH
+    if terrain.uniform:
+        return _UNIFORM
+    return _PATCHY if rough * _CELLS_PER_ROUGH_CELL > terrain.open_count else _EVEN
+
+
+def _why_not_named(terrain: Terrain, query: Query) -> str | None:
+    name = query.requested
+    if name in ("astar", "dijkstra"):
+        return None
+    if query.turn_cost:
+        return "it cannot obey turn_cost"
+    if name == "sweep":
+        return _why_not_sweeps(terrain, query)
+    is_penalized = query.overlay is not None and query.overlay.penalties is not None
+    if name == "jps" and (is_penalized or not terrain.uniform):
+        cause = "a penalty makes its cells" if is_penalized else "the open cells of this one"
+        return f"it needs a uniform map, and {cause} differ in cost"
+    return _why_not_jumps(terrain, query.overlay) if name in ("jps", "jpsw") else None
+
+
+def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
+    moves = terrain.moves
+    if moves.kind not in ("square", "hex"):
+        return f"it needs the usual 4 or 8 moves, or hexagons, not {moves.count} {moves.kind} ones"
+    if query.goals.function is not None or query.max_expanded != sys.maxsize:
+        needy = "max_expanded" if query.goals.function is None else "a goal function"
+        return f"it relaxes many cells at once, and {needy} needs them one at a time"
+    if _may_overflow(terrain, query):
+        return f"it needs costs whose sum stays below {_LARGEST_SUM:g}"
+    return None
+
+
+def _may_overflow(terrain: Terrain, query: Query) -> bool:
+    penalty = 0 if query.overlay is None else query.overlay.largest_penalty
+    return not terrain.most_for_a_path(penalty) < _LARGEST_SUM
 
 
 def _why_not_jumps(terrain: Terrain, overlay: Overlay | None = None) -> str | None:

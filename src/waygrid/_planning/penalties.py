@@ -9,7 +9,6 @@ from .._core.map.cell_set import CellSet
 from .._core.map.overlay import Overlay
 from .._core.map.queries import steps_from
 from .._core.map.terrain import Terrain
-from .._core.search.pricing import step_costs
 from .._inputs.cell_sets import Indices, members
 from .._map import lattice
 from .._map.distances import in_range
@@ -41,4 +40,5 @@ class Penalties(NamedTuple):
         at = self.cells.searchsorted(np.concatenate([near, ends]))
         at = np.unique(at[at < len(self.cells)])
         overlay = Overlay(terrain, None, None, CellSet(terrain, self.cells[at]), self.extras[at])
-        return step_costs(terrain, overlay, cell)
+        steps = steps_from(terrain, cell, False, overlay)
+        return {(end, direction): cost for end, direction, cost in steps}

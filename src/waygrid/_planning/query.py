@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .._core.geometry.straighten import Preference
+from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet, read_cells
-from .._core.map.queries import in_range
 from .._core.map.terrain import MAX_CELLS, Terrain
 from .._core.search.query import Query, usual_query
 from .._inputs.cell_sets import as_goals

@@ -7,13 +7,11 @@ fill spreads. Where the fill would cost far more than the search did, we remembe
 query, until the next edit.
 """
 
+from .._core.graph.flood import is_cut_off, label_component
 from .._core.map.cell_set import CellSet
 from .._core.map.terrain import Terrain
-from .._core.search.flood import label_flooded
 from .._core.search.query import FAILURES, Query
 from .._core.search.result import Ending, Result
-from .._core.search.run import Run
-from .._inputs.cell_sets import NO_CELLS, members
 
 _SMALL_COMPONENT = 256  # cells
 _LEAST_BUDGET = 4096  # cells that a flood fill may expand, beyond as many as the search did
@@ -25,14 +23,9 @@ def refusal_if_walled_in(terrain: Terrain, query: Query, expanded: int) -> Resul
     the start."""
     if not query.may_take_short_cuts or len(query.goals) > _SMALL_COMPONENT:
         return None
-    back = Query(members(query.goals), CellSet(terrain, query.start), "bfs")
-    back.forward, back.backward = False, True
-    if query.overlay is not None and query.overlay.dead_ends is None:  # a goal may be a dead end
-        back.overlay = query.overlay
-    result = Run(terrain, back).advance(terrain, _SMALL_COMPONENT)
-    if result is None or result.path:
+    if not is_cut_off(terrain, query.overlay, query.start, query.goals, _SMALL_COMPONENT):
         return None
-    _label_component(terrain, query.goals, _SMALL_COMPONENT)
+    label_component(terrain, query.goals, _SMALL_COMPONENT)
     return Result(Ending.UNREACHABLE, query.algorithm, expanded, terrain.version)
 
 
@@ -40,23 +33,10 @@ def remember_failure(terrain: Terrain, query: Query, expanded: int) -> None:
     if query.refusal(terrain) is not None:
         return
     budget = _LEAST_BUDGET + expanded
-    if not _label_component(terrain, query.goals, budget):
-        _label_component(terrain, CellSet(terrain, query.start), budget)
+    if not label_component(terrain, query.goals, budget):
+        label_component(terrain, CellSet(terrain, query.start), budget)
     if query.refusal(terrain) is None and len(query.goals) <= _SMALL_COMPONENT:
         failures = terrain.memo.setdefault(FAILURES, set())
         if len(failures) >= _MAX_FAILURES:
             failures.clear()
         failures.add((query.start, query.goals.tobytes()))
-
-
-def _label_component(terrain: Terrain, cells: CellSet, budget: int) -> bool:
-    """Label all that is connected to these cells, unless that is more cells than `budget`."""
-    if len(cells) > budget:
-        return False
-    fill = Query(members(cells), CellSet(terrain, NO_CELLS), "bfs")
-    fill.backward = not terrain.two_way
-    run = Run(terrain, fill)
-    if run.advance(terrain, budget) is None:
-        return False
-    label_flooded(terrain, run)
-    return True

@@ -1,51 +1,20 @@
 """Solves a query that takes one search."""
 
-import sys
-
-from .._core.heuristic.landmarks import Landmarks
-from .._core.map.neighborhoods import rough_count
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._core.search.result import Ending, Result
 from .._core.search.run import Run, begin
-from .algorithms import ALGORITHMS
+from .algorithms import sweeps_would_pay
 
 # After this many expansions, a search checks whether its goal is walled in.
 _EXPANSIONS_BEFORE_CHECK = 4096
 _VISITS_BEFORE_CHECK = 32  # the same for sweeps, in blocks
-# The loop is the quicker for a short route, and after so many expansions may hand over to sweeps.
-EXPANSIONS_BEFORE_SWEEPS = {"astar": 128, "jpsw": 1024}
-# On a long route, jumps beat sweeps only while at most one open cell in this many stops them.
-_OPEN_CELLS_PER_ROUGH_CELL = 50
-_FIRST_EXPANSIONS: dict[str, int] = dict.fromkeys(ALGORITHMS, _EXPANSIONS_BEFORE_CHECK)
-_FIRST_EXPANSIONS |= EXPANSIONS_BEFORE_SWEEPS
 
 
 def solve(terrain: Terrain, query: Query) -> Result:
     """Run the search, unless the query is known to have no route."""
-    begun = begin(terrain, query, _FIRST_EXPANSIONS)
+    begun = begin(terrain, query, _EXPANSIONS_BEFORE_CHECK)
     return _finish(terrain, query, begun) if isinstance(begun, Run) else begun
-
-
-def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
-    """Return whether a search that has turned out to be long should go on by sweeps.
-
-    A named algorithm, a goal function and `max_expanded` all need cells to be expanded in turn.
-    With landmarks, A* looks at so few cells that it is the faster, unless they are on slopes.
-    """
-    from .sweeps import can_sweep
-
-    in_any_order = query.requested == "auto" and query.goals.function is None
-    if not in_any_order or query.max_expanded != sys.maxsize:
-        return False
-    if query.algorithm not in EXPANSIONS_BEFORE_SWEEPS:
-        return False
-    is_jumping = query.algorithm == "jpsw"
-    if is_jumping and rough_count(terrain) * _OPEN_CELLS_PER_ROUGH_CELL <= terrain.open_count:
-        return False
-    if terrain.has_table(Landmarks) and terrain.elevation is None:
-        return False
-    return bool(query.goals) and can_sweep(terrain, query)
 
 
 def _finish(terrain: Terrain, query: Query, run: Run) -> Result:
@@ -59,7 +28,6 @@ def _finish(terrain: Terrain, query: Query, run: Run) -> Result:
         result = reachability.refusal_if_walled_in(terrain, query, run.expanded)
     result = result or run.finish(terrain)
     if result.ending != Ending.FOUND and query.may_take_short_cuts and query.overlay is None:
-        run.close()  # so that a flood fill can use its memory
         reachability.remember_failure(terrain, query, result.expanded)
     return result
 

@@ -6,29 +6,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from .._core.map.terrain import Terrain
-from .._core.search.query import Query
 from .._core.sweep.sweep import Progress, Sweep
 
 VISITS_PER_SLICE = 2048  # some milliseconds between checks for Ctrl-C
 _CELLS_FOR_THREADS = 1 << 21  # a field on a smaller map is over too soon to gain from them
 _WORK_ON_SLOPES = 4  # a cell with a height takes about as long as this many without
 _MOST_THREADS = 8  # more would wait for the queue's lock, and for memory
-_LARGEST_SUM = 1e300  # sweeps cannot tell a cost that has overflowed from a cell not reached
 _IDLE_SECONDS = 5e-5
 _UNFINISHED, _FINISHED = Progress.UNFINISHED.value, Progress.FINISHED.value
-
-
-def can_sweep(terrain: Terrain, query: Query) -> bool:
-    """Return whether sweeps can answer the query. They know nothing of headings or long steps."""
-    return terrain.moves.kind in ("square", "hex") and costs_give_routes(terrain, query)
-
-
-def costs_give_routes(terrain: Terrain, query: Query) -> bool:
-    """Return whether one cost for each cell is enough to read the query's routes from."""
-    if query.turn_cost:
-        return False
-    penalty = 0 if query.overlay is None else query.overlay.largest_penalty
-    return terrain.most_for_a_path(penalty) < _LARGEST_SUM
 
 
 def available_cores() -> int:
@@ -38,7 +23,7 @@ def available_cores() -> int:
 
 
 def finish(sweep: Sweep, terrain: Terrain, workers: int | None = 1) -> bool:
-    """Sweep to the end. Returns False if the rule or a winding map calls for the search loop."""
+    """Sweep to the end. Returns False if a winding map calls for the search loop."""
     while (progress := sweep.work(VISITS_PER_SLICE)) == _UNFINISHED:
         if workers is None:
             work = terrain.size * (1 if terrain.elevation is None else _WORK_ON_SLOPES)

@@ -7,7 +7,6 @@ Both have an entry for each "slot". In a large tree a node's slot is its index. 
 its nodes in order, and a slot is a position in that list.
 """
 
-import math
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -22,12 +21,14 @@ from .._core.search import tree as core
 from .._core.search.query import Query
 from .._core.search.result import Result
 from .._core.search.run import Run
-from .._core.sweep.short_range import finish_if_short
+from .._core.sweep.short_range import search_if_short
+from .._core.sweep.store import CostStore
 from .._core.sweep.sweep import Sweep
 from .._core.sweep.tree import ImplicitTree
 from .._inputs.cell_sets import NO_CELLS, Indices
 from ..route import STATUSES, Status
 from . import sweeps
+from .algorithms import choose_for_field
 from .versions import SharedCosts, Store
 
 Slots: TypeAlias = NDArray[np.int32] | NDArray[np.int64]
@@ -109,7 +110,7 @@ class SweptTree:
     @cached_property
     def parents(self) -> NDArray[np.int32]:
         parents = np.empty(len(self.costs), np.int32)
-        self._implicit.read_parents(None, parents)
+        self._implicit.read_parents(None, parents, False)
         return parents
 
     def updated(
@@ -117,7 +118,7 @@ class SweptTree:
     ) -> "SweptTree | None":
         """Return the tree for the same query on a later terrain of the same editor, or None if
         that has to be grown anew."""
-        if not sweeps.can_sweep(terrain, query):
+        if choose_for_field(terrain, query) != "sweep":
             return None
         shared = self._shared.updated(editor, edit_count, terrain, query)
         ending = Status.UNREACHABLE if query.max_cost == np.inf else None
@@ -136,7 +137,7 @@ class SweptTree:
         if "parents" in vars(self):
             return self.parents[slots]
         parents = np.empty(len(slots), np.int32)
-        self._implicit.read_parents(slots.astype(np.uint32), parents)
+        self._implicit.read_parents(slots.astype(np.uint32), parents, False)
         return parents
 
     def reached(self) -> NDArray[np.int64]:
@@ -148,9 +149,8 @@ class SweptTree:
         return self._implicit.path(slot, self.expanded, version)
 
     def explicit(self) -> Tree:
-        implicit, parents = self._implicit, np.empty(len(self.costs), np.int32)
-        ways = np.empty(len(parents) * math.ceil(implicit.terrain.moves.count / 8), np.uint8)
-        implicit.read_parents(None, parents, ways)
+        parents = np.empty(len(self.costs), np.int32)
+        ways = np.frombuffer(self._implicit.read_parents(None, parents, True), np.uint8)
         return Tree(None, self.costs, parents, self.ending, self.expanded, ways)
 
 
@@ -160,7 +160,7 @@ AnyTree: TypeAlias = Tree | SweptTree
 def field_query(terrain: Terrain, sources: int | Indices, inward: bool = False) -> Query:
     """Return a query for the cheapest way from the sources to every cell, or to them."""
     query = Query(sources, CellSet(terrain, NO_CELLS), "auto")
-    query.forward, query.backward = not inward, inward
+    query.backward = inward
     return query
 
 
@@ -169,29 +169,29 @@ def grow_tree(
 ) -> AnyTree:
     """Search from a `field_query` to its end. With `turn_cost`, the nodes are not cells: see
     `cells_reached`. A tree that is to be updated needs the `edit_count` of its terrain."""
-    if not sweeps.costs_give_routes(terrain, query):
-        return _read_tree(terrain, *_run_loop(terrain, query, "tree"))
-    sweep = Sweep(terrain, query)
-    if not sweeps.finish(sweep, terrain, workers):
-        sweep.take_over_from(*_run_loop(terrain, query, "field"))
-    ending = _LIMIT if sweep.apply_limit() else _UNREACHABLE
-    if sweep.reached >= _SMALL * terrain.size:
-        store = Store(terrain, sweep.keep_costs(), sweep.reached, edit_count)
-        return SweptTree(SharedCosts(store, query), ending)
-    return listed_tree(ImplicitTree(terrain, query, sweep).listed(), ending)
+    engine = choose_for_field(terrain, query)
+    if engine == "tree":
+        return _read_tree(terrain, *_run_loop(terrain, query, engine))
+    store = Sweep(terrain, query) if engine == "sweep" else CostStore(terrain, query)
+    if not (isinstance(store, Sweep) and sweeps.finish(store, terrain, workers)):
+        store.take_over_from(*_run_loop(terrain, query, "field"))
+    ending = _LIMIT if store.apply_limit() else _UNREACHABLE
+    if store.reached >= _SMALL * terrain.size:
+        kept = Store(terrain, store.keep_costs(), store.reached, edit_count)
+        return SweptTree(SharedCosts(kept, query), ending)
+    return listed_tree(ImplicitTree(terrain, query, store).listed(store.reached_cells()), ending)
 
 
 def search_short_range(terrain: Terrain, query: Query) -> ShortRange | None:
     """Answer a `field_query` that reaches only a few steps from one cell; otherwise return None."""
     if query.max_cost == np.inf or type(query.start) is not int:
         return None
-    if not sweeps.can_sweep(terrain, query):
+    if choose_for_field(terrain, query) != "sweep":
         return None
-    sweep = Sweep(terrain, query)
-    if (found := finish_if_short(sweep)) is None:
+    if (found := search_if_short(terrain, query)) is None:
         return None
-    reached, order, is_cut = found
-    listed = ImplicitTree(terrain, query, sweep).listed(reached)
+    store, reached, order, is_cut = found
+    listed = ImplicitTree(terrain, query, store).listed(reached)
     return order, listed, _LIMIT if is_cut else _UNREACHABLE
 
 
@@ -213,7 +213,7 @@ def _run_loop(terrain: Terrain, query: Query, algorithm: str) -> tuple[Run, floa
     given = query.start_costs
     shift = 0.0 if given is None else float(given.min(initial=0))
     raised = query.leg(query.start, query.goals)
-    raised.forward, raised.backward, raised.algorithm = query.forward, query.backward, algorithm
+    raised.backward, raised.algorithm = query.backward, algorithm
     raised.start_costs = None if given is None else given - shift
     raised.max_cost -= shift
     run = Run(terrain, raised)
@@ -222,18 +222,12 @@ def _run_loop(terrain: Terrain, query: Query, algorithm: str) -> tuple[Run, floa
 
 
 def _read_tree(terrain: Terrain, run: Run, shift: float) -> Tree:
-    ending, listed = STATUSES[run.finish(terrain).ending], core.reached_nodes(run)
-    nodes = None if listed is None else np.unique(np.frombuffer(listed, np.uint32))
-    size = run.node_count if nodes is None else len(nodes)
-    costs, parents = np.empty(size), np.empty(size, np.int32)
-    if nodes is None:
-        core.read_all(run, costs, parents)
-    else:
-        core.read_some(run, nodes, costs, parents)
-        parents = np.searchsorted(nodes, parents.view(np.uint32)).astype(np.int32)
-    if shift:
-        costs += shift
-    return Tree(nodes, costs, parents, ending, run.expanded)
+    ending = STATUSES[run.finish(terrain).ending]
+    nodes = np.unique(np.frombuffer(core.reached_nodes(run), np.uint32))
+    costs, parents = np.empty(len(nodes)), np.empty(len(nodes), np.int32)
+    core.read_nodes(run, nodes, costs, parents)
+    slots = np.searchsorted(nodes, parents.view(np.uint32)).astype(np.int32)
+    return Tree(nodes, costs + shift, slots, ending, run.expanded)
 
 
 def laid_out(tree: AnyTree, values: NDArray[Any], size: int, elsewhere: float) -> NDArray[Any]:

@@ -18,7 +18,7 @@ from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._core.sweep.repair import CostEditor, Repair, Sources, UndoLog
-from .._core.sweep.sweep import CostArray
+from .._core.sweep.store import CostArray
 from .._core.sweep.tree import ImplicitTree
 
 # A repair that writes more than one cost for this many cells is slower than a new field.

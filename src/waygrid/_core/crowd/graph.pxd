@@ -13,7 +13,7 @@ from libc.stdlib cimport llabs
 from libc.string cimport memset
 
 from ..base.bits cimport pop_lowest_bit
-from ..map.edges cimport LINK, Edges, edges_of, next_edge
+from ..map.edges cimport LINK, Edges, list_all_edges, next_edge
 from ..map.lattice cimport Point, cell_at, moved, point_of
 from ..map.line cimport CLEAR
 from ..map.map cimport IRREGULAR, Map, legal_steps, position, wraps
@@ -62,7 +62,7 @@ cdef inline void list_steps(
         return
     if map.neighborhoods[cell] & IRREGULAR:
         steps.irregular = True
-        steps.edges = edges_of(plain_view(map), map.lengths.exact, cell, backward)
+        list_all_edges(&steps.edges, plain_view(map), cell, backward)
     else:
         steps.directions = legal_steps(map, map.neighborhoods[cell])
 

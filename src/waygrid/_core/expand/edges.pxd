@@ -1,27 +1,32 @@
 # Expands any node under any rule, from the list of its edges in map/edges.pxd. This is the general
-# way, and several times slower than the other two, so the loop takes it only where it has to.
+# way, and several times slower than the others, so the loop takes it only where it has to.
 
-from ..map.edges cimport LINK, Edges, edges_of, next_edge
-from ..map.line cimport CLEAR
+from ..map.edges cimport LINK, Edges, cost_of, is_legal, list_all_edges, list_edges, next_candidate
 from ..map.map cimport position
 from ..relax.relax cimport Way, relax, steps_so_far
-from ..relax.state cimport State, cell_of, heading_of
-from ..relax.tracer cimport Tracer, trace_obstacle
+from ..relax.rounding cimport BELOW_ANY_TIE
+from ..relax.state cimport State, cell_of, compares_costs, heading_of, is_reached
+from ..relax.tracer cimport Recorder, Tracer, trace_obstacle
 
 
-cdef inline void expand_by_edges(
-    State* s, Py_ssize_t node, bint backward, Tracer* tracer
-) noexcept nogil:
-    cdef Edges edges = edges_of(s.view, s.lengths, cell_of(s, node), backward)
+cdef inline void expand_by_edges(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogil:
+    cdef Edges edges
+    if Tracer is Recorder:  # it reports on every neighbour
+        list_all_edges(&edges, s.view, cell_of(s, node), s.backward)
+    else:
+        list_edges(&edges, s.view, cell_of(s, node), s.backward)
+    edges.lengths = s.lengths
     cdef Way way = Way(0, 0, 0, node, 0, steps_so_far(s, node) + 1)
     cdef int headings, _heading
-    while next_edge(&edges):
+    while next_candidate(&edges):
         s.work += 1
-        if edges.obstacle != CLEAR:
+        if Tracer is not Recorder and is_behind(s, edges.neighbor, node):
+            continue
+        if not is_legal(&edges):
             trace_obstacle(tracer, edges.neighbor, edges.obstacle)
             continue
         way.x, way.y = position(s.view.map, edges.neighbor)
-        way.node, way.cost = edges.neighbor << s.heading_bits, s.nodes[node].cost + edges.cost
+        way.node, way.cost = edges.neighbor << s.heading_bits, s.nodes[node].cost + cost_of(&edges)
         headings = 1
         if s.heading_bits and edges.direction == LINK:  # one may leave a link facing any way
             headings = s.view.map.rules.count
@@ -31,3 +36,10 @@ cdef inline void expand_by_edges(
         for _heading in range(headings):
             relax(s, way, tracer)
             way.node += 1
+
+
+cdef inline bint is_behind(const State* s, Py_ssize_t cell, Py_ssize_t node) noexcept nogil:
+    """Whether no edge from a node could improve on a cell's way, so that it need not be priced."""
+    if s.heading_bits or not compares_costs(s) or not is_reached(s, cell):
+        return False
+    return s.nodes[cell].cost < s.nodes[node].cost * BELOW_ANY_TIE

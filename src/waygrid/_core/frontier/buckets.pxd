@@ -6,9 +6,9 @@
 # of the time goes on finding them. So the map can be cut into strips of rows, each with buckets
 # of its own. One strip is worked through a whole band before the next has its turn.
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport UINT32_MAX, int64_t, uint32_t, uint64_t
 
-from ..base.memory cimport try_resize
+from ..base.array cimport try_reserve
 from .heap cimport Entry, node_of
 
 cdef enum:
@@ -24,7 +24,7 @@ cdef struct Slot:  # a bucket is a linked list of these
 
 cdef struct Buckets:
     Slot* slots
-    uint32_t capacity
+    Py_ssize_t capacity
     uint32_t last  # the highest slot used so far
     uint32_t unused  # the list of slots that were given up
     Py_ssize_t count
@@ -61,7 +61,7 @@ cdef inline bint add_entry(Buckets* buckets, uint64_t number, Entry entry) noexc
     cdef uint32_t at = buckets.unused
     if at:
         buckets.unused = buckets.slots[at].next
-    elif buckets.last + 1 < buckets.capacity or grow_slots(buckets):
+    elif has_room(buckets):
         at = buckets.last = buckets.last + 1
     else:
         return False
@@ -107,11 +107,8 @@ cdef inline uint32_t* first_filled(uint32_t* head, const uint32_t* end) noexcept
     return head
 
 
-cdef inline bint grow_slots(Buckets* buckets) noexcept nogil:
-    cdef size_t capacity = 2 * <size_t>buckets.last + 256
-    cdef Slot* slots = NULL
-    if capacity == <uint32_t>capacity:
-        slots = <Slot*>try_resize(buckets.slots, capacity, sizeof(Slot))
-    if slots != NULL:
-        buckets.slots, buckets.capacity = slots, capacity
-    return slots != NULL
+cdef inline bint has_room(Buckets* buckets) noexcept nogil:
+    cdef Py_ssize_t count = <Py_ssize_t>buckets.last + 2
+    if count > UINT32_MAX:
+        return False
+    return try_reserve(&buckets.slots, &buckets.capacity, count, sizeof(Slot))

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from ..base.memory cimport try_resize
+from ..base.array cimport try_reserve
 from .buckets cimport (
     BANDS_IN_RING,
     BUCKETS_PER_BAND,
@@ -33,7 +33,7 @@ cdef extern from *:
 
 cdef struct Frontier:
     Entry* entries
-    Py_ssize_t first  # only a queue moves this, and so it still lists all that it has ever held
+    Py_ssize_t first  # only a queue moves this
     Py_ssize_t end
     Py_ssize_t capacity
     Discipline discipline
@@ -89,7 +89,8 @@ cdef inline void push(Frontier* frontier, Entry entry) noexcept nogil:
             if not add_entry(buckets, max(<int64_t>number, buckets.floor), entry):
                 frontier.out_of_memory = True
             return
-    if frontier.end == frontier.capacity and not grow(frontier):
+    if not try_reserve(&frontier.entries, &frontier.capacity, frontier.end + 1, sizeof(Entry)):
+        frontier.out_of_memory = True
         return
     frontier.end += 1
     if frontier.discipline == HEAP or frontier.discipline == BUCKETS:
@@ -147,13 +148,3 @@ cdef inline void begin_band(Frontier* frontier, int64_t band) noexcept nogil:
 cdef inline void pop_heap(Frontier* frontier) noexcept nogil:
     frontier.end -= 1
     sift_down(frontier.entries, frontier.end, frontier.entries[frontier.end])
-
-
-cdef inline bint grow(Frontier* frontier) noexcept nogil:
-    cdef Py_ssize_t capacity = 2 * frontier.capacity + 256
-    cdef Entry* entries = <Entry*>try_resize(frontier.entries, capacity, sizeof(Entry))
-    if entries == NULL:
-        frontier.out_of_memory = True
-        return False
-    frontier.entries, frontier.capacity = entries, capacity
-    return True

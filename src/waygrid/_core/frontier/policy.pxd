@@ -4,19 +4,17 @@
 # way turns up. So the order is only a matter of speed, and the policy looks now and then at how
 # the search is going: it begins with a heap, takes up buckets once that is large, cuts the map
 # into strips once the frontier is wide, and goes back to the heap if too many nodes are reopened.
+# The budgets are in base/hand_over.pxd.
 
 from libc.limits cimport LLONG_MAX
 from libc.stdint cimport int64_t
 
+from ..base.hand_over cimport LONG_SEARCH, SMALL_HEAP, WIDE_FRONTIER, budget_for_buckets, is_spent
 from .buckets cimport MAX_STRIPS
 from .frontier cimport BUCKETS, Frontier, use_buckets, use_heap
 
 cdef enum:
-    SMALL_HEAP = 24  # with more entries than this, buckets are faster
-    WIDE_FRONTIER = 600  # with more than this, strips are
-    LONG_SEARCH = 20000  # expansions; before this, strips could waste more than they save
     STRIP_ROWS = 64
-    FREE_REOPENINGS = 1024
     ONE_STRIP = 31  # a shift that takes every node's index to 0
 
 cdef extern from *:
@@ -51,15 +49,12 @@ cdef inline void restore_exact_order(Policy* policy, Frontier* frontier) noexcep
 cdef inline void review(
     Policy* policy, Frontier* frontier, int64_t expanded, int64_t reopened
 ) noexcept nogil:
-    cdef int64_t tolerable = FREE_REOPENINGS + expanded // 4 * (
-        3 if frontier.buckets.in_rounds else 1
-    )
     policy.next_review = expanded + 8 + expanded // 16
     if frontier.discipline != BUCKETS:
         if frontier.end > SMALL_HEAP:
             use_buckets(frontier, policy.bucket_width, 1, ONE_STRIP)
             policy.used_buckets = True
-    elif reopened > tolerable:
+    elif is_spent(budget_for_buckets(frontier.buckets.in_rounds), reopened, expanded):
         restore_exact_order(policy, frontier)
     elif (
         frontier.buckets.strip_count == 1

@@ -7,11 +7,10 @@ from libc.math cimport INFINITY
 from ..base.bits cimport has_bit
 from ..map.edges cimport cost_between
 from ..map.lattice cimport Point, moved, nearest_copy, point_at
-from ..map.map cimport IRREGULAR, ROUGH, Map, has_passages, is_smooth, legal_steps, wraps
+from ..map.map cimport XY, IRREGULAR, ROUGH, Map, has_passages, is_smooth, legal_steps, wraps
 from ..map.move_tables cimport direction_of
 from ..map.step_cost cimport cost_of_step, cost_over
 from ..map.view cimport DEAD_END, View, is_open, neighborhood_in
-from ..search.result cimport XY
 
 # Whether a step, in walking order, lies on a cheapest path. Both cells are on the map.
 ctypedef bint (*IsTight)(

@@ -13,11 +13,10 @@ from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from ..base.bits cimport has_bit, lowest_bit
 from ..map.lattice cimport Point, cell_at, moved, point_at
-from ..map.map cimport IRREGULAR, ROUGH, Map, legal_steps, position
+from ..map.map cimport XY, IRREGULAR, ROUGH, Map, legal_steps, position
 from ..map.move_tables cimport DOWN, LEFT, RIGHT, STRAIGHT_COUNT, UP, direction_of
 from ..map.step_cost cimport cost_over
 from ..map.view cimport View, cell_cost, neighborhood_in
-from ..search.result cimport XY
 from .ground cimport (
     NOT_A_STEP,
     Ground,

@@ -3,9 +3,8 @@
 # as one of 4 moves, and as many pairs of steps are joined again.
 
 from ..map.lattice cimport cell_at, moved, point_at
-from ..map.map cimport Map, position
+from ..map.map cimport XY, Map, position
 from ..map.move_tables cimport STRAIGHT_COUNT, direction_of
-from ..search.result cimport XY
 from .ground cimport Ground, Path, direction_between, index_of, may_step, price_of
 
 

@@ -1,6 +1,5 @@
-from ..map.map cimport Map
+from ..map.map cimport XY, Map
 from ..map.view cimport View
-from ..search.result cimport XY
 from .ground cimport IsTight
 
 cpdef enum Preference:  # among the cheapest paths

@@ -11,12 +11,10 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 from libc.stdlib cimport free
 
-from ..base.bits cimport has_bit
 from ..base.memory cimport zeroed
-from .edges cimport Edges, edges_of, next_edge
-from .line cimport CLEAR
-from .map cimport Map, box_holds, legal_steps, may_be_irregular, on_map
-from .move_tables cimport STRAIGHT_COUNT
+from .edges cimport Edges, list_edges, next_edge
+from .map cimport Map, box_holds, has_slope, may_be_irregular, on_map
+from .move_tables cimport LEFT, STRAIGHT_COUNT, UP, UP_LEFT, UP_RIGHT
 from .neighborhoods cimport require_neighborhoods
 from .terrain cimport Edit, old_cost
 from .view cimport plain_view
@@ -127,16 +125,11 @@ def label_all(Terrain terrain not None, int32_t[::1] labels not None):
 
 cdef inline void unite_with_neighbors(int32_t* earlier, const Map* map, Py_ssize_t cell) noexcept:
     cdef Edges edges
-    cdef int d
-    if may_be_irregular(map, cell):
-        edges = edges_of(plain_view(map), map.lengths.exact, cell, False)
-        while next_edge(&edges):
-            if edges.obstacle == CLEAR:
-                unite(earlier, cell, edges.neighbor)
-        return
-    for d in range(map.rules.count):  # these steps go both ways, so half of them are enough
-        if map.offset[d] < 0 and has_bit(legal_steps(map, map.neighborhoods[cell]), d):
-            unite(earlier, cell, cell + map.offset[d])
+    list_edges(&edges, plain_view(map), cell, False)
+    if edges.by_table and not has_slope(map):  # these steps go both ways, so half are enough
+        edges.untried &= 1 << UP | 1 << LEFT | 1 << UP_LEFT | 1 << UP_RIGHT
+    while next_edge(&edges):
+        unite(earlier, cell, edges.neighbor)
 
 
 cdef inline void unite(int32_t* earlier, int32_t a, int32_t b) noexcept:

@@ -1,145 +1,208 @@
-# Lists a cell's edges, the steps and links that leave it, under any rule: hexagons, long steps,
-# wrapped edges, slopes, links and blocks. This is the definition of a legal step. The plain tables
-# are a faster way to the same answer, for the cells that are not irregular.
+# The map as a graph. This is the one iterator over a cell's edges, the steps and links that leave
+# it or enter it, under any rule and any overlay. What is built on it sees only indices and costs.
 #
-#     edges = edges_of(view, lengths, cell, backward)
+#     list_edges(&edges, view, cell, backward)
 #     while next_edge(&edges):
-#         if edges.obstacle == CLEAR: ... edges.neighbor, edges.cost ...
+#         ... edges.neighbor, cost_of(&edges) ...
+#
+# An edge can be slow to check and to price. A caller that has no use for most neighbours takes
+# `next_candidate`, and asks `is_legal` only of the ones that it wants.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
-from ..base.bits cimport has_bit
+from ..base.bits cimport lowest_bit
 from .lattice cimport Point, cell_at, moved, point_of
 from .line cimport BLOCK, CLEAR, CORNER, WALL, Line, Obstacle, follow, line_from
-from .map cimport Map, has_passages, has_slope, legal_steps, may_be_irregular, position
-from .move_tables cimport Rules, direction_of
+from .map cimport NEAR_PASSAGE, Map, has_passages, has_slope, legal_steps
+from .move_tables cimport Rules, opposite
 from .passages cimport Passages, find, find_after
 from .step_cost cimport cost_of_link, cost_of_step
-from .view cimport DEAD_END, View, is_marked, is_open, neighborhood_in
+from .view cimport View, is_open, leads_on, neighborhood_in
 
 cdef enum:
     LINK = -1  # in place of a direction
+    UNPRICED = -1  # in place of a cost
 
 
 cdef struct Edges:
     View view
-    const double* lengths
+    const double* lengths  # the exact ones, unless the caller changes this
     Py_ssize_t cell
-    Point point
     bint backward  # list the edges into the cell, not out of it
-    int next_direction
-    Py_ssize_t last_linked  # the far end of the last link that was listed, or -1
+    bint by_table  # the plain tables have said which steps no wall bars, and there are no links
+    uint64_t untried  # a bit for each direction that is still to come
+    Point point  # of the cell, unless `by_table`
+    uint32_t link  # the last that was listed, or 0
 
-    # The edge that `next_edge` came to. Its cost is infinity unless it is CLEAR.
+    # The present edge.
     Py_ssize_t neighbor
-    int direction
-    Obstacle obstacle
-    double cost
+    int direction  # in which it is walked
+    Obstacle obstacle  # `is_legal` finds this
+    double cost  # read it with `cost_of`
 
 
-cdef inline Edges edges_of(
-    View view, const double* lengths, Py_ssize_t cell, bint backward
-) noexcept nogil:
+cdef inline void list_edges(Edges* edges, View view, Py_ssize_t cell, bint backward) noexcept nogil:
     """Begin to list the edges of an open cell."""
-    return Edges(view, lengths, cell, point_of(view.map, cell), backward, 0, -1, 0, 0, WALL, 0)
+    if not has_table_steps(view.map, cell):
+        list_all_edges(edges, view, cell, backward)
+        return
+    set_up(edges, view, cell, backward, True)
+    edges.untried, edges.point = legal_steps(view.map, neighborhood_in(view, cell)), Point(0, 0)
+
+
+cdef inline void list_all_edges(
+    Edges* edges, View view, Py_ssize_t cell, bint backward
+) noexcept nogil:
+    """The same by the definition of a legal step, for which the tables are a short cut. Every step
+    that stays on the map is a candidate, and the cell may be a wall."""
+    set_up(edges, view, cell, backward, False)
+    edges.untried = ~<uint64_t>0 >> (64 - view.map.rules.count)
+    edges.point = point_of(view.map, cell)
+
+
+cdef inline bint has_table_steps(const Map* map, Py_ssize_t cell) noexcept nogil:
+    """Whether the plain tables give all of a cell's edges, though some may be too steep."""
+    if not map.rules.plain or map.neighborhoods == NULL:
+        return False
+    return not map.neighborhoods[cell] & NEAR_PASSAGE
 
 
 cdef inline bint next_edge(Edges* edges) noexcept nogil:
-    """Come to the next edge, legal or not: first the steps, then the links. False at the end."""
-    cdef const Map* map = edges.view.map
-    while edges.next_direction < map.rules.count:
-        edges.next_direction += 1
-        if try_step(edges, edges.next_direction - 1):
+    """Come to the next legal edge. False at the end."""
+    while next_candidate(edges):
+        if is_legal(edges):
             return True
+    return False
 
-    cdef const Passages* links = &map.reversed_links if edges.backward else &map.links
-    cdef uint32_t link = find_after(links, edges.cell, edges.last_linked)
-    if not link:
+
+cdef inline bint next_candidate(Edges* edges) noexcept nogil:
+    """Come to the next edge that may be legal: first the steps, then the links."""
+    if not edges.by_table:
+        return next_step(edges) or next_link(edges)
+    if not edges.untried:
         return False
-    edges.neighbor = edges.last_linked = links.entries[link].other
-    edges.direction, edges.obstacle, edges.cost = LINK, obstacle_at_end(edges), INFINITY
-    if edges.obstacle == CLEAR:
-        edges.cost = cost_of_link(edges.view, &links.entries[link], edges.backward)
+    cdef int direction = take_direction(edges)
+    edges.neighbor = edges.cell + edges.view.map.offset[direction]
+    edges.direction = opposite(direction) if edges.backward else direction
     return True
 
 
-cdef inline bint try_step(Edges* edges, int direction) noexcept nogil:
-    """Come to one step. False if it leaves the map, or if a link takes its place."""
+cdef inline bint is_legal(Edges* edges) noexcept nogil:
+    """Whether the present edge may be walked."""
     cdef const Map* map = edges.view.map
-    cdef const Rules* rules = &map.rules
-    cdef int dx = rules.dx[direction], dy = rules.dy[direction], sign = -1 if edges.backward else 1
-    cdef Point there = moved(rules, edges.point, sign * dx, sign * dy)
-    cdef Py_ssize_t a = edges.cell, b = cell_at(map, there)
-    edges.neighbor, edges.direction = b, direction
-    if b < 0 or b == a:
-        return False
-    if edges.backward:
-        a, b = b, a
-    if find(&map.links, a, b):
-        return False
-
-    cdef Line line
-    edges.obstacle, edges.cost = obstacle_at_end(edges), INFINITY
-    if edges.obstacle == CLEAR and not rules.leaps and llabs(dx) + llabs(dy) > 1:
-        line = line_from(map, there if edges.backward else edges.point, dx, dy)
-        if follow(edges.view, &line) != CLEAR:
-            edges.obstacle = CORNER
+    if edges.by_table and not has_slope(map):
+        return True
+    edges.obstacle, edges.cost = CLEAR if edges.by_table else find_obstacle(edges), INFINITY
     if edges.obstacle == CLEAR:
-        edges.cost = cost_of_step(edges.view, edges.lengths, a, b, direction)
+        edges.cost = price(edges)
         if edges.cost == INFINITY and has_slope(map):  # too steep, which bars no other step
             edges.obstacle = BLOCK
-    return True
+    return edges.obstacle == CLEAR
 
 
-cdef inline Obstacle obstacle_at_end(const Edges* edges) noexcept nogil:
-    """What bars the present edge, the cells that it passes aside."""
-    cdef Py_ssize_t a = edges.cell, b = edges.neighbor
-    if not is_open(edges.view, b):
-        return WALL
-    if edges.backward:
-        a, b = b, a
-    return BLOCK if find(&edges.view.map.blocks, a, b) else CLEAR
+cdef inline double cost_of(const Edges* edges) noexcept nogil:
+    """The present edge's cost, once `is_legal` has been asked; infinity if it is not."""
+    return price(edges) if edges.cost == UNPRICED else edges.cost
 
 
 cdef inline double cost_between(View view, Py_ssize_t a, Py_ssize_t b) noexcept nogil:
     """The cost of the cheapest legal edge from one cell to another; infinity if there is none."""
-    cdef const Map* map = view.map
-    if not is_open(view, a) or not is_open(view, b) or is_marked(view, a, DEAD_END):
+    if not leads_on(view, a) or not is_open(view, b):
         return INFINITY
-    if may_be_irregular(map, a):
-        return cost_between_irregular(view, a, b)
-
-    cdef Py_ssize_t from_x, from_y, x, y
-    from_x, from_y = position(map, a)
-    x, y = position(map, b)
-    cdef int direction = direction_of(x - from_x, y - from_y)
-    if max(llabs(x - from_x), llabs(y - from_y)) != 1:
-        return INFINITY
-    if not has_bit(legal_steps(map, neighborhood_in(view, a)), direction):
-        return INFINITY
-    return cost_of_step(view, map.lengths.exact, a, b, direction)
-
-
-cdef inline double cost_between_irregular(View view, Py_ssize_t a, Py_ssize_t b) noexcept nogil:
-    cdef const Map* map = view.map
-    cdef uint32_t link = find(&map.links, a, b)
-    if find(&map.blocks, a, b):
-        return INFINITY
-    if link:
-        return cost_of_link(view, &map.links.entries[link], False)
-    cdef Edges edges = edges_of(view, map.lengths.exact, a, False)
+    cdef Edges edges
+    list_edges(&edges, view, a, False)
     cdef double cost = INFINITY
-    cdef Point there
-    cdef int direction
-    for direction in range(map.rules.count):  # on a small wrapped map, several may lead there
-        there = moved(&map.rules, edges.point, map.rules.dx[direction], map.rules.dy[direction])
-        if cell_at(map, there) == b and try_step(&edges, direction):
-            cost = min(cost, edges.cost)
+    if not edges.by_table:
+        edges.link, edges.neighbor, edges.direction = find(&view.map.links, a, b), b, LINK
+        if edges.link:
+            return cost_of(&edges) if is_legal(&edges) else INFINITY
+    while edges.untried and next_candidate(&edges):
+        if edges.neighbor == b and is_legal(&edges):
+            cost = min(cost, cost_of(&edges))  # on a small wrapped map, several steps lead there
     return cost
 
 
 cdef inline bint is_two_way(const Map* map) noexcept nogil:
     """Whether every legal step is sure to be legal backwards too."""
     return map.rules.two_way and not has_passages(map)
+
+
+# The parts of the above.
+
+cdef inline void set_up(
+    Edges* edges, View view, Py_ssize_t cell, bint backward, bint by_table
+) noexcept nogil:
+    """It writes in place, since to return the struct would take longer than a cell's steps do."""
+    edges.view, edges.lengths, edges.cell = view, view.map.lengths.exact, cell
+    edges.backward, edges.by_table, edges.link = backward, by_table, 0
+    edges.neighbor, edges.direction, edges.obstacle, edges.cost = cell, 0, CLEAR, UNPRICED
+
+
+cdef inline int take_direction(Edges* edges) noexcept nogil:
+    cdef int direction = lowest_bit(edges.untried)
+    edges.untried &= edges.untried - 1
+    return direction
+
+
+cdef inline bint next_step(Edges* edges) noexcept nogil:
+    """It passes over a step that leaves the map, or whose place a link has taken."""
+    cdef const Map* map = edges.view.map
+    cdef Py_ssize_t a, b
+    while edges.untried:
+        edges.direction = take_direction(edges)
+        edges.neighbor = cell_at(map, far_point(edges))
+        a, b = ends_of(edges)
+        if edges.neighbor >= 0 and a != b and not find(&map.links, a, b):
+            return True
+    return False
+
+
+cdef inline bint next_link(Edges* edges) noexcept nogil:
+    cdef const Passages* links = links_of(edges)
+    cdef Py_ssize_t last = <Py_ssize_t>links.entries[edges.link].other if edges.link else -1
+    cdef uint32_t link = find_after(links, edges.cell, last)
+    if link:
+        edges.link, edges.neighbor, edges.direction = link, links.entries[link].other, LINK
+    return link != 0
+
+
+cdef inline Obstacle find_obstacle(const Edges* edges) noexcept nogil:
+    cdef const Map* map = edges.view.map
+    cdef Py_ssize_t a, b
+    a, b = ends_of(edges)
+    if not is_open(edges.view, edges.neighbor):
+        return WALL
+    if find(&map.blocks, a, b):
+        return BLOCK
+    if edges.direction == LINK or map.rules.leaps:
+        return CLEAR
+    cdef int dx = map.rules.dx[edges.direction], dy = map.rules.dy[edges.direction]
+    if llabs(dx) + llabs(dy) == 1:
+        return CLEAR
+    cdef Line line = line_from(map, far_point(edges) if edges.backward else edges.point, dx, dy)
+    return CLEAR if follow(edges.view, &line) == CLEAR else CORNER
+
+
+cdef inline double price(const Edges* edges) noexcept nogil:
+    cdef Py_ssize_t a, b
+    if not edges.by_table and edges.direction == LINK:
+        return cost_of_link(edges.view, &links_of(edges).entries[edges.link], edges.backward)
+    a, b = ends_of(edges)
+    return cost_of_step(edges.view, edges.lengths, a, b, edges.direction)
+
+
+cdef inline (Py_ssize_t, Py_ssize_t) ends_of(const Edges* edges) noexcept nogil:
+    """The cell that a walker leaves, and the one that it enters."""
+    return (edges.neighbor, edges.cell) if edges.backward else (edges.cell, edges.neighbor)
+
+
+cdef inline Point far_point(const Edges* edges) noexcept nogil:
+    cdef const Rules* rules = &edges.view.map.rules
+    cdef int sign = -1 if edges.backward else 1, d = edges.direction
+    return moved(rules, edges.point, sign * rules.dx[d], sign * rules.dy[d])
+
+
+cdef inline const Passages* links_of(const Edges* edges) noexcept nogil:
+    return &edges.view.map.reversed_links if edges.backward else &edges.view.map.links

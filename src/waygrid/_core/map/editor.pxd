@@ -1,4 +1,5 @@
 from cpython.object cimport PyObject
+from libc.stdint cimport int64_t
 
 from .journal cimport Journal
 from .map cimport Box
@@ -16,6 +17,8 @@ cdef enum:
 cdef class Editor:
     cdef readonly Terrain terrain
     cdef public object real_walls
+    cdef readonly dict kept
+    cdef object identity  # stands for the editor, without keeping it alive
     cdef Journal journal
 
     cdef int check_area(self, Box area) except -1
@@ -29,6 +32,11 @@ cdef class Editor:
     ) except -1
     cdef void store(self, Py_ssize_t x, Py_ssize_t y, double cost) noexcept
     cdef int announce_passage(self, Py_ssize_t cell, bint opens) except -1
+
+
+cdef class Follower:
+    cdef object identity
+    cdef int64_t count  # of the journal's changes that it has read
 
 
 cdef Box area_for(int left, int top, int x_step, int y_step, const double[:, :] costs) except *

@@ -7,25 +7,25 @@ that it needs before its first write, and never checks for Ctrl-C, so it is whol
 """
 
 from cpython.object cimport PyObject
-from libc.stdint cimport UINT32_MAX
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from ..base.memory cimport resized, uninitialized, zeroed
+from ..base.memory cimport uninitialized, zeroed
 from .journal cimport JOURNAL_LENGTH, Change, lose_track, reaches_back, record_change
 from .map cimport Map, on_map, position
-from .passages cimport Passage, Passages, find, make_room, put, remove
+from .passages cimport Passages, find, make_room, put, remove
 from .terrain cimport Edit, as_stored
 
 
 cdef class Editor:
     """Holds the current terrain of a grid, and a journal of its edits.
 
-    `real_walls` is what _map/real_walls.py knows of that terrain, or None.
+    `real_walls` is what _map/real_walls.py knows of that terrain, or None. `kept` is for what is
+    worked out from the map and lasts as long as the grid does, each under a key of its own.
     """
 
     def __cinit__(self, Terrain terrain not None):
-        self.terrain = terrain
+        self.terrain, self.kept, self.identity = terrain, {}, object()
 
     def __dealloc__(self):
         free(self.journal.changes)
@@ -146,6 +146,30 @@ cdef class Editor:
         return self.terrain.announce(&edit)
 
 
+cdef class Follower:
+    """A place in one grid's journal, for whoever keeps something up to date with its map. It holds
+    neither the grid nor a terrain, so it never makes an edit copy the map."""
+
+    def is_current(self, Editor editor not None):
+        """Whether the map is just as it was at the last `catch_up`."""
+        return self.identity is editor.identity and self.count == editor.journal.count
+
+    def catch_up(self, Editor editor not None):
+        """Return the present terrain, and {cell: its cost at the last call} for each cell that was
+        edited since. That is None if the caller has to start afresh: at first, for another grid,
+        or after an edit that the journal has forgotten or cannot list, such as a link."""
+        cdef Terrain terrain = editor.terrain
+        cdef int64_t count = editor.journal.count
+        before = editor.costs_before(self.count) if self.identity is editor.identity else None
+        self.identity, self.count = editor.identity, count
+        return terrain, before
+
+    def copy(self):
+        cdef Follower twin = Follower()
+        twin.identity, twin.count = self.identity, self.count
+        return twin
+
+
 cdef Box area_for(int left, int top, int x_step, int y_step, const double[:, :] costs) except *:
     """The box round the cells to which `set_area` would write."""
     cdef Py_ssize_t rows = costs.shape[0], columns = costs.shape[1]
@@ -163,17 +187,6 @@ cdef double* room_for(Box area) except NULL:
 cdef int reserve_passages(Terrain terrain, bint are_links, size_t count) except -1:
     """Make sure that so many more links, or blocks, fit."""
     if not are_links:
-        return reserve(&terrain.map.blocks, terrain.size, count)
-    reserve(&terrain.map.links, terrain.size, count)
-    return reserve(&terrain.map.reversed_links, terrain.size, count)
-
-
-cdef int reserve(Passages* table, Py_ssize_t cell_count, size_t count) except -1:
-    make_room(table, cell_count)
-    cdef size_t capacity = table.capacity + count
-    if table.last + count >= table.capacity:
-        if capacity > UINT32_MAX:
-            raise MemoryError("no room for more links or blocks")
-        table.entries = <Passage*>resized(table.entries, capacity, sizeof(Passage))
-        table.capacity = capacity
-    return 0
+        return make_room(&terrain.map.blocks, terrain.size, count)
+    make_room(&terrain.map.links, terrain.size, count)
+    return make_room(&terrain.map.reversed_links, terrain.size, count)

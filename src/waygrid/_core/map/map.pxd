@@ -1,6 +1,6 @@
 # A map as the loops see it: a cost for each cell, the links and blocks, and the movement rule.
 
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t
 
 from .move_tables cimport Rules, StepLengths
 from .passages cimport Passages
@@ -16,6 +16,11 @@ cdef enum:
     IRREGULAR = 1 << 9
     # The cell is on a wrapped edge, or is at or beside an end of a link or a block.
     NEAR_PASSAGE = 1 << 10
+
+
+cdef struct XY:  # a cell of a path
+    int32_t x
+    int32_t y
 
 
 cdef struct Box:  # its edges are included
@@ -64,13 +69,23 @@ cdef inline Box whole(const Map* map) noexcept nogil:
 
 
 cdef inline Box grown(const Map* map, Box box) noexcept nogil:
-    """The box with one more cell on each side, as far as the map goes."""
+    return grown_by(map, box, 1)
+
+
+cdef inline Box grown_by(const Map* map, Box box, Py_ssize_t reach) noexcept nogil:
+    """The box with so many more cells on each side, as far as the map goes."""
     return Box(
-        max(box.left - 1, 0),
-        max(box.top - 1, 0),
-        min(box.right + 1, map.width - 1),
-        min(box.bottom + 1, map.height - 1),
+        max(box.left - reach, 0),
+        max(box.top - reach, 0),
+        min(box.right + reach, map.width - 1),
+        min(box.bottom + reach, map.height - 1),
     )
+
+
+cdef inline Box box_round(const Map* map, Py_ssize_t cell, Py_ssize_t reach) noexcept nogil:
+    cdef Py_ssize_t x, y
+    x, y = position(map, cell)
+    return grown_by(map, Box(x, y, x, y), reach)
 
 
 cdef inline bint box_holds(const Box* box, Py_ssize_t x, Py_ssize_t y) noexcept nogil:

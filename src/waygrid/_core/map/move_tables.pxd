@@ -101,3 +101,8 @@ cdef inline int direction_of(Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:
     cdef unsigned long long table = 0x716382504
     cdef int column = 1 + (dx > 0) - (dx < 0), row = 1 + (dy > 0) - (dy < 0)
     return (table >> (4 * (3 * row + column))) & 0xF
+
+
+cdef inline int opposite(int direction) noexcept nogil:
+    """Of a plain direction. The straight ones come in pairs, and the diagonals mirrored."""
+    return direction ^ 1 if direction < STRAIGHT_COUNT else UP_LEFT + DOWN_RIGHT - direction

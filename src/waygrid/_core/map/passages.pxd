@@ -5,10 +5,11 @@
 # 1989). So a hub with thousands of links is quick to edit, and its links are always listed in
 # the same order, whichever was added first.
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport UINT32_MAX, uint32_t
 from libc.stdlib cimport free
 
-from ..base.memory cimport copied, resized, zeroed
+from ..base.array cimport reserve
+from ..base.memory cimport copied, zeroed
 
 
 cdef struct Passage:
@@ -23,7 +24,7 @@ cdef struct Passages:
     Passage* entries  # 0 stands for "none", so entry 0 is never used
     uint32_t count  # of pairs
     uint32_t last  # the highest entry ever used
-    uint32_t capacity
+    Py_ssize_t capacity
     uint32_t unused  # a list of the entries that were given up, linked by their first child
 
 
@@ -54,17 +55,13 @@ cdef inline uint32_t find_after(
     return found
 
 
-cdef inline int make_room(Passages* table, Py_ssize_t cell_count) except -1:
-    """Make sure that two more pairs fit, so that adding them cannot fail half way."""
-    cdef size_t capacity = 2 * <size_t>table.capacity + 16
+cdef inline int make_room(Passages* table, Py_ssize_t cell_count, Py_ssize_t count) except -1:
+    """Make sure that `count` more pairs fit, so that adding them cannot fail half way."""
     if table.roots == NULL:
         table.roots = <uint32_t*>zeroed(cell_count, sizeof(uint32_t))
-    if table.last + 2 >= table.capacity:
-        if capacity != <uint32_t>capacity:
-            raise MemoryError("no room for more links or blocks")
-        table.entries = <Passage*>resized(table.entries, capacity, sizeof(Passage))
-        table.capacity = capacity
-    return 0
+    if count >= UINT32_MAX - table.last:
+        raise MemoryError("no room for more links or blocks")
+    return reserve(&table.entries, &table.capacity, table.last + count + 1, sizeof(Passage))
 
 
 cdef inline void put(Passages* table, uint32_t cell, uint32_t other, double cost) noexcept:

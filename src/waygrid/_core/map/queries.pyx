@@ -1,16 +1,11 @@
-"""Questions about a map that need no search: its steps, its passages, and the cells in a range."""
+"""Questions about a map that need no search: its steps and its passages."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libc.stdlib cimport free
+from libc.stdint cimport int32_t, uint32_t
 
-from ..base.bits cimport get_bit, set_bit, words_for
-from ..base.memory cimport uninitialized, zeroed
-from .cell_set cimport CellSet, adopt_cells
-from .edges cimport Edges, cost_between, edges_of, next_edge, try_step
-from .lattice cimport Point, cell_at, moved, point_of
-from .line cimport CLEAR
-from .map cimport Map, on_map, position, wraps
+from .edges cimport Edges, cost_between, is_legal, list_all_edges, next_candidate
+from .map cimport Map, on_map
+from .overlay cimport Overlay, view_through
 from .passages cimport Passage, Passages, find, find_after
 from .terrain cimport Terrain
 from .view cimport plain_view
@@ -33,14 +28,18 @@ def cost_of(Terrain terrain not None, const int32_t[:, ::1] path not None):
     return total
 
 
-def steps_from(Terrain terrain not None, Py_ssize_t cell, bint legal=True):
-    """A (cell, direction, cost) for each legal step or link or, if asked, for each one at all."""
+def steps_from(Terrain terrain not None, Py_ssize_t cell, bint legal=True, Overlay overlay=None):
+    """A (cell, direction, cost) for each legal step or link or, if asked, for each one at all. An
+    illegal one costs infinity."""
     cdef list steps = []
     if terrain.cost_at(cell) == INFINITY and legal:
         return steps
-    cdef Edges edges = edges_of(plain_view(&terrain.map), terrain.map.lengths.exact, cell, False)
-    while next_edge(&edges):
-        if edges.obstacle == CLEAR or not legal:
+    if overlay is not None and overlay.size != terrain.size:
+        raise ValueError("the overlay belongs to a map of another size")
+    cdef Edges edges
+    list_all_edges(&edges, view_through(&terrain.map, overlay), cell, False)
+    while next_candidate(&edges):
+        if is_legal(&edges) or not legal:
             steps.append((edges.neighbor, edges.direction, edges.cost))
     return steps
 
@@ -48,9 +47,10 @@ def steps_from(Terrain terrain not None, Py_ssize_t cell, bint legal=True):
 def has_edge(Terrain terrain not None, Py_ssize_t a, Py_ssize_t b):
     """Whether a step or a link leads from one cell to another, legal or not."""
     terrain.check(a)
-    cdef Edges edges = edges_of(plain_view(&terrain.map), terrain.map.lengths.exact, a, False)
-    for direction in range(terrain.map.rules.count):
-        if try_step(&edges, direction) and edges.neighbor == b:
+    cdef Edges edges
+    list_all_edges(&edges, plain_view(&terrain.map), a, False)
+    while edges.untried and next_candidate(&edges):
+        if edges.neighbor == b:
             return True
     return find(&terrain.map.links, a, b) != 0
 
@@ -75,63 +75,3 @@ def passages(Terrain terrain not None, bint links, const uint32_t[::1] cells=Non
             found[entry.cell, entry.other] = entry.cost
             at = find_after(table, entry.cell, entry.other)
     return found
-
-
-def in_range(Terrain terrain not None, CellSet cells not None, Py_ssize_t reach):
-    """The set of cells at most `reach` steps from any of these, walls or no. The steps are those
-    to the cells that touch: 4, 6 or 8 of them, as the moves go."""
-    cells.check_fits(terrain)
-    cdef const Map* map = &terrain.map
-    reach = min(reach, map.width + map.height + max(map.width, map.height))
-    cdef size_t most = <size_t>min(cells.cells.count * (2.0 * reach + 1) ** 2, terrain.size)
-    if map.rules.double_x or map.rules.double_y:  # a step may go two rows or two columns
-        most = min(4 * most, <size_t>terrain.size)
-    cdef uint32_t* found = <uint32_t*>uninitialized(most, sizeof(uint32_t))
-    cdef Py_ssize_t count
-    if cells.cells.count == 1 and map.rules.plain and not wraps(map):
-        count = list_square_or_diamond(map, cells.cells.sorted[0], reach, found)
-    else:
-        try:
-            count = spread(map, cells, reach, found)
-        except MemoryError:
-            free(found)
-            raise
-    return adopt_cells(terrain, found, count)
-
-
-cdef Py_ssize_t list_square_or_diamond(
-    const Map* map, Py_ssize_t centre, Py_ssize_t reach, uint32_t* found
-) noexcept:
-    cdef Py_ssize_t centre_x, centre_y, x, y, half, count = 0
-    centre_x, centre_y = position(map, centre)
-    for y in range(max(centre_y - reach, 0), min(centre_y + reach + 1, map.height)):
-        half = reach if map.rules.count == 8 else reach - abs(y - centre_y)
-        for x in range(max(centre_x - half, 0), min(centre_x + half + 1, map.width)):
-            found[count] = y * map.width + x
-            count += 1
-    return count
-
-
-cdef Py_ssize_t spread(const Map* map, CellSet cells, Py_ssize_t reach, uint32_t* queue) except -1:
-    """A breadth-first search that ignores walls."""
-    cdef uint64_t* met = <uint64_t*>zeroed(words_for(map.width * map.height), sizeof(uint64_t))
-    cdef Py_ssize_t count = cells.cells.count, done = 0, ring_end, cell, i
-    cdef const int* step
-    cdef Point at
-    for i in range(count):
-        queue[i] = cells.cells.sorted[i]
-        set_bit(met, queue[i])
-    while reach > 0 and done < count:
-        ring_end, reach = count, reach - 1
-        while done < ring_end:
-            at = point_of(map, queue[done])
-            done += 1
-            for i in range(map.rules.touching_count):
-                step = map.rules.touching[i]
-                cell = cell_at(map, moved(&map.rules, at, step[0], step[1]))
-                if cell >= 0 and not get_bit(met, cell):
-                    set_bit(met, cell)
-                    queue[count] = cell
-                    count += 1
-    free(met)
-    return count

@@ -37,6 +37,11 @@ cdef inline bint is_open(View view, Py_ssize_t cell) noexcept nogil:
     return cell >= 0 and view.map.costs[cell] < INFINITY and not is_marked(view, cell, AVOIDED)
 
 
+cdef inline bint leads_on(View view, Py_ssize_t cell) noexcept nogil:
+    """Whether a search may go on from a cell."""
+    return is_open(view, cell) and not is_marked(view, cell, DEAD_END)
+
+
 cdef inline double cell_cost(View view, Py_ssize_t cell) noexcept nogil:
     """The cost of an open cell."""
     if is_marked(view, cell, PENALIZED):

@@ -25,3 +25,8 @@ cdef inline double with_step_surcharge(double cost, uint32_t steps) noexcept nog
     comes to 5e-10 of the cost.
     """
     return cost * (1 + min(steps, <uint32_t>MAX_SURCHARGED_STEPS) * STEP_SURCHARGE)
+
+
+cdef inline double with_allowance(double max_cost) noexcept nogil:
+    """A field's limit is negative if its starting costs are."""
+    return max_cost * MAX_COST_ALLOWANCE if max_cost > 0 else max_cost / MAX_COST_ALLOWANCE

@@ -43,8 +43,7 @@ cdef struct State:
 
     Order order
     bint fewest_steps  # of equally cheap ways, prefer the shortest, as free cells make many ties
-    bint forward
-    bint backward  # follow each step against its direction; a flood fill may do both
+    bint backward  # follow each step against its direction
     const JumpMaps* jump_maps  # NULL unless the search jumps
     const ExtraHalts* extra_halts  # NULL unless it also has an overlay
     double reopen_below  # the share of a closed node's cost that a new way has to beat

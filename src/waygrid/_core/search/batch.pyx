@@ -9,19 +9,21 @@ from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from ..base.memory cimport try_resize, zeroed
+from ..base.array cimport try_reserve
+from ..base.memory cimport zeroed
 from ..geometry.straighten cimport straighten
 from ..heuristic.line_bounds cimport read_line_bounds
 from ..map.cell_set cimport Cells, CellSet, add_to_cover, clear_cover
 from ..map.components cimport Components
 from ..map.lattice cimport point_of
+from ..map.map cimport XY
 from ..map.terrain cimport Terrain
 from ..relax.memory cimport has_generations_left
 from ..relax.state cimport State
 from .loop cimport search_silently
 from .path cimport path_length, write_path
 from .query cimport Query
-from .result cimport FOUND, LIMIT, RUNNING, UNREACHABLE, XY, Result, new_result
+from .result cimport FOUND, LIMIT, RUNNING, UNREACHABLE, Result, new_result
 from .run cimport WORK_PER_SLICE, Run
 from .setup cimport add_source, reset
 
@@ -55,7 +57,8 @@ cdef class Batch:
     cdef XY* paths
     cdef double* running_costs
     cdef Py_ssize_t used
-    cdef Py_ssize_t capacity
+    cdef Py_ssize_t path_capacity
+    cdef Py_ssize_t cost_capacity
     cdef readonly bint overflowed
     cdef readonly long long wasted
 
@@ -136,16 +139,12 @@ cdef class Batch:
 
     cdef bint keep(self, const State* s, Answer* answer) noexcept nogil:
         """Write down the path that the search has found. False if memory has run out."""
-        cdef Py_ssize_t count = path_length(s), wanted = 2 * (self.used + count)
-        cdef void* larger
-        if self.used + count > self.capacity:
-            larger = try_resize(self.paths, wanted, sizeof(XY))
-            if larger == NULL:
-                return False
-            self.paths, larger = <XY*>larger, try_resize(self.running_costs, wanted, sizeof(double))
-            if larger == NULL:
-                return False
-            self.running_costs, self.capacity = <double*>larger, wanted
+        cdef Py_ssize_t count = path_length(s), wanted = self.used + count
+        if not (
+            try_reserve(&self.paths, &self.path_capacity, wanted, sizeof(XY))
+            and try_reserve(&self.running_costs, &self.cost_capacity, wanted, sizeof(double))
+        ):
+            return False
         write_path(s, self.paths + self.used, self.running_costs + self.used, count)
         if self.keep_paths:
             straighten(

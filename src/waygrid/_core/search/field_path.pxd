@@ -7,8 +7,8 @@ from libc.math cimport fabs
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from ..geometry.straighten cimport LINE, straighten_along_tight_steps
-from ..map.map cimport Map, position
-from .result cimport FOUND, XY, Result, new_result
+from ..map.map cimport XY, Map, position
+from .result cimport FOUND, Result, new_result
 
 
 cdef struct Lookup:  # into either kind of tree

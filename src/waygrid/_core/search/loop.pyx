@@ -61,10 +61,7 @@ cdef inline void expand(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogi
     if neighborhood & DEAD_END:
         return
     if neighborhood & IRREGULAR:
-        if s.forward:
-            expand_by_edges(s, node, False, tracer)
-        if s.backward:
-            expand_by_edges(s, node, True, tracer)
+        expand_by_edges(s, node, tracer)
     elif s.heading_bits:
         expand_with_turns(s, node, neighborhood, tracer)
     elif s.jump_maps == NULL or neighborhood & ROUGH:

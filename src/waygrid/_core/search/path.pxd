@@ -6,12 +6,11 @@ from libc.stdlib cimport llabs
 
 from ..expand.jumps cimport last_heading
 from ..map.edges cimport cost_between
-from ..map.map cimport IRREGULAR, ROUGH, Map, position
+from ..map.map cimport IRREGULAR, ROUGH, XY, Map, position
 from ..map.move_tables cimport direction_of
 from ..map.step_cost cimport cost_of_step, cost_over
 from ..map.view cimport neighborhood_in
 from ..relax.state cimport State, cell_of, parent_of
-from .result cimport XY
 
 
 cdef struct Segment:  # equal steps in a row

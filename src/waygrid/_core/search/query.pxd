@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint32_t
 
 from ..map.cell_set cimport CellSet
 from ..map.overlay cimport Overlay
@@ -7,6 +8,14 @@ from .result cimport Result
 
 cpdef enum:
     ANY_HEADING = -1
+
+
+cdef struct Starts:  # it points into a query, and holds until that is changed
+    const uint32_t* cells
+    const double* costs  # NULL if all are 0
+    Py_ssize_t count
+    double least  # of the costs, or 0 if that is less
+    double largest  # in size
 
 
 @cython.final
@@ -22,7 +31,6 @@ cdef class Query:
     cdef public double turn_cost
     cdef public int heading
     cdef public int prefer
-    cdef public bint forward
     cdef public bint backward
     cdef public bint is_watched
 
@@ -33,8 +41,15 @@ cdef class Query:
     cdef public Py_ssize_t snap
     cdef public bint closest
 
+    cdef uint32_t only_start  # for `Starts` to point at
+
+    cdef int read_starts(self, Terrain terrain, Starts* starts) except -1
     cdef int check_fits(self, Terrain terrain) except -1
     cdef int heading_bits(self, Terrain terrain) noexcept
     cpdef Result refusal(self, Terrain terrain)
-    cdef bint may_reorder(self) noexcept
+    cpdef bint may_reorder(self) noexcept
     cdef int preference(self) noexcept
+
+
+cdef inline double starting_cost(const Starts* starts, Py_ssize_t i) noexcept nogil:
+    return 0 if starts.costs == NULL else starts.costs[i] + 0.0  # the sum turns -0 into 0

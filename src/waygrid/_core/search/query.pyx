@@ -4,8 +4,7 @@ for that, from `Grid.route` down to the search loop."""
 cimport cython
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.limits cimport LLONG_MAX
-from libc.math cimport INFINITY
-from libc.stdint cimport uint32_t
+from libc.math cimport INFINITY, fabs
 
 from ..base.memory cimport uninitialized
 from ..geometry.straighten cimport AS_FOUND, LINE
@@ -33,7 +32,7 @@ cdef class Query:
     overlay: the cells to avoid, to penalize and to stop at, or None.
     turn_cost, heading: the price of a change of direction, and the first direction.
     prefer: which of the cheapest paths to give, as a `Preference`.
-    forward, backward: whether to follow steps along their direction, against it, or both.
+    backward: whether to follow steps against their direction.
     is_watched: whether the caller can see each expansion.
 
     What only the planner reads, to turn a query into several legs: `targets`, the goals as the
@@ -45,8 +44,7 @@ cdef class Query:
         self.start, self.goals, self.targets = start, goals, goals
         self.requested = self.algorithm = requested
         self.max_cost, self.max_expanded = INFINITY, LLONG_MAX
-        self.heading, self.forward, self.via = ANY_HEADING, True, ()
-        self.prefer = LINE
+        self.heading, self.via, self.prefer = ANY_HEADING, (), LINE
 
     def leg(self, start, CellSet goals not None):
         """A query between other ends, under the same rules, that takes one search."""
@@ -60,6 +58,28 @@ cdef class Query:
         """How to straighten the path. A named algorithm should show its own, and where turns cost
         another order of the same steps has another price."""
         return self.prefer if self.requested == "auto" and not self.turn_cost else AS_FOUND
+
+    cdef int read_starts(self, Terrain terrain, Starts* starts) except -1:
+        """Check `start` and `start_costs`, and give them in one form."""
+        cdef const uint32_t[::1] cells
+        cdef const double[::1] costs
+        cdef Py_ssize_t i
+        starts[0] = Starts(&self.only_start, NULL, 1, 0, 0)
+        if isinstance(self.start, int):
+            terrain.check(self.start)
+            self.only_start = self.start
+            return 0
+        cells, costs = self.start, self.start_costs
+        starts.cells, starts.count = &cells[0], len(cells)
+        if costs is not None:
+            if len(costs) != len(cells):
+                raise ValueError("each start needs a cost")
+            starts.costs = &costs[0]
+        for i in range(starts.count):
+            terrain.check(cells[i])
+            starts.least = min(starts.least, starting_cost(starts, i))
+            starts.largest = max(starts.largest, fabs(starting_cost(starts, i)))
+        return 0
 
     cdef int check_fits(self, Terrain terrain) except -1:
         if self.overlay is not None and self.overlay.size != terrain.size:
@@ -76,7 +96,7 @@ cdef class Query:
     def nodes_per_cell(self, Terrain terrain not None):
         return 1 << self.heading_bits(terrain)
 
-    cdef bint may_reorder(self) noexcept:
+    cpdef bint may_reorder(self) noexcept:
         """Whether nodes may be expanded a little out of order, which is faster and as exact.
         A named algorithm should show its own work. A watcher and a goal function see the order."""
         return self.goals.function is None and self.requested == "auto" and not self.is_watched

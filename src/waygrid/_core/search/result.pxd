@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t
+from ..map.map cimport XY
 
 cpdef enum Ending:  # all but the first have the names of the public `Status`
     RUNNING
@@ -8,11 +8,6 @@ cpdef enum Ending:  # all but the first have the names of the public `Status`
     START_BLOCKED
     GOAL_BLOCKED
     LIMIT
-
-
-cdef struct XY:  # a cell of a path
-    int32_t x
-    int32_t y
 
 
 cdef class Result:

@@ -8,14 +8,14 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.limits cimport LLONG_MAX
-from libc.stdint cimport uint32_t
 
+from ..base.hand_over cimport ASTAR_EXPANSIONS, JPSW_EXPANSIONS
 from ..geometry.straighten cimport straighten
 from ..heuristic.distance cimport distance_to
 from ..heuristic.heuristic cimport NEAR
 from ..heuristic.line_bounds cimport read_line_bounds
 from ..map.jump_maps cimport jump_maps_of
-from ..map.map cimport position
+from ..map.map cimport XY, position
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..relax.memory cimport borrow_memory
@@ -23,7 +23,8 @@ from ..relax.rounding cimport REAL_GAIN
 from ..relax.state cimport CHEAPEST, MOST_PROMISING, NEAREST, NEWEST, OLDEST, cell_of, heading_of
 from .loop cimport search_recording, search_silently
 from .path cimport path_length, write_path
-from .result cimport FOUND, RUNNING, XY, new_result
+from .query cimport Starts, starting_cost
+from .result cimport FOUND, RUNNING, new_result
 from .setup cimport add_source, reset, set_prices
 
 # "field" and "tree" are Dijkstra with no goal: for the costs alone, and for the parents too.
@@ -37,8 +38,10 @@ cdef dict ORDERS = {
     "astar": MOST_PROMISING,
     "jps": MOST_PROMISING,
     "jpsw": MOST_PROMISING,
+    "sweep": MOST_PROMISING,
 }
 cdef dict JUMPS = {name: name in ("jps", "jpsw") for name in ORDERS}
+EXPANSIONS_BEFORE_SWEEPS = {"astar": ASTAR_EXPANSIONS, "jpsw": JPSW_EXPANSIONS, "sweep": 0}
 
 
 @cython.no_gc_clear
@@ -69,7 +72,7 @@ cdef class Run:
         s.heuristic.map, s.heuristic.goals = s.view.map, s.goals
 
         s.order, s.max_expanded = ORDERS[query.algorithm], query.max_expanded
-        s.forward, s.backward, s.turn_cost = query.forward, query.backward, query.turn_cost
+        s.backward, s.turn_cost = query.backward, query.turn_cost
         s.heading_bits = query.heading_bits(terrain)
         if JUMPS[query.algorithm]:
             if s.turn_cost or not terrain.map.rules.plain:
@@ -95,33 +98,19 @@ cdef class Run:
 
     cdef int add_sources(self, Terrain terrain, Query query) except -1:
         cdef State* s = &self.state
-        cdef const uint32_t[::1] starts
-        cdef const double[::1] costs
-        cdef Py_ssize_t first, x, y, i
-        cdef bint one_start = isinstance(query.start, int)
+        cdef Starts starts
+        query.read_starts(terrain, &starts)
         if query.heading >= terrain.map.rules.count:
             raise ValueError("no such heading")
-        if one_start:
-            first = query.start
-        else:
-            starts, costs = query.start, query.start_costs
-            if costs is not None and len(costs) != len(starts):
-                raise ValueError("each start needs a cost")
-            first = starts[0] if len(starts) else 0
-
-        terrain.check(first)
+        cdef Py_ssize_t first = starts.cells[0] if starts.count else 0, x, y, i
         x, y = position(s.view.map, first)
         # The bounds may have to be brought up to date, which a short search should not wait for.
         if s.order == MOST_PROMISING and not s.in_unit_costs:
             if distance_to(s.view.map, &s.goals.cover, x, y) > NEAR:
                 read_line_bounds(terrain, &s.heuristic.columns, &s.heuristic.rows)
         reset(s, first, self.landmarks, self.may_reorder)
-        if one_start:
-            add_source(s, first, 0, query.heading)
-            return 0
-        for i in range(len(starts)):
-            terrain.check(starts[i])
-            add_source(s, starts[i], 0 if costs is None else costs[i], query.heading)
+        for i in range(starts.count):
+            add_source(s, starts.cells[i], starting_cost(&starts, i), query.heading)
         return 0
 
     def advance(self, Terrain terrain not None, long long count):
@@ -200,19 +189,9 @@ cdef class Run:
         self.result = None
         self.state.max_cost = min(self.state.max_cost, max_cost)
 
-    def close(self):
-        """Hand back the memory of a run that is of no more use."""
-        if not self.busy:
-            self.memory.take_back_from(&self.state)
-            self.memory, self.busy = None, True
-
     @property
     def expanded(self):
         return self.state.expanded
-
-    @property
-    def node_count(self):
-        return self.state.policy.rows * self.state.policy.nodes_per_row
 
     @property
     def heading(self):
@@ -220,8 +199,8 @@ cdef class Run:
         return heading_of(&self.state, self.state.last_expanded)
 
 
-def begin(Terrain terrain not None, Query query not None, dict counts not None):
-    """Refuse the query, or run it for as many expansions as `counts` gives for its algorithm.
+def begin(Terrain terrain not None, Query query not None, long long count):
+    """Refuse the query, or run it until it may hand over to sweeps, or else for `count` expansions.
     Returns the `Result` if that has settled it, and otherwise the `Run`.
 
     It is these calls in one, since for a short route they would take longer than the search.
@@ -230,5 +209,5 @@ def begin(Terrain terrain not None, Query query not None, dict counts not None):
     if refusal is not None:
         return refusal
     cdef Run run = Run.__new__(Run, terrain, query)
-    run.run(terrain, counts[query.algorithm], NULL)
+    run.run(terrain, (<dict>EXPANSIONS_BEFORE_SWEEPS).get(query.algorithm, count), NULL)
     return run.result if run.result is not None and run.result.ending == FOUND else run

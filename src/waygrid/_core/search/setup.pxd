@@ -22,7 +22,7 @@ cdef inline void set_prices(State* s, double max_cost, bint only_avoids) noexcep
     """Set what steps cost, and the scale of the heuristic that goes with that.
     `only_avoids` says that the overlay, if there is one, does no more than add walls."""
     cdef const Map* map = s.view.map
-    s.charge = charge_of(&map.rules, s.backward and not s.forward)
+    s.charge = charge_of(&map.rules, s.backward)
     s.lengths, s.cost_unit, s.max_cost = map.lengths.rounded, 1, max_cost * MAX_COST_ALLOWANCE
     s.heuristic.along, s.heuristic.across = map.lengths.along, map.lengths.across
     s.heuristic.scale = 0 if s.order == NEAREST else map.cost_range.cheapest

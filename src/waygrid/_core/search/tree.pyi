@@ -5,11 +5,10 @@ from ..map.move_tables import MoveTables
 from .result import Result
 from .run import Run
 
-def reached_nodes(run: Run) -> bytes | None: ...
-def read_some(
+def reached_nodes(run: Run) -> bytes | bytearray: ...
+def read_nodes(
     run: Run, nodes: NDArray[np.uint32], costs: NDArray[np.float64], parents: NDArray[np.int32]
 ) -> None: ...
-def read_all(run: Run, costs: NDArray[np.float64], parents: NDArray[np.int32]) -> None: ...
 def follow_parents(
     tables: MoveTables,
     size: tuple[int, int],

@@ -7,27 +7,31 @@ node's slot is its index. A small one lists its nodes, and a slot is a position 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from ..base.memory cimport try_resize
 from ..map.cell_set cimport Cells, is_listed, position_in
 from ..map.map cimport Map
 from ..map.move_tables cimport MoveTables
-from ..relax.node cimport Node
 from ..relax.state cimport State, is_reached, parent_of
 from .field_path cimport Lookup, bytes_for_ways, read_ways, result_along
 from .run cimport Run
 
-cdef enum:
-    PORTION = 1 << 22  # nodes; a search with more than this many gives up its memory
-
 
 def reached_nodes(Run run not None):
-    """The nodes that were reached, as uint32, perhaps with repeats; None if they are many."""
+    """The nodes that were reached, as uint32, perhaps with repeats."""
     cdef const State* s = &run.state
-    cdef Py_ssize_t count = s.next_generation - s.first_generation
-    return (<char*>s.reached)[: count * sizeof(uint32_t)] if count <= s.reached_capacity else None
+    cdef Py_ssize_t count = s.next_generation - s.first_generation, found = 0, node
+    if run.busy:
+        raise RuntimeError("the search is running")
+    if count <= s.reached_capacity:
+        return (<char*>s.reached)[: count * sizeof(uint32_t)]
+    cdef bytearray nodes = bytearray((count + 1) * sizeof(uint32_t))
+    for node in range(s.policy.rows * s.policy.nodes_per_row):
+        (<uint32_t*><char*>nodes)[found] = node
+        found += is_reached(s, node)
+    del nodes[found * sizeof(uint32_t):]
+    return nodes
 
 
-def read_some(
+def read_nodes(
     Run run not None,
     const uint32_t[::1] nodes not None,
     double[::1] costs not None,
@@ -41,32 +45,6 @@ def read_some(
         if nodes[i] >= run.memory.size:
             raise IndexError("no such node")
         costs[i], parents[i] = s.nodes[nodes[i]].cost, parent_of(s, nodes[i])
-
-
-def read_all(Run run not None, double[::1] costs not None, int32_t[::1] parents not None):
-    """The same for every node; one that was not reached gets infinity and -1. The run is of no
-    use afterwards.
-
-    The nodes are read from the last, and a large search frees its memory as it goes, so that it
-    and the tree never take their full room together.
-    """
-    cdef State* s = &run.state
-    cdef Py_ssize_t end = len(costs), first, node
-    cdef Node* fewer
-    if run.busy or len(parents) != end or end > run.memory.size:
-        raise ValueError("the arrays do not fit the search")
-    run.busy = True
-    while end:
-        first = max(end - PORTION, 0)
-        with nogil:
-            for node in range(first, end):
-                costs[node] = s.nodes[node].cost if is_reached(s, node) else INFINITY
-                parents[node] = parent_of(s, node) if is_reached(s, node) else -1
-        end = first
-        fewer = <Node*>try_resize(s.nodes, end, sizeof(Node)) if end else NULL
-        if fewer != NULL:
-            s.nodes = run.memory.nodes = fewer
-            run.memory.size, run.memory.home = end, None
 
 
 cdef struct Slots:

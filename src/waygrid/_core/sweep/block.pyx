@@ -7,11 +7,10 @@ neighbour meanwhile, the halo is merely out of date, and that thread will make a
 
 from libc.math cimport INFINITY
 
+from ..base.array cimport try_reserve
 from ..base.bits cimport larger, pop_lowest_bit, prefetch_far, smaller
-from ..base.memory cimport try_resize
 from ..heuristic.heuristic cimport distance_to_goal, heuristic_cost
-from ..map.edges cimport Edges, edges_of, next_edge
-from ..map.line cimport CLEAR
+from ..map.edges cimport Edges, cost_of, list_edges, next_edge
 from ..map.map cimport NEAR_PASSAGE, Map, box_holds, grown, has_passages, position, wraps
 from ..map.step_cost cimport Charge, charge_of
 from ..map.view cimport AVOIDED, DEAD_END, PENALIZED, View, is_marked, is_open
@@ -317,13 +316,9 @@ cdef inline void add_cell(
 
 cdef void add_offer(Workspace* w, Offer offer) noexcept nogil:
     cdef Offers* offers = &w.offers
-    cdef Offer* items
-    if offers.count == offers.capacity:
-        items = <Offer*>try_resize(offers.items, 2 * offers.capacity + 64, sizeof(Offer))
-        if items == NULL:
-            offers.out_of_memory = True
-            return
-        offers.items, offers.capacity = items, 2 * offers.capacity + 64
+    if not try_reserve(&offers.items, &offers.capacity, offers.count + 1, sizeof(Offer)):
+        offers.out_of_memory = True
+        return
     offers.items[offers.count] = offer
     offers.count += 1
 
@@ -358,11 +353,12 @@ cdef inline bint is_passage_cell(const CostField* field, Py_ssize_t cell) noexce
 
 
 cdef double cheapest_way_in(const CostField* field, Py_ssize_t cell) noexcept nogil:
-    cdef Edges edges = edges_of(field.view, field.view.map.lengths.exact, cell, not field.backward)
+    cdef Edges edges
+    list_edges(&edges, field.view, cell, not field.backward)
     cdef double cheapest = INFINITY
     while next_edge(&edges):
-        if edges.obstacle == CLEAR and not is_marked(field.view, edges.neighbor, DEAD_END):
-            cheapest = smaller(cost_at(field, edges.neighbor) + edges.cost, cheapest)
+        if not is_marked(field.view, edges.neighbor, DEAD_END):
+            cheapest = smaller(cost_at(field, edges.neighbor) + cost_of(&edges), cheapest)
     return cheapest
 
 
@@ -381,10 +377,9 @@ cdef void make_offers_through_passages(Workspace* w) noexcept nogil:
             if not box_holds(&w.area, x, y):
                 offer_to_cell(w, cell, cheapest_way_in(field, cell))
             elif not is_marked(field.view, cell, DEAD_END):
-                edges = edges_of(field.view, field.view.map.lengths.exact, cell, field.backward)
+                list_edges(&edges, field.view, cell, field.backward)
                 while next_edge(&edges):
-                    if edges.obstacle == CLEAR:
-                        offer_to_cell(w, edges.neighbor, field.costs[cell] + edges.cost)
+                    offer_to_cell(w, edges.neighbor, field.costs[cell] + cost_of(&edges))
 
 
 cdef void offer_to_cell(Workspace* w, Py_ssize_t cell, double cost) noexcept nogil:

@@ -4,7 +4,7 @@
 # a block at a time, as the search comes to it, and the other blocks hold whatever was there before.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from ..map.map cimport Box, Map, position
 from ..map.view cimport View
@@ -24,6 +24,7 @@ cdef struct CostField:
     View view
     bint backward  # whether the costs are to the sources, and not from them
     bint has_dead_ends
+    double largest_start  # of the starting costs, in size
     double* costs
     BlockState* blocks  # NULL once all of them are filled
     Py_ssize_t blocks_across
@@ -57,3 +58,22 @@ cdef inline double cost_at(const CostField* field, Py_ssize_t cell) noexcept nog
     if field.blocks != NULL and not field.blocks[block_of(field, cell)].filled:
         return INFINITY
     return field.costs[cell]
+
+
+cdef inline Py_ssize_t drop_above(
+    CostField* field, Box area, double max_cost, bint* dropped, uint32_t* kept
+) noexcept nogil:
+    """Drop the costs above a limit from an area that is filled, and set `dropped` if there were
+    any. Returns how many cells keep a cost, and may list them, with room needed for one more."""
+    cdef Py_ssize_t count = 0, width = field.view.map.width, cell, y
+    cdef double* costs = field.costs
+    cdef bint is_cut = False
+    for y in range(area.top, area.bottom + 1):
+        for cell in range(y * width + area.left, y * width + area.right + 1):
+            is_cut |= (max_cost < costs[cell]) & (costs[cell] < INFINITY)
+            costs[cell] = costs[cell] if costs[cell] <= max_cost else INFINITY
+            if kept != NULL:
+                kept[count] = cell
+            count += costs[cell] < INFINITY
+    dropped[0] |= is_cut
+    return count

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ..map.terrain import Terrain
 from ..search.query import Query
-from .sweep import CostArray
+from .store import CostArray
 
 @final
 class UndoLog:
@@ -18,7 +18,7 @@ class CostEditor:
     def __new__(cls, array: CostArray) -> CostEditor: ...
     @property
     def array(self) -> CostArray: ...
-    def undo(self, log: UndoLog) -> None: ...
+    def undo(self, repair: UndoLog) -> None: ...
 
 @final
 class Sources:

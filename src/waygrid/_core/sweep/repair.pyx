@@ -11,40 +11,27 @@ Both compare sums exactly, so the result has the very bits that a new sweep woul
 
 cimport cython
 from cpython.object cimport PyObject
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.math cimport INFINITY, fabs
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from ..base.memory cimport resized
-from ..frontier.frontier cimport (
-    HEAP,
-    QUEUE,
-    Frontier,
-    clear,
-    is_empty,
-    peek,
-    pop,
-    push,
-    release_frontier,
-)
-from ..frontier.heap cimport entry_for, node_of, priority_of
+from ..base.array cimport raise_out_of_memory
+from ..frontier.frontier cimport QUEUE, Frontier, clear, is_empty, peek, pop, push, release_frontier
+from ..frontier.heap cimport entry_for, node_of
+from ..graph.dijkstra cimport Dijkstra, Log, dijkstra_over, expand, next_cell, overwrite, relax
 from ..map.cell_set cimport Cells, position_in
-from ..map.edges cimport Edges, edges_of, next_edge
+from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candidate, next_edge
+from ..map.editor cimport is_shared
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..map.terrain cimport Terrain
-from ..map.view cimport DEAD_END, View, is_marked, is_open
-from ..relax.rounding cimport MAX_COST_ALLOWANCE
+from ..map.view cimport is_open, leads_on
+from ..relax.rounding cimport with_allowance
 from ..search.query cimport Query
-from .steps cimport Steps, next_step, steps_of
-from .sweep cimport CostArray
+from .store cimport CostArray
 from .tight cimport TIGHT_TOLERANCE
-
-
-cdef extern from "Python.h":
-    Py_ssize_t Py_REFCNT(PyObject*)
-
 
 cdef enum:
     # A repair does without the table of neighbourhoods, which takes time for the whole map, until
@@ -52,31 +39,19 @@ cdef enum:
     CELLS_PER_WRITE_WITHOUT_TABLE = 1024
 
 
-cdef struct Overwritten:
-    Py_ssize_t cell
-    double cost
-
-
 @cython.final
 cdef class UndoLog:
     """The costs that one repair has overwritten, in order."""
 
-    cdef Overwritten* entries
-    cdef Py_ssize_t capacity
+    cdef Log log
     cdef Py_ssize_t size  # of the map
-    cdef readonly Py_ssize_t count
 
     def __dealloc__(self):
-        free(self.entries)
+        free(self.log.entries)
 
-    cdef int add(self, Py_ssize_t cell, double cost) except -1:
-        cdef Py_ssize_t room = 2 * self.capacity + 16
-        if self.count == self.capacity:
-            self.entries = <Overwritten*>resized(self.entries, room, sizeof(Overwritten))
-            self.capacity = room
-        self.entries[self.count] = Overwritten(cell, cost)
-        self.count += 1
-        return 0
+    @property
+    def count(self):
+        return self.log.count
 
 
 @cython.final
@@ -89,10 +64,11 @@ cdef class CostEditor:
     def __cinit__(self, CostArray array not None):
         self.array = array
 
-    def undo(self, UndoLog log not None):
+    def undo(self, UndoLog repair not None):
         """Take back a repair. Any later ones must have been taken back."""
+        cdef const Log* log = &repair.log
         cdef Py_ssize_t i
-        if log.count and log.size != self.array.size:
+        if log.count and repair.size != self.array.size:
             raise ValueError("the log belongs to a map of another size")
         self.prepare_to_write()
         for i in reversed(range(log.count)):
@@ -100,7 +76,7 @@ cdef class CostEditor:
 
     cdef int prepare_to_write(self) except -1:
         cdef CostArray twin
-        if Py_REFCNT(<PyObject*>self.array) > 1:
+        if is_shared(<PyObject*>self.array):
             twin = CostArray(self.array.size)
             memcpy(twin.costs, self.array.costs, twin.size * sizeof(double))
             self.array = twin
@@ -144,12 +120,8 @@ cdef class Repair:
     cdef Terrain terrain
     cdef Query query
     cdef Sources sources
-    cdef UndoLog log
-    cdef View view
-    cdef bint backward
-    cdef double* costs
-    cdef double max_cost
-    cdef Py_ssize_t most_writes
+    cdef UndoLog undo
+    cdef Dijkstra search
     cdef Frontier suspects  # a queue of the cells whose support has to be checked
     cdef Frontier frontier
     cdef readonly Py_ssize_t gained
@@ -164,12 +136,13 @@ cdef class Repair:
         query.check_fits(terrain)
         if log.count:
             raise ValueError("the log is in use")
-        self.terrain, self.query, self.sources, self.log = terrain, query, sources, log
-        self.view, self.backward = view_through(&terrain.map, query.overlay), query.backward
-        self.max_cost = max(
-            query.max_cost * MAX_COST_ALLOWANCE, query.max_cost / MAX_COST_ALLOWANCE
+        self.terrain, self.query, self.sources, self.undo = terrain, query, sources, log
+        self.search = dijkstra_over(
+            view_through(&terrain.map, query.overlay), query.backward, NULL, &self.frontier
         )
-        log.size = terrain.size
+        self.search.max_cost, self.search.least = with_allowance(query.max_cost), sources.least
+        self.search.log, log.size = &log.log, terrain.size
+        clear(&self.suspects, QUEUE)
 
     def __dealloc__(self):
         release_frontier(&self.suspects)
@@ -178,109 +151,96 @@ cdef class Repair:
     def run(self, CostEditor editor not None, changed, Py_ssize_t most_writes):
         """Repair the costs for a change at these cells. Returns False, with the costs half done,
         if that would take more than so many writes."""
-        cdef Py_ssize_t cell, beside_edit, i
+        cdef Py_ssize_t cell, i
         if editor.array.size != self.terrain.size:
             raise ValueError("each cell needs a cost")
         editor.prepare_to_write()
-        self.costs, self.most_writes = editor.array.costs, most_writes
-        clear(&self.suspects, QUEUE)
-        clear(&self.frontier, HEAP)
+        self.search.costs = editor.array.costs
         for cell in changed:
             self.terrain.check(cell)
             self.suspect_all_round(cell)
-        beside_edit = self.suspects.end
+        cdef Py_ssize_t beside_edit = self.suspects.end
 
-        self.erase_unsupported()
-        if self.log.count > most_writes // 2:  # each erased cost has yet to be written again
-            return False
-        for i in range(self.log.count):
-            self.reopen(self.log.entries[i].cell)
+        while not is_empty(&self.suspects):
+            if not self.may_write(most_writes // 2):  # each erased cost has yet to be written again
+                return False
+            cell = peek(&self.suspects)
+            pop(&self.suspects)
+            self.erase_if_unsupported(cell)
+        cdef Py_ssize_t erased = self.search.log.count
+
+        for i in range(erased):
+            self.reopen(self.search.log.entries[i].cell)
         for i in range(beside_edit):
             self.reopen(node_of(self.suspects.entries[i]))
-        self.spread()
+        while (cell := next_cell(&self.search)) >= 0:
+            if not self.may_write(most_writes):
+                return False
+            expand(&self.search, cell)
+        self.apply_limit(erased)
+        return self.may_write(PY_SSIZE_T_MAX)
+
+    cdef int may_write(self, Py_ssize_t most_writes) except -1:
+        cdef Py_ssize_t written = self.search.log.count
         if self.suspects.out_of_memory or self.frontier.out_of_memory:
-            raise MemoryError("no memory to repair the field")
-        return is_empty(&self.frontier)
+            raise_out_of_memory()
+        if self.terrain.map.neighborhoods == NULL:
+            if written >= self.terrain.size // CELLS_PER_WRITE_WITHOUT_TABLE:
+                require_neighborhoods(self.terrain)
+        return written <= most_writes
 
     cdef void suspect_all_round(self, Py_ssize_t cell) noexcept:
         """Queue both ends of each edge that enters the cell, leaves it or passes its corner."""
         cdef Edges edges
         cdef int backward
         push(&self.suspects, entry_for(cell, 0, 0))
-        for backward in range(1 + (self.view.map.reversed_links.count > 0)):
-            edges = edges_of(self.view, self.view.map.lengths.exact, cell, backward)
-            while next_edge(&edges):
+        for backward in range(1 + (self.terrain.map.reversed_links.count > 0)):
+            list_all_edges(&edges, self.search.view, cell, backward)
+            while next_candidate(&edges):
                 push(&self.suspects, entry_for(edges.neighbor, 0, 0))
 
-    cdef int erase_unsupported(self) except -1:
-        cdef Py_ssize_t cell
-        cdef double cost, other, slack
-        cdef Steps steps
-        while not is_empty(&self.suspects) and self.log.count <= self.most_writes // 2:
-            cell = peek(&self.suspects)
-            pop(&self.suspects)
-            cost = self.costs[cell]
-            if cost == INFINITY or self.best_offer(cell, cost) <= cost:
-                continue
-            self.write(cell, INFINITY)
-            if not self.leads_on(cell):  # a new wall's neighbours are suspects already
-                continue
-            steps = steps_of(self.view, cell, self.backward)
-            while next_step(&steps):
-                # Costs from the search loop may be a few bits from these sums.
-                other = self.costs[steps.edges.neighbor]
-                slack = 2 * TIGHT_TOLERANCE * (fabs(other) + self.sources.largest)
-                if other < INFINITY and cost + steps.edges.cost <= other + slack:
-                    push(&self.suspects, entry_for(steps.edges.neighbor, 0, 0))
-        return 0
+    cdef void erase_if_unsupported(self, Py_ssize_t cell) noexcept:
+        cdef double cost = self.search.costs[cell], other, slack
+        if cost == INFINITY or self.best_offer(cell, cost) <= cost:
+            return
+        overwrite(&self.search, cell, INFINITY)
+        if not leads_on(self.search.view, cell):  # a new wall's neighbours are suspects already
+            return
+        cdef Edges edges
+        list_edges(&edges, self.search.view, cell, self.search.backward)
+        while next_edge(&edges):
+            # Costs from the search loop may be a few bits from these sums.
+            other = self.search.costs[edges.neighbor]
+            slack = 2 * TIGHT_TOLERANCE * (fabs(other) + self.sources.largest)
+            if other < INFINITY and cost + cost_of(&edges) <= other + slack:
+                push(&self.suspects, entry_for(edges.neighbor, 0, 0))
 
     cdef double best_offer(self, Py_ssize_t cell, double below) noexcept:
         """The least cost that a cell has as a source, or by a step from a neighbour whose cost is
         below a bound. That bound keeps free cells from supporting each other in a circle."""
-        if not is_open(self.view, cell):
+        if not is_open(self.search.view, cell):
             return INFINITY
         cdef double best = self.sources.cost_at(cell), other
-        cdef Steps steps = steps_of(self.view, cell, not self.backward)
-        while next_step(&steps):
-            other = self.costs[steps.edges.neighbor]
-            if other < below and not is_marked(self.view, steps.edges.neighbor, DEAD_END):
-                best = min(best, other + steps.edges.cost)
+        cdef Edges edges
+        list_edges(&edges, self.search.view, cell, not self.search.backward)
+        while next_edge(&edges):
+            other = self.search.costs[edges.neighbor]
+            if other < below and leads_on(self.search.view, edges.neighbor):
+                best = min(best, other + cost_of(&edges))
         return best
 
-    cdef inline int reopen(self, Py_ssize_t cell) except -1:
-        return self.relax(cell, self.best_offer(cell, INFINITY))
+    cdef inline void reopen(self, Py_ssize_t cell) noexcept:
+        relax(&self.search, cell, self.best_offer(cell, INFINITY))
 
-    cdef int spread(self) except -1:
-        cdef Py_ssize_t cell
-        cdef bint is_stale
-        cdef Steps steps
-        while not is_empty(&self.frontier) and self.log.count <= self.most_writes:
-            cell = peek(&self.frontier)
-            is_stale = priority_of(self.frontier.entries[0]) > self.priority_at(cell)
-            pop(&self.frontier)
-            if not is_stale and self.leads_on(cell):
-                steps = steps_of(self.view, cell, self.backward)
-                while next_step(&steps):
-                    self.relax(steps.edges.neighbor, self.costs[cell] + steps.edges.cost)
-        return 0
-
-    cdef inline int relax(self, Py_ssize_t cell, double cost) except -1:
-        if cost < self.costs[cell] and cost <= self.max_cost:
-            self.write(cell, cost)
-            push(&self.frontier, entry_for(cell, self.priority_at(cell), 0))
-        return 0
-
-    cdef inline double priority_at(self, Py_ssize_t cell) noexcept:
-        """The heap's priorities cannot be negative."""
-        return fabs(self.costs[cell] - self.sources.least)
-
-    cdef inline bint leads_on(self, Py_ssize_t cell) noexcept:
-        return is_open(self.view, cell) and not is_marked(self.view, cell, DEAD_END)
-
-    cdef int write(self, Py_ssize_t cell, double cost) except -1:
-        if self.log.count == self.terrain.size // CELLS_PER_WRITE_WITHOUT_TABLE:
-            require_neighborhoods(self.terrain)
-        self.log.add(cell, self.costs[cell])
-        self.gained += (cost < INFINITY) - (self.costs[cell] < INFINITY)
-        self.costs[cell] = cost
-        return 0
+    cdef void apply_limit(self, Py_ssize_t erased) noexcept:
+        """Drop the costs that are above `max_cost`, and count the cells that were gained. The
+        log's first entries are those that were erased."""
+        cdef Py_ssize_t i, cell
+        self.gained = -erased
+        for i in range(erased, self.search.log.count):
+            if self.search.log.entries[i].cost == INFINITY:  # once for each cell that had no cost
+                cell = self.search.log.entries[i].cell
+                if self.search.costs[cell] > self.search.max_cost:
+                    self.search.costs[cell] = INFINITY
+                else:
+                    self.gained += 1

@@ -1,5 +1,9 @@
 from ..map.cell_set import CellSet
-from .sweep import Sweep
+from ..map.terrain import Terrain
+from ..search.query import Query
+from .store import CostStore
 
-def finish_if_short(sweep: Sweep) -> tuple[CellSet, bytes, bool] | None: ...
+def search_if_short(
+    terrain: Terrain, query: Query
+) -> tuple[CostStore, CellSet, bytes, bool] | None: ...
 def as_tuples(cells: bytes, width: int) -> list[tuple[int, int]]: ...

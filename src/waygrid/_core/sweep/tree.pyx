@@ -11,25 +11,28 @@ steps too, and a parent must be one step nearer. That also gives the fewest step
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport INFINITY, fabs
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
-from ..base.memory cimport resized, uninitialized, zeroed
+from ..base.array cimport reserve
+from ..base.memory cimport uninitialized, zeroed
 from ..geometry.straighten cimport straighten
+from ..graph.breadth_first cimport Flood, flood_over, spread, visit
 from ..map.cell_set cimport adopt_cells, is_listed, position_in
-from ..map.edges cimport LINK
+from ..map.edges cimport LINK, Edges, cost_of
 from ..map.lattice cimport Point, cell_at, moved, point_of
-from ..map.map cimport Box, Map, position
+from ..map.map cimport XY, Map, position
 from ..map.move_tables cimport STRAIGHT_COUNT
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..relax.rounding cimport BELOW_ANY_TIE
 from ..search.field_path cimport Lookup, bytes_for_ways, result_along, write_ways
-from ..search.query cimport Query
-from ..search.result cimport FOUND, LIMIT, UNREACHABLE, XY, Result, new_result
-from .costs cimport area_of, cost_at
-from .tight cimport TIGHT_TOLERANCE, has_flat_steps, next_tight_step, tight_steps_of
+from ..search.query cimport Query, Starts, starting_cost
+from ..search.result cimport FOUND, LIMIT, UNREACHABLE, Result, new_result
+from .costs cimport cost_at
+from .sweep cimport Sweep
+from .tight cimport TIGHT_TOLERANCE, has_flat_steps, is_tight, list_towards, next_tight_edge
 
 cdef enum:
     CELLS_BETWEEN_SIGNAL_CHECKS = 1 << 16
@@ -43,88 +46,56 @@ cdef struct Step:
 
 @cython.final
 cdef class ImplicitTree:
-    """`costs` is a `Sweep` that has finished the query, or its whole array. The tree holds the
+    """`costs` is the `CostStore` of a finished query, or its whole array. The tree holds the
     terrain, and works out each parent when it is asked for it."""
 
     def __cinit__(self, Terrain terrain not None, Query query not None, costs not None):
         query.check_fits(terrain)
         self.terrain, self.overlay = terrain, query.overlay
-        if isinstance(costs, Sweep):
-            self.sweep = costs
-            self.sweep.check_idle()
-            if self.sweep.terrain is not terrain:
-                raise ValueError("the sweep belongs to another terrain")
-            self.field = self.sweep.field
+        if isinstance(costs, CostStore):
+            self.store = costs
+            self.store.check_idle()
+            if self.store.terrain is not terrain:
+                raise ValueError("the costs belong to another terrain")
+            self.field = self.store.field
         else:
             self.array = costs
             if len(self.array) != terrain.size:
                 raise ValueError("each cell needs a cost")
             self.field.view = view_through(&terrain.map, self.overlay)
             self.field.backward, self.field.costs = query.backward, <double*>&self.array[0]
-        self.find_roots(query.start, query.start_costs)
-        self.is_flat = has_flat_steps(&terrain.map, self.overlay, self.largest_start)
+        cdef Starts starts
+        query.read_starts(terrain, &starts)
+        self.field.largest_start = starts.largest
+        self.roots = roots_among(self, &starts)
+        self.is_flat = has_flat_steps(&terrain.map, self.overlay, starts.largest)
 
     def __dealloc__(self):
         free(self.own_steps)
 
-    cdef int find_roots(self, object starts, object start_costs) except -1:
-        """A source is a root unless it is a wall, or another source reaches it for less than its
-        starting cost."""
-        if isinstance(starts, int):
-            self.terrain.check(starts)
-            is_reached = cost_at(&self.field, starts) < INFINITY
-            self.roots = CellSet(self.terrain, starts if is_reached else ())
-            return 0
-        cdef const uint32_t[::1] cells = starts
-        cdef const double[::1] costs = start_costs
-        cdef Py_ssize_t count = 0, i
-        cdef double cost
-        if costs is not None and len(costs) != len(cells):
-            raise ValueError("each start needs a cost")
-        for i in range(len(cells)):
-            self.terrain.check(cells[i])
-            self.largest_start = max(self.largest_start, 0 if costs is None else fabs(costs[i]))
-        cdef uint32_t* roots = <uint32_t*>uninitialized(len(cells), sizeof(uint32_t))
-        for i in range(len(cells)):
-            cost, roots[count] = 0 if costs is None else costs[i], cells[i]
-            cost -= TIGHT_TOLERANCE * self.largest_start
-            count += cost <= cost_at(&self.field, cells[i]) < INFINITY
-        self.roots = adopt_cells(self.terrain, roots, count)
-        return 0
-
     cdef int prepare(self) except -1:
         require_neighborhoods(self.terrain)
         if self.is_flat and self.steps == NULL:
-            self.count_steps(self.roots.cells.sorted, self.roots.cells.count, False)
+            self.count_steps(self.roots, False)
         return 0
 
-    cdef int count_steps(self, const uint32_t* first, Py_ssize_t count, bint downhill) except -1:
-        """A breadth-first search along tight steps, from some cells."""
-        cdef Py_ssize_t room = self.terrain.size if self.sweep is None else self.sweep.reached
-        cdef uint32_t* steps = blank_steps(self)
-        cdef uint32_t* queue = <uint32_t*>uninitialized(room + count, sizeof(uint32_t))
-        cdef Py_ssize_t done
-        cdef TightSteps tight
-        for done in range(count):
-            queue[done], steps[first[done]] = first[done], 1
-        done = 0
-        while done < count:
-            tight = tight_steps_of(&self.field, queue[done], downhill, self.largest_start)
-            while next_tight_step(&tight):
-                if not steps[tight.edges.neighbor]:
-                    steps[tight.edges.neighbor] = steps[queue[done]] + 1
-                    queue[count] = tight.edges.neighbor
-                    count += 1
-            done += 1
+    cdef int count_steps(self, CellSet first, bint downhill) except -1:
+        """Search breadth-first along tight steps, from some cells."""
+        cdef Py_ssize_t reached = self.terrain.size if self.store is None else self.store.reached, i
+        cdef uint32_t* steps
+        if self.store is not None:
+            steps = self.store.blank_steps()
+        else:
+            steps = self.own_steps = <uint32_t*>zeroed(self.terrain.size, sizeof(uint32_t))
+        cdef uint32_t* queue = <uint32_t*>uninitialized(reached + 1, sizeof(uint32_t))
+        cdef Flood flood = flood_over(self.field.view, downhill != self.field.backward, queue)
+        flood.admits, flood.context = is_tight_in, &self.field
+        for i in range(first.cells.count):
+            visit(&flood, steps, first.cells.sorted[i], 1)
+        spread(&flood, steps, reached)
         free(queue)
         self.steps = steps
         return 0
-
-    cdef bint leads_down(self, const TightSteps* steps) noexcept nogil:
-        """Whether a tight step also leads towards the cells from which steps were counted."""
-        if not self.is_flat:
-            return True
-        return 0 < self.steps[steps.edges.neighbor] < self.steps[steps.edges.cell]
 
     cdef Py_ssize_t parent_of(self, Py_ssize_t cell, uint64_t* ways) noexcept nogil:
         """The cell itself at a root, and -1 if it was not reached. `ways` gets a bit for the
@@ -133,14 +104,13 @@ cdef class ImplicitTree:
         ways[0] = 0
         if cost == INFINITY:
             return -1
-        if cost <= self.largest_start and is_listed(&self.roots.cells, cell):
+        if cost <= self.field.largest_start and is_listed(&self.roots.cells, cell):
             return cell
-        cdef TightSteps tight = tight_steps_of(&self.field, cell, True, self.largest_start)
+        cdef Edges edges
         cdef Step best = Step(cell, LINK, 0), step
-        while next_tight_step(&tight):
-            if not self.leads_down(&tight):
-                continue
-            step = Step(tight.edges.neighbor, tight.edges.direction, tight.edges.cost)
+        list_towards(&edges, &self.field, cell, True)
+        while next_way_down(self, &edges):
+            step = Step(edges.neighbor, edges.direction, cost_of(&edges))
             if step.direction != LINK:
                 ways[0] |= <uint64_t>1 << step.direction
             if best.neighbor == cell or looks_better(&self.field, cell, step, best):
@@ -148,14 +118,15 @@ cdef class ImplicitTree:
         return best.neighbor
 
     def read_parents(
-        self, const uint32_t[::1] cells, int32_t[::1] parents not None, uint8_t[::1] ways=None
+        self, const uint32_t[::1] cells, int32_t[::1] parents not None, bint with_ways
     ):
-        """Write the parent of each of these cells, or of every cell, and perhaps its ways."""
+        """Write the parent of each of these cells, or of every cell. It may return their ways."""
         cdef Py_ssize_t count = self.terrain.size if cells is None else len(cells), i
-        cdef int size = bytes_for_ways(&self.terrain.map)
+        cdef int size = bytes_for_ways(&self.terrain.map) if with_ways else 0
         cdef uint64_t found
-        if len(parents) != count or (ways is not None and len(ways) != count * size):
+        if len(parents) != count:
             raise ValueError("the arrays differ in length")
+        ways = PyBytes_FromStringAndSize(NULL, count * size)
         self.prepare()
         for i in range(count):
             if i % CELLS_BETWEEN_SIGNAL_CHECKS == 0:
@@ -163,15 +134,13 @@ cdef class ImplicitTree:
             if cells is not None:
                 self.terrain.check(cells[i])
             parents[i] = self.parent_of(i if cells is None else cells[i], &found)
-            if ways is not None:
-                write_ways(&ways[i * size], size, found)
+            write_ways(<uint8_t*>PyBytes_AS_STRING(ways) + i * size, size, found)
+        return ways
 
-    def listed(self, CellSet reached=None):
+    def listed(self, CellSet reached not None):
         """For a small field, as bytes: the cells that were reached, in order, with the cost, the
-        parent's position in that list and the ways of each. `reached` may give those cells."""
+        parent's position in that list and the ways of each."""
         self.prepare()
-        if reached is None:
-            reached = reached_cells(self.sweep)
         reached.check_fits(self.terrain)
         cdef Py_ssize_t count = reached.cells.count, i
         costs = PyBytes_FromStringAndSize(NULL, count * sizeof(double))
@@ -204,7 +173,7 @@ cdef class ImplicitTree:
 
     def route(self, long long expanded):
         """The `Result` of a sweep from one start that has goals."""
-        cdef Sweep sweep = self.sweep
+        cdef Sweep sweep = <Sweep?>self.store
         cdef Result result = new_result(FOUND, "sweep", expanded, self.terrain.version)
         if sweep.best == INFINITY or sweep.best > sweep.max_cost:
             result.ending = LIMIT if sweep.apply_limit() else UNREACHABLE
@@ -214,17 +183,16 @@ cdef class ImplicitTree:
         # With flat steps, counting from the goals covers only the cells of the cheapest routes.
         # The path is then read from the start, and otherwise from a goal.
         cdef CellSet goals = cheapest_goals(sweep, self.is_flat)
-        cdef Py_ssize_t cell = goals.cells.sorted[0], count = 0, i
+        cdef Py_ssize_t cell = goals.cells.sorted[0], count = 0, capacity = 0, i
         if self.is_flat:
-            self.count_steps(goals.cells.sorted, goals.cells.count, True)
+            self.count_steps(goals, True)
             cell = self.roots.cells.sorted[0]
         cdef Step* steps = NULL
         cdef XY* path = NULL
         cdef double* running_costs = NULL
         try:
             while True:
-                if not count & (count - 1):  # at each power of two
-                    steps = <Step*>resized(steps, 2 * count + 1, sizeof(Step))
+                reserve(&steps, &capacity, count + 1, sizeof(Step))
                 steps[count] = first_step(self, cell)
                 if steps[count].neighbor == cell:
                     break
@@ -244,6 +212,10 @@ cdef class ImplicitTree:
         return result
 
 
+cdef bint is_tight_in(const void* field, const Edges* edges) noexcept nogil:
+    return is_tight(<const CostField*>field, edges)
+
+
 cdef double cost_in_tree(void* tree, Py_ssize_t cell) noexcept nogil:
     return cost_at(&(<ImplicitTree>tree).field, cell)
 
@@ -254,12 +226,20 @@ cdef uint64_t ways_in_tree(void* tree, Py_ssize_t cell) noexcept nogil:
     return ways
 
 
+cdef inline bint next_way_down(ImplicitTree tree, Edges* edges) noexcept nogil:
+    """Come to the next tight edge that leads towards the cells from which steps were counted."""
+    while next_tight_edge(&tree.field, edges):
+        if not tree.is_flat or 0 < tree.steps[edges.neighbor] < tree.steps[edges.cell]:
+            return True
+    return False
+
+
 cdef inline Step first_step(ImplicitTree tree, Py_ssize_t cell) noexcept:
     """The first tight step on the way that `route` reads, or one that stays put at its end."""
-    cdef TightSteps tight = tight_steps_of(&tree.field, cell, not tree.is_flat, 0)
-    while next_tight_step(&tight):
-        if tree.leads_down(&tight):
-            return Step(tight.edges.neighbor, tight.edges.direction, tight.edges.cost)
+    cdef Edges edges
+    list_towards(&edges, &tree.field, cell, not tree.is_flat)
+    if next_way_down(tree, &edges):
+        return Step(edges.neighbor, edges.direction, cost_of(&edges))
     return Step(cell, LINK, 0)
 
 
@@ -305,39 +285,16 @@ cdef inline bint stays_tight(
     return length * step.cost * BELOW_ANY_TIE <= field.costs[cell] - cost_at(field, end)
 
 
-cdef uint32_t* blank_steps(ImplicitTree tree) except NULL:
-    """An array that is 0 at every cell that was reached. A short search borrows one."""
-    if tree.sweep is None:
-        tree.own_steps = <uint32_t*>zeroed(tree.terrain.size, sizeof(uint32_t))
-        return tree.own_steps
-    if tree.sweep.memory.steps == NULL:
-        tree.sweep.memory.steps = <uint32_t*>uninitialized(tree.terrain.size, sizeof(uint32_t))
-    cdef uint32_t* steps = tree.sweep.memory.steps
-    cdef Py_ssize_t i, x, y, width = tree.terrain.map.width
-    cdef Box area
-    for i in range(tree.sweep.touched_count):
-        area = area_of(&tree.field, tree.sweep.memory.touched[i])
-        for y in range(area.top, area.bottom + 1):
-            for x in range(area.left, area.right + 1):
-                steps[y * width + x] = 0
-    return steps
-
-
-cdef CellSet reached_cells(Sweep sweep):
-    if sweep is None:
-        raise ValueError("a whole array of costs is not listed")
-    cdef uint32_t* cells = <uint32_t*>uninitialized(sweep.reached + 1, sizeof(uint32_t))
-    cdef Py_ssize_t count = 0, width = sweep.terrain.map.width, i, x, y
-    cdef Box area
-    for i in range(sweep.touched_count):
-        if not sweep.field.blocks[sweep.memory.touched[i]].filled:
-            continue
-        area = area_of(&sweep.field, sweep.memory.touched[i])
-        for y in range(area.top, area.bottom + 1):
-            for x in range(area.left, area.right + 1):
-                cells[count] = y * width + x
-                count += sweep.field.costs[y * width + x] < INFINITY
-    return adopt_cells(sweep.terrain, cells, count)
+cdef CellSet roots_among(ImplicitTree tree, const Starts* starts):
+    """A source is a root unless it is a wall, or another source reaches it for less than its
+    starting cost."""
+    cdef uint32_t* roots = <uint32_t*>uninitialized(starts.count, sizeof(uint32_t))
+    cdef double slack = TIGHT_TOLERANCE * starts.largest
+    cdef Py_ssize_t count = 0, i
+    for i in range(starts.count):
+        roots[count] = starts.cells[i]
+        count += starting_cost(starts, i) - slack <= cost_at(&tree.field, roots[count]) < INFINITY
+    return adopt_cells(tree.terrain, roots, count)
 
 
 cdef CellSet cheapest_goals(Sweep sweep, bint with_ties):

@@ -16,10 +16,11 @@ from ..._core.map.terrain import Terrain
 from ..._core.search.batch import Batch
 from ..._core.search.query import Query
 from ..._core.search.result import Ending, Result
+from ..._core.search.run import EXPANSIONS_BEFORE_SWEEPS
 from ..._map.editing import costs_of
 from ...route import too_dear
-from ..algorithms import choose_algorithm
-from ..solving import EXPANSIONS_BEFORE_SWEEPS, solve, sweeps_would_pay
+from ..algorithms import choose_algorithm, sweeps_would_pay
+from ..solving import solve
 from ..tree import field_query, grow_tree
 
 Pairs = NDArray[np.uint32]  # n x 2 indices: a start and a goal

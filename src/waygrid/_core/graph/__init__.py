@@ -1,0 +1,1 @@
+"""The plain searches, on the iterator of map/edges.pxd. Nothing here knows of coordinates."""

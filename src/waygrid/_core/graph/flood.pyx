@@ -1,0 +1,120 @@
+"""Flood fills that take time for the cells that they reach alone, however large the map is."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport free
+
+from ..base.memory cimport copied, uninitialized, zeroed
+from ..map.cell_set cimport CellSet, adopt_cells
+from ..map.components cimport Components, components_of
+from ..map.edges cimport is_two_way
+from ..map.map cimport Map
+from ..map.neighborhoods cimport require_neighborhoods
+from ..map.overlay cimport Overlay, view_through
+from ..map.pool cimport Pooled, lend, take_spare
+from ..map.ranges cimport has_plain_ranges, plain_range, with_touching_steps
+from ..map.terrain cimport Terrain
+from ..map.view cimport is_open, plain_view
+from .breadth_first cimport Flood, flood_over, spread, visit
+
+cdef enum:
+    CELLS_PER_SLICE = 1 << 18  # between checks for Ctrl-C
+
+
+cdef class FloodMemory(Pooled):
+    cdef uint8_t* seen  # all 0 between uses
+    cdef uint32_t* queue
+
+    def __cinit__(self, Py_ssize_t size):
+        self.seen = <uint8_t*>zeroed(size, sizeof(uint8_t))
+        self.queue = <uint32_t*>uninitialized(size + 1, sizeof(uint32_t))
+
+    def __dealloc__(self):
+        free(self.seen)
+        free(self.queue)
+
+    cdef int put_away(self, const Flood* flood) except -1:
+        cdef Py_ssize_t i
+        for i in range(flood.tail):
+            self.seen[flood.queue[i]] = 0
+        return self.give_back()
+
+
+def is_cut_off(
+    Terrain terrain not None,
+    Overlay overlay,
+    Py_ssize_t start,
+    CellSet goals not None,
+    Py_ssize_t budget,
+):
+    """Whether a flood back from the goals runs out of cells within its budget, short of the start.
+    It passes through dead ends, so it can only prove that there is no route."""
+    terrain.check(start)
+    if overlay is not None and overlay.size != terrain.size:
+        raise ValueError("the overlay belongs to a map of another size")
+    require_neighborhoods(terrain)
+    cdef Flood flood = flood_over(view_through(&terrain.map, overlay), True, NULL)
+    cdef FloodMemory memory = begin(terrain, &flood, goals)
+    cdef bint is_apart = spread(&flood, memory.seen, budget) and not memory.seen[start]
+    memory.put_away(&flood)
+    return is_apart
+
+
+def label_component(Terrain terrain not None, CellSet cells not None, Py_ssize_t budget):
+    """Give a new label to all that is connected to these cells, unless that is more cells than
+    `budget`: see map/components.pyx. Returns whether it did."""
+    require_neighborhoods(terrain)
+    cdef Flood flood = flood_over(plain_view(&terrain.map), False, NULL), back
+    cdef FloodMemory memory = begin(terrain, &flood, cells)
+    cdef Py_ssize_t until, i
+    while flood.head < flood.tail <= budget:
+        PyErr_CheckSignals()
+        back, until = flood, min(budget, flood.head + CELLS_PER_SLICE)
+        with nogil:
+            spread(&flood, memory.seen, until)
+            if not is_two_way(flood.view.map):  # expand the same cells against the steps too
+                back.backward, back.tail = True, flood.tail
+                spread(&back, memory.seen, flood.head)
+                flood.tail = back.tail
+    cdef Components components
+    if flood.tail <= budget:
+        components = components_of(terrain)
+        components.last_label += 1
+        for i in range(flood.tail):
+            components.labels[flood.queue[i]] = components.last_label
+    memory.put_away(&flood)
+    return flood.tail <= budget
+
+
+def in_range(Terrain terrain not None, CellSet cells not None, Py_ssize_t reach):
+    """The set of cells at most `reach` steps from any of these, walls or no. The steps are those
+    to the cells that touch: 4, 6 or 8 of them, as the moves go."""
+    cells.check_fits(terrain)
+    if cells.cells.count == 1 and has_plain_ranges(&terrain.map):
+        return plain_range(terrain, cells.cells.sorted[0], reach)
+    cdef Map map = with_touching_steps(&terrain.map)
+    cdef Flood flood = flood_over(plain_view(&map), False, NULL)
+    flood.by_definition = flood.through_walls = True
+    cdef FloodMemory memory = begin(terrain, &flood, cells)
+    while reach > 0 and not spread(&flood, memory.seen, flood.tail):  # one ring at a time
+        reach -= 1
+    found = adopt_cells(
+        terrain, <uint32_t*>copied(flood.queue, flood.tail, sizeof(uint32_t)), flood.tail
+    )
+    memory.put_away(&flood)
+    return found
+
+
+cdef FloodMemory begin(Terrain terrain, Flood* flood, CellSet cells):
+    """Borrow the arrays, and queue the cells. After an error the memory is simply dropped."""
+    cells.check_fits(terrain)
+    cdef FloodMemory memory = take_spare(terrain, FloodMemory)
+    cdef Py_ssize_t i
+    if memory is None:
+        memory = FloodMemory(terrain.size)
+    lend(terrain, memory)
+    flood.queue = memory.queue
+    for i in range(cells.cells.count):
+        if flood.through_walls or is_open(flood.view, cells.cells.sorted[i]):
+            visit(flood, memory.seen, cells.cells.sorted[i], 1)
+    return memory

@@ -1,0 +1,188 @@
+"""Holds the costs of one query while an engine works them out: see costs.pxd."""
+
+cimport cython
+from cpython.buffer cimport PyBuffer_FillInfo
+from libc.math cimport INFINITY
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from ..base.memory cimport advise_huge_pages, uninitialized, zeroed
+from ..frontier.frontier cimport release_frontier
+from ..map.cell_set cimport adopt_cells
+from ..map.map cimport box_round
+from ..map.overlay cimport view_through
+from ..map.pool cimport lend, take_spare
+from ..relax.rounding cimport with_allowance
+from ..relax.state cimport State, is_reached
+from ..search.run cimport Run
+from .costs cimport area_of, block_at, block_of, blocks_in, drop_above
+from .rows cimport SIDE
+
+
+cdef class CostArray:
+    """A cost for each cell. As a buffer, it is their bytes."""
+
+    def __cinit__(self, unsigned size):
+        self.costs, self.size = <double*>uninitialized(size, sizeof(double)), size
+        advise_huge_pages(self.costs, size * sizeof(double))
+
+    def __dealloc__(self):
+        free(self.costs)
+
+    def __getbuffer__(self, Py_buffer* view, int flags):
+        PyBuffer_FillInfo(view, self, self.costs, self.size * sizeof(double), True, flags)
+
+
+cdef class StoreMemory(Pooled):
+    def __cinit__(self, unsigned block_count):
+        self.blocks = <BlockState*>zeroed(block_count, sizeof(BlockState))
+        self.touched = <uint32_t*>uninitialized(block_count, sizeof(uint32_t))
+
+    def __dealloc__(self):
+        free(self.blocks)
+        free(self.touched)
+        free(self.steps)
+        release_frontier(&self.frontier)
+
+
+@cython.no_gc_clear
+cdef class CostStore:
+    """Turns must be free. `reached` is the number of cells that have a cost."""
+
+    def __cinit__(self, Terrain terrain not None, Query query not None):
+        if query.turn_cost:
+            raise ValueError("one cost for each cell says nothing of headings")
+        query.check_fits(terrain)
+        self.terrain, self.query, self.overlay = terrain, query, query.overlay
+        self.max_cost = with_allowance(query.max_cost)
+
+        cdef Py_ssize_t across = blocks_in(terrain.map.width), down = blocks_in(terrain.map.height)
+        cdef StoreMemory memory = take_spare(terrain, StoreMemory)
+        if memory is None:
+            memory = StoreMemory(across * down)
+        lend(terrain, memory)
+        if memory.array is None:
+            memory.array = CostArray(terrain.size)
+        self.memory = memory
+        self.field.view = view_through(&terrain.map, self.overlay)
+        self.field.backward = query.backward
+        self.field.has_dead_ends = self.overlay is not None and self.overlay.dead_ends is not None
+        self.field.costs, self.field.blocks = memory.array.costs, memory.blocks
+        self.field.blocks_across, self.field.blocks_down = across, down
+
+    def __dealloc__(self):
+        cdef Py_ssize_t i
+        if self.memory is not None:
+            for i in range(self.touched_count):
+                memset(&self.memory.blocks[self.memory.touched[i]], 0, sizeof(BlockState))
+            self.memory.give_back()
+
+    cdef int check_idle(self) except -1:
+        if self.workers or self.memory.array is None:
+            raise RuntimeError("the search is running, or is over")
+        return 0
+
+    cdef void touch(self, Py_ssize_t block) noexcept nogil:
+        if not self.field.blocks[block].listed:
+            self.field.blocks[block].listed = True
+            self.memory.touched[self.touched_count] = block
+            self.touched_count += 1
+
+    cdef void fill(self, Py_ssize_t block) noexcept nogil:
+        if self.field.blocks[block].filled:
+            return
+        self.touch(block)
+        cdef Box area = area_of(&self.field, block)
+        cdef Py_ssize_t x, y
+        cdef double* row
+        for y in range(area.top, area.bottom + 1):
+            row = self.field.costs + y * self.field.view.map.width
+            for x in range(area.left, area.right + 1):
+                row[x] = INFINITY
+        self.field.blocks[block].filled = True
+
+    cdef Box fill_round(self, Py_ssize_t cell, Py_ssize_t reach) noexcept:
+        """Fill the area within so many steps of a cell, and return it."""
+        cdef Box area = box_round(self.field.view.map, cell, reach)
+        cdef Py_ssize_t x, y
+        for y in range(area.top // SIDE, area.bottom // SIDE + 1):
+            for x in range(area.left // SIDE, area.right // SIDE + 1):
+                self.fill(block_at(&self.field, x * SIDE, y * SIDE))
+        return area
+
+    def fill_rest(self):
+        """Fill all the blocks that are not, as a whole field needs."""
+        self.check_idle()
+        cdef Py_ssize_t block
+        self.workers = 1
+        with nogil:
+            for block in range(self.field.blocks_across * self.field.blocks_down):
+                self.fill(block)
+        self.workers = 0
+
+    def take_over_from(self, Run run not None, double shift):
+        """Replace the costs by those of a search loop that has run to its end, plus `shift`."""
+        self.check_idle()
+        run.check_terrain(self.terrain)
+        cdef const State* s = &run.state
+        cdef Py_ssize_t count = s.next_generation - s.first_generation, i, cell
+        cdef bint is_listed = count <= s.reached_capacity
+        if not is_listed:
+            self.fill_rest()
+        self.reached, self.hit_max_cost = 0, s.hit_max_cost
+        for i in range(count if is_listed else self.terrain.size):
+            cell = s.reached[i] if is_listed else i
+            if is_listed:
+                self.fill(block_of(&self.field, cell))
+            if is_reached(s, cell):
+                self.field.costs[cell] = s.nodes[cell].cost + shift
+
+    def apply_limit(self):
+        """Once the work is done, drop the costs that are above `max_cost`, and count the rest.
+        Returns whether the limit has cut anything off."""
+        self.check_idle()
+        cdef Py_ssize_t i, block
+        cdef bint is_cut = self.hit_max_cost
+        cdef Box area
+        if self.max_cost == INFINITY and self.reached:
+            return False
+        self.reached = 0
+        for i in range(self.touched_count):
+            block = self.memory.touched[i]
+            if self.field.blocks[block].filled:
+                area = area_of(&self.field, block)
+                self.reached += drop_above(&self.field, area, self.max_cost, &is_cut, NULL)
+        return is_cut
+
+    def reached_cells(self):
+        """The set of the cells that have a cost, after `apply_limit`."""
+        self.check_idle()
+        cdef uint32_t* cells = <uint32_t*>uninitialized(self.reached + 1, sizeof(uint32_t))
+        cdef Py_ssize_t count = 0, i, block
+        cdef bint is_cut = False
+        cdef Box area
+        for i in range(self.touched_count):
+            block = self.memory.touched[i]
+            if self.field.blocks[block].filled:
+                area = area_of(&self.field, block)
+                count += drop_above(&self.field, area, INFINITY, &is_cut, cells + count)
+        return adopt_cells(self.terrain, cells, count)
+
+    cdef uint32_t* blank_steps(self) except NULL:
+        """An array that is 0 at every cell that was reached, in time for those alone."""
+        if self.memory.steps == NULL:
+            self.memory.steps = <uint32_t*>zeroed(self.terrain.size, sizeof(uint32_t))
+        cdef Py_ssize_t i, x, y
+        cdef Box area
+        for i in range(self.touched_count):
+            area = area_of(&self.field, self.memory.touched[i])
+            for y in range(area.top, area.bottom + 1):
+                for x in range(area.left, area.right + 1):
+                    self.memory.steps[y * self.terrain.map.width + x] = 0
+        return self.memory.steps
+
+    def keep_costs(self):
+        """Hand over the whole array of costs. The store is of no more use."""
+        self.fill_rest()
+        array, self.memory.array = self.memory.array, None
+        return array
