@@ -72,6 +72,7 @@ nav:
       - api.md
       - algorithms.md
       - performance.md
+      - performance-maps.md
       - CHANGELOG.md
   - Develop:
       - architecture.md

@@ -1,9 +1,9 @@
-"""Runs the benchmarks, prints their tables, and writes them into docs/performance.md."""
+"""Runs the benchmarks, prints their tables, and writes them into the docs."""
 
 import os
 import platform
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,14 +23,17 @@ from . import (
     on_disk,
     options,
     page,
+    pages,
     race,
     scale,
     startup,
+    suite,
+    summary,
     terrain,
     walkers,
 )
 from .chart import chart
-from .report import PAGE, publish
+from .running import Part, run, show
 
 _ROWS = 30
 _PARTS = (
@@ -59,6 +62,7 @@ _PARTS = (
     "grass",
     "startup",
     "page",
+    "summary",
 )
 _PEERS = "pyastar2d w9-pathfinding pymapf nano-astar tcod dijkstra3d pathfinding scikit-image numpy"
 
@@ -69,19 +73,29 @@ _PEERS = "pyastar2d w9-pathfinding pymapf nano-astar tcod dijkstra3d pathfinding
 @click.option("--only", type=click.Choice(_PARTS), multiple=True, default=_PARTS)
 def main(maps: Path | None, rows: int, only: tuple[str, ...]) -> None:
     """MAPS is a folder of Moving AI maps, each with its .map.scen. Without it the maps are
-    generated, and the page is left as it is."""
+    generated, and the docs are left as they are."""
     publishing = maps is not None and rows == _ROWS
+    if maps is not None:
+        try:
+            suite.map_files(maps)
+        except wg.WaygridError as error:
+            raise click.ClickException(str(error)) from error
 
     def races() -> Iterator[str]:
         results = []
         for result in race.race(maps, rows):
             print(f"{result.name}, {result.moves} moves: {result.lead:.1f}x", file=sys.stderr)
             results.append(result)
+        show("race-maps", race.by_map(results), publishing)
         if publishing:
-            PAGE.with_suffix(".svg").write_text(chart(results), "utf-8")
-        return race.tables(results)
+            pages.CHART.write_text(chart(results), "utf-8")
+        return race.by_group(results)
 
-    parts: dict[str, Callable[[], Iterator[str]]] = {
+    def summaries() -> Iterator[str]:
+        show("headline", summary.headline(), publishing)
+        return summary.opening()
+
+    parts: dict[str, Part] = {
         "machine": _machine,
         "race": races,
         "duels": lambda: duels.measure(maps, rows),
@@ -108,15 +122,14 @@ def main(maps: Path | None, rows: int, only: tuple[str, ...]) -> None:
         "grass": terrain.grass,
         "startup": startup.measure,
         "page": lambda: page.measure(maps),
+        "summary": summaries,
     }
-    for name in ("machine", *only):
-        try:
-            text = "\n".join(parts[name]())
-        except wg.WaygridError as error:
-            raise click.ClickException(str(error)) from error
-        print(f"\n## {name}\n\n{text}", flush=True)
-        if publishing:
-            publish(name, text)
+    # The summary is read from the pages, so it comes last, and whenever they are written.
+    names = ["machine", *(name for name in only if name != "summary")]
+    if publishing:
+        names.append("summary")
+    if failed := run({name: parts[name] for name in names}, publishing):
+        raise click.ClickException(f"these parts failed: {', '.join(failed)}")
 
 
 def _machine() -> Iterator[str]:

@@ -54,7 +54,7 @@ def race(maps: Path | None, rows: int) -> Iterator[Result]:
                 yield _race_on(kind, course)
 
 
-def tables(results: list[Result]) -> Iterator[str]:
+def by_group(results: list[Result]) -> Iterator[str]:
     yield table_head(
         "Maps", "Moves", "Lead", "Least", "Over exact peers", "Least", "After `prepare()`", "Least"
     )
@@ -71,7 +71,9 @@ def tables(results: list[Result]) -> Iterator[str]:
     behind = [f"{r.peer} on {r.name} with {r.moves} moves" for r in results if r.lead < 1]
     where = f"these maps: {'; '.join(behind)}" if behind else "none of the maps"
     yield f"\nA peer is ahead on {where}."
-    yield "\n![The lead on each map](performance.svg)\n"
+
+
+def by_map(results: list[Result]) -> Iterator[str]:
     yield table_head(
         "Map", "Moves", "Fastest peer", "Its time", "waygrid", "Lead", "Over exact peers",
         "Prepared", "Lead", "`prepare()`", "Pays after",
@@ -109,7 +111,7 @@ def _race_on(kind: str, course: Course) -> Result:
         best.append(seconds)
         exact.append(all(map(math.isclose, costs, optimal)))
     if not all(exact[:2]):
-        raise SystemExit(f"waygrid gave a wrong route on {course.name}")
+        raise RuntimeError(f"waygrid gave a wrong route on {course.name}")
 
     # Take turns, so that noise falls on all alike. One that is far behind need not run again.
     for _ in range(ROUNDS - 1):
@@ -125,10 +127,12 @@ def _lap(contender: Contender, course: Course, hopeless: float) -> tuple[float, 
     """The mean time for a route; infinity once it is sure to be over `hopeless`."""
     gc.disable()  # or one package's objects would slow the others down
     paths, began = [], time.perf_counter()
-    for start, goal in course.pairs:
-        paths.append(contender.solve(start, goal))
-        if hopeless < math.inf and time.perf_counter() - began > hopeless * len(course.pairs):
-            break
-    seconds = time.perf_counter() - began
-    gc.enable()
+    try:
+        for start, goal in course.pairs:
+            paths.append(contender.solve(start, goal))
+            if hopeless < math.inf and time.perf_counter() - began > hopeless * len(course.pairs):
+                break
+        seconds = time.perf_counter() - began
+    finally:
+        gc.enable()  # the other parts still run if this one fails
     return (seconds / len(paths), paths) if len(paths) == len(course.pairs) else (math.inf, [])

@@ -1,22 +1,7 @@
-"""Timing, Markdown tables, and their places in docs/performance.md."""
+"""Timing, and the cells and rows of Markdown tables."""
 
-import re
 import timeit
 from collections.abc import Callable, Iterable
-from pathlib import Path
-
-PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
-
-
-def publish(part: str, text: str) -> None:
-    """Replace what stands between the part's two marks."""
-    marks = rf"(<!-- {part} -->\n).*?(<!-- /{part} -->)"
-    page, found = re.subn(
-        marks, lambda old: f"{old[1]}{text}\n{old[2]}", PAGE.read_text("utf-8"), flags=re.DOTALL
-    )
-    if not found:
-        raise LookupError(f"{PAGE} has no place for {part}")
-    PAGE.write_text(page, "utf-8")
 
 
 def times(ratio: float) -> str:

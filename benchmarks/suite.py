@@ -32,12 +32,16 @@ class Course(NamedTuple):
     pairs: list[tuple[Cell, Cell]]
 
 
-def from_folder(folder: Path, moves: int, rows: int) -> Iterator[Course]:
-    """Rows evenly spread from each scenario's shortest route to its longest."""
+def map_files(folder: Path) -> list[Path]:
     paths = [path for path in sorted(folder.glob("*.map")) if path.stem not in LEFT_OUT]
     if not paths:
         raise wg.WaygridError(f"there are no .map files in {folder}")
-    return (_from_file(path, moves, rows) for path in paths)
+    return paths
+
+
+def from_folder(folder: Path, moves: int, rows: int) -> Iterator[Course]:
+    """Rows evenly spread from each scenario's shortest route to its longest."""
+    return (_from_file(path, moves, rows) for path in map_files(folder))
 
 
 def _from_file(path: Path, moves: int, rows: int) -> Course:
