@@ -46,34 +46,40 @@ plugins:
             show_source: false
 
 nav:
-  - Home: index.md
-  - Learn:
-      - tutorial.md
+  - Start here:
+      - What waygrid is for: index.md
+      - first-map.md
       - guide.md
+      - which-call.md
+  - Recipes for games:
       - cookbook.md
-      - playground.md
-  - Use:
-      - movement.md
+      - games.md
       - walkers.md
+  - Recipes for robots:
+      - robots.md
+  - For games and robots:
       - any-angle.md
       - navigator.md
       - crowds.md
-      - command-line.md
-      - output.md
-  - Maps:
-      - files.md
-      - games.md
-      - robots.md
+  - Recipes for GIS:
       - gis.md
       - large-rasters.md
+  - For teaching:
+      - tutorial.md
+      - playground.md
+  - Reference:
+      - options.md
+      - movement.md
+      - command-line.md
+      - api.md
+      - files.md
       - images.md
       - tables.md
-  - Reference:
-      - api.md
+      - output.md
       - algorithms.md
       - performance.md
       - performance-maps.md
       - CHANGELOG.md
-  - Develop:
+  - Working on waygrid:
       - architecture.md
       - CONTRIBUTING.md

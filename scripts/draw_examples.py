@@ -1,4 +1,4 @@
-"""Draws the pictures of the cookbook, and of the pages on robots and on walkers.
+"""Draws the pictures of the cookbook, and those that other pages export.
 
 It runs each page's own examples and draws their results, so a picture shows what its text does.
 """
@@ -23,7 +23,11 @@ from waygrid.render.scene import Scene
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
-EXPORTED = {"robots.md": "office.png", "walkers.md": "walkers.png"}  # by the page's own examples
+EXPORTED = {  # by the page's own examples
+    "first-map.md": ["marsh.png"],
+    "robots.md": ["office.png", "pillar.png"],
+    "walkers.md": ["walkers.png"],
+}
 
 ENEMY, MARKED = palette.ROUTE, "#e67e00"
 
@@ -81,7 +85,6 @@ def cookbook(page: SimpleNamespace) -> Iterator[tuple[str, Image.Image]]:
     yield "flee", annotated(level, "Paler is safer", page.flee, way, both)
 
     yield "looks", wg.draw({"line": page.line, "few_turns": page.road, "sprite": page.sprite})
-    yield "robot", wg.draw(page.drive)
 
 
 def main() -> None:
@@ -90,9 +93,10 @@ def main() -> None:
         image.save(DOCS / "cookbook" / f"{name}.png", optimize=True)
     with TemporaryDirectory() as folder, chdir(folder):  # the examples write files of their own
         copytree(ROOT / "examples" / "maps", "examples/maps")
-        for page, picture in EXPORTED.items():
+        for page, pictures in EXPORTED.items():
             run_page(page)
-            copy(picture, DOCS)
+            for picture in pictures:
+                copy(picture, DOCS)
 
 
 if __name__ == "__main__":
