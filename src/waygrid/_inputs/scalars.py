@@ -44,6 +44,13 @@ def real(value: object) -> float | None:
         return None
 
 
+def finite_numbers(values: Iterable[object]) -> list[float] | None:
+    """The values as floats, or None if any of them is not a finite number."""
+    numbers = [real(value) for value in values]
+    finite = [number for number in numbers if number is not None and math.isfinite(number)]
+    return finite if len(finite) == len(numbers) else None
+
+
 def count(value: object, name: str, least: int = 0) -> int:
     """Read a whole number from `least` up."""
     number = whole(value)

@@ -15,7 +15,7 @@ from .._inputs.costs import WALL, Costs, as_cost, check_size, numbers
 from .._inputs.scalars import count
 from ..errors import WaygridError, quote
 
-PERCENT_PER_COST = 10  # so a cell that is all but occupied costs about 11 free ones
+_PERCENT_PER_COST = 10  # so a cell that is all but occupied costs about 11 free ones
 _UNKNOWN = 255  # and -1, which is the same byte
 
 
@@ -68,7 +68,7 @@ class Reading(NamedTuple):
         least = -128 if self.kind == "costmap" else -1
         _check_range((values >= least) & ((values <= scale.lethal) | (values == _UNKNOWN)), values)
 
-        prices = 1 + np.arange(256) * (100 / scale.lethal) / PERCENT_PER_COST
+        prices = 1 + np.arange(256) * (100 / scale.lethal) / _PERCENT_PER_COST
         prices[first_wall:], prices[_UNKNOWN] = WALL, self.unknown
         levels = values.astype(np.uint8)  # -1 wraps round to 255
         is_unknown = levels == _UNKNOWN

@@ -18,12 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs.cells import Cell
-from .._inputs.scalars import count, real
+from .._inputs.scalars import count, finite_numbers, real
 from ..errors import WaygridError, quote
-from ..moves import Moves, as_moves
 from ..placement import Placement
-from .occupancy import Reading, as_values
-from .parts import GridParts
+from .occupancy import as_values
 
 _FLOAT32_ROUNDING = 2.0**-24  # the most that a float32 is off, as a share of its value
 _PRINTED = 1e-10  # the same for a number that was printed to 12 digits, as ROS 1 does
@@ -36,38 +34,6 @@ class Message(NamedTuple):
     values: NDArray[Any]
     placement: Placement | None
     corner: Cell | None
-
-
-def parts_of(
-    data: Any,
-    resolution: object,
-    origin: Any,
-    *,
-    width: object,
-    kind: object,
-    wall_from: object,
-    unknown: object,
-    moves: int | Moves,
-) -> GridParts:
-    """The grid of `Grid.from_occupancy`."""
-    rule, reading = as_moves(moves), Reading.checked(kind, wall_from, unknown)
-    if rule.layout:
-        raise WaygridError(f"the cells of a ROS map are squares, not {rule.kind}")
-    if (message := read(data)) is None:
-        placement, values = _placement(_side(resolution), *_pose(origin)), as_values(data, width)
-        reading = reading.settled_by(values)
-    elif message.placement is None:
-        raise WaygridError(
-            "this message is a patch, which has no resolution: make a grid from a whole message, "
-            "and give the patch to its update()"
-        )
-    elif not (resolution is None and origin is None and width is None):
-        raise WaygridError("a message has its own resolution, origin and width: leave them out")
-    else:
-        placement, values = message.placement, message.values
-        reading = reading._replace(kind=reading.kind or message.kind)
-    costs, is_unknown = reading.price(values)
-    return GridParts(costs, rule, placement=placement, unknown=is_unknown, occupancy=reading)
 
 
 def read(message: Any) -> Message | None:
@@ -88,6 +54,11 @@ def read(message: Any) -> Message | None:
             f"patch: this has {quote(list(message))}"
         )
     return None
+
+
+def placement_at(resolution: object, origin: Any) -> Placement:
+    """Place values that come without a message, by the same two fields."""
+    return _placement(_side(resolution), *_pose(origin))
 
 
 def as_decimal(value: float) -> float:
@@ -167,10 +138,7 @@ def _pose(origin: Any) -> list[float]:
 
 
 def _finite(terms: list[Any], origin: Any) -> list[float]:
-    numbers = [
-        real(as_decimal(float(term)) if isinstance(term, np.float32) else term) for term in terms
-    ]
-    finite = [number for number in numbers if number is not None and math.isfinite(number)]
-    if len(finite) != len(terms):
+    exact = (as_decimal(float(term)) if isinstance(term, np.float32) else term for term in terms)
+    if not (finite := finite_numbers(exact)):
         raise WaygridError(f"the origin must be (x, y), (x, y, yaw) or a Pose, not {quote(origin)}")
     return finite

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .._grid_access import grid_from
 from .._inputs.costs import WALL
-from .._map.occupancy import PERCENT_PER_COST, Reading
+from .._map.occupancy import Reading
 from .._map.parts import GridParts
 from .._map.ros_messages import as_decimal
 from ..errors import WaygridError, quote
@@ -66,11 +66,7 @@ def read(request: Request) -> Grid:
     is_thresholded = mode == "trinary" or (mode == "scale" and np.isin(greys, _SAVED_GREYS).all())
     if is_thresholded and occupancy[_UNEXPLORED] == _FREE:
         occupancy[_UNEXPLORED] = _UNKNOWN
-    prices = np.select(
-        [occupancy == _UNKNOWN, occupancy == _OCCUPIED],
-        [unknown, WALL],
-        1 + occupancy / PERCENT_PER_COST,
-    )
+    prices, _ = Reading("occupancy", wall_from=_OCCUPIED, unknown=unknown).price(occupancy)
     costs, is_unknown = prices[greys], (occupancy == _UNKNOWN)[greys]
     if mode != "raw" and (alpha := pixels.opacities(image)) is not None:
         costs[alpha < 255], is_unknown[alpha < 255] = unknown, True
@@ -82,11 +78,10 @@ def read(request: Request) -> Grid:
     cos, sin = resolution * math.cos(yaw), resolution * math.sin(yaw)
     top = x - sin * image.height, y + cos * image.height
     placement = Placement((cos, sin, top[0], sin, -cos, top[1]), "metres")
-    parts = GridParts(costs, request.rule(Moves(8)), placement=placement)
+    moves, unmapped = request.rule(Moves(8)), is_unknown if is_unknown.any() else None
     reading = Reading("occupancy", unknown=unknown)  # for the messages that `update` may be given
-    return grid_from(
-        parts._replace(unknown=is_unknown if is_unknown.any() else None, occupancy=reading)
-    )
+    parts = GridParts(costs, moves, placement=placement, unknown=unmapped, occupancy=reading)
+    return grid_from(parts)
 
 
 def _occupancy(fields: dict[str, Any], mode: str) -> NDArray[Any]:
@@ -103,7 +98,7 @@ def _occupancy(fields: dict[str, Any], mode: str) -> NDArray[Any]:
     between: Any = _UNKNOWN
     if mode == "scale" and free < occupied:
         between = np.floor((share - free) / (occupied - free) * 100 + 0.5)
-    return np.select([share <= free, share >= occupied], [_FREE, _OCCUPIED], between)
+    return np.select([share <= free, share >= occupied], [_FREE, _OCCUPIED], between).astype(int)
 
 
 def _negate(fields: dict[str, Any]) -> bool:

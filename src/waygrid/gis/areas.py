@@ -11,7 +11,7 @@ import numpy as np
 
 from .._geodesy import geo
 from .._inputs.costs import Costs
-from .._inputs.scalars import is_many, real
+from .._inputs.scalars import finite_numbers, is_many
 from .._map.geometries import outlines
 from ..errors import WaygridError, quote
 from ..field import Field
@@ -67,8 +67,6 @@ def as_surface(array: Any, grid: Grid | None) -> Costs:
 
 
 def _as_levels(levels: Any) -> list[float]:
-    numbers = [real(level) for level in (levels if is_many(levels) else [levels])]
-    finite = [number for number in numbers if number is not None and np.isfinite(number)]
-    if not finite or len(finite) < len(numbers):
+    if not (finite := finite_numbers(levels if is_many(levels) else [levels])):
         raise WaygridError(f"the levels must be one or more finite numbers, not {quote(levels)}")
     return sorted(set(finite), reverse=True)
