@@ -7,6 +7,7 @@ the top left corner of cell (0, 0) is the origin. An affine transform takes it t
 
 import math
 from collections.abc import Callable, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias, TypeVar
 
@@ -16,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._geodesy import distortion, geo
 from ._geodesy.geo import WGS84
 from ._inputs.cells import Cell
-from ._inputs.scalars import real, refuse_arrays
+from ._inputs.scalars import finite_numbers, refuse_arrays
 from .errors import WaygridError, quote
 
 Point: TypeAlias = tuple[float, float]
@@ -138,7 +139,7 @@ class Placement:
         self._check()
         if is_projected and self.surface == "plane":
             # Until there is a map, the first cell stands for it.
-            chosen, column = distortion.choose_surface(self, np.ones((1, 1), np.bool_))
+            chosen, column = distortion.choose_surface(self, [(0, 0)])
             vars(self).update(surface=chosen, scale_column=column, _needs_fitting=True)
 
     @property
@@ -234,7 +235,12 @@ class Placement:
         Raises:
             WaygridError: If there is no such placement, or the map reaches past a pole.
         """
-        return fitted_to(self, len(costs), lambda: np.isfinite(costs))
+
+        def sample() -> list[Cell]:
+            is_open = np.isfinite(costs)
+            return distortion.sample(np.asarray(is_open.any(axis=1)), lambda y: is_open[y])
+
+        return fitted_to(self, len(costs), sample)
 
     def columns_round_globe(self, width: int, height: int) -> int | None:
         """Find out whether a map's rows go all the way round the Earth.
@@ -389,9 +395,7 @@ class Placement:
         return degree * np.cos(latitude), degree * (1 - eccentricity2) / bulge
 
 
-def fitted_to(
-    placement: Fitted, height: int, open_cells: Callable[[], distortion.OpenCells]
-) -> Fitted:
+def fitted_to(placement: Fitted, height: int, sample: Callable[[], list[Cell]]) -> Fitted:
     """`Placement.fitted`, for a map that need not be in memory."""
     if placement.surface == "ellipsoid" and placement.crs is not None:
         latitudes = placement.to_world([(0, 0), (0, height - 1)])[:, 1] * placement.unit_size
@@ -402,7 +406,7 @@ def fitted_to(
             )
     if not placement._needs_fitting:
         return placement
-    surface, column = distortion.choose_surface(placement, open_cells())
+    surface, column = distortion.choose_surface(placement, sample())
     return replace(placement, surface=surface, scale_column=column)
 
 
@@ -424,12 +428,8 @@ def may_be_degrees(transform: Sequence[float], width: int, height: int) -> bool:
 
 
 def _finite(values: Any, length: int, what: str) -> tuple[float, ...]:
-    try:
-        if not isinstance(values, (str, bytes, Set, Mapping)) and len(values) == length:
-            numbers = [real(value) for value in values]
-            finite = tuple(n for n in numbers if n is not None and math.isfinite(n))
-            if len(finite) == length:
-                return finite
-    except TypeError:
-        pass
+    with suppress(TypeError):  # it has no length
+        is_listed = not isinstance(values, (str, bytes, Set, Mapping)) and len(values) == length
+        if is_listed and (numbers := finite_numbers(values)):
+            return tuple(numbers)
     raise WaygridError(f"{what} must be {length} finite numbers, not {quote(values)}")

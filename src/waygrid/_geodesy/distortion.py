@@ -7,6 +7,7 @@ that is near enough, otherwise row by row, and is refused where neither is near 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
@@ -32,14 +33,8 @@ class Placed(Protocol):
     def from_lattice(self, u: Any, v: Any, /) -> NDArray[np.float64]: ...
 
 
-class OpenCells(Protocol):
-    """What this module needs of a `[y, x]` mask of open cells. It reads only a few of the rows."""
-
-    def any(self, *, axis: int) -> Any: ...
-    def __getitem__(self, row: int, /) -> Any: ...
-
-
 Numbers = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 MAX_SCALE_ERROR = 0.05  # the share of its true length by which a step's length may be wrong
 
@@ -74,13 +69,9 @@ def lengths_by_row(placement: Placed, steps: Numbers, height: int) -> Numbers:
 
 
 @np.errstate(all="ignore")  # a damaged file may give cells any size
-def choose_surface(placement: Placed, is_open: OpenCells) -> tuple[str, float]:
-    """Return the `surface` and `scale_column` that measure the open cells of a map well enough.
-
-    Walls do not count, because a raster's corners are often nodata far from the area that its
-    projection was made for.
-    """
-    u, v = _sample(is_open)
+def choose_surface(placement: Placed, cells: list[tuple[int, int]]) -> tuple[str, float]:
+    """Return the `surface` and `scale_column` that measure some cells of a map well enough."""
+    u, v = np.array(cells).T + 0.5
     true = _lengths(_cell_sides(placement, u, v))
     plane_error = _worst_error(_lengths(_plane_sides(placement)), true)
     if plane_error <= MAX_SCALE_ERROR:
@@ -97,18 +88,20 @@ def choose_surface(placement: Placed, is_open: OpenCells) -> tuple[str, float]:
     )
 
 
-def _sample(is_open: OpenCells) -> tuple[Numbers, Numbers]:
-    """Return the centres of evenly spread open cells, the outermost of each row among them."""
+def sample(has_open: Mask, open_in: Callable[[int], Mask]) -> list[tuple[int, int]]:
+    """Return evenly spread open cells, the outermost of each row among them.
 
-    def spread(flags: Any, count: int) -> NDArray[np.intp]:
+    `has_open` marks the rows that have any, and `open_in(y)` those of one row. Walls do not count,
+    because a raster's corners are often nodata far from the area that its projection was made for.
+    """
+
+    def spread(flags: Mask, count: int) -> list[int]:
         indices = np.flatnonzero(flags)
         picks = np.linspace(0, len(indices) - 1, min(count, len(indices))).astype(np.intp)
-        return indices[picks]
+        return [int(index) for index in indices[picks]]
 
-    rows = spread(is_open.any(axis=1), _SAMPLED_ROWS)
-    cells = [(x, y) for y in rows for x in spread(is_open[y], _SAMPLED_COLUMNS)]
-    u, v = np.array(cells or [(0, 0)]).T + 0.5
-    return u, v
+    rows = spread(has_open, _SAMPLED_ROWS)
+    return [(x, y) for y in rows for x in spread(open_in(y), _SAMPLED_COLUMNS)] or [(0, 0)]
 
 
 def _cell_sides(placement: Placed, u: Numbers, v: Numbers) -> Numbers:

@@ -5,6 +5,9 @@ The libraries of the geo extra are optional and slow to import, so every use of 
 
 import math
 import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -56,6 +59,15 @@ def rasterio() -> Any:
     """Import rasterio with its `warp` module."""
     library("rasterio.warp")
     return library("rasterio")
+
+
+@contextmanager
+def gdal_session(**settings: Any) -> Iterator[Any]:
+    """Give rasterio, with these of GDAL's settings, and no warning that a raster is not placed."""
+    gdal = rasterio()
+    unplaced = gdal.errors.NotGeoreferencedWarning
+    with gdal.Env(**settings), warnings.catch_warnings(action="ignore", category=unplaced):
+        yield gdal
 
 
 def check_names_no_file(crs: str) -> None:

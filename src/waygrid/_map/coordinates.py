@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, Protocol
 
@@ -156,6 +157,33 @@ def alignment_of(shape: tuple[int, ...], theirs: Placement | None, grid: Placed)
     column_step, row_step = map(int, axes.sum(axis=0))
     box = slice(top, bottom), slice(left, right)
     return Alignment(box, row_step, column_step, is_transposed=not axes[0, 0])
+
+
+def corner_on_raster(
+    transform: Sequence[float],
+    crs: Any,
+    placement: Placement,
+    size: tuple[int, int],
+    misfit: Callable[[str], WaygridError],
+) -> Cell:
+    """Return the cell of a second raster that is a map's cell (0, 0).
+
+    Unless their cells line up, it raises the error that `misfit` makes from the difference.
+    """
+    if crs and placement.crs and not reprojection.are_same(crs, placement.crs):
+        names = reprojection.name_of(crs), reprojection.name_of(placement.crs)
+        raise misfit("its CRS is {}, and the map's is {}".format(*names))
+    corners = np.array([(0, 0), (size[0], 0), (0, size[1])], np.float64)
+    found = Placement(transform).to_lattice(placement.from_lattice(*corners.T))
+    if np.abs(found - found[0] - corners).max() > _ALIGNED:
+        theirs, ours = (f"{t[0]:.10g} x {t[4]:.10g}" for t in (transform, placement.transform))
+        if theirs == ours:
+            raise misfit("it is rotated against the map")
+        raise misfit(f"its cells are {theirs}, and the map's are {ours}")
+    x, y = map(int, found[0].round())
+    if np.abs(shift := found[0] - (x, y)).max() > _ALIGNED:
+        raise misfit("its cells are shifted from the map's by {:.2g}, {:.2g} cells".format(*shift))
+    return x, y
 
 
 def _locate(

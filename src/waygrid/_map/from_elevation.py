@@ -6,20 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from .._geodesy import reprojection
 from .._inputs.costs import WALL, Costs, as_cost, from_costs
 from ..errors import WaygridError
 from ..moves import Moves, as_moves
 from ..placement import Placement
 from . import georeferenced
 from .array_coordinates import crs_of
-from .coordinates import placement_for
+from .coordinates import corner_on_raster, placement_for
 from .elevation import Elevation, as_heights, as_max_grade, as_slope
 from .height_units import likely_nodata, metres_upwards
 from .move_tables import step_lengths
 from .parts import GridParts
-
-_MAX_MISALIGNMENT = 0.01  # in cells, anywhere on the map
 
 
 def parts_of(
@@ -92,25 +89,15 @@ def _friction(friction: Any, shape: tuple[int, ...], placement: Placement | None
     if parts.costs.shape != shape:
         theirs, ours = ("{1} x {0}".format(*size) for size in (parts.costs.shape, shape))
         raise WaygridError(f"the friction has {theirs} cells, and the heights have {ours}")
-    if placement is not None and parts.placement is not None:
-        _check_lines_up(parts.placement, placement, shape)
+    if placement is not None and (own := parts.placement) is not None:
+        x, y = corner_on_raster(own.transform, own.crs, placement, (shape[1], shape[0]), _misfit)
+        if x or y:
+            raise _misfit(f"it is shifted by {x}, {y} cells")
     return parts.costs
 
 
-def _check_lines_up(friction: Placement, heights: Placement, shape: tuple[int, ...]) -> None:
-    corners = np.array([(0, 0), (shape[1], 0), (0, shape[0])], np.float64)
-    shifts = friction.to_lattice(heights.from_lattice(*corners.T)) - corners
-    if friction.crs and heights.crs and not reprojection.are_same(friction.crs, heights.crs):
-        names = reprojection.name_of(friction.crs), reprojection.name_of(heights.crs)
-        difference = "its CRS is {}, and theirs is {}".format(*names)
-    elif np.abs(shifts - shifts[0]).max() > _MAX_MISALIGNMENT:
-        sizes = (f"{t[0]:.10g} x {t[4]:.10g}" for t in (friction.transform, heights.transform))
-        difference = "its cells are {}, and theirs are {}".format(*sizes)
-    elif np.abs(shifts[0]).max() > _MAX_MISALIGNMENT:
-        difference = "it is shifted by {:.2g}, {:.2g} cells".format(*shifts[0])
-    else:
-        return
-    raise WaygridError(
+def _misfit(difference: str) -> WaygridError:
+    return WaygridError(
         f"the friction does not line up with the heights, as {difference}: "
         "use friction.rio.reproject_match(heights)"
     )

@@ -68,31 +68,27 @@ def parts_of(
             placement = Placement(array.transform, crs=array.crs)
     placement = placement and placement.fitted(costs)
     parts = GridParts(costs, as_moves(moves), placement=placement, axes=axes)
-    if placement is None or isinstance(moves, Moves):
+    if isinstance(moves, Moves):
         return parts
-    rule, links = wrapped(parts.moves, placement, costs), links_round_globe(placement, costs)
+    rule, links = round_globe(parts.moves, placement, *costs.shape[::-1])
     return parts._replace(moves=rule, links=links)
 
 
-def wrapped(moves: Moves, placement: Placement, costs: Costs) -> Moves:
-    """Return the moves, wrapping from east to west if the map spans exactly 360 degrees."""
-    height, width = costs.shape
-    is_globe = placement.columns_round_globe(width, height) == width
-    return replace(moves, wrap="x") if is_globe else moves
+def round_globe(
+    moves: Moves, placement: Placement | None, width: int, height: int
+) -> tuple[Moves, dict[Pair, float]]:
+    """Return the moves and the links that join a map's edges, if it goes all the way round.
 
-
-def links_round_globe(placement: Placement | None, costs: Costs) -> dict[Pair, float]:
-    """Return the links that join the edges of a map that spans more than 360 degrees.
-
-    A global raster whose cells are centred on whole degrees often has a column at both -180 and
-    180. Wrapping would charge for a step between them, so they are linked at no cost instead.
+    A map of exactly 360 degrees wraps. One whose cells are centred on whole degrees often has a
+    column at both -180 and 180. Wrapping would charge for a step between them, so they are linked
+    at no cost instead.
     """
-    height, width = costs.shape
-    period = placement and placement.columns_round_globe(width, height)
-    if not period or period >= width:
-        return {}
+    if not (period := placement and placement.columns_round_globe(width, height)):
+        return moves, {}
+    if period == width:
+        return replace(moves, wrap="x"), {}
     pairs = [((x, y), (x + period, y)) for x in {0, width - period - 1} for y in range(height)]
-    return {link: 0.0 for a, b in pairs for link in ((a, b), (b, a))}
+    return moves, {link: 0.0 for a, b in pairs for link in ((a, b), (b, a))}
 
 
 def _has_own_place(array: Any, given: Placement | None) -> bool:

@@ -4,40 +4,34 @@ It may be larger than the map, as it is when the map is a window. It is never re
 whose cells do not line up with the map's is refused, with the difference.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._geodesy import reprojection
 from .._inputs.packing import real_values
+from .._map.coordinates import corner_on_raster
 from ..errors import WaygridError
 from ..placement import Placement
-from .band import Band, Window, columns_round_globe, crs_for, round_the_globe
+from .band import Band, Window, columns_round_globe, crs_for
 from .request import Request
 from .values import Mask
 
 READERS = {".tif": "geotiff", ".tiff": "geotiff", ".vrt": "vrt", ".asc": "esri_ascii"}
 
-_MAX_MISALIGNMENT = 0.01  # in cells, anywhere on the map
 
-
-@contextmanager
-def open_band(request: Request) -> Iterator[Band]:
+def open_band(request: Request) -> AbstractContextManager[Band]:
     """Open the band of a raster file whose suffix is in `READERS`."""
     reader = import_module(f"{__package__}.{READERS[request.file.suffix.lower()]}")
-    with reader.open_band(request) as band:
-        yield round_the_globe(band)
+    return cast(AbstractContextManager[Band], reader.open_band(request))
 
 
-@contextmanager
-def open_in_memory(source: Any, request: Request) -> Iterator[Band]:
+def open_in_memory(source: Any, request: Request) -> AbstractContextManager[Band]:
     """Open the band of an xarray `DataArray` or of a rasterio dataset."""
-    with import_module(f"{__package__}.in_memory").open_band(source, request) as band:
-        yield round_the_globe(band)
+    reader = import_module(f"{__package__}.in_memory")
+    return cast(AbstractContextManager[Band], reader.open_band(source, request))
 
 
 def read_values(
@@ -61,19 +55,7 @@ def window_under(
             )
         return Window(0, 0, width, height)
     crs = crs_for(request, band.crs)
-    if crs and placement.crs and not reprojection.are_same(crs, placement.crs):
-        names = reprojection.name_of(crs), reprojection.name_of(placement.crs)
-        raise _misfit("its CRS is {}, and the map's is {}".format(*names))
-    corners = np.array([(0, 0), (width, 0), (0, height)], np.float64)
-    found = Placement(band.transform).to_lattice(placement.from_lattice(*corners.T))
-    if np.abs(found - found[0] - corners).max() > _MAX_MISALIGNMENT:
-        theirs, ours = (f"{t[0]:.10g} x {t[4]:.10g}" for t in (band.transform, placement.transform))
-        if theirs == ours:
-            raise _misfit("it is rotated against the map")
-        raise _misfit(f"its cells are {theirs}, and the map's are {ours}")
-    x, y = map(int, found[0].round())
-    if np.abs(shift := found[0] - (x, y)).max() > _MAX_MISALIGNMENT:
-        raise _misfit("its cells are shifted from the map's by {:.2g}, {:.2g} cells".format(*shift))
+    x, y = corner_on_raster(band.transform, crs, placement, (width, height), _misfit)
     fits = 0 <= x <= band.width - width
     if not fits and (period := columns_round_globe(band, crs)):
         x, fits = x % period, width <= band.width

@@ -45,9 +45,14 @@ def band_number(request: Request, dataset: Any) -> int:
         if len(bands) > 1:
             raise unsettled(f"it has {len(bands)} bands ({names})", "band N, from 1 up")
         return bands[0] if bands else 1
-    band = whole(request.band)
-    if band is None or not 1 <= band <= dataset.count:
-        raise WaygridError(f"band must be from 1 to {dataset.count}, not {quote(request.band)}")
+    return checked_band(request, dataset.count)
+
+
+def checked_band(request: Request, count: int) -> int:
+    """Return the option band, which counts from 1, and is 1 if it was not given."""
+    band = 1 if request.band is None else whole(request.band)
+    if band is None or not 1 <= band <= count:
+        raise WaygridError(f"band must be from 1 to {count}, not {quote(request.band)}")
     return band
 
 

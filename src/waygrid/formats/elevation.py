@@ -15,18 +15,14 @@ from numpy.typing import NDArray
 
 from .._grid_access import label_axes
 from .._inputs.costs import Costs, as_cost
-from .._inputs.packing import is_nodata, real_values
-from .._inputs.scalars import real
-from .._map import georeferenced
+from .._inputs.packing import real_values
 from .._map.elevation import Numbers, as_max_grade, as_slope
 from .._map.height_units import likely_nodata, metres_upwards
 from ..errors import WaygridError, quote
 from ..grid import Grid
-from ..moves import Moves
 from ..placement import Placement
 from . import aligned, raster, values
-from .band import Band, Window, crs_for, round_the_globe, window_for
-from .barriers import add_barriers
+from .band import Band, Window, crs_for, window_for
 from .files import naming
 from .numerals import lone_number, number
 from .request import Request
@@ -35,27 +31,26 @@ from .wording import unsettled
 
 def read_heights_or_costs(request: Request, band: Band) -> Grid:
     """Open a band as a DEM if an option says that it is one, and otherwise as costs."""
-    band, window = round_the_globe(band), window_for(request, band)
-    grid = (read_grid if request.asks_for_heights else raster.read_grid)(request, band, window)
+    window = window_for(request, band)
+    if request.asks_for_heights:
+        grid = _sloped_grid(request, band, window)
+    else:
+        grid = raster.grid(request, band, window, raster.read_costs(request, band, window))
     label_axes(grid, band.axes_of(window))
     return grid
 
 
-def read_grid(request: Request, band: Band, window: Window) -> Grid:
+def _sloped_grid(request: Request, band: Band, window: Window) -> Grid:
     """Read a window of a band as heights, with the friction at the same cells."""
     rule = slope_rule(request, band)
     heights = read_heights(request, band, window)
-    transform, size = band.transform_of(window), (window.width, window.height)
-    placement = raster.placement_for(request, transform, band.crs, *size)
+    placement = raster.placement_for(request, band, window)
     placement = placement and placement.fitted(heights)
-    friction = read_friction(request, placement, window)
-    add_barriers(request, friction, placement)
 
-    own = raster.MOVES
-    moves = request.rule(georeferenced.wrapped(own, placement, heights) if placement else own)
-    check_moves(request, moves)
-    grid = Grid.from_elevation(heights, friction=friction, moves=moves, placement=placement, **rule)
-    raster.link_round_globe(request, grid)
+    def build(friction: Costs, **place: Any) -> Grid:
+        return Grid.from_elevation(heights, friction=friction, **place, **rule)
+
+    grid = raster.built(request, read_friction(request, placement, window), placement, build)
     if not np.isnan(heights).all():
         request.facts["Heights"] = f"{np.nanmin(heights):,.6g} to {np.nanmax(heights):,.6g} metres"
     return grid
@@ -73,22 +68,13 @@ def slope_rule(request: Request, band: Band) -> dict[str, Any]:
     return {"slope": slope, "max_grade": max_grade}
 
 
-def check_moves(request: Request, moves: Moves) -> None:
-    if callable(request.moves) and moves.charge != "mean":
-        raise WaygridError("on a slope a step pays the mean friction of its cells: drop --charge")
-
-
 def read_heights(request: Request, band: Band, window: Window) -> Numbers:
     """Return the heights in metres, with NaN where there is no data."""
     unit = metres_per_unit(request, band)
     stored, missing = band.read(window)
     if stored.dtype.kind not in "iuf":
         raise WaygridError(f"heights must be real numbers, not {quote(stored.dtype)}")
-    missing = missing | ~np.isfinite(stored)
-    if request.nodata is not None:
-        if (nodata := real(request.nodata)) is None:
-            raise WaygridError(f"nodata must be a number, not {quote(request.nodata)}")
-        missing |= is_nodata(stored, nodata)
+    missing = missing | ~np.isfinite(stored) | values.holding_nodata(request, stored)
     heights = real_values(stored, band.scale, band.offset) * unit
     heights[missing] = np.nan
 

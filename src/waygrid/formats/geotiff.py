@@ -75,7 +75,7 @@ def _placed_picture(request: Request, dataset: Any) -> Grid:
     band = band_of(request, dataset, 1)
     window = window_for(request, band)
     costs = np.hstack([costs[part.slices] for part in band.parts_of(window)])
-    return raster.grid(request, costs, band.transform_of(window), band.crs)
+    return raster.grid(request, band, window, costs)
 
 
 def _picture_costs(request: Request, dataset: Any) -> Costs:

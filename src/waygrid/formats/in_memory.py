@@ -6,7 +6,6 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .._inputs.scalars import whole
 from .._map import array_values, georeferenced
 from .._map.array_coordinates import transform_and_crs
 from .._map.axes import Axes
@@ -14,7 +13,7 @@ from ..errors import WaygridError, quote
 from ..grid import Grid
 from . import elevation, vrt
 from .band import Band, Window
-from .dataset import band_number, band_of
+from .dataset import band_number, band_of, checked_band
 from .options import options_of
 from .request import Request
 from .sandbox import using_gdal
@@ -48,22 +47,16 @@ def open_band(source: Any, request: Request) -> Iterator[Band]:
 
 
 def _one_layer(array: Any, request: Request) -> Any:
-    def index_among(count: int) -> int:
-        number = 1 if request.band is None else whole(request.band)
-        if number is None or not 1 <= number <= count:
-            raise WaygridError(f"band must be from 1 to {count}, not {quote(request.band)}")
-        return number - 1
-
     def choose(dimension: Any, count: int) -> int:
         if request.band is None:
             raise unsettled(f"it has {count} layers along {quote(dimension)}", "band N, from 1 up")
-        return index_among(count)
+        return checked_band(request, count) - 1
 
     layer = georeferenced.one_layer(array, choose)
     if layer.ndim != 2:
         raise WaygridError(f"a map's axes are y and x, and this array's are {quote(array.dims)}")
     if layer.size == array.size:
-        index_among(1)
+        checked_band(request, 1)
     return layer
 
 

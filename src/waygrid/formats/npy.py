@@ -19,4 +19,7 @@ def read(request: Request) -> Grid:
     if array.ndim != 2:
         raise WaygridError(f"a map is a 2D array, [y, x], not of shape {array.shape}")
     request.size(array.shape[1], array.shape[0])
-    return request.grid(values.price_numbers(request, np.asarray(array)))
+    stored = np.asarray(array)
+    return request.grid(
+        values.price_numbers(request, stored, values.holding_nodata(request, stored))
+    )

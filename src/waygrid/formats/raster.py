@@ -4,15 +4,16 @@ A band stores numbers that become real values through a scale and an offset. Nod
 with the stored numbers, as in GDAL, and the keys of a cost table with the real values.
 """
 
-import copy
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._inputs.cells import Cell
 from .._inputs.costs import Costs
-from .._inputs.packing import is_nodata, real_values
+from .._inputs.packing import real_values
 from .._inputs.scalars import real
 from .._map import georeferenced
 from ..errors import WaygridError
@@ -24,51 +25,36 @@ from .band import Band, Window, crs_for
 from .barriers import add_barriers
 from .legend import Legend
 from .request import Request
-from .values import Mask
 from .wording import unsettled
 
-MOVES = Moves(8, charge="mean")  # the usual rule in GIS
+_MOVES = Moves(8, charge="mean")  # the usual rule in GIS
 
 # A scale or an offset may have been a float32, so a real value is known only to this share.
 _SCALING_TOLERANCE = 2 * float(np.finfo(np.float32).eps)
 
 
-def read_grid(request: Request, band: Band, window: Window) -> Grid:
-    """Read a window of a band, price it, and place it."""
-    return grid(request, read_costs(request, band, window), band.transform_of(window), band.crs)
-
-
 def read_costs(request: Request, band: Band, window: Window) -> Costs:
-    """Read a window of a band, and price it."""
+    """Read a window of a band, and price it. Cells that have no data are walls."""
     stored, missing = band.read(window)
     if band.holds_classes and request.legend is None:
         classes = values.distinct(stored[~missing])
         raise unsettled(f"it holds the classes {classes}, not costs", "costs", "walls")
-    return price(request, stored, missing, band.scale, band.offset)
-
-
-def price(
-    request: Request, stored: NDArray[Any], missing: Mask, scale: float, offset: float
-) -> Costs:
-    """Return a band's costs. Cells that are `missing`, or hold the option nodata, are walls."""
-    nodata = real(request.nodata)
-    if stored.dtype.kind not in "iuf" or (nodata is None and request.nodata is not None):
-        return values.price_numbers(request, stored, missing)  # which says what is wrong
-    asked_for = np.zeros_like(missing) if nodata is None else is_nodata(stored, nodata)
+    scale, offset = band.scale, band.offset
+    asked_for = values.holding_nodata(request, stored)
+    missing = missing | asked_for
     if (scale, offset) == (1, 0):
-        return values.price_numbers(request, stored, missing | asked_for)
+        return values.price_numbers(request, stored, missing)
 
     scaling = f"a scale of {scale:g} and an offset of {offset:g}"
     keys = _keys(request.legend) if request.legend else []
     scaled = _scaled(stored, scale, offset, [0.0, *keys])
-    if nodata is not None and not asked_for.any():
+    if (nodata := real(request.nodata)) is not None and not asked_for.any():
         near = _scaled(stored, scale, offset, [nodata]) == nodata
         if near.any():
             raise WaygridError(
                 f"nodata is a stored value, before the band's {scaling[2:]}: "
                 f"the value {nodata:g} is stored as {stored[near][0]:.10g}"
             )
-    missing = missing | asked_for
     if request.legend:
         _check_keys_are_real_values(request.legend, stored[~missing], scaled[~missing], scaling)
     elif (negative := (scaled < 0) & ~missing).any():
@@ -78,41 +64,51 @@ def price(
             f"nodata {first} to make it a wall",
             "costs to price each value",
         )
-    without_nodata = copy.copy(request)  # or it would be compared with the real values too
-    without_nodata.options = {**request.options, "nodata": None}
-    return values.price_numbers(without_nodata, scaled, missing)
+    return values.price_numbers(request, scaled, missing)
 
 
-def grid(request: Request, costs: Costs, transform: Sequence[float] | None, crs: Any) -> Grid:
-    """Place the costs on the ground. `crs` is the file's own, which the option crs overrides."""
-    placement = placement_for(request, transform, crs, *costs.shape[::-1])
-    if placement is None:
-        add_barriers(request, costs, None)
-        return request.grid(costs, MOVES)
-    placement = placement.fitted(costs)
+def grid(request: Request, band: Band, window: Window, costs: Costs) -> Grid:
+    """Place the costs of a window of a band on the ground."""
+    placement = placement_for(request, band, window)
+    return built(request, costs, placement and placement.fitted(costs), Grid.from_costs)
+
+
+def built(
+    request: Request, costs: Costs, placement: Placement | None, build: Callable[..., Grid]
+) -> Grid:
+    """Add the barriers and join a globe's edges. `build` takes what `Grid.from_costs` does."""
     add_barriers(request, costs, placement)
-    placed = request.grid(costs, georeferenced.wrapped(MOVES, placement, costs), placement)
-    link_round_globe(request, placed)
+    moves, links = moves_and_links(request, placement, *costs.shape[::-1])
+    placed = build(costs, moves=moves, placement=placement)
+    for (a, b), cost in links.items():
+        placed.link(a, b, cost, both_ways=False)
     return placed
 
 
-def link_round_globe(request: Request, placed: Grid) -> None:
-    """Join the columns that a global raster has twice."""
-    if not isinstance(request.moves, Moves):  # a caller's own rule decides whether edges join
-        for (a, b), cost in georeferenced.links_round_globe(placed.placement, placed.costs).items():
-            placed.link(a, b, cost, both_ways=False)
+def moves_and_links(
+    request: Request, placement: Placement | None, width: int, height: int
+) -> tuple[Moves, dict[tuple[Cell, Cell], float]]:
+    """Return a raster's movement rule, and the links between the columns that a globe has twice."""
+    own, links = georeferenced.round_globe(_MOVES, placement, width, height)
+    moves = request.rule(own)
+    if request.asks_for_heights:
+        if callable(request.moves) and moves.charge != "mean":
+            raise WaygridError(
+                "on a slope a step pays the mean friction of its cells: drop --charge"
+            )
+        moves = replace(moves, charge="mean")
+    # A caller's own rule decides whether edges join.
+    return moves, {} if isinstance(request.moves, Moves) else links
 
 
-def placement_for(
-    request: Request, transform: Sequence[float] | None, crs: Any, width: int, height: int
-) -> Placement | None:
-    """Return where a raster lies, not yet fitted to its open cells. `crs` is the file's own."""
-    crs = crs_for(request, crs)
+def placement_for(request: Request, band: Band, window: Window) -> Placement | None:
+    """Return where a window of a band lies, not yet fitted to its open cells."""
+    transform, crs = band.transform_of(window), crs_for(request, band.crs)
     if transform is None:
         if request.crs is not None and crs:
             raise WaygridError("it has no coordinates for a CRS to apply to")
         return None
-    if request.crs is None and not crs and may_be_degrees(transform, width, height):
+    if request.crs is None and not crs and may_be_degrees(transform, window.width, window.height):
         raise unsettled(
             "it has no CRS, and its coordinates may be degrees",
             "crs EPSG:4326 if they are",

@@ -8,7 +8,6 @@ not copies, so that a window of a huge raster is read without touching the rest.
 
 import shutil
 import tempfile
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,8 +28,7 @@ def using_gdal(kind: str) -> Iterator[Any]:
     """Give rasterio, and report GDAL's errors as those of a damaged file of this kind."""
     rasterio = geo.rasterio()
     faults = rasterio.errors.RasterioError, rasterio._err.CPLE_BaseError
-    with expecting(kind, *faults), warnings.catch_warnings(), rasterio.Env():
-        warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
+    with expecting(kind, *faults), geo.gdal_session():
         yield rasterio
 
 

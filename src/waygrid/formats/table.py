@@ -40,7 +40,7 @@ def read(request: Request) -> Grid:
         unpriced = [words[code] for code in np.unique(codes[np.isnan(prices)])]
         holds = f"some cells are not numbers but {listing(unpriced)}, first on line {lines[y]}"
         raise unsettled(f"{holds}, at cell {(x, y)}", "costs NAME=COST", "walls NAME", "header N")
-    costs = values.price(request, numbers)
+    costs = values.price(request, numbers, values.holding_nodata(request, numbers))
     np.copyto(costs, prices, where=codes != _NUMBER)
     grid = request.grid(costs)
     for end, letter in (("start", "s"), ("goal", "g")):

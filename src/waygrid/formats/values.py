@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs.costs import WALL, Costs
+from .._inputs.packing import is_nodata
 from .._inputs.scalars import real
 from ..errors import WaygridError, quote
 from .request import Request
@@ -14,18 +15,20 @@ from .wording import listing, unsettled
 Mask = NDArray[np.bool_]
 
 
-def price(request: Request, values: NDArray[Any], missing: Mask | None = None) -> Costs:
-    """The values priced by the legend or, without one, as they are. `missing` cells are walls."""
-    if values.dtype.kind not in "biuf":
-        raise WaygridError(f"the cells must be real numbers, not {quote(values.dtype)}")
-    walls = ~np.isfinite(values) if missing is None else missing | ~np.isfinite(values)
-    if request.nodata is not None:
-        nodata = real(request.nodata)
-        if nodata is None:
-            raise WaygridError(f"nodata must be a number, not {quote(request.nodata)}")
-        with np.errstate(over="ignore"):
-            walls |= values == nodata
+def holding_nodata(request: Request, stored: NDArray[Any]) -> Mask:
+    """Which of a file's values are the option nodata. It refuses values that are not numbers."""
+    if stored.dtype.kind not in "biuf":
+        raise WaygridError(f"the cells must be real numbers, not {quote(stored.dtype)}")
+    if request.nodata is None:
+        return np.zeros(stored.shape, np.bool_)
+    if (nodata := real(request.nodata)) is None:
+        raise WaygridError(f"nodata must be a number, not {quote(request.nodata)}")
+    return is_nodata(stored, nodata)
 
+
+def price(request: Request, values: NDArray[Any], missing: Mask) -> Costs:
+    """The values priced by the legend or, without one, as they are. `missing` cells are walls."""
+    walls = missing | ~np.isfinite(values)
     if (legend := request.legend) is None:
         _check_are_costs(values, ~walls)
         costs = values.astype(np.float64)
@@ -37,7 +40,7 @@ def price(request: Request, values: NDArray[Any], missing: Mask | None = None) -
     return legend.complete(costs, lambda unlisted: distinct(values[unlisted]))
 
 
-def price_numbers(request: Request, values: NDArray[Any], missing: Mask | None = None) -> Costs:
+def price_numbers(request: Request, values: NDArray[Any], missing: Mask) -> Costs:
     """As `price`, for a file that has no names."""
     if request.legend:
         request.legend.check_names([])

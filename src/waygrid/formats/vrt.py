@@ -110,7 +110,7 @@ def open_band(request: Request) -> Iterator[Band]:
                 stored, missing = band.read(window)
                 return stored, missing | is_gap
 
-            yield band._replace(read=read_window)
+            yield band._replace(read_part=read_window)
 
 
 @contextmanager
@@ -132,7 +132,7 @@ def _holes_as_missing(band: Band, twin: Any, number: int) -> Band:
         stored, missing = band.read(window)
         return stored, missing | np.isnan(twin.read(number, window=window.ranges))
 
-    return band._replace(read=read_window)
+    return band._replace(read_part=read_window)
 
 
 class _Mosaic:

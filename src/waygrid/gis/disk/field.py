@@ -31,7 +31,7 @@ from ...placement import Placement
 from ...route import Route, Status
 from . import output
 from .budget import Budget
-from .runners import InProcess, OnCluster, Runner
+from .runners import InProcess, OnCluster
 from .scratch import ScratchArray
 from .solving import solve
 from .source import Source
@@ -138,7 +138,7 @@ def answer(
 ) -> "DiskField":
     """Run the three stages of `field_on_disk`."""
     source = question.source
-    runner: Runner = InProcess() if client is None else OnCluster(client, budget.tiles_in_flight)
+    runner = InProcess() if client is None else OnCluster(client, budget.tiles_in_flight)
     with (
         unwinding_on_signals(),
         closing(runner),

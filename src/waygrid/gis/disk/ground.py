@@ -59,7 +59,7 @@ class Layer:
         are_costs = not request.legend and (band.scale, band.offset) == (1, 0)
         if are_costs and self._convert is raster.read_costs:
             missing[0, size:] |= stored[0, size:] < 0  # a negative cost is for its own window
-        row = band._replace(read=lambda _: (stored, missing))
+        row = band._replace(width=stored.size, read_part=lambda _: (stored, missing))
         converted = self._convert(request, row, Window(0, 0, stored.size, 1))
         return converted[0, :size].reshape(window.height, window.width)
 

@@ -4,7 +4,6 @@ The files hold what `wg.export` writes for a field in memory.
 """
 
 import errno
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import product
@@ -71,7 +70,7 @@ def read(path: Path, window: Window) -> Costs:
     """Return a window of a result, with infinity where the field does not reach."""
     if _is_numpy(path):
         return np.array(np.load(path, mmap_mode="r")[window.slices])
-    with _gdal() as rasterio, rasterio.open(path, driver="GTiff") as raster:
+    with geo.gdal_session() as rasterio, rasterio.open(path, driver="GTiff") as raster:
         costs: Costs = raster.read(1, window=window.ranges, masked=True).filled(np.inf)
     return costs
 
@@ -111,7 +110,7 @@ def _geotiff_writer(
 ) -> Iterator[Callable[..., object]]:
     profile = {"width": tiling.width, "height": tiling.height, "count": 1, "dtype": "float64"}
     profile |= {"nodata": nodata, **_LAYOUT, **_COMPRESSION}
-    with _gdal(GDAL_CACHEMAX=budget.gdal_cache) as rasterio:
+    with geo.gdal_session(GDAL_CACHEMAX=budget.gdal_cache) as rasterio:
         if placement := tiling.placement:
             profile["transform"] = rasterio.Affine(*placement.transform)
             profile["crs"] = placement.crs and rasterio.CRS.from_wkt(placement.crs)
@@ -138,11 +137,3 @@ def _has_every_block(raster: Any, file_size: int) -> bool:
         if not (offset and size and offset + size <= file_size):
             return False
     return True
-
-
-@contextmanager
-def _gdal(**settings: Any) -> Iterator[Any]:
-    rasterio = geo.rasterio()
-    with rasterio.Env(**settings), warnings.catch_warnings():
-        warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
-        yield rasterio

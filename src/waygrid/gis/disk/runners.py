@@ -4,7 +4,7 @@ A visit is a pure function of what is sent with it. So workers need not see any 
 dies, the scheduler gives its visit to another.
 """
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from ..._inputs.costs import Costs
 from ...errors import WaygridError, quote
@@ -27,15 +27,6 @@ class Visit(NamedTuple):
         """Return the cost of each place in the tile, by way of these seeds alone."""
         grid, starts = self.tile.grid(self.layers), self.tile.starting_costs(self.seeds)
         return spread(grid, starts, self.inward, self.max_cost).costs
-
-
-class Runner(Protocol):
-    """Takes visits, and gives back their results in any order."""
-
-    def has_room(self) -> bool: ...
-    def start(self, visit: Visit) -> None: ...
-    def next_result(self) -> tuple[Tile, Costs]: ...
-    def close(self) -> None: ...
 
 
 class InProcess:
@@ -101,3 +92,6 @@ class OnCluster:
         for future in self._tiles:
             future.release()
         self._tiles.clear()
+
+
+Runner = InProcess | OnCluster  # each takes visits, and gives back their results in any order

@@ -6,23 +6,21 @@ whether the edges join. They are settled here, once.
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..._geodesy import geo
+from ..._geodesy import distortion, geo
 from ..._inputs.costs import WALL
-from ..._map import coordinates, geometries, georeferenced
+from ..._map import coordinates, geometries
 from ..._map.move_tables import move_tables_for
 from ...errors import WaygridError
-from ...formats import aligned, elevation, raster, values
+from ...formats import aligned, raster, values
 from ...formats.band import Band, Window, window_asked_for
 from ...formats.barriers import barrier_footprints
 from ...formats.files import naming
 from ...formats.options import options_of
 from ...formats.request import Request
-from ...moves import Moves
 from ...placement import fitted_to
 from .budget import Budget
 from .ground import FlatGround, Reader, SlopedGround
@@ -44,8 +42,7 @@ class Source:
         with self._opened() as band:
             area = window_asked_for(request, band)
             self.width, self.height = area.width, area.height
-            transform, size = band.transform_of(area), (area.width, area.height)
-            self.placement = raster.placement_for(request, transform, band.crs, *size)
+            self.placement = raster.placement_for(request, band, area)
             self._ground = (
                 SlopedGround(request, band, area, self.placement, budget)
                 if request.asks_for_heights
@@ -79,9 +76,13 @@ class Source:
                 has_data[strip.slices[0]] = _has_data(layers).any(axis=1)
                 yield strip, self._with_barriers(strip, layers)
                 del layers  # or they would be held while the next are read
-            if self.placement is not None:
-                rows = _OpenCells(read, self.width, has_data)
-                self.placement = fitted_to(self.placement, self.height, lambda: rows)
+
+            def sample() -> list[tuple[int, int]]:
+                return distortion.sample(
+                    has_data, lambda y: _has_data(read(Window(0, y, self.width, 1)))[0]
+                )
+
+            self.placement = self.placement and fitted_to(self.placement, self.height, sample)
 
     def are_open(self, cells: Iterable[tuple[int, int]]) -> list[bool]:
         """Say whether each of a few cells can be entered."""
@@ -126,38 +127,17 @@ class Source:
             yield read
 
     def _settle_moves(self) -> None:
-        request, own, links = self.request, raster.MOVES, {}
-        if self.placement is not None:
-            like_the_map = np.broadcast_to(1.0, (self.height, self.width))  # takes no memory
-            own = georeferenced.wrapped(own, self.placement, like_the_map)
-            if not isinstance(request.moves, Moves):
-                links = georeferenced.links_round_globe(self.placement, like_the_map)
-        self._moves = request.rule(own)
-        if request.asks_for_heights:
-            elevation.check_moves(request, self._moves)
-            self._moves = replace(self._moves, charge="mean")
-        request.moves = self._moves  # a function could not be pickled
+        size = self.width, self.height
+        self._moves, links = raster.moves_and_links(self.request, self.placement, *size)
+        self.request.moves = self._moves  # a function could not be pickled
         self._linked_columns = tuple(sorted({(a[0], b[0]) for a, b in links}))
-        move_tables_for(self._moves, self.placement, self.width, self.height)  # which checks them
+        move_tables_for(self._moves, self.placement, *size)  # which checks them
 
     def _with_barriers(self, window: Window, layers: Layers) -> Layers:
         first, end = (window.x, window.y), (window.x + window.width, window.y + window.height)
         for parts in self._barriers:
             layers[0][geometries.touched_in(parts, first, end)] = WALL
         return layers
-
-
-class _OpenCells:
-    """Stands in for the mask of a source's open cells, of which `fitted_to` reads a few rows."""
-
-    def __init__(self, read: Reader, width: int, rows_with_data: values.Mask) -> None:
-        self._read, self._width, self._rows_with_data = read, width, rows_with_data
-
-    def any(self, *, axis: int) -> values.Mask:
-        return self._rows_with_data
-
-    def __getitem__(self, row: int) -> values.Mask:
-        return _has_data(self._read(Window(0, int(row), self._width, 1))).ravel()
 
 
 def _has_data(layers: Layers) -> values.Mask:
