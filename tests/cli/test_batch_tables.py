@@ -36,6 +36,7 @@ def batch(waygrid, write, tmp_path):
         ("row,Start X (m),Start Y (m),End X (m),End Y (m)", "9,0,0,1,0"),
         ("depot_x,depot_y,start_x,start_y,goal_x,goal_y", "3,3,0,0,1,0"),
         ("latency,x1,y1,x2,y2,colour", "3,0,0,1,0,red"),
+        ("start_lat,start_long,end_lat,end_long", "0,0,0,1"),
     ],
 )
 def test_known_headings(batch, heading, row):

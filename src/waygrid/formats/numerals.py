@@ -17,6 +17,10 @@ def number(text: str) -> float | None:
         return {"true": 1.0, "false": 0.0}.get(text.strip().lower())
 
 
+def is_number(text: str) -> bool:
+    return number(text) is not None
+
+
 def lone_number(text: str) -> float | None:
     """As `number`, for text that has no other numbers beside it to show what a comma means."""
     if "," in text and GROUPED.fullmatch(text.strip()):

@@ -18,10 +18,11 @@ from .numerals import GROUPED, number
 Row = tuple[int, list[float] | str]  # a line's number, and its x, y, x, y or what is wrong
 
 # The words that a heading may use. docs/command-line.md lists them.
-_X, _Y = "x|col|column|lon|lng|long|longitude|east|easting", "y|row|lat|latitude|north|northing"
+_X, _Y = ("|".join(sorted(set().union(*words))) for words in zip(*sheet.AXES.values(), strict=True))
 _START = "start|from|source|src|origin|begin|pickup|s|a"
 _GOAL = "goal|to|target|destination|dest|dst|end|finish|dropoff|g|t|b"
-_JOINED = re.compile(f"^(?:({_START}|{_GOAL})({_X}|{_Y})|({_X}|{_Y})({_START}|{_GOAL}))$")
+# Two of them run together, as in sx. But "long" is one word, and not lon and g.
+_JOINED = re.compile(f"^(?!long$)(?:({_START}|{_GOAL})({_X}|{_Y})|({_X}|{_Y})({_START}|{_GOAL}))$")
 _HINT = "give --columns with the names or numbers of start x, start y, goal x and goal y"
 _BRACKETS = "()[]' "
 
@@ -92,8 +93,7 @@ def _find(wanted: list[str], heading: list[str]) -> list[int] | None:
 
 def _name(text: str) -> tuple[str, int, str]:
     """A column's axis or "", its end (-1 start, 1 goal, 0 neither), and its other words."""
-    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", text[:80])]
-    words = [part for word in words for part in _JOINED.split(word) if part]
+    words = [part for word in sheet.words_in(text) for part in _JOINED.split(word) if part]
     x, y, start, goal = (set(words) & set(known.split("|")) for known in (_X, _Y, _START, _GOAL))
     rest = " ".join(word for word in words if word not in x | y)
     return "x" if x and not y else "y" if y and not x else "", bool(goal) - bool(start), rest

@@ -10,7 +10,7 @@ from .._inputs.cells import Cell
 from ..errors import WaygridError, quote
 from . import sheet
 from .files import expecting, naming, read_lines
-from .numerals import number
+from .numerals import is_number
 
 _WHOLE = " (-?[0-9]{1,12})"
 _LENGTH = r" (-?\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?)"
@@ -37,8 +37,8 @@ def read(path: Path) -> list[Question]:
     questions: list[Question] = []
     field_counts = set()
     with naming(path), expecting("scenario", csv.Error):
-        for line, fields in sheet.split(read_lines(path), lambda f: number(f) is not None)[1]:
-            numbers = [number(field) is not None for field in fields if field]
+        for line, fields in sheet.split(read_lines(path), is_number)[1]:
+            numbers = [is_number(field) for field in fields if field]
             if found := _ROW.fullmatch(text := " ".join(" ".join(fields).split())):
                 *size, x, y, u, v = map(int, filter(None, found.groups()[:-1]))
                 length = float(found[7].replace(",", "."))

@@ -1,10 +1,12 @@
 """Splits a CSV file, or the like, into rows. The whole file has one separator."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain, filterfalse, islice, tee
+from typing import Literal
 
 Line = tuple[int, str]  # a line's number in its file, and its text
 Row = tuple[int, list[str]]  # the number of the line on which a row begins, and its fields
@@ -13,6 +15,20 @@ IsHeading = Callable[[list[str]], object]
 
 MARKS = ";\t|, "  # the first wins a tie, as a comma beside a semicolon is a decimal mark
 SAMPLE = 100  # rows that are enough to find the separator and the heading
+
+Axes = Literal["degrees", "projected", "plain"]
+
+# What a heading may call x and y. docs/gis.md and docs/command-line.md list them.
+AXES: dict[Axes, tuple[set[str], set[str]]] = {
+    "degrees": ({"lon", "lng", "long", "longitude"}, {"lat", "latitude"}),
+    "projected": ({"east", "easting"}, {"north", "northing"}),
+    "plain": ({"x", "col", "column"}, {"y", "row"}),
+}
+
+
+def words_in(name: str) -> list[str]:
+    """The words and numbers of a column's name, such as startX or x_1, in lower case."""
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name[:80])]
 
 
 def split(

@@ -3,25 +3,17 @@
 import csv
 import re
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import WaygridError, quote
 from ..placement import Point
 from . import sheet
 from .files import expecting, read_lines
-from .numerals import Numerals, number
+from .numerals import Numerals, is_number
+from .sheet import AXES, Axes
 
 SUFFIXES = (".csv", ".tsv")
 NAME_COLUMNS = ("name", "label", "site", "id")  # the first that there is names the sites
-
-Axes = Literal["degrees", "projected", "plain"]
-
-# The words that a heading may use for x and for y. docs/gis.md lists them.
-_AXES: dict[Axes, tuple[set[str], set[str]]] = {
-    "degrees": ({"lon", "lng", "long", "longitude"}, {"lat", "latitude"}),
-    "projected": ({"east", "easting"}, {"north", "northing"}),
-    "plain": ({"x", "col", "column"}, {"y", "row"}),
-}
 _WHOLE = re.compile(r"0|[1-9]\d{0,17}")  # 007 is a name, and not the number 7
 
 
@@ -34,7 +26,7 @@ class Table(NamedTuple):
 def read(file: Path) -> Table:
     """Read the table. Titles above its heading, and empty rows, are passed over."""
     with expecting("table", csv.Error):
-        separator, split = sheet.split(read_lines(file), _is_number, is_heading=_coordinates_in)
+        separator, split = sheet.split(read_lines(file), is_number, is_heading=_coordinates_in)
         rows = [(line, fields) for line, fields in split if any(fields)]
     for place, (_, heading) in enumerate(rows):
         if found := _coordinates_in(heading):
@@ -69,16 +61,9 @@ def _body(
 
 def _coordinates_in(heading: list[str]) -> tuple[Axes, int, int] | None:
     """Return the kind of coordinates, and the columns of x and y, if there is one of each."""
-    words = [
-        {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name[:80])}
-        for name in heading
-    ]
-    for axes, known in _AXES.items():
+    words = [set(sheet.words_in(name)) for name in heading]
+    for axes, known in AXES.items():
         xs, ys = ([i for i, own in enumerate(words) if own & axis] for axis in known)
         if len(xs) == len(ys) == 1 and xs != ys:
             return axes, xs[0], ys[0]
     return None
-
-
-def _is_number(field: str) -> bool:
-    return number(field) is not None
