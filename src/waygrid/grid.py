@@ -302,7 +302,7 @@ class Grid(Pictured):
             >>> grid.costs.tolist(), grid.to_cell((0.2, 0.1))
             ([[1.0, 6.0, inf, inf]], (2, 0))
         """
-        from ._map.ros_messages import parts_of
+        from ._map.from_occupancy import parts_of
 
         reading = {"width": width, "kind": kind, "wall_from": wall_from, "unknown": unknown}
         return cls._of(parts_of(data, resolution, origin, moves=moves, **reading))

@@ -108,8 +108,8 @@ def from_walls(mask: ArrayLike) -> Costs:
 
 def _from_mask(data: ArrayLike, *, nonzero_is_open: bool) -> Costs:
     array, missing = as_table(data, "mask's values")
-    is_open = (array != 0) == nonzero_is_open
-    return np.where(is_open & _present(array, missing), 1.0, WALL)
+    is_open = ((array != 0) == nonzero_is_open) & ~np.isnan(array)
+    return np.where(is_open if missing is None else is_open & ~missing, 1.0, WALL)
 
 
 def from_buffer(data: Any, width: int, height: int, dtype: DTypeLike) -> NDArray[Any]:
@@ -163,8 +163,3 @@ def as_table(data: ArrayLike, what: str) -> tuple[NDArray[Any], NDArray[np.bool_
     if array.ndim != 2:
         raise WaygridError(f"the {what} must be a 2D array, [y, x], not of shape {array.shape}")
     return array, missing
-
-
-def _present(array: NDArray[Any], missing: NDArray[np.bool_] | None) -> NDArray[np.bool_]:
-    present: NDArray[np.bool_] = ~np.isnan(array)
-    return present if missing is None else present & ~missing

@@ -66,7 +66,6 @@ def points(moves: Moves, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
 
 def offsets_from(moves: Moves, x: int, y: int) -> list[Offset]:
     """What each step adds to this cell's x and y."""
-    ends = (np.array(points(moves, np.array(x), np.array(y))) + point_steps(moves)) >> doubled(
-        moves
-    )
+    point = np.array(points(moves, np.array(x), np.array(y)))
+    ends = (point + point_steps(moves)) >> doubled(moves)
     return [(end_x - x, end_y - y) for end_x, end_y in ends.tolist()]

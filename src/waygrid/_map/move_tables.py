@@ -50,11 +50,7 @@ def move_tables_for(
 def step_lengths(moves: Moves, placement: Placement | None, height: int) -> NDArray[np.float64]:
     """Return each step's length on the plane, `[row, direction]`, with one row if all are alike."""
     steps = lattice.steps(moves)
-    ground = (
-        None
-        if placement is None
-        else placement.ground_lengths([step[:2] for step in steps], height)
-    )
+    ground = placement.ground_lengths([step[:2] for step in steps], height) if placement else None
     if ground is None:
         return np.array([[step[2] for step in steps]], float)
     return ground * np.array([length / np.hypot(u, v) for u, v, length in steps], np.float64)

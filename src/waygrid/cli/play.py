@@ -38,9 +38,9 @@ def play(
     **ends: Any,
 ) -> None:
     """Open the playground: point, watch it walk, and see why."""
-    from ..playground import server, store  # the other commands need no web server
+    from ..playground import server, wire  # the other commands need no web server
 
-    request.max_side = store.MAX_SIDE
+    request.max_side = wire.MAX_SIDE
     grid = inflated(read(request), radius, edge)
     for end, cell in located(ends, grid, request).items():
         setattr(grid, end, cell or getattr(grid, end))

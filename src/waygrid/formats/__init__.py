@@ -141,10 +141,8 @@ def load_tiles(
     Returns:
         The tile map, placed in the editor's pixels. Its `objects` are those of every layer.
     """
-    by_name, choices = (
-        switch(names, "names"),
-        ReaderOptions(layer=layer, level=level, project=project),
-    )
+    by_name = switch(names, "names")
+    choices = ReaderOptions(layer=layer, level=level, project=project)
     request = Request(path, moves=moves, max_side=max_side, companions=companions, **choices)
     return read_tiles(request, by_name=by_name)[0]
 

@@ -6,7 +6,7 @@ Entities become named places, which can be a route's ends.
 
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,6 @@ from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves
 from ..placement import Placement, Point
-from . import values
 from .files import expecting, naming, read_text
 from .levels import FoundObject, Level
 from .options import options_of
@@ -29,24 +28,20 @@ Json = dict[str, Any]
 _WALL_NAMES = ("wall", "walls", "solid")
 
 
-def read(request: Request) -> Grid:
-    with expecting("LDtk project"):
-        return from_project(request, json.loads(read_text(request.file)))
+@expecting("LDtk project")
+def read(request: Request, project: Json | None = None) -> Grid:
+    """The grid of a project, or of a level that was saved in a file of its own.
 
-
-def read_level(request: Request) -> Level:
-    with expecting("LDtk project"):
-        return level_of(request, json.loads(read_text(request.file)))
-
-
-def from_project(request: Request, project: Json) -> Grid:
-    """The grid of a parsed project, or of a level that was saved in a file of its own."""
-    level = level_of(request, project)
+    `project` is the file's content, if that has been parsed already.
+    """
+    level = read_level(request, project)
     return request.grid(_price(request, level.ids, level.names), placement=level.placement)
 
 
-def level_of(request: Request, project: Json) -> Level:
+@expecting("LDtk project")
+def read_level(request: Request, project: Json | None = None) -> Level:
     """The values and entities of the same."""
+    project = project or json.loads(read_text(request.file))
     request.allow("LDtk project", *options_of("ldtk"))
     request.facts["Format"] = "LDtk project"
     if "layerInstances" in project:  # a level's own file, which lacks the values' names
@@ -65,7 +60,7 @@ def level_of(request: Request, project: Json) -> Level:
     grids = [(layer["__identifier"], layer) for layer in layers if layer["__type"] == "IntGrid"]
     if len(request.layers) > 1:
         raise WaygridError("an LDtk map is read from one layer, but several were given")
-    layer = _choose(grids, "IntGrid layer", "layer", next(iter(request.layers), None), str.casefold)
+    layer = _choose(grids, "IntGrid layer", "layer", next(iter(request.layers), None))
     cells, names = _cells(request, layer), {0: "empty"} | _names(project, layer)
     size, (x, y) = layer["__gridSize"], _corner(layer, left, top)
     placement = Placement((size, 0, x, 0, size, y), "pixels")
@@ -87,43 +82,30 @@ def level_of(request: Request, project: Json) -> Level:
 def _level(request: Request, project: Json) -> tuple[Json, tuple[float, float]]:
     """The level, and where its top left corner is in its world."""
     worlds = project.get("worlds") or [project]
-    levels = [
-        (f"{world['identifier']}/" * (len(worlds) > 1) + level["identifier"], (world, level))
-        if world is not project
-        else (level["identifier"], (world, level))
-        for world in worlds
-        for level in world["levels"]
-    ]
+    levels = []
+    for world in worlds:
+        prefix = f"{world['identifier']}/" if len(worlds) > 1 else ""
+        levels += [(prefix + level["identifier"], (world, level)) for level in world["levels"]]
     request.facts["Levels"] = listing((name for name, _ in levels), 100)
     wanted = None if request.level is None else str(request.level)
     if wanted is not None and wanted.isdecimal() and int(wanted) < len(levels):
         world, level = levels[int(wanted)][1]
     else:
-        world, level = _choose(levels, "level", "level", wanted, _last_part)
+        world, level = _choose(levels, "level", "level", wanted)
     # Levels that are laid out in a line have no place of their own, and say -1.
     corner = level.get("worldX", 0), level.get("worldY", 0)
     in_line = str(world.get("worldLayout")).startswith("Linear") or corner == (-1, -1)
     return level, (0, 0) if in_line else corner
 
 
-def _last_part(name: str) -> str:
-    return name.rpartition("/")[2].casefold()
-
-
-def _choose(
-    named: list[tuple[str, Any]],
-    noun: str,
-    option: str,
-    wanted: str | None,
-    short: Callable[[str], str],
-) -> Any:
-    """The one item with the wanted name, in full or `short`, or the only item if none is wanted."""
+def _choose(named: list[tuple[str, Any]], noun: str, option: str, wanted: str | None) -> Any:
+    """The one item with the wanted name, with its world or without, or else the only item."""
     if not named:
         raise WaygridError(f"it has no {noun}")
     found = [
         (name, item)
         for name, item in named
-        if wanted is None or wanted.casefold() in (name.casefold(), short(name))
+        if wanted is None or wanted.casefold() in (name.casefold(), name.casefold().split("/")[-1])
     ]
     if not found:
         names = listing(name for name, _ in named)
@@ -205,7 +187,6 @@ def _price(request: Request, cells: NDArray[np.int64], names: Mapping[int, str])
         if name.casefold() in legend.names:
             legend.numbers.setdefault(value, legend.named(name))
     costs = legend.listed(cells)
-    unlisted: values.Mask = np.isnan(costs)
     if legend.rest is None:
-        costs[unlisted & (cells == 0)] = 1.0
+        costs[np.isnan(costs) & (cells == 0)] = 1.0
     return legend.complete(costs, lambda unlisted: describe(cells[unlisted]))

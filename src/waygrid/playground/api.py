@@ -3,7 +3,6 @@
 Each job takes a request's parameters and body, and returns the reply's bytes (see wire.py).
 """
 
-import reprlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .. import WALL, Grid, WaygridError, generate
+from ..errors import quote
 from . import downloads, metadata, wire
 from .any_angle import pack_route
 from .flocks import Flocks
@@ -51,12 +51,10 @@ class Api:
 
     def generate(self, params: Params, body: bytes) -> bytes:
         fields, _ = wire.read(body)
-        kind, size = (
-            str(fields.get("kind")),
-            wire.read_size(fields.get("width"), fields.get("height")),
-        )
+        kind = str(fields.get("kind"))
+        size = wire.read_size(fields.get("width"), fields.get("height"))
         if kind not in _GENERATORS:
-            raise WaygridError(f"the kind must be maze, cave or hills, not {reprlib.repr(kind)}")
+            raise WaygridError(f"the kind must be maze, cave or hills, not {quote(kind)}")
         seed, moves = fields.get("seed", 0), metadata.read_moves(fields)
         return self._hand_out(_GENERATORS[kind](*size, seed=seed, moves=moves), kind)
 
@@ -72,10 +70,8 @@ class Api:
             return wire.pack({"problem": str(error), "choices": choices}, {})
 
     def receive(self, params: Params, body: bytes) -> bytes:
-        size, (fields, deflated) = (
-            wire.read_size(params["width"], params["height"]),
-            wire.read(body),
-        )
+        size = wire.read_size(params["width"], params["height"])
+        fields, deflated = wire.read(body)
         grid = metadata.read_grid(deflated, size, fields)
         return wire.pack({"key": self._store.add(grid), "moves": asdict(grid.moves)}, {})
 

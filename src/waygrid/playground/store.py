@@ -15,9 +15,8 @@ from .flocks import Flocks
 from .walking import Walk
 from .wire import Cell, Pair
 
-MAX_SIDE = wire.MAX_SIDE
 MAX_MAPS = 64
-MAX_TOTAL_CELLS = 2 * MAX_SIDE**2
+MAX_TOTAL_CELLS = 2 * wire.MAX_SIDE**2
 MAX_TOTAL_PASSAGES = 4 * metadata.MAX_PASSAGES
 
 

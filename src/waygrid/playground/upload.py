@@ -2,13 +2,13 @@
 
 import os
 import re
-import reprlib
 import sys
 import tempfile
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any
 
 from .. import Grid, WaygridError, load
+from ..errors import quote
 from ..formats import READERS
 from ..formats.options import OPTIONS
 from . import wire
@@ -35,11 +35,12 @@ class Upload:
         self._given = fields.get("options", {})
         if not isinstance(self._given, dict):
             raise WaygridError("options must be a JSON object")
-        self.maps = sorted(filter(self._may_be_map, self._files), key=self._rank) or [*self._files]
+        self.maps = sorted(filter(self._may_be_map, self._files), key=_rank) or [*self._files]
         self.name = fields.get("map") or self.maps[0]
         if self.name not in self.maps:
-            raise WaygridError(f"the upload has no map called {reprlib.repr(self.name)}")
-        self._rivals = [] if fields.get("map") else self._alike(self.name)
+            raise WaygridError(f"the upload has no map called {quote(self.name)}")
+        alike = [name for name in self.maps if _rank(name) == _rank(self.name)]
+        self._rivals = [] if fields.get("map") else alike
         kind = READERS.get(_suffix(self.name))
         # The label of a box for each option that the map's format takes.
         self.boxes = {name: label_of(name) for name in (kind.options.split() if kind else [])}
@@ -60,9 +61,7 @@ class Upload:
 
     def _option(self, name: str, text: object) -> Any:
         if name not in self.boxes or not isinstance(text, str):
-            raise WaygridError(
-                f"{self.name} has no option {reprlib.repr(name)} that takes {reprlib.repr(text)}"
-            )
+            raise WaygridError(f"{self.name} has no option {quote(name)} that takes {quote(text)}")
         if name == "layer":  # a name may hold a comma
             return [layer.strip() for layer in text.split(";")]
         parse = OPTIONS[name].parse
@@ -71,7 +70,7 @@ class Upload:
         except ValueError:
             wanted = _WANTED.get(parse, "like its example")
             raise WaygridError(
-                f"“{self.boxes[name]}” must be {wanted}, not {reprlib.repr(text)}"
+                f"“{self.boxes[name]}” must be {wanted}, not {quote(text)}"
             ) from None
 
     def _may_be_map(self, name: str) -> bool:
@@ -79,11 +78,9 @@ class Upload:
             return re.search(rb'"(layers|levels)"', self._files[name]) is not None
         return _suffix(name) in READERS
 
-    def _rank(self, name: str) -> int:
-        return next((i for i, group in enumerate(_RANKS) if _suffix(name) in group), len(_RANKS))
 
-    def _alike(self, name: str) -> list[str]:
-        return [other for other in self.maps if self._rank(other) == self._rank(name)]
+def _rank(name: str) -> int:
+    return next((i for i, group in enumerate(_RANKS) if _suffix(name) in group), len(_RANKS))
 
 
 def _suffix(name: str) -> str:
@@ -97,9 +94,9 @@ def _split(listed: list[list[Any]], data: bytes) -> dict[str, memoryview]:
     for given, size in listed:
         name = PureWindowsPath(str(given)).name  # it takes both / and \
         if _NO_FILE.fullmatch(name):
-            raise WaygridError(f"{reprlib.repr(given)} cannot be a file's name")
+            raise WaygridError(f"{quote(given)} cannot be a file's name")
         if name in files:
-            raise WaygridError(f"two of the files are called {reprlib.repr(name)}")
+            raise WaygridError(f"two of the files are called {quote(name)}")
         start, end = end, end + wire.read_whole(size, "a file's size", 0, sys.maxsize)
         files[name] = memoryview(data)[start:end]
     if end != len(data):

@@ -5,7 +5,6 @@ that a million costs need no parsing. In both, a cell is its index, `y * width +
 """
 
 import json
-import reprlib
 import sys
 import zlib
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import WALL, Field, Grid, Route, WaygridError
+from ..errors import quote
 
 MAX_SIDE = 4096
 _MAX_LINE = 16 << 20
@@ -60,14 +60,14 @@ def read_rows(fields: Fields, name: str, *columns: str) -> list[list[Any]]:
 def read_whole(value: object, name: str, least: int, most: int) -> int:
     if type(value) is not int or not least <= value <= most:
         raise WaygridError(
-            f"{name} must be a whole number from {least} to {most}, not {reprlib.repr(value)}"
+            f"{name} must be a whole number from {least} to {most}, not {quote(value)}"
         )
     return value
 
 
 def read_amount(value: Any, name: str) -> float:
     if type(value) not in (int, float) or not 0 <= value <= sys.float_info.max:
-        raise WaygridError(f"{name} must be a number from 0 up, not {reprlib.repr(value)}")
+        raise WaygridError(f"{name} must be a number from 0 up, not {quote(value)}")
     return float(value)
 
 

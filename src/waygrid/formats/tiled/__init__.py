@@ -32,7 +32,7 @@ def read(request: Request) -> Grid:
     with expecting("Tiled map"):
         source = document.read(request.file)
         if _is_ldtk(source):
-            return ldtk.from_project(request, source)
+            return ldtk.read(request, source)
         tilesets, every_layer, pricing, frame = _laid_out(request, source)
         for layer in every_layer:
             for item in layer.objects:
@@ -47,7 +47,7 @@ def read_level(request: Request) -> Level:
     with expecting("Tiled map"):
         source = document.read(request.file)
         if _is_ldtk(source):
-            return ldtk.level_of(request, source)
+            return ldtk.read_level(request, source)
         tilesets, every_layer, _, frame = _laid_out(request, source)
         return level_of(frame, tilesets, layers.choose(every_layer, request.layers), every_layer)
 

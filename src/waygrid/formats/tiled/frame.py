@@ -124,10 +124,8 @@ class Frame:
             for x, y, ids in self._moved_chunks(layer):
                 rows, columns = np.nonzero(ids)
                 if rows.size:
-                    first, last = (
-                        (x + columns.min(), y + rows[0]),
-                        (x + columns.max(), y + rows[-1]),
-                    )
+                    first = (x + columns.min(), y + rows[0])
+                    last = (x + columns.max(), y + rows[-1])
                     corners.setdefault(layer.offset, []).extend((first, last))
                 gids = np.unique(ids[rows, columns] & ID_BITS).tolist()
                 if any(has_effect(layer, gid) for gid in gids):

@@ -211,10 +211,8 @@ class Painter:
             return np.zeros_like(has_tile)
         inside = self._frame.own_window
         if self._frame.is_infinite:
-            rows, columns = (
-                np.flatnonzero(has_tile.any(axis=1)),
-                np.flatnonzero(has_tile.any(axis=0)),
-            )
+            rows = np.flatnonzero(has_tile.any(axis=1))
+            columns = np.flatnonzero(has_tile.any(axis=0))
             inside = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
         padding = ~has_tile
         padding[inside] = False

@@ -96,7 +96,6 @@ class Projection:
     ) -> NDArray[np.int64]:
         """The step from a cell to the one that an offset on the screen moves its centre into."""
         moved = placement.to_world(cell) + np.asarray(offset) @ self.to_pixels * _JUST_SHORT
-        step: NDArray[np.int64] = placement.locate(placement.to_lattice(moved))[0][0] - np.asarray(
-            cell
-        )
+        cells, _ = placement.locate(placement.to_lattice(moved))
+        step: NDArray[np.int64] = cells[0] - np.asarray(cell)
         return step

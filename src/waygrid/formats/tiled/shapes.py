@@ -46,9 +46,9 @@ def rotation(degrees: float) -> Points:
     return np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
 
 
-def finite(source: Json, name: str, default: float = 0.0) -> float:
+def finite(source: Json, name: str) -> float:
     """A number from the file, small enough that sums and products of a few stay finite."""
-    number = float(source.get(name, default))
+    number = float(source.get(name, 0))
     if not abs(number) < 1e15:
         raise ValueError(f"{name} is {number}")
     return number
@@ -72,10 +72,8 @@ def outline(source: Json) -> Outline:
             points = np.array([pair(point, "x", "y") for point in source[kind]])
             shape = Outline(points, closed=kind == "polygon" and len(points) > 2)
     if source.get("ellipse") or source.get("capsule"):
-        circle, half = (
-            np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]),
-            np.array([width, height]) / 2,
-        )
+        circle = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+        half = np.array([width, height]) / 2
         radii = half if source.get("ellipse") else half.min()
         shape = Outline(half + circle * radii + np.sign(circle) * (half - radii), shape.closed)
     return shape
