@@ -14,12 +14,13 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._core.heuristic.landmarks import Landmarks
-from ._core.map import components, queries
+from ._core.map import queries
 from ._core.map.editor import Editor
 from ._inputs import costs as _costs
 from ._inputs.cell_sets import Cells, Goal, is_geometry
 from ._inputs.cells import Cell, CellLike, as_cell, as_cells, cell_at, index_of
 from ._inputs.costs import WALL, Costs
+from ._inputs.options import checked_options
 from ._inputs.scalars import switch
 from ._map import editing, passages
 from ._map.context import Context
@@ -35,7 +36,7 @@ from .moves import Moves, as_moves
 from .route import NO_NOTES, CostOverflowError, Route
 
 if TYPE_CHECKING:
-    from ._inputs.options import FieldOptions, RouteOptions
+    from ._inputs.options import CommonOptions, FieldOptions, RouteOptions, WallOptions
     from ._map.derivation import Rule
     from ._map.elevation import Elevation, Slope
     from ._map.real_walls import RealWalls
@@ -108,9 +109,6 @@ class Grid(Pictured):
             placement: Where the map lies in the world. By default, a georeferenced xarray
                 `DataArray` gives its own, and any other array has none.
 
-        Returns:
-            A new grid.
-
         Example:
             >>> Grid.from_costs([[1, 5, 1]]).route((0, 0), (2, 0)).cost
             6.0
@@ -132,11 +130,7 @@ class Grid(Pictured):
             mask: A `[y, x]` array in which non-zero is ground of cost 1, and zero is a wall.
             moves: The movement rule: a number of moves, or a `Moves`.
             cell_size: A cell's size in the world, as for `from_costs`.
-            placement: Where the map lies in the world. By default, a georeferenced xarray
-                `DataArray` gives its own, and any other array has none.
-
-        Returns:
-            A new grid.
+            placement: Where the map lies in the world, as for `from_costs`.
         """
         return cls._from_array(mask, _costs.from_walkable, moves, cell_size, placement)
 
@@ -155,11 +149,7 @@ class Grid(Pictured):
             mask: A `[y, x]` array in which non-zero is a wall, and zero is ground of cost 1.
             moves: The movement rule: a number of moves, or a `Moves`.
             cell_size: A cell's size in the world, as for `from_costs`.
-            placement: Where the map lies in the world. By default, a georeferenced xarray
-                `DataArray` gives its own, and any other array has none.
-
-        Returns:
-            A new grid.
+            placement: Where the map lies in the world, as for `from_costs`.
         """
         return cls._from_array(mask, _costs.from_walls, moves, cell_size, placement)
 
@@ -181,11 +171,7 @@ class Grid(Pictured):
             costs: The cost of each id that the map uses, or `wg.WALL`. A missing id is an error.
             moves: The movement rule: a number of moves, or a `Moves`.
             cell_size: A cell's size in the world, as for `from_costs`.
-            placement: Where the map lies in the world. By default, a georeferenced xarray
-                `DataArray` gives its own, and any other array has none.
-
-        Returns:
-            A new grid.
+            placement: Where the map lies in the world, as for `from_costs`.
         """
         from ._inputs.tile_ids import from_tiles
 
@@ -213,9 +199,6 @@ class Grid(Pictured):
             moves: The movement rule: a number of moves, or a `Moves`.
             cell_size: A cell's size in the world, as for `from_costs`.
             placement: Where the map lies in the world.
-
-        Returns:
-            A new grid.
 
         Example:
             >>> Grid.from_text("S~G").route((0, 0), (2, 0)).cost
@@ -252,9 +235,6 @@ class Grid(Pictured):
             moves: The movement rule: a number of moves, or a `Moves`.
             cell_size: A cell's size in the world, as for `from_costs`.
             placement: Where the map lies in the world.
-
-        Returns:
-            A new grid.
         """
         cells = _costs.from_buffer(data, width, height, dtype)
         if costs is None:
@@ -339,9 +319,6 @@ class Grid(Pictured):
             moves: The movement rule: a number of moves, or a `Moves`, whose `charge` is ignored.
             placement: Where the map lies in the world, in place of `cell_size`. By default, a
                 georeferenced xarray `DataArray` gives its own.
-
-        Returns:
-            A new grid.
 
         Example:
             >>> hill = Grid.from_elevation([[0, 10, 20]], slope="langmuir", cell_size=100)
@@ -592,6 +569,7 @@ class Grid(Pictured):
         *,
         snap: float = 0,
         margin: float = 0,
+        **options: Unpack[CommonOptions],
     ) -> Polyline:
         """Find a route of straight lines at any angle, for a point, a disc or a square.
 
@@ -609,6 +587,7 @@ class Grid(Pictured):
                 It goes to the nearest place where the body does, and never through a wall.
             margin: How much more room to keep from the walls where there is room, in the same
                 units. It closes no gap, and adds nothing to the price of the ground.
+            **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `route`.
 
         Returns:
             The line. It is true only if it reaches the goal, and its `status` says why not.
@@ -625,8 +604,9 @@ class Grid(Pictured):
         from ._planning.any_angle.finding import find_polyline
 
         has_walker = self._real_walls is not None
+        given = checked_options(options, "route_any_angle")
         return find_polyline(
-            self._editor, self._context, p, q, radius, size, snap, margin, has_walker
+            self._editor, self._context, p, q, radius, size, snap, margin, has_walker, given
         )
 
     def search(
@@ -651,7 +631,7 @@ class Grid(Pictured):
         from .search import Search
 
         terrain = self._editor.terrain
-        query = read_query(terrain, start, goal, algorithm, options)
+        query = read_query(terrain, start, goal, algorithm, options, "search")
         return Search(self._editor, terrain, query, self._context)
 
     def route_many(
@@ -683,21 +663,27 @@ class Grid(Pictured):
         return self._solver(workers, client).routes(checked, keywords)
 
     def cost_matrix(
-        self, starts: Cells, goals: Cells, workers: int | None = None, *, client: Any = None
+        self,
+        starts: Cells,
+        goals: Cells,
+        workers: int | None = None,
+        *,
+        client: Any = None,
+        **options: Unpack[CommonOptions],
     ) -> NDArray[np.float64]:
         """Find the cheapest cost from each of some cells to each of some others.
 
         Args:
             starts: One cell, several, or a mask.
             goals: The same.
-            workers: The number of threads. By default there is one for each core.
-            client: A `dask.distributed.Client`, to do the work on its cluster.
+            workers: As for `route_many`.
+            client: As for `route_many`.
+            **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `route`.
 
         Returns:
-            An array with a row for each start and a column for each goal. It has infinity where
-            there is no route.
+            The cost of `route` from each start (a row) to each goal (a column), or infinity.
         """
-        return self._solver(workers, client).cost_matrix(starts, goals)
+        return self._solver(workers, client).cost_matrix(starts, goals, options)
 
     def field_from(self, starts: Sources, **options: Unpack[FieldOptions]) -> Field:
         """Find the cheapest way from some cells to every other cell.
@@ -713,13 +699,9 @@ class Grid(Pictured):
             within (int | tuple[int, int]): Start from every open cell within this range of a
                 start, or in the ring `(least, most)` round it. The start may be a wall.
             snap (int): Move a blocked start to the nearest open cells within this range.
-            avoid (Cells): Cells that are walls for this field alone. A start is never one,
-                unless it comes from an array of starting costs.
-            stop_at (Cells): Cells that can be entered but not left, such as the zones of control
-                round enemies. A walker that begins on one can leave it. An array of starting costs
-                must have infinity at these cells.
-            penalty (dict | ArrayLike): Extra costs for this field alone, as `{cell: extra}` or as
-                a `[y, x]` array.
+            avoid (Cells): As for `route`. Only a start from an array of starting costs is avoided.
+            stop_at (Cells): As for `route`. Such an array must have infinity at these cells.
+            penalty (dict | ArrayLike): As for `route`.
             workers (int): The number of threads. By default a map of over 2 million cells, or of
                 half a million with heights, gets one for each core. The field is the same whatever
                 their number.
@@ -757,27 +739,25 @@ class Grid(Pictured):
         """
         return self._field(goals, True, options)
 
-    def corridor(self, a: Cells | Any, b: Cells | Any) -> Costs:
+    def corridor(self, a: Cells | Any, b: Cells | Any, **options: Unpack[CommonOptions]) -> Costs:
         """Find how much dearer than the best route is the best one through each cell.
 
         Args:
             a: Where the routes begin: one cell, several, a boolean mask, or shapely geometries.
             b: Where they end, in the same forms.
+            **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `route`.
 
         Returns:
             A new `[y, x]` array. It is 0 on every cheapest route, and infinity at each cell that
-            no route from `a` to `b` passes through.
+            no route from `a` to `b` passes through, within `max_cost` for the whole route.
 
         Example:
             >>> Grid.from_text("...\\n.#.").corridor((0, 0), (2, 0)).tolist()
             [[0.0, 0.0, 0.0], [2.0, inf, 2.0]]
         """
-        from ._planning.corridor import extra_costs
-        from ._support.corridor_ends import with_ends
+        from ._planning.corridor import find_corridor
 
-        now = self._as_it_is_now()
-        there, back = now.field_from(a), now.field_to(b)
-        return with_ends(extra_costs(there.costs, back.costs), (there._sources, back._sources))
+        return find_corridor(self._editor.terrain, self._cells_of(a), self._cells_of(b), options)
 
     def prepare(self, *, progress: bool | Callable[[int, int], object] = False) -> None:
         """Spend time and memory on landmarks now, to make later routes faster.
@@ -798,41 +778,48 @@ class Grid(Pictured):
         """Whether the work of `prepare` still holds. A cheaper cell or a new way undoes it."""
         return self._editor.terrain.has_table(Landmarks)
 
-    def regions(self) -> NDArray[np.int32]:
+    def regions(self, **options: Unpack[WallOptions]) -> NDArray[np.int32]:
         """Label the connected components.
 
         A one-way step connects its two cells, so on a map with such steps, equal labels do not
         promise a route.
 
+        Args:
+            **options: `avoid` and `penalty`, as for `route`. Only an infinite penalty matters.
+
         Returns:
             A new `[y, x]` array: 0 for a wall, and from 1 up a label for each component.
         """
-        terrain = self._editor.terrain
-        labels = np.empty(terrain.size, np.int32)
-        components.label_all(terrain, labels)
-        return labels.reshape(terrain.height, terrain.width)
+        from ._planning.regions import find_regions
 
-    def reachable(self, a: CellLike, b: Goal) -> bool:
+        return find_regions(self._editor.terrain, options)
+
+    def reachable(self, a: CellLike, b: Goal, **options: Unpack[CommonOptions]) -> bool:
         """Say whether there is a route.
 
         Args:
             a: The start.
             b: The goal, in any form that `route` takes.
+            **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `route`.
         """
         try:
-            return bool(self.route(a, b))
+            return bool(self.route(a, b, **(options and checked_options(options, "reachable"))))
         except CostOverflowError:
             return True
 
-    def chokepoints(self, start: CellLike, goal: CellLike) -> NDArray[np.bool_]:
+    def chokepoints(
+        self, start: CellLike, goal: CellLike, **options: Unpack[CommonOptions]
+    ) -> Mask:
         """Find the cells that would each cut the way if walled, as a tower must not.
 
         Args:
             start: The cell at which the way begins.
             goal: The cell at which it ends.
+            **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `route`.
 
         Returns:
-            A new `[y, x]` mask, without the two ends. It is empty if there is no way to cut.
+            A new `[y, x]` mask, without the two ends. It is empty if there is no way to cut. With
+            `max_cost`, a wall cuts the way if it leaves no route within that cost.
 
         Example:
             >>> Grid.from_text("..#..\\n.....").chokepoints((0, 0), (4, 0)).astype(int)
@@ -843,7 +830,7 @@ class Grid(Pictured):
 
         terrain = self._editor.terrain
         ends = (as_cell(start, terrain, "start"), as_cell(goal, terrain, "goal"))
-        return find_chokepoints(terrain, read_query(terrain, *ends, "auto", {}))
+        return find_chokepoints(terrain, read_query(terrain, *ends, "auto", options, "chokepoints"))
 
     def for_size(self, n: int, *, live: bool = False) -> Self:
         """Make the grid for a square unit that covers several cells.
@@ -853,9 +840,6 @@ class Grid(Pictured):
                 that any cell under it costs. `to_world(cell, size=n)` gives its centre.
             live: Whether the new grid follows this one's edits, links and blocks. It then takes
                 no edits of its own.
-
-        Returns:
-            A new grid.
 
         Example:
             >>> grid = Grid.from_text("...\\n...")

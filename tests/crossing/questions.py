@@ -38,6 +38,14 @@ class Ask:
         starts = [self.start] if starts is None else starts
         return self.world.oracle(**marks_of(self.options, starts))
 
+    def within_limit(self, costs):
+        limit = self.options.get("max_cost", INF)
+        return {cell: cost for cell, cost in costs.items() if cost <= limit}
+
+    def costs_from(self, starts):
+        """The cost of each cell to which a route from these cells leads."""
+        return self.within_limit(self.oracle(starts).costs_from(dict.fromkeys(starts, 0)))
+
     def check(self, route, start=None, goals=None):
         start, goals, options = start or self.start, goals or self.goals, self.options
         oracle = self.oracle([start])
@@ -109,10 +117,11 @@ def route_many(world, ask):
 
 
 def cost_matrix(world, ask):
-    starts, oracle = [ask.start, world.open_cell()], world.oracle()
+    starts = [ask.start, world.open_cell(), *ask.options.get("avoid", ())[:1]]
+    starts += ask.options.get("stop_at", ())[:1]
     goals = sorted(ask.goals, key=lambda cell: cell[::-1])
     goal = ask.goal if isinstance(ask.goal, np.ndarray) or callable(ask.goal) else goals
-    fields = [oracle.costs_from({start: 0}) for start in starts]
+    fields = [ask.costs_from([start]) for start in starts]
     expected = [[field.get(cell, INF) for cell in goals] for field in fields]
     assert_close(world.grid.cost_matrix(starts, goal, **ask.options), expected)
 
@@ -127,8 +136,7 @@ def check_field(world, ask, field, inward, starting_costs=None):
         for cell in ends_for(oracle, [source], options.get("within", 0), options.get("snap", 0)):
             seeds[cell] = min(cost, seeds.get(cell, INF))
     oracle = oracle.without_dead_ends(seeds)
-    costs = (oracle.reversed() if inward else oracle).costs_from(seeds)
-    costs = {cell: cost for cell, cost in costs.items() if cost <= options.get("max_cost", INF)}
+    costs = ask.within_limit((oracle.reversed() if inward else oracle).costs_from(seeds))
     assert_close(field.costs, as_array(costs, world.shape))
 
     for cell in ask.start, max(costs, key=costs.get, default=ask.start):
@@ -177,22 +185,25 @@ def updated(world, ask):
 
 
 def corridor(world, ask):
-    found, oracle = world.grid.corridor(ask.start, ask.goal, **ask.options), world.oracle()
-    through = as_array(oracle.costs_from({ask.start: 0}), world.shape)
-    through += as_array(oracle.reversed().costs_from(dict.fromkeys(ask.goals, 0)), world.shape)
+    found, oracle = world.grid.corridor(ask.start, ask.goal, **ask.options), ask.oracle()
+    so_far = oracle.costs_from({ask.start: 0})
+    oracle = oracle.without_dead_ends(ask.goals)
+    to_come = oracle.reversed().costs_from(dict.fromkeys(ask.goals, 0))
+    on_a_route = (so_far.keys() & to_come.keys()) - oracle.dead_ends
+    costs = ask.within_limit({cell: so_far[cell] + to_come[cell] for cell in on_a_route})
+    through = as_array(costs, world.shape)
     best = through.min() if through.min() < INF else 0
     assert_close(found + best, through)
 
 
 def reachable(world, ask):
-    oracle = world.oracle()
     for start in ask.start, world.open_cell(), ask.start:  # a failure leaves labels behind
         found = world.grid.reachable(start, ask.goal, **ask.options)
-        assert found == (oracle.best(start, ask.goals) is not None)
+        assert found == bool(ask.costs_from([start]).keys() & ask.goals)
 
 
 def regions(world, ask):
-    labels, oracle = world.grid.regions(**ask.options), world.oracle()
+    labels, oracle = world.grid.regions(**ask.options), ask.oracle([])
     backward, unseen, count = oracle.reversed(), set(oracle.costs), 0
     while unseen:
         component, count = [unseen.pop()], count + 1
@@ -210,12 +221,14 @@ def chokepoints(world, ask):
     goal = ask.goals[0]
     found = world.grid.chokepoints(ask.start, goal, **ask.options)
     marked = {(x, y) for y, x in np.argwhere(found).tolist()}
-    way = world.grid.route(ask.start, goal).cells
+    way = world.grid.route(ask.start, goal, **ask.options).cells
     assert way or not marked
     beside = sorted(world.oracle().in_range(way, 1))
     tried = {world.one_of(cells) for cells in (sorted(marked), way, beside) if cells}
     for cell in tried - {ask.start, goal}:
-        assert (cell in marked) == (world.oracle(avoid={cell}).best(ask.start, [goal]) is None)
+        marks = marks_of(ask.options, [ask.start])
+        walled = world.oracle(**marks | {"avoid": marks["avoid"] | {cell}})
+        assert (cell in marked) == (goal not in ask.within_limit(walled.costs_from({ask.start: 0})))
 
 
 def in_cells(world, points):
@@ -226,9 +239,9 @@ def in_cells(world, points):
     return np.linalg.solve(transform[:, :2], (points - transform[:, 2]).T).T - 0.5
 
 
-def price_as_line(world, points):
+def price_as_line(world, points, costs=None):
     """The length in each cell times its cost. The points are in cells."""
-    oracle, total = BodyOracle(world.costs_for_body), 0
+    oracle, total = BodyOracle(world.costs_for_body if costs is None else costs), 0
     for a, b in pairwise(points):
         if length := math.dist(a, b):
             scale = world.ground_length(a, np.subtract(b, a)) / length
@@ -236,34 +249,50 @@ def price_as_line(world, points):
     return total
 
 
+def check_limit_of_line(limited, line, limit):
+    if line and line.cost > limit * (1 + 1e-9):
+        assert limited.status is wg.Status.LIMIT
+    else:
+        assert bool(limited) == bool(line)
+        assert not limited or limited.cost <= limit * (1 + 1e-9)
+
+
 def any_angle(world, ask):
+    """To a line, a cell to stop at is a wall, unless it is one of the ends."""
     grid, ends = world.grid, (ask.start, ask.goals[0])
     p, q = ends if grid.placement is None else grid.to_world(ends).tolist()
-    line = grid.route_any_angle(p, q, **ask.options)
-    if "snap" in ask.options:  # it changes nothing where the ends are open
-        if set(ends) <= set(world.oracle().costs):
-            assert line.points == grid.route_any_angle(p, q).points
+    line, oracle = grid.route_any_angle(p, q, **ask.options), ask.oracle()
+    options, dead_ends = dict(ask.options), oracle.dead_ends - set(ends)
+    if options.pop("snap", None):  # it changes nothing where the ends are open
+        if set(ends) <= set(oracle.costs):
+            assert line.points == grid.route_any_angle(p, q, **options).points
         return
-    way = grid.route(*ends)
+    if (limit := options.pop("max_cost", None)) is not None:
+        limited, line = line, grid.route_any_angle(p, q, **options)
+        check_limit_of_line(limited, line, limit)
+    costs = as_array({c: v for c, v in oracle.costs.items() if c not in dead_ends}, world.shape)
+    way = grid.route(*ends, **options | {"avoid": costs == INF})
     # A step that cuts a corner may take a body over it, or pass the end of a block.
     cuts_corners = world.moves.corners != "never" or world.moves.count == 16
     if way and not (cuts_corners and (world.blocks or world.has_body)):
         # A point keeps a millionth of a cell from a corner, and pays for the cell that that is in.
-        slivers = 1e-5 * max(world.palette) * world.ground_length(ask.start, (1, 1)) * way.steps
+        dearest = max(world.palette) + max({*oracle.penalty.values(), 0} - {INF})
+        slivers = 1e-5 * dearest * world.ground_length(ask.start, (1, 1)) * way.steps
         assert line
-        most = price_as_line(world, way.cells) * (1 + 1e-4) + 1e-2
+        most = price_as_line(world, way.cells, costs) * (1 + 1e-4) + 1e-2
         assert line.cost <= most + (slivers if cuts_corners else 0)
     if world.case["surface"] == "in degrees":
         return
     if line:
-        assert line.cost == pytest.approx(price_as_line(world, in_cells(world, line.points)), 1e-6)
+        price = price_as_line(world, in_cells(world, line.points), costs)
+        assert line.cost == pytest.approx(price, 1e-6)
     if world.case["surface"] == "sheared" or world.has_body:  # no second body can be given
         return
     sides = [world.ground_length(ask.start, step) for step in ((1, 0), (0, 1))]
     body = {world.one_of(["radius", "size"]): world.one_of([0.3, 0.45]) * sides[0]}
-    if larger := grid.route_any_angle(p, q, **body):
+    if larger := grid.route_any_angle(p, q, **body, **options):
         assert line  # a smaller body is never worse off
-        oracle = BodyOracle(world.costs_for_body, blocks=world.blocks_for_body, cell=sides, **body)
+        oracle = BodyOracle(costs, blocks=world.blocks_for_body, cell=sides, **body)
         assert oracle.is_safe((in_cells(world, larger.points) * sides).tolist())
 
 
@@ -359,7 +388,8 @@ def crowd(world, ask):
 def allocate(world, ask):
     sites, towards = {"a": [ask.start], "b": ask.goals}, world.one_of([False, True])
     found = wg.gis.allocate(world.grid, sites, towards=towards, **ask.options)
-    oracle = world.oracle().reversed() if towards else world.oracle()
+    oracle = ask.oracle([ask.start, *ask.goals])
+    oracle = oracle.reversed() if towards else oracle
     fields = [as_array(oracle.costs_from(dict.fromkeys(s, 0)), world.shape) for s in sites.values()]
     least = np.minimum(*fields)
     least[least > ask.options.get("max_cost", INF)] = INF
@@ -367,10 +397,10 @@ def allocate(world, ask):
 
 
 def routes_between(world, ask):
-    sites, oracle = {"a": [ask.start], "b": ask.goals, "c": [world.open_cell()]}, world.oracle()
+    sites = {"a": [ask.start], "b": ask.goals, "c": [world.open_cell()]}
     network = wg.gis.routes_between(world.grid, sites, **ask.options)
     for name, cells in sites.items():
-        costs = oracle.costs_from(dict.fromkeys(cells, 0))
+        costs, oracle = ask.costs_from(cells), ask.oracle(cells)
         for other in sites.keys() - {name}:
             found = network[name, other]
             assert found.cost == near(min(costs.get(cell, INF) for cell in sites[other]))

@@ -19,7 +19,7 @@ RANGES = ["within", "within a ring"]
 FIELDS = ["field_from", "field_to", "field_with_starting_costs", "updated"]
 WALKERS = ["navigate", "navigate_in_fog", "navigate_through_edits"]
 GOALS = ["several goals", "goal mask", "goal function"]
-FIELD_OPTIONS = ["avoid", *PENALTIES, "stop_at", *RANGES, "snap", "max_cost", "workers"]
+COMMON = ["avoid", *PENALTIES, "stop_at", "max_cost"]
 
 
 def all_options_but(*taken):
@@ -40,7 +40,12 @@ REFUSED = [
     (["goal function"], ["field_from", "field_to", "updated"]),
     (["search"], ["closest", "snap", "via"]),
     (["route", "search", "smooth", *WALKERS], ["workers"]),
-    (FIELDS, all_options_but(*FIELD_OPTIONS)),
+    (FIELDS, all_options_but(*COMMON, *RANGES, "snap", "workers")),
+    (["corridor", "reachable", "chokepoints", "allocate"], all_options_but(*COMMON)),
+    (["cost_matrix", "routes_between"], all_options_but(*COMMON, "workers")),
+    (["any_angle"], all_options_but(*COMMON, "snap")),
+    (["regions"], all_options_but("avoid", *PENALTIES)),
+    (["plan_crowd", "crowd"], all_options_but()),
     (["field_on_disk"], all_options_but("avoid", "max_cost")),
     (["any_angle"], [*SHOVED, *CUSTOM, *WRAPPED, *LINKED, *SLOPED]),
     (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
@@ -48,14 +53,6 @@ REFUSED = [
 
 # These are refused only now and then, where a route cuts a corner that its body cannot go round.
 SELDOM_REFUSED = [(["square", "disc"], ["corners=one", "corners=always"])]
-
-# These calls have no such keyword, so it is Python that refuses, with a TypeError.
-NOT_IN_SIGNATURE = [
-    (["corridor", "reachable", "regions", "chokepoints", "plan_crowd", "crowd"], all_options_but()),
-    (["cost_matrix", "routes_between"], all_options_but("workers")),
-    (["allocate"], all_options_but("max_cost")),
-    (["any_angle"], all_options_but("snap")),
-]
 
 # These cannot be asked for together: a raster file holds only cells, and a keyword has one value.
 INEXPRESSIBLE = [
@@ -79,8 +76,8 @@ WORDS = {
     "heading": "heading|turn_cost",
     "goal function": "function",
     "wide range": "within a factor|differ in cost",
-    "smooth": "smooth|its lines|a route",
-    **dict.fromkeys(["route", "search", *WALKERS], "search|a route|fog"),
+    "smooth": "smooth|its lines|a route|^route",
+    **dict.fromkeys(["route", "search", *WALKERS], "search|^route|navigator|fog"),
     "cost_matrix": "cost_matrix|cost matrix",
     "corridor": "corridor|field",
     "field_on_disk": "field",

@@ -21,17 +21,16 @@ import waygrid as wg
 from .maps import MAP_AXES, World
 from .options import OPTIONS
 from .questions import QUESTIONS, Ask
-from .refusals import INEXPRESSIBLE, NOT_IN_SIGNATURE, REFUSED, SELDOM_REFUSED, names_both, pairs_in
+from .refusals import INEXPRESSIBLE, REFUSED, SELDOM_REFUSED, names_both, pairs_in
 
 DEPTH = os.environ.get("WAYGRID_TESTS", "quick")
 CASES_FOR_EACH_PAIR = {"glance": 1, "brief": 1, "quick": 12, "deep": 60}[DEPTH]
 FIRST_SEED = random.getrandbits(32) if DEPTH == "deep" else 0
 
 AXES = {"question": QUESTIONS, "option": OPTIONS, "other option": OPTIONS, **MAP_AXES}
-ERRORS = {wg.WaygridError: pairs_in(REFUSED), TypeError: pairs_in(NOT_IN_SIGNATURE)}
 NEVER = pairs_in(INEXPRESSIBLE)
-CLASHES = NEVER.union(*ERRORS.values())
-ERRORS[wg.WaygridError] |= pairs_in(SELDOM_REFUSED)
+CLASHES = NEVER | pairs_in(REFUSED)
+MAY_BE_REFUSED = pairs_in(REFUSED) | pairs_in(SELDOM_REFUSED)
 # The oracle is slow on large maps, and a route is the question that has the most to get wrong.
 WEIGHTS = {"tiny": 2, "small": 6, "route": 4}
 
@@ -75,9 +74,8 @@ def check(case, seed, folder):
     try:
         world = World(case, np.random.default_rng(seed), folder)
         QUESTIONS[case["question"]](world, Ask(world))
-    except (wg.WaygridError, TypeError) as error:
-        allowed = ERRORS[TypeError if isinstance(error, TypeError) else wg.WaygridError]
-        if not any(names_both(error, pair) for pair in pairs_of(case) & allowed):
+    except wg.WaygridError as error:
+        if not any(names_both(error, pair) for pair in pairs_of(case) & MAY_BE_REFUSED):
             raise
 
 

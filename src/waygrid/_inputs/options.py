@@ -1,8 +1,12 @@
-"""The options of a route, checked as far as they can be without a map."""
+"""The options of the calls that search, each defined once, and which calls take which.
+
+The keywords' types, their checks, the refusals and the command line's flags all come from here.
+An option is checked only as far as it can be without a map.
+"""
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, TypeAlias, TypedDict, get_args
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
 
 from numpy.typing import ArrayLike
 
@@ -16,69 +20,12 @@ Prefer = Literal["line", "few_turns"]
 PREFERENCES: tuple[Prefer, ...] = get_args(Prefer)
 
 
-class FieldOptions(TypedDict, total=False):
-    """The keywords of `Grid.field_from` and `Grid.field_to`, which describe them."""
+class Option(NamedTuple):
+    """How an option is checked, and its flag on the command line."""
 
-    max_cost: float | None
-    within: int | tuple[int, int]
-    snap: int
-    avoid: Cells | None
-    stop_at: Cells | None
-    penalty: Penalty | None
-    workers: int | None
-
-
-class RouteOptions(TypedDict, total=False):
-    """The keywords of `Grid.route`, which describes them."""
-
-    max_cost: float | None
-    max_expanded: int | None
-    closest: bool
-    within: int | tuple[int, int]
-    snap: int
-    avoid: Cells | None
-    stop_at: Cells | None
-    penalty: Penalty | None
-    via: Iterable[CellLike] | None
-    turn_cost: float | None
-    heading: CellLike | None
-    prefer: Prefer | None
-
-
-def checked_options(given: RouteOptions) -> dict[str, Any]:
-    """Return the options that are not None, which stands for an option's default."""
-    checked = {}
-    for name, value in given.items():
-        if name not in _CHECKS:
-            known = ", ".join(_CHECKS)
-            raise WaygridError(f"unknown option {quote(name)}: a route has algorithm, {known}")
-        if value is not None:
-            checked[name] = _CHECKS[name](value, name)
-    if "heading" in checked and "turn_cost" not in checked:
-        raise WaygridError("a heading matters only when turns cost: give turn_cost too")
-    if "prefer" in checked and checked.get("turn_cost"):
-        raise WaygridError(
-            "prefer reorders a route's steps, which would change what its turns cost: "
-            "give either prefer or turn_cost"
-        )
-    return checked
-
-
-def checked_field_options(given: FieldOptions) -> dict[str, Any]:
-    """The same for a field, whose costs may be negative."""
-    checked = {}
-    for name, value in given.items():
-        if name not in _FIELD_CHECKS:
-            known = ", ".join(_FIELD_CHECKS)
-            raise WaygridError(f"unknown option {quote(name)}: a field has {known}")
-        if value is not None:
-            checked[name] = _FIELD_CHECKS[name](value, name)
-    return checked
-
-
-def kept_options(given: RouteOptions) -> dict[str, Any]:
-    """Return checked options that can be used again and again, and the caller cannot change."""
-    return {name: frozen(value) for name, value in checked_options(given).items()}
+    check: Callable[[Any, str], Any]  # of a value and the option's name
+    metavar: str  # how the flag's value is typed; "" for a switch
+    meaning: str
 
 
 def _number(value: object, name: str) -> int:
@@ -116,22 +63,195 @@ def _preference(value: object, name: str) -> str:
     return value
 
 
-_CHECKS: dict[str, Callable[[Any, str], Any]] = {
-    "max_cost": amount,
-    "max_expanded": _number,
-    "closest": switch,
-    "within": _range,
-    "snap": _number,
-    "avoid": _avoided,
-    "stop_at": _dead_ends,
-    "penalty": lambda extra, _: extra,  # only the map can check it
-    "via": _stops,
-    "turn_cost": finite_amount,
-    "heading": lambda step, _: step,  # only the map's moves can check it
-    "prefer": _preference,
+def _threads(value: object, name: str) -> int:
+    return count(value, name, least=1)
+
+
+def _left_to_the_map(value: object, name: str) -> object:
+    return value
+
+
+class WallOptions(TypedDict, total=False):
+    """The options that can make walls, and so the only ones that `Grid.regions` takes."""
+
+    avoid: Annotated[Cells | None, Option(_avoided, "X,Y", "Treat this cell as a wall.")]
+    penalty: Annotated[
+        Penalty | None, Option(_left_to_the_map, "X,Y EXTRA", "Add to this cell's cost.")
+    ]
+
+
+class CommonOptions(WallOptions, total=False):
+    """The options of every question about routes. `Grid.route` describes them."""
+
+    stop_at: Annotated[
+        Cells | None, Option(_dead_ends, "X,Y", "This cell can be entered, but not left.")
+    ]
+    max_cost: Annotated[float | None, Option(amount, "COST", "Take no route that costs more.")]
+
+
+class _MovedEnds(CommonOptions, total=False):
+    within: Annotated[
+        int | tuple[int, int],
+        Option(
+            _range,
+            "N|LEAST,MOST",
+            "Any cell in this range of a goal or a field's source, or in this ring, will do.",
+        ),
+    ]
+    snap: Annotated[
+        int, Option(_number, "N", "Move a blocked end to an open cell within this many steps.")
+    ]
+
+
+class FieldOptions(_MovedEnds, total=False):
+    """The keywords of `Grid.field_from` and `Grid.field_to`, which describe them."""
+
+    workers: Annotated[
+        int | None, Option(_threads, "N", "Threads. Default: one for each core, on a large map.")
+    ]
+
+
+class RouteOptions(_MovedEnds, total=False):
+    """The keywords of `Grid.route`, which describes them."""
+
+    max_expanded: Annotated[
+        int | None, Option(_number, "N", "Give up after taking this many cells.")
+    ]
+    closest: Annotated[bool, Option(switch, "", "If there is no route, go as near as possible.")]
+    via: Annotated[Iterable[CellLike] | None, Option(_stops, "X,Y", "Stop here on the way.")]
+    turn_cost: Annotated[
+        float | None, Option(finite_amount, "COST", "The price of each change of direction.")
+    ]
+    heading: Annotated[
+        CellLike | None,
+        Option(_left_to_the_map, "DX,DY", "The step that the walker faces at first."),
+    ]
+    prefer: Annotated[
+        Prefer | None,
+        Option(
+            _preference, "line|few_turns", "Which of the cheapest routes to give. Default: line."
+        ),
+    ]
+
+
+def _options_in(kind: type) -> dict[str, Option]:
+    return {name: hint.__metadata__[0] for name, hint in kind.__annotations__.items()}
+
+
+class Call(NamedTuple):
+    """What a call takes, and why it takes no more."""
+
+    options: dict[str, Option]  # as `**options`
+    parameters: tuple[str, ...] = ()  # options that it names in its signature, and checks itself
+    reason: str = ""  # why it refuses the rest, and what to do instead
+
+
+_COMMON, _ROUTE = _options_in(CommonOptions), _options_in(RouteOptions)
+_FIELD = _options_in(FieldOptions)
+_FIELD["max_cost"] = _FIELD["max_cost"]._replace(check=any_number)  # its costs may be negative
+_IN_LEGS = ("closest", "snap", "via")  # each is off if its value is false
+_OF_A_CROWD = (
+    "its units all go by the grid's own steps and costs, and make way for one another; "
+    "edit the grid or a copy of it, or give a lone walker a Navigator"
+)
+
+CALLS = {
+    "route": Call(_ROUTE, ("algorithm",)),
+    "route_many": Call(_ROUTE, ("algorithm", "workers")),
+    "a navigator": Call(_ROUTE, ("algorithm",)),
+    "search": Call(
+        {name: option for name, option in _ROUTE.items() if name not in _IN_LEGS},
+        ("algorithm",),
+        "that can take several searches, so only route has it",
+    ),
+    "a field": Call(
+        _FIELD,
+        reason="it holds just the cheapest cost of each cell, with no one goal; use route",
+    ),
+    "a field's updated": Call(
+        {}, reason="it keeps the options that the field was made with; make a new field"
+    ),
+    "field_on_disk": Call(
+        {},
+        ("avoid", "max_cost"),
+        "it works out plain costs from the raster, a tile at a time; "
+        "change the raster, or use a grid in memory",
+    ),
+    "cost_matrix": Call(
+        _COMMON,
+        ("workers",),
+        "it reads many costs off one field, between just the cells given; use route_many",
+    ),
+    "routes_between": Call(
+        _COMMON,
+        ("workers",),
+        "it reads many routes off one field, between just the sites given; use route_many",
+    ),
+    "corridor": Call(
+        _COMMON,
+        reason="it adds up two fields, which spread from just the cells given; "
+        "use route, or add up a field_from and a field_to",
+    ),
+    "allocate": Call(
+        _COMMON,
+        reason="it is one field, which spreads from just the sites given; "
+        "use route, or the nearest of a field_from",
+    ),
+    "reachable": Call(
+        _COMMON, reason="it says only whether any route joins the cells given; use bool(route(...))"
+    ),
+    "chokepoints": Call(
+        _COMMON,
+        reason="it is about all the routes between the two cells given, not one; use route",
+    ),
+    "route_any_angle": Call(
+        _COMMON, ("snap",), "its line is not a search from cell to cell; use route, and then smooth"
+    ),
+    "regions": Call(
+        _options_in(WallOptions),
+        reason="it labels the cells that are joined, with no start, goal or route; "
+        "use reachable or route",
+    ),
+    "plan_crowd": Call({}, reason=_OF_A_CROWD),
+    "a Crowd": Call({}, reason=_OF_A_CROWD),
 }
-_FIELD_CHECKS: dict[str, Callable[[Any, str], Any]] = {
-    "max_cost": any_number,
-    **{name: _CHECKS[name] for name in ("within", "snap", "avoid", "stop_at", "penalty")},
-    "workers": lambda value, name: count(value, name, least=1),
-}
+NAMES = frozenset(("algorithm", *_ROUTE, *_FIELD))  # of all the options
+
+
+def checked_options(given: Mapping[str, Any], call: str = "route") -> dict[str, Any]:
+    """Check the keywords of one of `CALLS`. Returns those that are not None, which stands for an
+    option's default."""
+    options, checked = CALLS[call].options, {}
+    for name, value in given.items():
+        if name not in options:
+            _refuse(name, value, call)
+        elif value is not None:
+            checked[name] = options[name].check(value, name)
+    if "heading" in checked and "turn_cost" not in checked:
+        raise WaygridError("a heading matters only when turns cost: give turn_cost too")
+    if "prefer" in checked and checked.get("turn_cost"):
+        raise WaygridError(
+            "prefer reorders a route's steps, which would change what its turns cost: "
+            "give either prefer or turn_cost"
+        )
+    return checked
+
+
+def kept_options(given: Mapping[str, Any], call: str = "a navigator") -> dict[str, Any]:
+    """Return checked options that can be used again and again, and the caller cannot change."""
+    return {name: frozen(value) for name, value in checked_options(given, call).items()}
+
+
+def _refuse(name: str, value: object, call: str) -> None:
+    """Raise the error for a keyword that a call does not take, unless it asks for nothing."""
+    options, parameters, reason = CALLS[call]
+    if name not in NAMES:
+        known = ", ".join([*parameters, *options]) or "none"
+        raise WaygridError(
+            f"unknown option {quote(name)}: of the options of a search, {call} takes {known}"
+        )
+    if value is None or (name in _IN_LEGS and not _ROUTE[name].check(value, name)):
+        return
+    if name == "workers":
+        reason = "its number of threads is not a choice; use route_many, cost_matrix or a field"
+    raise WaygridError(f"{call} cannot take {name}: {reason}")

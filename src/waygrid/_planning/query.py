@@ -1,5 +1,6 @@
 """Reads the arguments of `route` or `search` into a `Query`, and checks them against the map."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from .._core.geometry.straighten import Preference
 from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet, read_cells
+from .._core.map.overlay import Overlay
 from .._core.map.terrain import MAX_CELLS, Terrain
 from .._core.search.query import Query, usual_query
 from .._inputs.cell_sets import as_goals
 from .._inputs.cells import cell_at, index_of
-from .._inputs.options import RouteOptions, checked_options
+from .._inputs.options import checked_options
 from .._inputs.scalars import whole
 from .._map import lattice
 from ..errors import WaygridError, quote
@@ -20,15 +22,22 @@ from .overlays import read_overlay
 
 
 def read_query(
-    terrain: Terrain, start: object, goal: object, algorithm: object, options: RouteOptions
+    terrain: Terrain,
+    start: object,
+    goal: object,
+    algorithm: object,
+    options: Mapping[str, Any],
+    call: str = "route",
+    overlay: Overlay | None = None,
 ) -> Query:
-    """Return the query, with its algorithm chosen.
+    """Return the query, with its algorithm chosen. `call` says which options are taken. A batch
+    reads its marks only once, and gives their `overlay` in place of those options.
 
     On a small map this could take as long as the search. So the core reads ends that are written
     in the usual way, and the algorithm for a plain query is remembered until the next edit.
     """
     query = usual_query(terrain, start, goal)
-    if query is not None and not options and algorithm is _AUTO and query.algorithm:
+    if query is not None and not (options or overlay) and algorithm is _AUTO and query.algorithm:
         return query
     if query is None:
         first = index_of(start, terrain, "start")
@@ -36,10 +45,9 @@ def read_query(
     if algorithm is not _AUTO:
         query.requested = as_algorithm(algorithm)
 
-    given = checked_options(options)
+    given, query.overlay = checked_options(options, call), overlay
     if not _OVERLAY_OPTIONS.isdisjoint(given):
-        marked = given.pop("avoid", None), given.pop("stop_at", None), given.pop("penalty", None)
-        query.overlay = read_overlay(terrain, CellSet(terrain, query.start), *marked)
+        query.overlay = read_overlay(terrain, CellSet(terrain, query.start), *pop_marks(given))
     for name, value in given.items():
         if name in _NEED_THE_MAP:
             _NEED_THE_MAP[name](query, terrain, value)
@@ -52,6 +60,11 @@ def read_query(
         query.goals = ring_round(terrain, query.targets, query.at_least, query.within)
     query.algorithm = choose_algorithm(terrain, query)
     return query
+
+
+def pop_marks(options: dict[str, Any]) -> tuple[Any, Any, Any]:
+    """Take the options that mark cells out of the others, in the order that `read_marks` has."""
+    return options.pop("avoid", None), options.pop("stop_at", None), options.pop("penalty", None)
 
 
 def read_within(query: Query, terrain: Terrain, within: int | tuple[int, int]) -> None:

@@ -13,13 +13,13 @@ from .._core.search.query import Query
 from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, members
 from .._inputs.cells import cell_at
 from .._inputs.costs import numbers
-from .._inputs.options import FieldOptions, checked_field_options
+from .._inputs.options import checked_options
 from .._inputs.scalars import real
 from .._map.editing import costs_of
 from .._map.real_walls import RealWalls
 from ..errors import WaygridError, quote
 from .overlays import Marks, freed_at, read_marks
-from .query import read_within, ring_round
+from .query import pop_marks, read_within, ring_round
 from .snapping import Snapper
 from .tree import field_query
 
@@ -49,21 +49,31 @@ class FieldRequest(NamedTuple):
 
     def stored(self) -> tuple[Any, ...]:
         """Return it in plain types, for a pickle."""
-        marks = self.marks and [members(it) if isinstance(it, CellSet) else it for it in self.marks]
-        return tuple(self.sources), self.inward, self.numbers, marks
+        return tuple(self.sources), self.inward, self.numbers, stored_marks(self.marks)
 
     @classmethod
     def from_stored(cls, terrain: Terrain, stored: tuple[Any, ...]) -> "FieldRequest":
         sources, inward, options, marks = stored
-        if marks is not None:
-            sets = [None if cells is None else CellSet(terrain, cells) for cells in marks[:3]]
-            marks = Marks._make([*sets, marks[3]])
-        return cls(Seeds(*sources), inward, options, marks)
+        return cls(Seeds(*sources), inward, options, marks_from_stored(terrain, marks))
 
 
-def read_request(terrain: Terrain, given: Any, inward: bool, options: FieldOptions) -> FieldRequest:
+def stored_marks(marks: Marks | None) -> list[Any] | None:
+    """Return the marks in plain types, for a pickle."""
+    return marks and [members(it) if isinstance(it, CellSet) else it for it in marks]
+
+
+def marks_from_stored(terrain: Terrain, stored: list[Any] | None) -> Marks | None:
+    if stored is None:
+        return None
+    sets = [None if cells is None else CellSet(terrain, cells) for cells in stored[:3]]
+    return Marks._make([*sets, stored[3]])
+
+
+def read_request(
+    terrain: Terrain, given: Any, inward: bool, options: Mapping[str, Any]
+) -> FieldRequest:
     """Read and check the arguments of `field_from` or `field_to`."""
-    rest, marks = checked_field_options(options), None
+    rest, marks = checked_options(options, "a field"), None
     sources = read_sources(terrain, given, "goal" if inward else "start")
     if "avoid" in rest or "stop_at" in rest or "penalty" in rest:
         # With a range, a source is only a target, and may be one of the cells to avoid.
@@ -71,8 +81,7 @@ def read_request(terrain: Terrain, given: Any, inward: bool, options: FieldOptio
         # An array makes nearly every cell a source, so to exempt those would leave no marks.
         is_array = _is_array_of_costs(terrain, given)
         starts = CellSet(terrain, NO_CELLS if has_range or is_array else _plainly(sources))
-        marked = rest.pop("avoid", None), rest.pop("stop_at", None), rest.pop("penalty", None)
-        marks = read_marks(terrain, starts, *marked)
+        marks = read_marks(terrain, starts, *pop_marks(rest))
         if is_array and marks is not None and marks.dead_ends is not None:
             _refuse_sources_among(marks.dead_ends, sources, terrain.width)
     return FieldRequest(sources, inward, rest, marks)

@@ -18,6 +18,7 @@ from ..render import words
 from ..writers.suffixes import SUFFIXES
 from .field import check_are_open, field_for
 from .map_options import opens_a_map
+from .options import flags_of, pop_options
 from .out import out_option, write, written
 from .places import sites_argument, sites_in
 from .world import Place
@@ -46,6 +47,7 @@ def _levels(_context: object, _parameter: object, text: str | None) -> list[floa
     callback=_levels,
     help="Outline the cells that add no more than each of these costs.",
 )
+@flags_of("corridor")
 @out_option("corridor", "Polygons need --levels.")
 def corridor(
     source: str,
@@ -54,6 +56,7 @@ def corridor(
     goals: list[Cell],
     levels: list[float],
     out: Path | None,
+    **flags: Any,
 ) -> None:
     """Work out how much dearer than the best route the best through each cell is.
 
@@ -72,7 +75,7 @@ def corridor(
     )
     check_are_open(grid, starts, "--from")
     check_are_open(grid, goals, "--to")
-    extra = grid.corridor(starts, goals)
+    extra = grid.corridor(starts, goals, **pop_options(flags, "corridor"))
     if not (on_best := int((extra == 0).sum())):
         click.echo("No route joins the two ends, so there is no corridor.")
         sys.exit(1)
@@ -94,7 +97,7 @@ def corridor(
 @opens_a_map
 @sites_argument
 @click.option("--towards", is_flag=True, help="Go by the cost to a site, and not from it.")
-@click.option("--max-cost", type=float, help="Go no further than this.")
+@flags_of("allocate")
 @out_option("allocation")
 def allocate(
     source: str,
@@ -102,8 +105,8 @@ def allocate(
     sites_file: str,
     label: str | None,
     towards: bool,
-    max_cost: float | None,
     out: Path | None,
+    **flags: Any,
 ) -> None:
     """Give each cell to the cheapest of SITES.
 
@@ -115,7 +118,7 @@ def allocate(
     for name, cells in sites.items():
         if (grid.costs[cells[:, 1], cells[:, 0]] == WALL).all():
             raise WaygridError(f"{sites_file}: site {quote(name)} is blocked or has no data")
-    allocation = gis.allocate(grid, sites, towards=towards, max_cost=max_cost)
+    allocation = gis.allocate(grid, sites, towards=towards, **pop_options(flags, "allocate"))
     lines = []
     for code, name, count, dearest in zip(*allocation.summary().values(), strict=True):
         site = f"Site {code}" if name == code else f"Site {code}, {name}"
@@ -131,6 +134,7 @@ def allocate(
 @click.option(
     "--levels", metavar="COST,...", required=True, callback=_levels, help="The costs to outline."
 )
+@flags_of("a field")
 @out_option("layer")
 def contours(
     source: str,
@@ -139,6 +143,7 @@ def contours(
     goals: list[Cell],
     levels: list[float],
     out: Path | None,
+    **flags: Any,
 ) -> None:
     """Outline what is within each of some costs, as polygons.
 
@@ -146,7 +151,9 @@ def contours(
     """
     from .. import gis
 
-    field = field_for(source, grid, starts, goals, max(levels))
+    options = pop_options(flags, "a field")
+    options["max_cost"] = min(options.get("max_cost", WALL), max(levels))
+    field = field_for(source, grid, starts, goals, options)
     if out is not None:
         write(gis.contours(field, levels), out)
     for level in sorted(set(levels)):
@@ -159,6 +166,7 @@ def contours(
 @opens_a_map
 @sites_argument
 @click.option("--workers", type=click.IntRange(1), help="Threads. Default: one for each core.")
+@flags_of("routes_between")
 @out_option("network", "Default: print the costs.")
 def network(
     source: str,
@@ -167,6 +175,7 @@ def network(
     label: str | None,
     workers: int | None,
     out: Path | None,
+    **flags: Any,
 ) -> None:
     """Find the cheapest route from each of SITES to each other.
 
@@ -175,7 +184,8 @@ def network(
     """
     from .. import gis
 
-    found = gis.routes_between(grid, sites_in(sites_file, grid, label), workers)
+    options = pop_options(flags, "routes_between")
+    found = gis.routes_between(grid, sites_in(sites_file, grid, label), workers, **options)
     lines = [
         f"{a} to {b}: "
         + (f"cost {words.number(route.cost)}" if route else f"no route ({route.status.name})")

@@ -26,7 +26,7 @@ from ..route import Route, Status
 from ..writers.tables import json_parts
 from .cluster import connect
 from .map_options import opens_a_map
-from .options import algorithm_option, plain_console, pop_route_options, route_options
+from .options import algorithm_option, flags_of, plain_console, pop_options
 from .places import points_crs
 
 _COLUMNS = ("line", "start_x", "start_y", "goal_x", "goal_y", "status", "cost", "steps", "error")
@@ -72,7 +72,7 @@ columns_option = click.option(
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask.distributed cluster.")
 @click.option("--prepare", is_flag=True, help="Prepare the map first, which pays on long batches.")
 @algorithm_option
-@route_options
+@flags_of("route_many")
 def batch(
     source: str,
     grid: Grid,
@@ -91,7 +91,7 @@ def batch(
     """
     if out.suffix.lower() not in (".csv", ".jsonl"):
         raise WaygridError(f"{out}: the results go to a .csv or .jsonl file")
-    options = Options.read(algorithm, pop_route_options(flags))
+    options = Options.read(algorithm, pop_options(flags, "route_many"))
     console, world = plain_console(stderr=True), click.get_current_context().params["world"]
     tally: Counter[str] = Counter()
     with ExitStack() as stack:

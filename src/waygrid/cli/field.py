@@ -18,7 +18,7 @@ from ..writers.suffixes import check_suffix
 from ..writers.tables import write_rows
 from .field_on_disk import field_written, report_route, run_if_on_disk
 from .map_options import opens_a_map
-from .options import as_keywords, field_options
+from .options import flags_of, pop_options
 from .out import out_option, write
 from .world import Place
 
@@ -31,7 +31,7 @@ from .world import Place
 @click.option(
     "--to", "goals", type=Place, multiple=True, metavar="X,Y", help="Costs to here instead."
 )
-@field_options
+@flags_of("a field")
 @out_option("field", "Default: print CSV.")
 @click.option("--route", type=Place, metavar="X,Y", help="Trace the route of this cell too.")
 @click.option(
@@ -60,8 +60,8 @@ def field(
     With --within or --snap they may be walls. A cell that is out of reach gets inf.
     Exits with 0 if the field reaches any cell, and that of --route; 1 if not, and 2 on bad input.
     """
-    del flags["memory"], flags["scheduler"]  # with either, `run_if_on_disk` has done it all
-    found = field_for(source, grid, starts, goals, **as_keywords(flags))
+    # With --memory or --scheduler, `run_if_on_disk` has done it all.
+    found = field_for(source, grid, starts, goals, pop_options(flags, "a field"))
     traced = None if route is None else (found.route(route), route)
     reached = found.costs[np.isfinite(found.costs)]
     if out is None:
@@ -78,8 +78,7 @@ def field_for(
     grid: Grid,
     starts: Sequence[Cell],
     goals: Sequence[Cell],
-    max_cost: float | None = None,
-    **options: Any,
+    options: dict[str, Any],
 ) -> Field:
     """The field that a command's --from or --to asks for."""
     if starts and goals:
@@ -90,7 +89,7 @@ def field_for(
     flag, make = ("--to", grid.field_to) if goals else ("--from", grid.field_from)
     if not options.get("within") and not options.get("snap"):
         check_are_open(grid, sources, flag)
-    found = make(sources, max_cost=max_cost, **options)
+    found = make(sources, **options)
     if blocked := found.blocked:
         raise WaygridError(f"{flag} {blocked[0]} has no open cell in range: give a wider one")
     return found

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -15,7 +16,7 @@ from ..grid import Grid
 from ..render import terminal, words
 from ..writers.tables import json_parts
 from .map_options import opens_a_map
-from .options import plain_console
+from .options import flags_of, plain_console, pop_options
 from .out import out_option, write, written
 from .world import Place
 
@@ -50,10 +51,17 @@ def visible(
 @opens_a_map
 @_from_option
 @click.option("--to", "goal", type=Place, metavar="X,Y", help="Default: the map's G.")
+@flags_of("chokepoints")
 @_json_option
 @out_option("array", "It has 1 for each chokepoint.")
 def chokepoints(
-    source: str, grid: Grid, start: Cell | None, goal: Cell | None, as_json: bool, out: Path | None
+    source: str,
+    grid: Grid,
+    start: Cell | None,
+    goal: Cell | None,
+    as_json: bool,
+    out: Path | None,
+    **flags: Any,
 ) -> None:
     """Show the cells that would each cut the way if walled.
 
@@ -63,7 +71,8 @@ def chokepoints(
         _end(start or grid.start, source, "--from"),
         _end(goal or grid.goal, source, "--to"),
     )
-    mask, has_way = grid.chokepoints(start, goal), grid.reachable(start, goal)
+    options = pop_options(flags, "chokepoints")
+    mask, has_way = grid.chokepoints(start, goal, **options), grid.reachable(start, goal, **options)
     found = words.counted(int(mask.sum()), "chokepoint") if has_way else "No route"
     summary = f"{found} from {start} to {goal}"
     _report(grid, mask, {"o": mask}, {"G": goal, "S": start}, summary, as_json, out)

@@ -1,4 +1,4 @@
-"""Defines the options of a route that several commands share, and gathers them in a `Question`."""
+"""Makes flags from the options of the library's calls, and gathers a route's in a `Question`."""
 
 import functools
 import re
@@ -12,6 +12,7 @@ from rich.console import Console
 
 from .._inputs.cells import Cell, as_cells, as_list
 from .._inputs.costs import as_cost
+from .._inputs.options import CALLS
 from .._map import archive
 from .._planning.algorithms import ALGORITHMS, Algorithm
 from ..errors import WaygridError, quote
@@ -20,6 +21,8 @@ from ..route import Route
 from ..search import Search
 from .map_options import cell, opens_a_map
 from .world import Place
+
+_Command = Callable[..., None]
 
 ALGORITHM = click.Choice(ALGORITHMS, case_sensitive=False)
 
@@ -62,57 +65,37 @@ def reach(text: str) -> int | tuple[int, int]:
     return int(found[1]) if found[2] is None else (int(found[1]), int(found[2]))
 
 
-_RANGE: dict[str, Any] = {"type": reach, "metavar": "N|LEAST,MOST"}
-_CELLS: dict[str, Any] = {"type": Place, "metavar": "X,Y", "multiple": True}
-_ROUTE_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "max_cost": ("Give up on routes that cost more.", {"type": float}),
-    "max_expanded": ("Give up after taking this many cells.", {"type": int}),
-    "closest": ("If there is no route, go as near as possible.", {"is_flag": True}),
-    "within": ("Stop this many steps from the goal, or in this ring round it.", _RANGE),
-    "snap": ("Move a blocked end to an open cell within this many steps.", {"type": int}),
-    "avoid": ("Treat this cell as a wall. It can be repeated.", _CELLS),
-    "stop_at": ("This cell can be entered, but not left. It can be repeated.", _CELLS),
-    "penalty": (
-        "Add to this cell's cost. It can be repeated.",
-        {
-            "type": (click.types.convert_type(Place), float),
-            "metavar": "X,Y EXTRA",
-            "multiple": True,
-        },
-    ),
-    "via": ("Stop here on the way. It can be repeated.", _CELLS),
-    "turn_cost": ("The price of each change of direction.", {"type": float}),
-    "heading": ("The step that the walker faces at first.", {"type": cell, "metavar": "DX,DY"}),
-    "prefer": (
-        "Which of the cheapest routes to give. Default: line.",
-        {"metavar": "line|few_turns"},
-    ),
-}
-_FIELD_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "max_cost": ("Go no further than this.", {"type": float}),
-    "within": ("Spread from the cells in this range of each source, or in this ring.", _RANGE),
-    **{name: _ROUTE_OPTIONS[name] for name in ("snap", "avoid", "stop_at", "penalty")},
-    "workers": ("Threads. Default: one for each core, on a large map.", {"type": int}),
+_CELLS: dict[str, Any] = {"type": Place, "multiple": True}
+# How click reads the value of an option, by the option's metavar.
+_VALUES: dict[str, dict[str, Any]] = {
+    "": {"is_flag": True},
+    "N": {"type": int},
+    "COST": {"type": float},
+    "N|LEAST,MOST": {"type": reach},
+    "DX,DY": {"type": cell},
+    "X,Y": _CELLS,
+    "X,Y EXTRA": {"type": (click.types.convert_type(Place), float), "multiple": True},
+    "line|few_turns": {},
 }
 
 
-def route_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command a flag for each option of a route. `pop_route_options` gathers them."""
-    return _with_flags(command, _ROUTE_OPTIONS)
+def flags_of(call: str) -> Callable[[_Command], _Command]:
+    """Give a command a flag for each option of one of `CALLS`. `pop_options` gathers them."""
+
+    def add_flags(command: _Command) -> _Command:
+        for name, (_, metavar, meaning) in reversed(CALLS[call].options.items()):
+            flag, value = f"--{name.replace('_', '-')}", _VALUES[metavar]
+            meaning += " It can be repeated." if "multiple" in value else ""
+            click.option(flag, metavar=metavar or None, help=meaning, **value)(command)
+        return command
+
+    return add_flags
 
 
-def field_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command a flag for each option of a field. `as_keywords` reads them."""
-    return _with_flags(command, _FIELD_OPTIONS)
-
-
-def pop_route_options(arguments: dict[str, Any]) -> dict[str, Any]:
-    """Take a route's flags out of a command's arguments, and return those given as keywords."""
-    return as_keywords({name: arguments.pop(name) for name in _ROUTE_OPTIONS})
-
-
-def as_keywords(flags: dict[str, Any]) -> dict[str, Any]:
-    """Return the flags that were given. Penalties at the same cell add up."""
+def pop_options(arguments: dict[str, Any], call: str) -> dict[str, Any]:
+    """Take a call's flags out of a command's arguments, and return those given as keywords.
+    Penalties at the same cell add up."""
+    flags = {name: arguments.pop(name) for name in CALLS[call].options}
     given = {n: v for n, v in flags.items() if v is not None and v is not False and v != ()}
     if "penalty" in given:
         extras: dict[Cell, float] = {}
@@ -122,19 +105,13 @@ def as_keywords(flags: dict[str, Any]) -> dict[str, Any]:
     return given
 
 
-def _with_flags(command: Callable[..., None], flags: dict[str, Any]) -> Callable[..., None]:
-    for name, (meaning, kind) in reversed(flags.items()):
-        click.option(f"--{name.replace('_', '-')}", help=meaning, **kind)(command)
-    return command
-
-
-def asks_a_question(command: Callable[..., None]) -> Callable[..., None]:
+def asks_a_question(command: _Command) -> _Command:
     """Give a command the map, the ends and the options of a route, as one `Question`."""
 
     @functools.wraps(command)
     def ask(source: str, grid: Grid, start: Cell | None, goals: list[Cell], **others: Any) -> None:
         options = {} if goals else _recorded_question(source)
-        options |= pop_route_options(others)
+        options |= pop_options(others, "route")
         if not goals and "goal" not in options and grid.goal is None:
             raise WaygridError(f"{source} marks no goal: give one with --to X,Y")
         asked: object = goals or [grid.goal]
@@ -143,9 +120,13 @@ def asks_a_question(command: Callable[..., None]) -> Callable[..., None]:
             raise WaygridError(f"{source} marks no start: give one with --from X,Y")
         command(Question(grid, start, goals, options), **others)
 
-    route_options(ask)
+    flags_of("route")(ask)
     click.option(
-        "--to", "goals", help="Default: the map's G. Of several, the cheapest wins.", **_CELLS
+        "--to",
+        "goals",
+        metavar="X,Y",
+        help="Default: the map's G. Of several, the cheapest wins.",
+        **_CELLS,
     )(ask)
     click.option(
         "--from",

@@ -5,12 +5,13 @@ serves each cell. So the time does not depend on the number of sites.
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo
+from .._inputs.options import CommonOptions, checked_options
 from .._inputs.scalars import switch
 from .._map.geometries import outlines
 from ..field import Field
@@ -71,7 +72,7 @@ class Allocation:
 
 
 def allocate(
-    grid: Grid, sites: Any, *, towards: bool = False, max_cost: float | None = None
+    grid: Grid, sites: Any, *, towards: bool = False, **options: Unpack[CommonOptions]
 ) -> Allocation:
     """Give each cell to its cheapest site, as for territories, catchments or service areas.
 
@@ -80,7 +81,8 @@ def allocate(
         sites: Points or patches, in any form that `read_sites` takes. Their walls are left out,
             and a cell that is in two sites goes to the first.
         towards: Whether to go by the cost from each cell to a site, and not from the site out.
-        max_cost: Leave out the cells that cost more than this.
+        **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `Grid.field_from`. The
+            sites are the field's sources, so none is avoided or stopped at.
 
     Returns:
         The allocation.
@@ -91,9 +93,9 @@ def allocate(
         >>> wg.gis.allocate(grid, {"west": (0, 0), "east": (3, 0)}).labels.tolist()
         [[1, 1, 2, 2, 2, -1, -1]]
     """
-    found = read_sites(grid, sites)
+    checked, found = checked_options(options, "allocate"), read_sites(grid, sites)
     spread = grid.field_to if switch(towards, "towards") else grid.field_from
-    field = spread(np.concatenate(list(found.values())), max_cost=max_cost)
+    field = spread(np.concatenate(list(found.values())), **checked)
     numbers = [name for name in found if isinstance(name, int) and 0 <= name <= MAX_LABEL]
     if len(numbers) < len(found):
         numbers = list(range(1, len(found) + 1))

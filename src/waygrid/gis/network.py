@@ -6,13 +6,15 @@ whichever cell of the other is cheapest, so it is read off a field from the firs
 
 from collections.abc import Iterator, Mapping
 from itertools import permutations
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from .._geodesy import geo
-from .._grid_access import as_it_is_now
+from .._grid_access import as_it_is_now, batch_solver
+from .._inputs.cells import indices_of
 from .._inputs.costs import Costs
+from .._inputs.options import CommonOptions, kept_options
 from ..errors import WaygridError
 from ..grid import Grid
 from ..placement import Placement
@@ -83,13 +85,18 @@ class Network(Mapping[Pair, Route]):
         return f"<Network of {len(self.sites)} sites>"
 
 
-def routes_between(grid: Grid, sites: Any, workers: int | None = None) -> Network:
+def routes_between(
+    grid: Grid, sites: Any, workers: int | None = None, **options: Unpack[CommonOptions]
+) -> Network:
     """Find the cheapest route from each site to each other. There and back may differ.
 
     Args:
         grid: The map.
         sites: From 2 to 2,000 points or patches, in any form that `read_sites` takes.
         workers: The number of threads for routes between points. By default, one for each core.
+        **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `Grid.route`. Each route
+            may leave its own site, so to stop at all the sites keeps routes from passing through
+            a third.
 
     Returns:
         The routes.
@@ -100,25 +107,35 @@ def routes_between(grid: Grid, sites: Any, workers: int | None = None) -> Networ
         >>> network["a", "b"].cost, network["b", "a"].cost
         (6.0, 2.0)
     """
+    kept = kept_options(options, "routes_between")
     found, grid = read_sites(grid, sites), as_it_is_now(grid)
     if not 2 <= len(found) <= MAX_SITES:
         raise WaygridError(f"a network has from 2 to {MAX_SITES:,} sites, not {len(found):,}")
     points = {name: cells[0] for name, cells in found.items() if len(cells) == 1}
     pairs = list(permutations(points, 2))
-    ends = np.array([(points[a], points[b]) for a, b in pairs], np.int32).reshape(-1, 2, 2)
-    routes = dict(zip(pairs, grid.route_many(ends, workers), strict=True))
-    for patch in (name for name in found if name not in points):
-        others = [name for name in found if name != patch]
-        routes |= _from_patch(grid, found, patch, others)
-        if points:
-            inward = grid.field_to(found[patch])
+    ends = np.array([(points[a], points[b]) for a, b in pairs], np.int32).reshape(-1, 2)
+    indices = indices_of(ends, grid.width).reshape(-1, 2)
+    between_points = batch_solver(grid, workers, None).cheapest_routes(indices, kept)
+    routes = dict(zip(pairs, between_points, strict=True))
+
+    patches = [name for name in found if name not in points]
+    for patch in patches:
+        routes |= _from_site(grid, found, patch, [name for name in found if name != patch], kept)
+    if kept.keys() - {"max_cost"}:  # a field to a patch would spare the patch, and not the start
+        for point in points if patches else ():
+            routes |= _from_site(grid, found, point, patches, kept)
+    else:
+        for patch in patches if points else ():
+            inward = grid.field_to(found[patch], **kept)
             routes |= {(name, patch): inward.route(cell) for name, cell in points.items()}
     return Network(found, {pair: routes[pair] for pair in permutations(found, 2)}, grid.placement)
 
 
-def _from_patch(grid: Grid, sites: Sites, patch: Name, others: list[Name]) -> dict[Pair, Route]:
-    field, routes = grid.field_from(sites[patch]), {}
+def _from_site(
+    grid: Grid, sites: Sites, start: Name, others: list[Name], options: dict[str, Any]
+) -> dict[Pair, Route]:
+    field, routes = grid.field_from(sites[start], **options), {}
     for name in others:
         columns, rows = sites[name].T
-        routes[patch, name] = field.route(sites[name][field.costs[rows, columns].argmin()])
+        routes[start, name] = field.route(sites[name][field.costs[rows, columns].argmin()])
     return routes

@@ -15,7 +15,8 @@ from ..._map.real_walls import RealWalls
 from ...errors import WaygridError, quote
 from ...route import Route
 from ..landmarks import prepare
-from .threads import Answers, Detail, Job, Pairs
+from .rules import Rules
+from .threads import Answers, Detail, Pairs, answer_pairs
 from .with_options import Options, route_each
 
 _LARGEST_CHUNK = 4096
@@ -59,30 +60,25 @@ class Cluster:
         with dask.config.set(_NO_SIZE_WARNING):
             self._map = client.submit(PackedMap, packed, terrain.has_table(Landmarks), pure=False)
 
-    def solve(self, pairs: Pairs, detail: Detail, workers: int) -> Answers:
-        # Pairs with a common end travel together, so that they can share work.
-        end = int(len(np.unique(pairs[:, 1])) < len(np.unique(pairs[:, 0])))
+    def solve(self, pairs: Pairs, detail: Detail, rules: Rules, workers: int) -> Answers:
+        # Pairs with a common end travel together, so that they can share work. A marked start
+        # shares none with another.
+        starts, goals = np.unique(pairs[:, 0]), np.unique(pairs[:, 1])
+        end = int(len(goals) < len(starts) and not rules.is_marked(starts).any())
         order = np.argsort(pairs[:, end], kind="stable")
-        size = self._chunk_size(len(pairs))
+        size, sent = self._chunk_size(len(pairs)), self._send(rules.stored())
         chunks = [order[i : i + size] for i in range(0, len(pairs), size)]
         futures = [
-            self._client.submit(_solve, self._map, pairs[chunk], detail, workers, pure=False)
+            self._client.submit(_solve, self._map, pairs[chunk], detail, sent, workers, pure=False)
             for chunk in chunks
         ]
         answers = Answers.blank(len(pairs), detail)
         for chunk, part in zip(chunks, self._client.gather(futures), strict=True):
-            answers.costs[chunk], answers.steps[chunk] = part.costs, part.steps
-            if detail == "routes":
-                answers.results[chunk] = part.results
+            answers.fill(chunk, part)
         return answers
 
-    def route_each(self, pairs: Pairs, options: Options, workers: int) -> list[Route]:
-        """The options may hold arrays as large as the map, so they too are sent only once."""
-        import dask
-
-        with dask.config.set(_NO_SIZE_WARNING):
-            sent = self._client.submit(_unpacked, _packed(options), pure=False)
-        size = self._chunk_size(len(pairs))
+    def route_each(self, pairs: Pairs, rules: Rules, others: Options, workers: int) -> list[Route]:
+        size, sent = self._chunk_size(len(pairs)), self._send((rules.stored(), others))
         futures = [
             self._client.submit(
                 _route_each, self._map, pairs[first : first + size], sent, workers, pure=False
@@ -90,6 +86,13 @@ class Cluster:
             for first in range(0, len(pairs), size)
         ]
         return [route for part in self._client.gather(futures) for route in part]
+
+    def _send(self, options: object) -> Any:
+        """Options may hold arrays as large as the map, so they too are sent only once."""
+        import dask
+
+        with dask.config.set(_NO_SIZE_WARNING):
+            return self._client.submit(_unpacked, _packed(options), pure=False)
 
     def _chunk_size(self, pair_count: int) -> int:
         threads: int = max(sum(self._client.nthreads().values()), 1)
@@ -104,11 +107,13 @@ def _unpacked(packed: bytes) -> Any:
     return pickle.loads(zlib.decompress(packed))
 
 
-def _route_each(packed: PackedMap, pairs: Pairs, options: Options, workers: int) -> list[Route]:
-    terrain = packed.terrain()
+def _route_each(packed: PackedMap, pairs: Pairs, sent: Any, workers: int) -> list[Route]:
+    terrain, (stored, others) = packed.terrain(), sent
     context = Context(terrain.moves, None)  # the caller's own takes its place
-    return route_each(terrain, context, packed.real_walls, pairs, options, workers)
+    rules = Rules.from_stored(terrain, stored)
+    return route_each(terrain, context, packed.real_walls, pairs, rules, others, workers)
 
 
-def _solve(packed: PackedMap, pairs: Pairs, detail: Detail, workers: int) -> Answers:
-    return Job(packed.terrain(), pairs, detail).run(workers)
+def _solve(packed: PackedMap, pairs: Pairs, detail: Detail, stored: Any, workers: int) -> Answers:
+    terrain = packed.terrain()
+    return answer_pairs(terrain, pairs, detail, Rules.from_stored(terrain, stored), workers)

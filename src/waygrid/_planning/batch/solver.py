@@ -1,22 +1,27 @@
 """Checks a batch's pairs, has them answered here or on a cluster, and makes the results."""
 
 import os
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._core.map.terrain import Terrain
-from ..._inputs.cell_sets import Cells, as_indices
+from ..._inputs.cell_sets import Cells, Indices, as_indices
 from ..._inputs.cells import Sized, as_cells, index_of, indices_of
+from ..._inputs.costs import Costs
+from ..._inputs.options import checked_options
 from ..._inputs.scalars import count, is_many
 from ..._map.context import Context
 from ..._map.parts import GridParts
 from ..._map.real_walls import RealWalls
 from ...errors import WaygridError, quote
-from ...route import Route, route_from
+from ...route import NO_NOTES, Notes, Route, route_from
 from .cluster import Cluster
-from .threads import Answers, Detail, Job, Pairs
+from .first_steps import costs_by_first_steps, first_steps_suffice
+from .rules import Rules
+from .threads import Answers, Detail, Pairs, Rows, answer_pairs
 from .with_options import Options, route_each
 
 _MAX_WORKERS = 1024
@@ -43,45 +48,84 @@ class Solver:
             parts = GridParts.of(terrain, context.placement)._replace(real_walls=real_walls)
             self._cluster = Cluster(client, terrain, parts)
 
-    def answers(self, pairs: Pairs, detail: Detail) -> Answers:
+    def answers(self, pairs: Pairs, detail: Detail, rules: Rules | None = None) -> Answers:
+        rules = rules or Rules(self._terrain)
         if self._cluster is not None:
-            return self._cluster.solve(pairs, detail, self._workers)
-        return Job(self._terrain, pairs, detail).run(self._workers)
+            return self._cluster.solve(pairs, detail, rules, self._workers)
+        return answer_pairs(self._terrain, pairs, detail, rules, self._workers)
 
     def routes(self, pairs: Pairs, options: Options | None = None) -> list[Route]:
         """Plain routes may share their work. With options, each pair is searched by itself."""
         if options is None:
             answers = self.answers(pairs, "routes")
             return [self.route_of(answers, row) for row in range(len(pairs))]
-        terrain, context = self._terrain, self._context
+        terrain, context, workers = self._terrain, self._context, self._workers
+        others = Options(options.algorithm, dict(options.keywords))
+        rules = Rules.take_from(terrain, others.keywords)
         if self._cluster is None:
-            return route_each(terrain, context, self._real_walls, pairs, options, self._workers)
+            return route_each(terrain, context, self._real_walls, pairs, rules, others, workers)
         return [
             route_from(route._result.for_version(terrain.version), context, route._notes)
-            for route in self._cluster.route_each(pairs, options, self._workers)
+            for route in self._cluster.route_each(pairs, rules, others, workers)
         ]
 
-    def route_of(self, answers: Answers, row: int) -> Route:
+    def cheapest_routes(self, pairs: Pairs, checked: Mapping[str, Any]) -> list[Route]:
+        """Find routes under the common options, and let those with an end in common share work."""
+        rules, starts = Rules.take_from(self._terrain, dict(checked)), pairs[:, 0].tolist()
+        answers = self.answers(pairs, "routes", rules)
+        notes = {start: rules.for_start(start).notes for start in set(starts)}
+        return [self.route_of(answers, row, notes[start]) for row, start in enumerate(starts)]
+
+    def route_of(self, answers: Answers, row: int, notes: Notes = NO_NOTES) -> Route:
         result = answers.results[row]
         if self._cluster is not None:  # it comes from a worker's copy of the map
             result = result.for_version(self._terrain.version)
-        return route_from(result, self._context)
+        return route_from(result, self._context, notes)
 
-    def cost_matrix(self, starts: Cells, goals: Cells) -> NDArray[np.float64]:
+    def cost_matrix(self, starts: Cells, goals: Cells, options: Mapping[str, Any]) -> Costs:
+        terrain = self._terrain
+        rules = Rules.take_from(terrain, checked_options(options, "cost_matrix"))
         if callable(starts) or callable(goals):
             raise WaygridError("a cost matrix needs cells or a mask, not a function")
-        rows = as_indices(starts, self._terrain, "start")
-        columns = as_indices(goals, self._terrain, "goal")
-        matrix = np.empty((len(rows), len(columns)))
-        # A few lines at a time, each with one end in common, bound the memory.
-        by_column = len(columns) < len(rows)
-        few, many, lines = (columns, rows, matrix.T) if by_column else (rows, columns, matrix)
-        step = max(_PAIRS_AT_ONCE // max(len(many), 1), 2 * (os.cpu_count() or 1))
-        for first in range(0, len(few), step):
-            ends = np.meshgrid(few[first : first + step], many, indexing="ij")
-            pairs = np.stack(ends[::-1] if by_column else ends, axis=-1).reshape(-1, 2)
-            lines[first : first + step] = self.answers(pairs, "costs").costs.reshape(-1, len(many))
+        rows, columns = as_indices(starts, terrain, "start"), as_indices(goals, terrain, "goal")
+        return self._matrix(rules, rows, columns)
+
+    def _matrix(self, rules: Rules, rows: Indices, columns: Indices) -> Costs:
+        """The rows whose starts are marked are filled in separately, as they share less work."""
+        terrain = self._terrain
+        matrix, is_marked = np.empty((len(rows), len(columns))), rules.is_marked(rows)
+        costs_between = partial(self._costs_between, rules)
+
+        plain, marked = np.flatnonzero(~is_marked), np.flatnonzero(is_marked)
+        for lines, span in _blocks(plain, len(columns), by_column=len(columns) < len(plain)):
+            matrix[lines, span] = costs_between(rows[lines], columns[span])
+        if not len(marked):
+            return matrix
+        has_few_goals = len(columns) * terrain.moves.count < len(marked)
+        by_column = has_few_goals and first_steps_suffice(terrain, rules, rows[marked])
+        for lines, span in _blocks(marked, len(columns), by_column):
+            ends = rows[lines], columns[span]
+            matrix[lines, span] = (
+                costs_by_first_steps(terrain, rules, *ends, costs_between)
+                if by_column
+                else costs_between(*ends)
+            )
         return matrix
+
+    def _costs_between(self, rules: Rules, starts: Indices, goals: Indices) -> Costs:
+        pairs = np.empty((len(starts), len(goals), 2), np.uint32)
+        pairs[..., 0], pairs[..., 1] = starts[:, None], goals
+        return self.answers(pairs.reshape(-1, 2), "costs", rules).costs.reshape(pairs.shape[:2])
+
+
+def _blocks(rows: Rows, columns: int, by_column: bool) -> Iterator[tuple[Rows, slice]]:
+    """Cut a matrix into a few whole columns, or whole rows, at a time, to bound the memory. The
+    pairs of each have an end in common."""
+    few, many = (columns, len(rows)) if by_column else (len(rows), columns)
+    step = max(_PAIRS_AT_ONCE // max(many, 1), 2 * (os.cpu_count() or 1))
+    for first in range(0, few, step):
+        span = slice(first, first + step)
+        yield (rows, span) if by_column else (rows[span], slice(None))
 
 
 def as_pairs(pairs: Any, size: Sized) -> Pairs:

@@ -1,0 +1,60 @@
+"""Finds the costs from many marked starts to a few goals, as when every unit avoids the others.
+
+Each such start has an overlay of its own, so it cannot be read off a field to a goal. But the
+cells to which it can step can be, and its cost is the least of a first step and the way on.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..._core.map.terrain import Terrain
+from ..._core.search.pricing import step_costs
+from ..._inputs.cell_sets import Indices
+from ..._inputs.costs import WALL, Costs
+from .rules import Rules
+
+_ROUNDING_ALLOWANCE = 1 + 2e-12  # what a search allows over `max_cost`
+
+
+def first_steps_suffice(terrain: Terrain, rules: Rules, starts: Indices) -> bool:
+    """Return whether the rest of a route may take its start for a marked cell, at no loss.
+
+    No cheapest route comes back to its start, but it might pass beside it, which a wall forbids.
+    """
+    moves, overlay = terrain.moves, rules.overlay
+    if overlay is None or terrain.most_for_a_path(overlay.largest_penalty) == WALL:
+        return False  # a sum that overflows has to be reported, as a search does
+    if moves.jump or moves.kind == "hex" or not rules.is_avoided(starts).any():
+        return True
+    if moves.kind != "square":
+        return False
+    # A diagonal step past the start ends next to it, where one straight step leads for no more.
+    is_level = terrain.elevation is None and terrain.move_tables.in_cells
+    is_direct = is_level and moves.diagonal >= 1 and not terrain.has_passages
+    return bool(moves.count == 4 or moves.corners == "always" or is_direct)
+
+
+def costs_by_first_steps(
+    terrain: Terrain,
+    rules: Rules,
+    starts: Indices,
+    goals: Indices,
+    costs_between: Callable[[Indices, Indices], Costs],
+) -> Costs:
+    """Return the cost from each start to each goal. `costs_between` gives it for unmarked ones."""
+    assert rules.overlay is not None
+    matrix, steps = np.full((len(starts), len(goals)), WALL), []
+    for row, start in enumerate(starts.tolist()):
+        if terrain.cost_at(start) < WALL:
+            matrix[row, goals == start] = 0
+            edges = step_costs(terrain, rules.overlay, start).items()
+            steps += [(row, end, cost) for (end, _), cost in edges if cost < WALL]
+    table = np.array(steps, [("row", np.intp), ("end", np.uint32), ("cost", np.float64)])
+
+    ends, which = np.unique(table["end"], return_inverse=True)
+    onward, goes_on = np.where(ends[:, None] == goals, 0, WALL), ~rules.is_marked(ends)
+    onward[goes_on] = costs_between(ends[goes_on], goals)
+    np.minimum.at(matrix, table["row"], table["cost"][:, None] + onward[which])
+    matrix[matrix > rules.max_cost * _ROUNDING_ALLOWANCE] = WALL
+    return matrix
