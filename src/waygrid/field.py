@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Never, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from ._core.search.tree import spread_owners
 from ._core.sweep.short_range import as_tuples
 from ._inputs.cell_sets import Cells, is_one_cell
 from ._inputs.cells import Cell, CellLike, as_cell, as_cells, as_list, as_pair, cell_at, pairs_of
-from ._inputs.options import FieldOptions
+from ._inputs.options import FieldOptions, checked_options
 from ._map.context import Context
 from ._map.move_tables import move_tables_for
 from ._planning.overlays import notes_for
@@ -218,7 +218,7 @@ class Field(Pictured):
         cells[moving] = pairs_of(tree.nodes_at(tree.parents_at(slots[moving])), self.width)
         return cells
 
-    def updated(self, grid: Grid) -> Field:
+    def updated(self, grid: Grid, **options: Never) -> Field:
         """Make the field with the same sources and options on a grid that has been edited.
 
         This field stays as it is. The time follows the number of cells whose cost changes, and
@@ -228,6 +228,7 @@ class Field(Pictured):
 
         Args:
             grid: The field's grid, or any other of the same size.
+            **options: These are refused: for other options, make a new field.
 
         Returns:
             A field that is equal to a new one.
@@ -240,6 +241,7 @@ class Field(Pictured):
             >>> before[2, 0], before.updated(grid)[2, 0]
             (2.0, 4.0)
         """
+        checked_options(options, "a field's updated")
         editor, request = getattr(grid, "_editor", None), self._request
         if not isinstance(editor, Editor):
             raise WaygridError(f"updated needs a wg.Grid, not {quote(grid)}")

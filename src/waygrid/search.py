@@ -49,9 +49,6 @@ class Search:
     """
 
     def __init__(self, editor: Editor, terrain: Terrain, query: Query, context: Context) -> None:
-        for name in ("closest", "snap", "via"):
-            if getattr(query, name):
-                raise WaygridError(f"{name} can take several searches, so only route has it")
         if query.requested == "sweep":
             raise WaygridError(
                 "sweep relaxes many cells at once, and a search shows them one at a time: use astar"

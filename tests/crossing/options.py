@@ -30,7 +30,7 @@ def named(algorithm):
     return lambda *_: {"algorithm": algorithm}
 
 
-ALGORITHMS = ["astar", "dijkstra", "jps", "jpsw", "bfs", "dfs", "greedy"]
+ALGORITHMS = ["astar", "dijkstra", "jps", "jpsw", "sweep", "bfs", "dfs", "greedy"]
 OPTIONS = {
     "no option": lambda *_: {},
     "avoid": lambda world, _: {"avoid": cells(world, 1, 3, 8)},

@@ -26,13 +26,14 @@ from ..polyline import Polyline
 from ..render import terminal, words
 from ..route import Status
 from ..writers import tables
-from .options import plain_console
+from .options import flags_of, plain_console, pop_options
 from .out import check_is_no_input, out_option, write, written
-from .places import crs_options, points_crs
+from .places import crs_options, points_crs, with_files_read
 from .reader_options import reads_a_file
 from .world import Place, located, radius_option, world_option
 
 _FAILURES = {
+    Status.LIMIT: "the line would cost more than --max-cost",
     Status.UNREACHABLE: "no gap on the way is wide enough",
     Status.START_BLOCKED: "the start is in a wall, or too near one or the map's edge",
     Status.GOAL_BLOCKED: "the goal is in a wall, or too near one or the map's edge",
@@ -53,6 +54,7 @@ _TWO_CELLS: dict[str, Any] = {"type": Place, "nargs": 2, "multiple": True, "meta
 @click.option("--snap", type=float, help="Move an end up to this far, to where the body fits.")
 @click.option("--block", help="A thin wall between two cells.", **_TWO_CELLS)
 @click.option("--one-way-block", help="Bar the step from the first cell only.", **_TWO_CELLS)
+@flags_of("route_any_angle")
 @click.option("--poses", type=float, metavar="SPACING", help="Give x, y and yaw this far apart.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @out_option("route")
@@ -80,7 +82,7 @@ def any_angle(
         request.options["bounds"] = BoundsInCrs(request.bounds, crs)
     grid, in_world = read(request), options["world"]
     check_is_no_input(out, request)
-    options = located(options, grid, request, crs)
+    options = located(with_files_read(options, grid), grid, request, crs)
     for name, both_ways in (("block", True), ("one_way_block", False)):
         for a, b in options[name]:
             grid.block(a, b, both_ways)
@@ -88,7 +90,8 @@ def any_angle(
         _point(place, marked, option, grid, request, in_world, crs)
         for place, marked, option in ((start, grid.start, "--from"), (goal, grid.goal, "--to"))
     )
-    line = grid.route_any_angle(p, q, **_lengths(grid, options))
+    common = pop_options(options, "route_any_angle")
+    line = grid.route_any_angle(p, q, **_lengths(grid, options), **common)
 
     result = as_dict(line) | ({} if poses is None else {"poses": line.poses(poses)})
     if options["snap"] is not None:
@@ -149,7 +152,7 @@ def _point(
     return x, y
 
 
-def _lengths(grid: Grid, options: dict[str, Any]) -> dict[str, float]:
+def _lengths(grid: Grid, options: dict[str, Any]) -> dict[str, Any]:
     """The options that are lengths, in the world's units. --size is in cells, as for `route`."""
     names = ("radius", "size", "margin", "snap")
     lengths = {name: finite_amount(options[name] or 0, f"--{name}") for name in names}

@@ -1,7 +1,7 @@
 """`Crowd`: units that move tick by tick, for games."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from .._core.crowd.guides import Guides
 from .._core.crowd.live import LiveCrowd
 from .._inputs.cells import CellLike, cell_at, index_of, pairs_of
 from .._inputs.costs import WALL
+from .._inputs.options import checked_options
 from .._inputs.scalars import whole
 from ..errors import WaygridError, quote
 from ..grid import Grid
@@ -29,6 +30,7 @@ class Crowd:
     Args:
         grid: The map, with any movement rule. The crowd follows its edits, and never edits it.
         seed: The same seed and the same calls give the same moves.
+        **options: Those of `Grid.route` are refused: all the units go by the grid itself.
 
     Example:
         >>> import waygrid as wg
@@ -40,7 +42,8 @@ class Crowd:
         [[4, 0], [0, 0]]
     """
 
-    def __init__(self, grid: Grid, seed: int = 0) -> None:
+    def __init__(self, grid: Grid, seed: int = 0, **options: Never) -> None:
+        checked_options(options, "a Crowd")
         terrain = terrain_of(grid)
         guides = Guides(terrain, np.empty(0, np.int32), typical_scale(terrain))
         self._grid, self._seed = grid, seed

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterable
+from typing import Never
 
 import numpy as np
 
 from .._inputs.cells import CellLike, as_cell, cell_at, pairs_of, refuse_dict
 from .._inputs.costs import WALL
+from .._inputs.options import checked_options
 from .._inputs.scalars import amount, finite_amount, is_many
 from .._support.progress import Report, reporting
 from ..errors import WaygridError, quote
@@ -30,6 +32,7 @@ def plan_crowd(
     time_limit: float = 60,
     seed: int = 0,
     progress: bool | Callable[[int, int], object] = False,
+    **options: Never,
 ) -> CrowdPlan:
     """Plan how many units can all reach their goals without a collision.
 
@@ -46,6 +49,7 @@ def plan_crowd(
         seed: The same seed gives the same plan, unless the clock cuts the work short, as it
             usually does with `improve`.
         progress: True for a bar on standard error, or a function of how much is done and the total.
+        **options: Those of `Grid.route` are refused: all the units go by the grid itself.
 
     Returns:
         The plan, which is false if none was found. Its `status` then says why.
@@ -57,6 +61,7 @@ def plan_crowd(
         >>> plan.status, plan.positions[-1].tolist()
         (<Status.FOUND: 'FOUND'>, [[4, 0], [0, 0]])
     """
+    checked_options(options, "plan_crowd")
     began, terrain = time.monotonic(), terrain_of(grid)
     improve, deadline = finite_amount(improve, "improve"), began + amount(time_limit, "time_limit")
     problem = Problem(

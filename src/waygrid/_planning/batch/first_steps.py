@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..._core.map.queries import steps_from
 from ..._core.map.terrain import Terrain
-from ..._core.search.pricing import step_costs
 from ..._inputs.cell_sets import Indices
 from ..._inputs.costs import WALL, Costs
 from .rules import Rules
@@ -43,13 +43,12 @@ def costs_by_first_steps(
     costs_between: Callable[[Indices, Indices], Costs],
 ) -> Costs:
     """Return the cost from each start to each goal. `costs_between` gives it for unmarked ones."""
-    assert rules.overlay is not None
     matrix, steps = np.full((len(starts), len(goals)), WALL), []
     for row, start in enumerate(starts.tolist()):
         if terrain.cost_at(start) < WALL:
             matrix[row, goals == start] = 0
-            edges = step_costs(terrain, rules.overlay, start).items()
-            steps += [(row, end, cost) for (end, _), cost in edges if cost < WALL]
+            edges = steps_from(terrain, start, True, rules.overlay)
+            steps += [(row, end, cost) for end, _, cost in edges]
     table = np.array(steps, [("row", np.intp), ("end", np.uint32), ("cost", np.float64)])
 
     ends, which = np.unique(table["end"], return_inverse=True)

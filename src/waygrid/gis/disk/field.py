@@ -14,7 +14,7 @@ import numpy as np
 from ..._inputs.cell_sets import is_one_cell
 from ..._inputs.cells import CellLike, as_cell, as_cells
 from ..._inputs.costs import WALL, Costs
-from ..._inputs.options import FieldOptions, RouteOptions
+from ..._inputs.options import checked_options
 from ..._inputs.scalars import any_number, real
 from ..._map.context import Context
 from ..._map.geometries import as_cells_of
@@ -24,7 +24,7 @@ from ..._support.signals import unwinding_on_signals
 from ...errors import WaygridError, quote
 from ...formats.band import Window
 from ...formats.files import naming
-from ...formats.options import ReaderOptions, spell_out_options
+from ...formats.options import OPTIONS, ReaderOptions, spell_out_options
 from ...formats.request import Request
 from ...moves import Moves
 from ...placement import Placement
@@ -38,7 +38,6 @@ from .source import Source
 from .tiles import Layers, Seeds, Tiling
 from .tracing import Tracer
 
-_ONLY_IN_MEMORY = {"algorithm", *RouteOptions.__annotations__, *FieldOptions.__annotations__}
 _STAGES = 3  # reading, solving and writing
 _PROGRESS_PER_STAGE = 1000
 
@@ -88,11 +87,12 @@ def field_on_disk(
         WaygridError: If the input is bad, or the disk is full.
     """
     budget = Budget.of(memory)
-    if refused := sorted(options.keys() & _ONLY_IN_MEMORY):
-        raise WaygridError(f"a field on disk does not take {refused[0]}: use a grid in memory")
+    reading: dict[str, Any] = dict(options)
+    others = {name: reading.pop(name) for name in options if name not in OPTIONS}
+    checked_options(others, "field_on_disk")
     if not isinstance(direction, str) or direction not in ("from", "to"):
         raise WaygridError(f'direction must be "from" or "to", not {quote(direction)}')
-    source = Source(Request(path, moves=moves, companions=companions, **options), budget)
+    source = Source(Request(path, moves=moves, companions=companions, **reading), budget)
     question = Question(source, starts, direction == "to", max_cost, avoid)
     return answer(question, out, budget, client, progress)
 
