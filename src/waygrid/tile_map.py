@@ -54,9 +54,10 @@ class MapObject:
 class TileMap:
     """A map of tile ids, with a live `Grid` for each kind of walker.
 
-    `tiles[x, y]` is a cell's id, and `tiles[x, y] = id` edits it. Slices and masks work as they do
-    on a grid. Each edit reaches all the live grids before it returns, in time that does not grow
-    with the map. An edit that one of them has no cost for is refused, and changes nothing.
+    `tiles[x, y]` is a cell's id, and `tiles[x, y] = id` edits it. Slices, masks and geometries
+    work as they do on a grid. Each edit reaches all the live grids before it returns, in time that
+    does not grow with the map. An edit that one of them has no cost for is refused, and changes
+    nothing.
 
     A tile map can be pickled, and live grids that are pickled with it still follow it afterwards.
     `wg.load_tiles` opens a Tiled or LDtk level as one.

@@ -1,4 +1,4 @@
-"""Reads sets of cells: a cell, several cells, a mask or, for a goal, a function."""
+"""Reads sets of cells: a cell, several cells, a mask, geometries or, for a goal, a function."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Number
@@ -10,7 +10,17 @@ from numpy.typing import NDArray
 from .._core.map.cell_set import CellSet, read_cells
 from .._core.map.terrain import Terrain
 from ..errors import WaygridError, quote
-from .cells import CellLike, Sized, as_cells, index_of, indices_of
+from .cells import (
+    CellLike,
+    Sized,
+    all_cells,
+    any_geometry,
+    has_geo_interface,
+    index_of,
+    indices_of,
+    one_by_one,
+    refuse_dict,
+)
 from .costs import numbers
 from .scalars import is_many
 
@@ -25,16 +35,16 @@ def as_goals(goal: Any, terrain: Terrain) -> CellSet:
     """Read a goal: one cell, several, a mask or a function."""
     if callable(goal) and not is_one_cell(goal):
         return CellSet(terrain, goal)
-    if not is_many(goal):
+    if not (is_many(goal) or has_geo_interface(goal)):
         raise WaygridError(
-            "the goal must be a cell (x, y), a list of cells, a boolean mask or a function "
-            f"of x and y, not {quote(goal)}"
+            "the goal must be a cell (x, y), a list of cells, a boolean mask, a geometry or a "
+            f"function of x and y, not {quote(goal)}"
         )
     return as_cell_set(goal, terrain, "goal")
 
 
 def as_cell_set(cells: Any, terrain: Terrain, role: str) -> CellSet:
-    """Read one cell, several or a mask. `role` names such a cell in an error."""
+    """Read one cell, several, a mask or geometries. `role` names such a cell in an error."""
     usual = read_cells(terrain, cells)
     if usual is not None:
         return usual
@@ -44,30 +54,49 @@ def as_cell_set(cells: Any, terrain: Terrain, role: str) -> CellSet:
 
 
 def as_indices(cells: Any, terrain: Sized, role: str) -> Indices:
-    """Read one cell, several or a mask, as indices in the order given."""
+    """Read one cell, several, a mask or geometries, as indices in the order given."""
     if is_one_cell(cells):
         return np.array([index_of(cells, terrain, role)], np.uint32)
     if _is_mask(cells):
         return _marked(cells, terrain, role)
-    if isinstance(cells, np.ndarray) and cells.size and cells.shape[1:] != (2,):
+    if _is_numbers(cells) and cells.size and cells.shape[1:] != (2,):
         raise WaygridError(
             f"an array that gives each {role} must be a boolean mask or n x 2 cells, "
             f"not {cells.dtype} of shape {cells.shape}"
         )
-    return indices_of(as_cells(cells, terrain, role), terrain.width)
+    return indices_of(all_cells(cells, terrain, role), terrain.width)
+
+
+def as_places(cells: Any, terrain: Sized, role: str) -> tuple[Indices, NDArray[np.intp]]:
+    """Read what `as_indices` does, for a caller that has a value or a result for each place.
+
+    A place is a cell or one geometry. Returns the cells of one place after another, and how many
+    each has.
+    """
+    if type(cells) is not list and not (_is_numbers(cells) or is_one_cell(cells)):
+        refuse_dict(cells, role)
+        cells = one_by_one(cells) if is_many(cells) or has_geo_interface(cells) else cells
+    if type(cells) is list and any_geometry(cells):
+        places = [as_indices(place, terrain, role) for place in one_by_one(cells)]
+        return np.concatenate(places), np.array([len(place) for place in places])
+    indices = as_indices(cells, terrain, role)
+    return indices, np.ones(len(indices), np.intp)
 
 
 def frozen(cells: Any) -> Any:
     """Return the cells in a form that can be read many times, and the caller cannot change."""
     if isinstance(cells, np.ndarray):
         return cells.copy()
-    if isinstance(cells, Mapping):
-        return dict(cells)
     if type(cells) is tuple and len(cells) == 2 and type(cells[0]) is type(cells[1]) is int:
         return cells
+    if has_geo_interface(cells):
+        features = one_by_one(cells)
+        return features[0] if len(features) == 1 else tuple(features)
+    if isinstance(cells, Mapping):
+        return dict(cells)
     if callable(cells) or not is_many(cells):
         return cells
-    return tuple(map(frozen, cells))
+    return tuple(map(frozen, one_by_one(cells)))
 
 
 def members(cells: CellSet) -> Indices:
@@ -81,6 +110,8 @@ def is_one_cell(goal: Any) -> bool:
         return bool(goal) and isinstance(goal[0], (int, Number))
     if isinstance(goal, np.ndarray):
         return goal.ndim == 1 and goal.size > 0 and goal.dtype != object
+    if has_geo_interface(goal):
+        return type(goal).__name__ == "Point"
     # Such as a game library's vector.
     return hasattr(goal, "x") and isinstance(goal, Iterable)
 
@@ -92,7 +123,11 @@ def is_geometry(given: Any) -> bool:
     is_array = isinstance(given, np.ndarray) and given.dtype == object and given.ndim == 1
     if (is_array or isinstance(given, (tuple, list))) and len(given):
         given = given[0]
-    return hasattr(type(given), "__geo_interface__")
+    return has_geo_interface(given)
+
+
+def _is_numbers(cells: Any) -> bool:
+    return isinstance(cells, np.ndarray) and cells.dtype != object
 
 
 def _is_mask(goal: Any) -> bool:

@@ -1,6 +1,11 @@
-"""Reads cells from callers, and checks that they are on the map."""
+"""Reads cells from callers, and checks that they are on the map.
 
-from collections.abc import Mapping, Sequence, Set
+A geometry may stand for any of them. _map/geometries.py works out its cells, and is imported only
+when one is given.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import chain, groupby
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -9,17 +14,54 @@ from numpy.typing import NDArray
 from ..errors import WaygridError, quote
 from .scalars import is_many, whole
 
+
+class Geometry(Protocol):
+    """A point, a line or a polygon in world coordinates, or a layer of them."""
+
+    @property
+    def __geo_interface__(self) -> Any: ...
+
+
 Cell: TypeAlias = tuple[int, int]
-CellLike: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]]
+CellLike: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]] | Geometry
+
+_NEVER_GEOMETRIES = frozenset((tuple, list, set, np.ndarray))
+_ENDS = ("start", "goal")  # the roles of the cells at which routes begin and end
 
 
 class Sized(Protocol):
-    """Anything with the size of a map, such as a grid, a terrain or a field."""
+    """A map, or anything else with a map's size and place, such as a terrain or a field."""
 
     @property
     def width(self) -> int: ...
     @property
     def height(self) -> int: ...
+    @property
+    def placement(self) -> Any: ...
+
+
+def has_geo_interface(value: object) -> bool:
+    """Whether the value is a `Geometry`. The class is asked first, as the answer may be large."""
+    if type(value) in _NEVER_GEOMETRIES:
+        return False
+    return hasattr(type(value), "__geo_interface__") or hasattr(value, "__geo_interface__")
+
+
+def any_geometry(values: Iterable[object]) -> bool:
+    """Whether any of a collection is a `Geometry`. It takes little time over plain cells."""
+    is_plain = _NEVER_GEOMETRIES.issuperset(map(type, values))
+    return not is_plain and any(map(has_geo_interface, values))
+
+
+def one_by_one(values: Any) -> list[Any]:
+    """List some cells or geometries, with each feature of a layer by itself."""
+    listed = [values] if has_geo_interface(values) else list(values)
+    if not any_geometry(listed):
+        return listed
+    from .._map.layers import features_in
+
+    groups = (features_in(each) if has_geo_interface(each) else [each] for each in listed)
+    return list(chain.from_iterable(groups))
 
 
 def as_pair(value: Any, role: str = "cell") -> Cell:
@@ -39,7 +81,12 @@ def as_pair(value: Any, role: str = "cell") -> Cell:
 
 def as_cell(value: Any, terrain: Sized, role: str = "cell") -> Cell:
     """Read a cell that has to be on the map, as a pair of plain ints."""
-    x, y = as_pair(value, role)
+    try:
+        x, y = as_pair(value, role)
+    except WaygridError:  # a geometry is looked for only now, so that cells lose no time
+        if not has_geo_interface(value):
+            raise
+        x, y = _only_cell_under(value, terrain, role)
     width, height = terrain.width, terrain.height
     if not (0 <= x < width and 0 <= y < height):
         raise WaygridError(
@@ -78,6 +125,8 @@ def as_list(pairs: NDArray[np.int32]) -> list[Cell]:
 def refuse_dict(values: object, role: str) -> None:
     """Refuse a dict in place of a set of cells, as its values would be dropped in silence."""
     if type(values) not in (list, set) and isinstance(values, Mapping):  # the second test is slow
+        if has_geo_interface(values):  # as the geojson package's dicts have
+            return
         raise WaygridError(
             f"a dict is not a set of cells, as its values would be ignored: give each {role} "
             f"in a list, not {quote(values)}"
@@ -85,7 +134,7 @@ def refuse_dict(values: object, role: str) -> None:
 
 
 def as_cells(values: Any, terrain: Sized, role: str = "cell") -> NDArray[np.int32]:
-    """Any number of cells, as a new n x 2 array."""
+    """Any number of cells, as a new n x 2 array. Each geometry has to be one cell."""
     if isinstance(values, np.ndarray):
         if values.dtype.kind in "iu" and values.shape[1:] == (2,):
             array = np.asarray(values)
@@ -93,7 +142,51 @@ def as_cells(values: Any, terrain: Sized, role: str = "cell") -> NDArray[np.int3
                 as_cell(off_map, terrain, role)
             return array.astype(np.int32, order="C")
         values = values.tolist()
+    return _read_each(one_by_one(_listed(values, role)), terrain, role)
+
+
+def all_cells(values: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
+    """The same as `as_cells`, but each geometry stands for all its cells."""
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return as_cells(values, terrain, role)
+    if not any_geometry(listed := _listed(values, role)):
+        return _read_each(listed, terrain, role)
+    runs = [
+        (_cells_under if are_geometries else _read_each)(list(run), terrain, role)
+        for are_geometries, run in groupby(listed, has_geo_interface)
+    ]
+    return np.concatenate(runs)
+
+
+def _listed(values: Any, role: str) -> list[Any]:
+    if type(values) is list:
+        return values
+    if has_geo_interface(values):
+        return [values]
     refuse_dict(values, role)
     if not is_many(values):
         raise WaygridError(f"expected a list of (x, y) cells, not {quote(values)}")
-    return np.array([as_cell(value, terrain, role) for value in values], np.int32).reshape(-1, 2)
+    return list(values)
+
+
+def _read_each(values: list[Any], terrain: Sized, role: str) -> NDArray[np.int32]:
+    cells = [as_cell(value, terrain, role) for value in values]
+    return np.fromiter(chain.from_iterable(cells), np.int32, 2 * len(cells)).reshape(-1, 2)
+
+
+def _cells_under(given: list[Any], terrain: Sized, role: str) -> NDArray[np.int32]:
+    from .._map import geometries, layers
+
+    read = geometries.all_cells_under if role in _ENDS else geometries.cells_marked
+    return read(terrain, layers.layers_in(given))
+
+
+def _only_cell_under(geometry: Any, terrain: Sized, role: str) -> Cell:
+    cells = _cells_under([geometry], terrain, "goal")
+    if len(cells) > 1:
+        raise WaygridError(
+            f"the {role} must be one cell, and {quote(geometry)} covers {len(cells):,}: "
+            "give a point"
+        ) from None
+    x, y = cells[0].tolist()
+    return x, y

@@ -1,18 +1,22 @@
-"""Reads and edits a map's costs through `grid[x, y]`, for single cells, slices and masks."""
+"""Reads and edits a map's costs through `grid[x, y]`, for cells, slices, masks and geometries."""
 
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.map.commit import PendingEdit, commit
+from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs import costs
-from .._inputs.cell_sets import as_indices
+from .._inputs.cell_sets import as_indices, is_geometry
 from .._inputs.cells import as_cell, index_of
 from ..errors import WaygridError, quote
 from .windows import Box, bounding_box, box_at
 
 _NO_CELLS = slice(0, 0), slice(0, 0)
+_TILE = 128  # in cells: a geometry is written a square of this side at a time
 _SURELY_A_FLOAT = 1e300  # a larger int may overflow one
 
 
@@ -37,8 +41,12 @@ def costs_of(terrain: Terrain) -> costs.Costs:
 
 def read(terrain: Terrain, key: Any) -> float | costs.Costs:
     """Return `grid[key]`: one cost, or a new array of them."""
-    if type(key) is not tuple and _is_mask(key):
-        return costs_of(terrain)[_as_mask(key, terrain)]
+    if type(key) is not tuple:
+        if is_geometry(key):
+            columns, rows = _touched(terrain, key).T
+            return np.asarray(costs_of(terrain)[rows, columns])
+        if _is_mask(key):
+            return costs_of(terrain)[_as_mask(key, terrain)]
     if not _has_slice(key):
         return terrain.cost_at(index_of(key, terrain))
     _spans(key, terrain)
@@ -49,9 +57,13 @@ def read(terrain: Terrain, key: Any) -> float | costs.Costs:
 def write(editor: Writer, key: Any, value: Any) -> None:
     """Carry out `grid[key] = value`."""
     # No local name may hold the terrain here, or the edit would copy the whole map.
-    if type(key) is not tuple and _is_mask(key):
-        _write_masked(editor, _as_mask(key, editor.terrain), value)
-        return
+    if type(key) is not tuple:
+        if is_geometry(key):
+            _write_scattered(editor, _touched(editor.terrain, key), value)
+            return
+        if _is_mask(key):
+            _write_masked(editor, _as_mask(key, editor.terrain), value)
+            return
     if _has_slice(key):
         xs, ys = _spans(key, editor.terrain)
         shape = [len(span) for span, part in ((ys, key[1]), (xs, key[0])) if type(part) is slice]
@@ -77,6 +89,9 @@ def write(editor: Writer, key: Any, value: Any) -> None:
 
 def selection(terrain: Terrain, key: Any) -> tuple[Box, Any]:
     """A box round the cells that a key selects, and their index into an array of that box."""
+    if is_geometry(key):
+        cells = _touched(terrain, key)
+        return _box_round(cells) if len(cells) else (_NO_CELLS, ...)
     if _is_mask(key):
         mask = _as_mask(key, terrain)
         box = bounding_box(mask) or _NO_CELLS
@@ -88,6 +103,13 @@ def selection(terrain: Terrain, key: Any) -> tuple[Box, Any]:
         return _NO_CELLS, ...
     box = slice(ys[0], ys[-1] + 1), slice(xs[0], xs[-1] + 1)
     return box, (slice(None, None, ys.step), slice(None, None, xs.step))
+
+
+def _touched(terrain: Terrain, key: Any) -> NDArray[np.int32]:
+    from .geometries import cells_marked  # which most programs never need
+    from .layers import layers_in
+
+    return cells_marked(terrain, layers_in(key), whole_outline=True)
 
 
 def _is_mask(key: Any) -> bool:
@@ -112,20 +134,56 @@ def _write_masked(editor: Writer, mask: NDArray[np.bool_], value: Any) -> None:
     box = bounding_box(mask) or _NO_CELLS
     top, left = box[0].start, box[1].start
     rows, columns = mask[box].nonzero()
-    array, missing = _new_costs(value)
-    if array.shape not in ((), (1,), rows.shape):
-        raise WaygridError(
-            f"the mask selects {len(rows):,} cells, so give one cost or that many in reading "
-            f"order, not an array of shape {array.shape}"
-        )
+    new = _costs_for(
+        value, "mask", len(rows), lambda n: (left + int(columns[n]), top + int(rows[n]))
+    )
     if len(rows):
         area = costs_of(editor.terrain)[box].copy()
-        area[rows, columns] = costs.checked(
-            array.reshape(1, -1),
-            missing,
-            lambda _, n: (left + int(columns[n]), top + int(rows[n])),
-        )[0]
+        area[rows, columns] = new
         editor.set_area(left, top, 1, 1, area)
+
+
+def _write_scattered(editor: Writer, cells: NDArray[np.int32], value: Any) -> None:
+    """Rewrite some cells as one edit, a tile at a time: one box round them could be the map."""
+    new = _costs_for(value, "geometry", len(cells), lambda n: tuple(cells[n].tolist()))
+    if not len(cells):
+        return
+    tiles = cells // _TILE @ (1, editor.terrain.width // _TILE + 1)
+    order, areas = tiles.argsort(kind="stable"), []
+    for those in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1):
+        box, selected = _box_round(cells[those])
+        area = costs_of(editor.terrain)[box].copy()
+        area[selected] = new[those] if len(new) > 1 else new
+        areas.append((box[1].start, box[0].start, area))
+    if isinstance(editor, Editor):
+        pending = PendingEdit(editor)
+        for left, top, area in areas:
+            pending.set_costs(left, top, area)
+        commit([pending])
+    else:
+        for left, top, area in areas:
+            editor.set_area(left, top, 1, 1, area)
+
+
+def _box_round(cells: NDArray[np.int32]) -> tuple[Box, Any]:
+    """The least box round some cells, and their index into an array of that box."""
+    columns, rows = cells.T
+    left, top = int(columns.min()), int(rows.min())
+    box = slice(top, int(rows.max()) + 1), slice(left, int(columns.max()) + 1)
+    return box, (rows - top, columns - left)
+
+
+def _costs_for(value: Any, kind: str, count: int, nth_cell: Callable[[int], Any]) -> costs.Costs:
+    """Read one cost for the cells that a kind of key selects, or one for each of them."""
+    array, missing = _new_costs(value)
+    if array.shape not in ((), (1,), (count,)):
+        raise WaygridError(
+            f"the {kind} selects {count:,} cells, so give one cost or that many in reading "
+            f"order, not an array of shape {array.shape}"
+        )
+    if not count:
+        return np.empty(0)
+    return costs.checked(array.reshape(1, -1), missing, lambda _, n: nth_cell(n)).ravel()
 
 
 def _new_costs(value: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:

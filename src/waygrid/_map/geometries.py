@@ -1,5 +1,9 @@
 """Goes between cells and geometries: points, lines and polygons in world coordinates.
 
+Every call that takes a geometry for cells comes here, by way of _inputs/cells.py. A point is its
+cell, a line has the cells that it touches, and a polygon those whose centres it holds. An edit
+takes each cell that a polygon touches.
+
 shapely holds the geometries, and rasterio's `features` module draws and traces them. On a map with
 no placement, the centre of a cell is at its own (x, y).
 """
@@ -14,9 +18,11 @@ from numpy.typing import NDArray
 
 from .._geodesy import distortion, geo, reprojection, shapes
 from .._geodesy.shapes import Geometries as Geometries
-from ..errors import WaygridError
+from ..errors import WaygridError, quote
 from ..placement import Placement
 from .coordinates import Placed, cell_holding
+from .layers import Shapes as Shapes
+from .layers import as_shapes as as_shapes
 from .other_crs import in_crs_of
 
 CellArray = NDArray[np.int32]  # n x 2
@@ -26,6 +32,7 @@ CELL_CENTRES = Placement((1, 0, -0.5, 0, 1, -0.5))
 # A line is widened by this many cells. One that passes exactly through a corner then touches all
 # four cells there, and leaves no joint for a diagonal step to slip through.
 _HAIR = 1e-3
+_TILE = 512  # in cells: a large shape is drawn in those squares of this side that it meets
 _LONGEST_MOVE = 2  # in columns: a longer step is a link, or goes round the map's edge
 _LEAP_SHARE = 0.25  # no projection that a map may have stretches a whole link by more than this
 
@@ -36,42 +43,6 @@ class Extent(NamedTuple):
     width: int
     height: int
     placement: Placement | None
-
-
-class Shapes(NamedTuple):
-    """Some shapely geometries that share a CRS. It is None if they do not say."""
-
-    geometries: Geometries
-    crs: Any
-
-
-def as_shapes(given: Any) -> list[Shapes] | None:
-    """Read a geometry, a GeoDataFrame, `Features` or a list of them. None for other things."""
-    if hasattr(given, "total_bounds"):
-        return [Shapes(_array_of(given.geometry), getattr(given, "crs", None))]
-    if hasattr(given, "__geo_interface__"):
-        crs = getattr(given, "crs", None) or getattr(getattr(given, "placement", None), "crs", None)
-        return [Shapes(_array_of(_geometries_in(given)), crs)]
-    is_list = isinstance(given, (list, tuple)) or getattr(given, "dtype", None) == np.object_
-    if not (is_list and len(given)):
-        return None
-    found: list[Shapes] = []
-    for each in given:
-        if (layers := as_shapes(each)) is None:
-            return None
-        found += layers
-    # Geometries with no CRS stay together, as any of them may be off the map.
-    if loose := [geometries for geometries, crs in found if crs is None]:
-        return [Shapes(np.concatenate(loose), None), *(s for s in found if s.crs is not None)]
-    return found
-
-
-def as_cells_of(area: Placed, given: Any) -> Any:
-    """Return the cells under geometries, or one cell for a point. Other things pass through."""
-    if (layers := as_shapes(given)) is None:
-        return given
-    cells = all_cells_under(area, layers)
-    return tuple(cells[0].tolist()) if len(cells) == 1 else cells
 
 
 def all_cells_under(area: Placed, layers: list[Shapes], default_crs: Any = None) -> CellArray:
@@ -103,11 +74,8 @@ def cells_under(area: Placed, geometry: Any, crs: Any = None) -> CellArray:
         if geometry.geom_type.endswith("Polygon") and shapely.get_dimensions(part) < 2:
             continue  # a spike, which has no area
         # Only the part's own box is drawn, so that many small patches cost no more than one map.
-        first = np.maximum(np.floor(part.bounds[:2]), 0).astype(np.int32)
-        end = np.minimum(np.floor(part.bounds[2:]) + 1, (area.width, area.height)).astype(np.int32)
         is_line = shapely.get_dimensions(part) < 2
-        rows, columns = np.nonzero(_draw([part], first, end, all_touched=is_line))
-        found.append(np.column_stack([columns, rows]).astype(np.int32) + first)
+        found.append(_cells_drawn([part], *_box_round(area, part), all_touched=is_line))
     if len(cells := np.concatenate(found)):
         # Parts may share a cell, as the two halves of a line that was cut at a seam do.
         _, firsts = np.unique(cells @ np.array([1, area.width], np.int64), return_index=True)
@@ -115,13 +83,42 @@ def cells_under(area: Placed, geometry: Any, crs: Any = None) -> CellArray:
     return cells_under(area, geometry.representative_point(), crs)
 
 
+def cells_marked(area: Placed, layers: list[Shapes], *, whole_outline: bool = False) -> CellArray:
+    """Return the cells of a piece of ground, in reading order, in time that follows their number.
+
+    Unlike `cells_under`, this lets some of the geometries miss the map, and leaves no diagonal
+    joint in a line. With `whole_outline`, a polygon has every cell that it touches.
+    """
+    shapely, found = geo.library("shapely"), [np.empty((0, 2), np.int32)]
+    for geometries, crs in layers:
+        parts = shapes.single_parts(geometries)
+        is_point = shapely.get_dimensions(parts) == 0
+        found.append(_cells_holding(area, shapely.get_coordinates(parts[is_point]), crs))
+        if is_point.all():
+            continue
+        parts = _on_lattice(area, parts[~is_point], crs)
+        by_centres = (shapely.get_dimensions(parts) == 2) & (not whole_outline)
+        found.append(_draw_by_tiles(area, _widened(parts[~by_centres]), all_touched=True))
+        for polygon in parts[by_centres, np.newaxis]:
+            cells = _draw_by_tiles(area, polygon, all_touched=False)
+            if not len(cells):
+                cells = _draw_by_tiles(area, shapely.point_on_surface(polygon), all_touched=False)
+            found.append(cells)
+    indices = np.sort(np.concatenate(found) @ np.array([1, area.width], np.int64))
+    for geometries, _ in () if len(indices) else layers:
+        if len(points := shapely.get_coordinates(geometries)):
+            first = tuple(points[0].tolist())
+            raise WaygridError(
+                f"no geometry is on the map (one is at {quote(first)}): without a CRS of its own, "
+                "a geometry is in the map's world coordinates, if it has any"
+            )
+    rows, columns = np.divmod(indices[np.diff(indices, prepend=-1) > 0], area.width)
+    return np.stack([columns, rows], axis=1, dtype=np.int32)
+
+
 def footprints(area: Placed, geometries: Geometries, crs: Any = None) -> Geometries:
     """Return the parts that reach the map, in units of cells, ready for `touched_in`."""
-    shapely = geo.library("shapely")
-    parts = _on_lattice(area, geometries, crs)
-    is_line = shapely.get_dimensions(parts) == 1
-    parts[is_line] = shapely.buffer(parts[is_line], _HAIR, quad_segs=1)
-    return parts
+    return _widened(_on_lattice(area, geometries, crs))
 
 
 def touched_in(
@@ -176,19 +173,26 @@ def line_through(cells: CellArray, placement: Placement | None) -> dict[str, Any
     return {"type": "MultiLineString", "coordinates": lines}
 
 
-def _array_of(geometries: Any) -> Geometries:
-    return np.array([each for each in geometries if each is not None], object)
+def _cells_holding(area: Placed, points: NDArray[np.float64], crs: Any) -> CellArray:
+    """Return the cells of those points that are on the map."""
+    _check_finite(points)
+    placement = _placement(area)
+    if crs is not None and len(points):
+        points = reprojection.convert(points, crs, placement.crs)
+    cells = placement.to_cells(points, area.width)
+    return cells[((cells >= 0) & (cells < (area.width, area.height))).all(axis=1)].astype(np.int32)
 
 
-def _geometries_in(given: Any) -> list[Any]:
-    """Return the shapely geometries of anything that has a `__geo_interface__`."""
+def _check_finite(points: NDArray[np.float64]) -> None:
+    if not np.isfinite(points).all():
+        raise WaygridError("a geometry has a coordinate that is not a finite number")
+
+
+def _widened(parts: Geometries) -> Geometries:
     shapely = geo.library("shapely")
-    if isinstance(given, shapely.Geometry):
-        return [given]
-    described = given.__geo_interface__
-    features = described["features"] if described["type"] == "FeatureCollection" else [described]
-    found = (each["geometry"] if each["type"] == "Feature" else each for each in features)
-    return [shapely.geometry.shape(each) for each in found if each]
+    is_line = shapely.get_dimensions(parts) == 1
+    parts[is_line] = shapely.buffer(parts[is_line], _HAIR, quad_segs=1)
+    return parts
 
 
 def _placement(area: Placed) -> Placement:
@@ -205,8 +209,7 @@ def _on_lattice(area: Placed, geometries: Geometries, crs: Any) -> Geometries:
     """Return the single parts that reach the map, in units of cells from its top left corner."""
     shapely, placement = geo.library("shapely"), _square(_placement(area))
     parts = shapes.single_parts(geometries)
-    if not np.isfinite(shapely.get_coordinates(parts)).all():
-        raise WaygridError("a geometry has a coordinate that is not a finite number")
+    _check_finite(shapely.get_coordinates(parts))
     parts = shapes.repaired(parts)
     if crs is not None and not reprojection.are_same(crs, placement.crs):
         parts = in_crs_of(placement, (area.width, area.height), parts, crs)
@@ -220,10 +223,44 @@ def _on_lattice(area: Placed, geometries: Geometries, crs: Any) -> Geometries:
     return on_map
 
 
+def _box_round(area: Placed, parts: Any) -> tuple[CellArray, CellArray]:
+    """Return the first cell of the map that parts on the lattice may touch, and the end."""
+    low, high = np.floor(geo.library("shapely").total_bounds(parts)).reshape(2, 2)
+    first, end = np.clip([low, high + 1], 0, (area.width, area.height)).astype(np.int32)
+    return first, end
+
+
+def _draw_by_tiles(area: Placed, parts: Geometries, *, all_touched: bool) -> CellArray:
+    """Return the cells of some parts. The box round a long line could be the whole map."""
+    shapely, found = geo.library("shapely"), [np.empty((0, 2), np.int32)]
+    if not len(parts):
+        return found[0]
+    first, end = _box_round(area, parts)
+    if (end - first).max() <= _TILE:
+        return _cells_drawn(parts, first, end, all_touched=all_touched)
+    corners = np.mgrid[first[0] : end[0] : _TILE, first[1] : end[1] : _TILE].reshape(2, -1).T
+    # A box reaches a cell past its tile, so that the edges where parts are cut are not drawn.
+    boxes = np.hstack([corners - 1, corners + _TILE + 1])
+    tiles, met = shapely.STRtree(parts).query(shapely.box(*boxes.T), "intersects")
+    tiles, firsts = np.unique(tiles, return_index=True)
+    for tile, those in zip(tiles, np.split(met, firsts[1:]), strict=False):
+        pieces, corner = shapes.clipped(parts[those], tuple(boxes[tile])), corners[tile]
+        found.append(
+            _cells_drawn(pieces, corner, np.minimum(corner + _TILE, end), all_touched=all_touched)
+        )
+    return np.concatenate(found)
+
+
+def _cells_drawn(parts: Any, first: Any, end: Any, *, all_touched: bool) -> CellArray:
+    rows, columns = np.nonzero(_draw(parts, first, end, all_touched=all_touched))
+    cells: CellArray = (np.column_stack([columns, rows]) + first).astype(np.int32)
+    return cells
+
+
 def _draw(parts: Any, first: Any, end: Any, *, all_touched: bool) -> NDArray[np.bool_]:
     """Rasterise parts on the lattice, for the cells from `first` up to `end`."""
     rasterio, shape = geo.rasterio(), (int(end[1] - first[1]), int(end[0] - first[0]))
-    if not len(parts):
+    if not (len(parts) and all(shape)):
         return np.zeros(shape, np.bool_)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from .._core.map.cell_set import CellSet
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
-from .._inputs.cell_sets import Indices, as_cell_set, members
-from .._inputs.cells import index_of
+from .._inputs.cell_sets import Indices, as_cell_set, as_indices, members
+from .._inputs.cells import any_geometry, index_of
 from .._inputs.costs import WALL, as_cost, checked, numbers
+from .._inputs.scalars import real
 from ..errors import WaygridError, quote
 from ..route import NO_NOTES, Notes
 
@@ -83,12 +84,7 @@ def read_penalty(
     """Return the cells (None for all of them), their penalties, and the cells whose penalty is
     infinite, which are walls."""
     if isinstance(penalty, Mapping):
-        by_cell = sorted(
-            (index_of(cell, terrain, "penalized cell"), as_cost(extra, f"the penalty at {cell}"))
-            for cell, extra in penalty.items()
-        )
-        cells = np.array([cell for cell, _ in by_cell], np.uint32)
-        extras = np.array([extra for _, extra in by_cell], np.float64)
+        cells, extras = _penalties_by_place(terrain, penalty)
     else:
         extras = _penalty_array(terrain, penalty)
         if np.count_nonzero(extras) * _CELLS_PER_PENALTY > terrain.size:
@@ -106,11 +102,34 @@ def read_penalty(
     return CellSet(terrain, cells[counts]), extras[counts], cells[~is_finite]
 
 
+def _penalties_by_place(
+    terrain: Terrain, penalty: Mapping[Any, Any]
+) -> tuple[Indices, NDArray[np.float64]]:
+    """Return the cells in rising order, and their penalties. Where places overlap they add up."""
+    role, places = "penalized cell", list(penalty)
+    extras = np.array([_as_penalty(extra, place) for place, extra in penalty.items()])
+    if any_geometry(places):
+        groups = [as_indices(place, terrain, role) for place in places]
+        cells, which = np.unique(np.concatenate(groups), return_inverse=True)
+        sums = np.zeros(len(cells))
+        np.add.at(sums, which, extras.repeat([len(group) for group in groups]))
+        return cells, sums
+    cells = np.array([index_of(place, terrain, role) for place in places], np.uint32)
+    order = cells.argsort()
+    return cells[order], extras[order]
+
+
+def _as_penalty(extra: object, place: object) -> float:
+    if (cost := real(extra)) is not None and cost >= 0:  # so no error message need be prepared
+        return cost
+    return as_cost(extra, f"the penalty at {quote(place)}")
+
+
 def _penalty_array(terrain: Terrain, penalty: Any) -> NDArray[np.float64]:
     array, missing = numbers(penalty, "penalties")
     if array.shape != (terrain.height, terrain.width) or array.dtype == np.bool_:
         raise WaygridError(
-            "penalty must be {cell: extra cost}, or a [y, x] array of numbers with the shape "
-            f"{(terrain.height, terrain.width)}, not {quote(penalty)}"
+            "penalty must be {cell or geometry: extra cost}, or a [y, x] array of numbers with "
+            f"the shape {(terrain.height, terrain.width)}, not {quote(penalty)}"
         )
     return checked(array, missing, lambda row, column: (column, row)).ravel()

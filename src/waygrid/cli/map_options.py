@@ -86,9 +86,10 @@ def opens_a_map(
             request.options["bounds"] = BoundsInCrs(request.bounds, crs)
         request.moves = _moves(moves, step, {n: v for n, v in rule.items() if v is not None})
         if before_reading is not None:
-            before_reading(request, options)
+            before_reading(request, options | {"burn": request.burns})
         grid = read(request)
-        check_is_no_input(options.get("out"), request)
+        for name in ("out", "route_out"):
+            check_is_no_input(options.get(name), request)
         options = located(with_files_read(options, grid), grid, request, crs)
         for prefix, both_ways in (("", True), ("one_way_", False)):
             for a, b, cost in options.pop(f"{prefix}link"):
@@ -121,7 +122,7 @@ def _no_room(real: Grid, fitted: Grid, options: dict[str, Any], sizes: dict[str,
     size = " and ".join(f"{name} {value:g}" for name, value in sizes.items() if value)
     starts, goals = options.get("starts") or [options.get("start")], options.get("goals")
     ends = [("start", cell or real.start) for cell in starts]
-    ends += [("stop", cell) for cell in options.get("via", ())]
+    ends += [("stop", cell) for cell in options.get("via", ()) if isinstance(cell, tuple)]
     ends += [("goal", cell) for cell in goals or [real.goal]]
     for role, end in ends if size and "goals" in options else ():
         if end is None or not (0 <= end[0] < real.width and 0 <= end[1] < real.height):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .._geodesy import geo
 from .._geodesy.reprojection import LONLAT
-from .._inputs.cells import Cell, as_list
+from .._inputs.cells import as_list
 from .._inputs.costs import WALL
 from ..errors import WaygridError, quote
 from ..formats.wording import listing
@@ -68,9 +68,11 @@ def sites_in(name: str, grid: "Area", label: str | None = None) -> "Sites":
 def with_files_read(options: dict[str, Any], grid: Grid) -> dict[str, Any]:
     """The options, with the cells of a file's sites for each `Place` that names such a file."""
 
-    def cells_in(place: Any, option: str) -> list[Cell] | None:
+    def cells_in(place: Any, option: str) -> list[Any] | None:
         if not isinstance(place, Place) or (sites := sites_named(place.text, grid)) is None:
             return None
+        if option == "via":
+            return [_as_stop(site, grid) for site in sites]
         cells = []
         for site in sites:
             is_open = grid.costs[site[:, 1], site[:, 0]] < WALL
@@ -101,6 +103,13 @@ def with_files_read(options: dict[str, Any], grid: Grid) -> dict[str, Any]:
         else one(value, name)
         for name, value in options.items()
     }
+
+
+def _as_stop(site: NDArray[np.int32], grid: Grid) -> Any:
+    """A patch is one stop, which a route takes as one geometry."""
+    if len(site) == 1:
+        return as_list(site)[0]
+    return geo.library("shapely").multipoints(grid.to_world(site) if grid.placement else site)
 
 
 def sites_named(text: str, grid: "Area") -> list[NDArray[np.int32]] | None:

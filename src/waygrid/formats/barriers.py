@@ -1,8 +1,9 @@
-"""The option barriers, which makes walls of the cells that lines and polygons touch."""
+"""Prices the cells that a vector file's shapes touch: the option barriers, and the flag --burn."""
 
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ from .._inputs.costs import WALL, Costs
 from .._map import geometries
 from .._map.geometries import Extent, Geometries, Shapes
 from ..errors import WaygridError, quote
+from ..grid import Grid
 from ..placement import Placement
 from . import vectors
+from .files import naming
 from .request import Request
 
 _INSIDE = 1e-9  # in cells: the map's right and bottom edges belong to no cell of it
@@ -29,14 +32,24 @@ def add_barriers(request: Request, costs: Costs, placement: Placement | None) ->
         costs[geometries.touched_in(parts, (0, 0), (area.width, area.height))] = WALL
 
 
+def burn(request: Request, grid: Grid) -> None:
+    """Give each of the request's `burns` its cost, in order."""
+    area = Extent(grid.width, grid.height, grid.placement)
+    for file, cost in request.burns:
+        for name, layer in _layers(request, file, area):
+            with naming(Path(file)):
+                if _reach(geometries.footprints(area, *layer), area):
+                    grid[layer.as_one()] = cost
+                    continue
+            _check_was_cut_away("shape", name, layer, _whole_raster(request, area))
+
+
 def barrier_footprints(request: Request, area: Extent) -> Iterator[Geometries]:
     """Yield each layer of barriers in units of cells, so that any window of it can be drawn."""
-    for name, layer in () if request.barriers is None else _layers(request, request.barriers):
-        if not (area.placement and area.placement.crs):
-            layer = layer._replace(crs=None)
+    for name, layer in () if request.barriers is None else _layers(request, request.barriers, area):
         parts = geometries.footprints(area, *layer)
         if not _reach(parts, area):
-            _check_was_cut_away(name, layer, _whole_raster(request, area))
+            _check_was_cut_away("barrier", name, layer, _whole_raster(request, area))
         yield parts
 
 
@@ -46,17 +59,19 @@ def _reach(parts: Geometries, area: Extent) -> bool:
     return bool(shapely.intersects(cells, parts).any())
 
 
-def _layers(request: Request, given: Any) -> Iterator[tuple[str | None, Shapes]]:
-    """Yield each layer, with the name of its file if it has one."""
+def _layers(request: Request, given: Any, area: Extent) -> Iterator[tuple[str | None, Shapes]]:
+    """Yield each layer, with the name of its file if it has one. On a map that has no CRS, a
+    layer's coordinates can only be taken as the map's own."""
+    has_crs = area.placement is not None and area.placement.crs is not None
     if isinstance(given, (str, os.PathLike)):
         name, layer_name = vectors.split_layer(os.fspath(given))
         layer = vectors.read(request, request.named_file(name), layer_name)
-        yield os.fspath(given), Shapes(layer.geometries, layer.crs)
+        yield os.fspath(given), Shapes(layer.geometries, layer.crs if has_crs else None)
     elif (layers := geometries.as_shapes(given)) is not None:
-        yield from ((None, layer) for layer in layers)
+        yield from ((None, Shapes(shapes, crs if has_crs else None)) for shapes, crs in layers)
     elif isinstance(given, (list, tuple)):
         for each in given:
-            yield from _layers(request, each)
+            yield from _layers(request, each, area)
     else:
         raise WaygridError(
             f"barriers must be a vector file, shapely geometries or a list, not {quote(given)}"
@@ -73,13 +88,13 @@ def _whole_raster(request: Request, window: Extent) -> Extent:
     return Extent(width, height, replace(placement, transform=(a, b, c, d, e, f)))
 
 
-def _check_was_cut_away(file: str | None, layer: Shapes, raster: Extent) -> None:
-    """Refuse barriers that miss the whole raster, as they are likely in other coordinates."""
+def _check_was_cut_away(noun: str, file: str | None, layer: Shapes, raster: Extent) -> None:
+    """Refuse shapes that miss the whole raster, as they are likely in other coordinates."""
     shapely = geo.library("shapely")
     points, where = shapely.get_coordinates(layer.geometries), f" in {file}" if file else ""
     if not len(points):
         if file:
-            raise WaygridError(f"there is no barrier{where}: it has no geometries")
+            raise WaygridError(f"there is no {noun}{where}: it has no geometries")
         return
 
     def fits(crs: Any, axes: slice = slice(None)) -> bool:
@@ -100,6 +115,6 @@ def _check_was_cut_away(file: str | None, layer: Shapes, raster: Extent) -> None
     elif layer.crs is None:
         advice = f"{'they have' if has_crs else 'the map has'} no CRS to convert by"
     else:
-        advice = "so none makes a wall: check their CRS, or leave them out"
+        advice = "so none changes it: check their CRS, or leave them out"
     first = quote(tuple(points[0].tolist()))
-    raise WaygridError(f"no barrier{where} is on the map (one is at {first}), and {advice}")
+    raise WaygridError(f"no {noun}{where} is on the map (one is at {first}), and {advice}")
