@@ -31,7 +31,7 @@ def test_each_route_has_its_colour(tmp_path):
     wg.export(routes, tmp_path / "a.svg")
     lines = ElementTree.parse(tmp_path / "a.svg").findall("{*}polyline")
     assert [line[0].text for line in lines] == [f"<row {y}>: 3 steps, cost 3" for y in (0, 1)]
-    with pytest.raises(wg.WaygridError, match=r"set of routes goes to a \.png or \.svg"):
+    with pytest.raises(wg.WaygridError, match=r"set of routes goes to a \.png, \.svg, \.geojson"):
         wg.export(routes, tmp_path / "a.csv")
     for bad in ([], [grid]):
         with pytest.raises(wg.WaygridError, match="only routes"):

@@ -1,58 +1,33 @@
 """Animates a search or a journey as a GIF. A long one skips steps, to last only a few seconds."""
 
 import math
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from .._grid_access import is_search_of
 from .._inputs.cells import Cell
-from .._inputs.scalars import real
+from .._inputs.scalars import real, switch
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..navigation import Journey, Navigator, Snapshot
-from ..route import Route
-from ..step import Step
+from ..search import Search
 from . import palette, picture, words
 from .footer import with_footer
-from .scene import Scene, shades_of
+from .scene import Scene
+from .viewport import corners
 
 MAX_FRAMES = 120
-_PIXELS = 640
+PIXELS = 640
 _FPS = 12
 _SHORTEST_MS, _LAST_FRAME_MS = 20, 2000  # browsers slow down a frame that is any shorter
 _NEVER = np.iinfo(np.int32).max
-
-
-class Trace:
-    """The trip on which each cell first joined the frontier, and that on which it was expanded."""
-
-    def __init__(self, grid: Grid) -> None:
-        self._scene, self._trips = Scene(grid, _PIXELS), 0
-        self._added, self._expanded = np.full((2, grid.height, grid.width), _NEVER, np.int32)
-        self._start: Cell | None = None
-
-    def note(self, step: Step) -> None:
-        self._trips += 1
-        self._start = self._start or step.cell
-        for trips, cells in ((self._expanded, [step.cell]), (self._added, step.added)):
-            for x, y in cells:
-                trips[y, x] = min(trips[y, x], self._trips)
-
-    def frames(self, route: Route) -> Iterator[Image.Image]:
-        scene, tinted = self._scene, palette.expanded(self._scene.shades)
-        _, goal = picture.ends_of(route)
-        for trip in _moments(self._trips):
-            shades = np.where(self._added <= trip, np.uint8(palette.FRONTIER_SHADE), scene.shades)
-            image = scene.canvas.paint(np.where(self._expanded <= trip, tinted, shades))
-            caption = f"{words.counted(trip, 'cell')} expanded by {route.algorithm}"
-            if trip == self._trips:
-                scene.walk(image, route.array)
-                caption += f". {picture.caption(route)}"
-            scene.ends(image, self._start, goal)
-            yield _frame(image, caption)
+_PALETTE = palette.for_gif()
 
 
 class Film:
@@ -63,6 +38,8 @@ class Film:
 
     Args:
         fps: Frames per second in the GIF, from 0.1 up.
+        crop: Whether to show only the part of the map that is round the trail and the plans. The
+            view widens whenever a plan leaves it.
 
     Example:
         >>> import waygrid as wg
@@ -74,10 +51,11 @@ class Film:
         'P'
     """
 
-    def __init__(self, fps: float = _FPS) -> None:
+    def __init__(self, fps: float = _FPS, *, crop: bool = False) -> None:
         if not (rate := real(fps)) or not 0.1 <= rate < math.inf:
             raise WaygridError(f"fps must be a number from 0.1 up, not {quote(fps)}")
-        self._fps = rate
+        self._fps, self._crop = rate, switch(crop, "crop")
+        self._shown = corners([])
         self._frames: list[Image.Image] = []
         self._trail: list[Cell] = []
         self._stride = 1
@@ -90,7 +68,13 @@ class Film:
             snapshot: What the walker saw on this tick.
             navigator: The navigator, after it has been given that snapshot.
         """
-        scene = self._latest[0] if self._latest else Scene(snapshot.grid, _PIXELS)
+        scene = self._latest and self._latest[0]
+        if self._crop:
+            box = corners([self._shown, _array([snapshot.position, *navigator.remaining])])
+            if not (scene and scene.view.holds(box).all()):
+                scene = None
+            self._shown = box
+        scene = scene or Scene(snapshot.grid, PIXELS, [self._shown])
         self._latest = scene, navigator
         self._trail.append(snapshot.position)
         if (len(self._trail) - 1) % self._stride == 0:
@@ -116,34 +100,101 @@ class Film:
         """Frames per second in the GIF."""
         return self._fps
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_crop": False, "_shown": corners([])} | state)
+        if self._latest and "_crop" not in state:  # then its scene has no view
+            old, navigator = self._latest
+            self._latest = Scene(old.grid, PIXELS), navigator
+            self._latest[0].span = old.span
+
     def _draw_tick(self, scene: Scene, navigator: Navigator) -> Image.Image:
         assert navigator.known is not None
-        shades = shades_of(navigator.known, scene.span)
+        shades = scene.shades_of(navigator.known)
         if (seen := navigator.seen) is not None:
-            shades[~seen] = palette.UNSEEN_SHADE
+            shades[~scene.view.crop(seen)] = palette.UNSEEN_SHADE
         image, plan = scene.canvas.paint(shades), navigator.remaining
         scene.walk(image, _array(plan), palette.PLAN)
         _draw_walker(scene, image, _array(self._trail), plan[-1] if plan else None)
         replans = words.counted(navigator.replans, "replan")
-        return _frame(image, f"Tick {len(self._trail):,}: {navigator.status.name}, {replans}")
+        caption = f"Tick {len(self._trail):,}: {navigator.status.name}, {replans}"
+        return frame(image, scene.caption(caption))
 
 
-def journey_frames(journey: Journey, grid: Grid) -> Iterator[Image.Image]:
+def write(thing: Search | Journey | Film, grid: Grid | None, path: Path, crop: bool) -> None:
+    if isinstance(thing, Film):
+        if crop and not thing._crop:
+            raise WaygridError("a film is drawn as it is recorded: make it with Film(crop=True)")
+        write_gif(thing.frames(), path, thing.fps)
+    elif isinstance(thing, Journey):
+        write_gif(_journey_frames(thing, picture.grid_of(thing, grid), crop), path)
+    else:
+        write_gif(_search_frames(thing, picture.grid_of(thing, grid), crop), path)
+
+
+def write_gif(frames: Iterable[Image.Image], path: Path, fps: float = _FPS) -> None:
+    frames = list(frames)
+    size = max(each.width for each in frames), max(each.height for each in frames)
+    first, *others = (each if each.size == size else _padded(each, size) for each in frames)
+    pauses = [max(round(1000 / fps), _SHORTEST_MS)] * len(others) + [_LAST_FRAME_MS]
+    first.save(path, "GIF", save_all=True, append_images=others, duration=pauses, loop=0)
+
+
+def frame(image: Image.Image, caption: str, inks: NDArray[np.uint8] = _PALETTE) -> Image.Image:
+    """Add the caption. With one palette for all frames, a GIF stores only what changes."""
+    return _in_palette(with_footer(image, caption), inks)
+
+
+def _in_palette(image: Image.Image, inks: NDArray[np.uint8]) -> Image.Image:
+    colours = Image.new("P", (1, 1))
+    colours.putpalette(inks.tobytes())
+    return image.quantize(palette=colours, dither=Image.Dither.NONE)
+
+
+def _padded(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """The frames of a cropped film differ in size, and a GIF has only one."""
+    sheet = Image.new("RGB", size, palette.PAPER)
+    sheet.paste(image)
+    return _in_palette(sheet, _PALETTE)
+
+
+def _search_frames(search: Search, grid: Grid, crop: bool) -> Iterator[Image.Image]:
+    """Run a search to its end, and show its frontier and the cells that it has expanded."""
+    if not is_search_of(search, grid):
+        raise WaygridError("this search is of another grid")
+    logs, trips = (array("i"), array("i")), 0  # x, y and trip, of each cell added, and expanded
+    for trips, step in enumerate(search, 1):
+        for log, cells in zip(logs, (step.added, [step.cell]), strict=True):
+            for x, y in cells:
+                log.extend((x, y, trips))
+    route, events = search.route, [np.array(log, np.int32).reshape(-1, 3) for log in logs]
+    assert route is not None
+    scene = Scene(grid, PIXELS, [route.array, *(each[:, :2] for each in events)] if crop else ())
+    added, expanded = np.full((2, *scene.shades.shape), _NEVER, np.int32)
+    for first_trips, (x, y, when) in zip((added, expanded), map(np.transpose, events), strict=True):
+        np.minimum.at(first_trips, (y - scene.view.top, x - scene.view.left), when)
+
+    tinted, (_, goal) = palette.expanded(scene.shades), picture.ends_of(route)
+    for trip in _moments(trips):
+        shades = np.where(added <= trip, np.uint8(palette.FRONTIER_SHADE), scene.shades)
+        image = scene.canvas.paint(np.where(expanded <= trip, tinted, shades))
+        caption = f"{words.counted(trip, 'cell')} expanded by {route.algorithm}"
+        if trip == trips:
+            scene.walk(image, route.array)
+            caption += f". {picture.caption(route)}"
+        scene.ends(image, events[1][0, :2] if trips else None, goal)
+        yield frame(image, scene.caption(caption))
+
+
+def _journey_frames(journey: Journey, grid: Grid, crop: bool) -> Iterator[Image.Image]:
     """Frames that show only the walker and its trail, on a map that does not change."""
-    scene, cells = Scene(grid, _PIXELS), _array(journey.cells)
-    picture.check_fits(cells, grid)
+    picture.check_fits(cells := _array(journey.cells), grid)
+    scene = Scene(grid, PIXELS, [cells] if crop else ())
     ground = scene.canvas.paint(scene.shades)
     for steps in _moments(journey.steps):
         image = ground.copy()
         _draw_walker(scene, image, cells[: steps + 1], cells[-1] if journey else None)
         ending = f": {journey.status.name}" if steps == journey.steps else ""
-        yield _frame(image, words.counted(steps, "step") + ending)
-
-
-def write_gif(frames: Iterable[Image.Image], path: Path, fps: float = _FPS) -> None:
-    first, *others = frames
-    pauses = [max(round(1000 / fps), _SHORTEST_MS)] * len(others) + [_LAST_FRAME_MS]
-    first.save(path, "GIF", save_all=True, append_images=others, duration=pauses, loop=0)
+        yield frame(image, scene.caption(words.counted(steps, "step") + ending))
 
 
 def _moments(last: int) -> list[int]:
@@ -155,13 +206,6 @@ def _draw_walker(scene: Scene, image: Image.Image, trail: NDArray[np.int32], goa
     scene.walk(image, trail)
     scene.ends(image, trail[0], goal)
     scene.canvas.dot(image, trail[-1], palette.ROUTE)
-
-
-def _frame(image: Image.Image, caption: str) -> Image.Image:
-    """With one palette for all frames, a GIF stores only what changes."""
-    colours = Image.new("P", (1, 1))
-    colours.putpalette(palette.for_gif().tobytes())
-    return with_footer(image, caption).quantize(palette=colours, dither=Image.Dither.NONE)
 
 
 def _array(cells: Sequence[Cell]) -> NDArray[np.int32]:

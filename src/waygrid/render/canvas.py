@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from .._map.lines import cell_sides
 from ..moves import Moves
 from ..placement import Placement, Points
 from . import palette
+from .viewport import Viewport
 
 _LARGEST_CELL = 40
 _LINED_CELL = 10  # cells this wide get a line between them
@@ -18,13 +20,28 @@ _LABEL_SIZE = 14
 
 
 class Canvas:
-    """A small map is enlarged to about `aim` pixels, and one over twice that is shrunk."""
+    """A small map is enlarged to about `aim` pixels, and one over twice that is shrunk.
+
+    With a `view`, it holds only that part of the map. Arrays then cover that part, but cells are
+    still numbered as on the map.
+
+    Attributes:
+        sides: The width and the height, on the ground, of a cell in the middle row.
+    """
 
     def __init__(
-        self, size: tuple[int, int], moves: Moves, placement: Placement | None, aim: int = 1024
+        self,
+        size: tuple[int, int],
+        moves: Moves,
+        placement: Placement | None,
+        aim: int = 1024,
+        view: Viewport | None = None,
     ) -> None:
-        self._size, layout = size, moves.layout
-        shape, tip = _cell_shape(moves, placement, size[1])
+        view, by_row = view or Viewport(0, 0, *size), cell_sides(placement, size[1])
+        middle = view.top + view.height // 2
+        self.sides = np.ones(2) if by_row is None else by_row[min(middle, len(by_row) - 1)]
+        self._first, size, layout = view[:2], (view.width, view.height), moves.layout
+        self._size, (shape, tip) = size, _cell_shape(moves, self.sides)
         margin = np.zeros(2)  # in cells: half a cell of stagger, and the tips of the outer rows
         if layout is not None:
             margin[:] = (0.5, 2 * tip - 1) if layout.endswith("r") else (2 * tip - 1, 0.5)
@@ -45,7 +62,8 @@ class Canvas:
 
     def centres(self, cells: ArrayLike) -> Points:
         """Cells in pixels. They may have fractions, as the points of a polyline do."""
-        return self._plan.from_lattice(*self._plan.centres(*np.reshape(cells, (-1, 2)).T))
+        columns, rows = (np.reshape(cells, (-1, 2)) - self._first).T
+        return self._plan.from_lattice(*self._plan.centres(columns, rows))
 
     def spread(self, values: NDArray[np.float64]) -> NDArray[np.float32]:
         """Interpolate a value for each pixel from those of square cells."""
@@ -88,13 +106,10 @@ class Canvas:
         return _DASH * self.dash_width
 
     def stroke(self, image: Image.Image, lines: Sequence[Points], colour: str) -> None:
-        """Lines with a pale edge, so that they show on any ground."""
-        for ink, width in ((palette.PAPER, self.line_width + 1.5), (colour, self.line_width)):
-            self._ink(image, ink, lines, width)
+        self._edged(image, colour, lines, self.line_width, 1.5)
 
     def dot(self, image: Image.Image, cell: ArrayLike, colour: str) -> None:
-        for ink, radius in ((palette.PAPER, self.dot_radius + 1.5), (colour, self.dot_radius)):
-            self._ink(image, ink, [self.centres(cell)], 2 * radius)
+        self._edged(image, colour, [self.centres(cell)], 2 * self.dot_radius, 3)
 
     def dashes(self, image: Image.Image, pairs: Points, colour: str) -> None:
         """A thin dashed line between each pair of points."""
@@ -102,8 +117,7 @@ class Canvas:
         for a, b in pairs:
             count = math.ceil(math.dist(a, b) / self.dash_pitch)
             lines += list(np.linspace(a, b, 2 * count).reshape(-1, 2, 2))
-        for ink, width in ((palette.PAPER, self.dash_width + 1.5), (colour, self.dash_width)):
-            self._ink(image, ink, lines, width)
+        self._edged(image, colour, lines, self.dash_width, 1.5)
 
     def patch(self, image: Image.Image, cells: NDArray[np.int32], colour: str) -> None:
         """Cells in one colour with a pale edge. They show however far the map is shrunk."""
@@ -111,7 +125,7 @@ class Canvas:
         x, y = self.centres(cells).astype(int).clip(0, np.subtract(self.pixels, 1)).T
         is_in[y, x] = True
         if self._cell_of is not None:
-            is_in |= np.isin(self._cell_of, cells[:, 1] * self._size[0] + cells[:, 0])
+            is_in |= np.isin(self._cell_of, (cells - self._first) @ (1, self._size[0]))
         mask = Image.fromarray(is_in.astype(np.uint8) * 255).filter(ImageFilter.MaxFilter(3))
         image.paste(palette.PAPER, mask=mask.filter(ImageFilter.MaxFilter(5)))
         image.paste(colour, mask=mask)
@@ -127,8 +141,7 @@ class Canvas:
 
     def number(self, image: Image.Image, cell: ArrayLike, number: int, colour: str) -> None:
         """A dot with a number in it."""
-        for ink, more in ((palette.PAPER, 1.5), (colour, 0)):
-            self._ink(image, ink, [self.centres(cell)], 2 * (self.number_radius + more))
+        self._edged(image, colour, [self.centres(cell)], 2 * self.number_radius, 3)
         font = ImageFont.load_default(self.number_size(number))
         x, y = self.centres(cell)[0]
         ImageDraw.Draw(image).text((x, y), str(number), palette.INK, font, "mm")
@@ -136,6 +149,13 @@ class Canvas:
     def number_size(self, number: int) -> float:
         """The size of type in which a number fits its dot."""
         return self.number_radius * min(1.5, 2.6 / len(str(number)))
+
+    def _edged(
+        self, image: Image.Image, colour: str, lines: Sequence[Points], width: float, edge: float
+    ) -> None:
+        """Lines with a pale edge, so that they show on any ground."""
+        self._ink(image, palette.PAPER, lines, width + edge)
+        self._ink(image, colour, lines, width)
 
     def _ink(self, image: Image.Image, colour: str, lines: Sequence[Points], width: float) -> None:
         """Pillow's lines are jagged, so they are drawn twice as large and then shrunk."""
@@ -172,13 +192,9 @@ def _counts_rows_upwards(placement: Placement | None) -> bool:
     return a * e > b * d
 
 
-def _cell_shape(moves: Moves, placement: Placement | None, height: int) -> tuple[Points, float]:
+def _cell_shape(moves: Moves, sides: Points) -> tuple[Points, float]:
     """The distances between columns and between rows, and how far a cell's tip reaches."""
     if moves.layout is not None:
         pitch, tip = (math.sqrt(3) / 2, 2 / 3) if moves.kind == "hex" else (0.5, 1.0)
         return np.array((1, pitch) if moves.layout.endswith("r") else (pitch, 1)), tip
-    lengths = placement.ground_lengths([(1, 0), (0, 1)], height) if placement else None
-    if lengths is None:
-        return np.ones(2), 1.0
-    middle = lengths[len(lengths) // 2]
-    return (middle / middle.min()).clip(max=4).round(2), 1.0
+    return (sides / sides.min()).clip(max=4).round(2), 1.0

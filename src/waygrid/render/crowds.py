@@ -11,12 +11,10 @@ from ..crowd import CrowdPlan
 from ..errors import WaygridError
 from ..grid import Grid
 from . import palette, picture
-from .animation import MAX_FRAMES
-from .footer import with_footer
+from .animation import MAX_FRAMES, PIXELS, frame
 from .scene import Scene
 
 FPS = 16
-_PIXELS = 640
 _MOST_FRAMES = 2 * MAX_FRAMES  # a longer plan skips ticks
 _FRAMES_PER_TICK = 3  # at most
 _INKS = [ink for ink in palette.ROUTES if ink != palette.INK]  # which would look like a wall
@@ -24,7 +22,7 @@ _PALENESS = 0.55
 _SMOOTHING = 2  # Pillow's discs are jagged, so they are drawn this much larger and then shrunk
 
 
-def frames(plan: CrowdPlan, grid: Grid | None) -> Iterator[Image.Image]:
+def frames(plan: CrowdPlan, grid: Grid | None, crop: bool) -> Iterator[Image.Image]:
     if not plan:
         raise WaygridError(f"there is no plan to animate: its status is {plan.status.name}")
     grid = grid if grid is not None else plan.grid
@@ -34,14 +32,16 @@ def frames(plan: CrowdPlan, grid: Grid | None) -> Iterator[Image.Image]:
             "is edited or dropped"
         )
     picture.check_fits(plan.positions, grid)
-    scene, units = Scene(grid, _PIXELS), plan.positions.shape[1]
+    units = plan.positions.shape[1]
+    scene = Scene(grid, PIXELS, [plan.positions.reshape(-1, 2)] if crop else ())
     ground = scene.canvas.paint(scene.shades)
     ground = ground.resize(
         (ground.width * _SMOOTHING, ground.height * _SMOOTHING), Image.Resampling.NEAREST
     )
     inks = np.array([ImageColor.getrgb(ink) for ink in _INKS])
     inks = np.vstack([inks, inks + _PALENESS * (255 - inks)]).round().astype(np.uint8)
-    colours, gif_palette = list(map(tuple, inks.tolist())), _gif_palette(inks)
+    edges = inks // 2 + palette.COLOURS[palette.GROUND_SHADES.start] // 2
+    colours, all_inks = list(map(tuple, inks.tolist())), np.vstack([palette.for_gif(), inks, edges])
     radius = _SMOOTHING * max(0.42 * scene.canvas.cell, 1.2)
 
     for moment in _moments(plan.makespan):
@@ -51,15 +51,14 @@ def frames(plan: CrowdPlan, grid: Grid | None) -> Iterator[Image.Image]:
         for centre, shade in zip(centres.tolist(), shades.tolist(), strict=True):
             pen.circle(centre, radius, colours[shade])
         caption = f"Tick {int(moment):,}: {arrived.sum():,} of {units:,} arrived"
-        sheet = with_footer(image.reduce(_SMOOTHING), caption)
-        yield sheet.quantize(palette=gif_palette, dither=Image.Dither.NONE)
+        yield frame(image.reduce(_SMOOTHING), scene.caption(caption), all_inks)
 
 
 def _moments(makespan: int) -> list[float]:
     """The time of each frame, in ticks."""
     per_tick = min(_MOST_FRAMES // max(makespan, 1), _FRAMES_PER_TICK)
     if per_tick:
-        return [frame / per_tick for frame in range(makespan * per_tick + 1)]
+        return [count / per_tick for count in range(makespan * per_tick + 1)]
     return [*range(0, makespan, math.ceil(makespan / _MOST_FRAMES)), makespan]
 
 
@@ -71,12 +70,3 @@ def _centres(scene: Scene, plan: CrowdPlan, moment: float) -> NDArray[np.float64
     start, end = scene.canvas.centres(before), scene.canvas.centres(after)
     centres: NDArray[np.float64] = start + (end - start) * (moment % 1) * glides
     return centres
-
-
-def _gif_palette(inks: NDArray[np.uint8]) -> Image.Image:
-    """With one palette for all frames, a GIF stores only what changes."""
-    ground = palette.COLOURS[palette.GROUND_SHADES.start]
-    edges = inks // 2 + ground // 2
-    image = Image.new("P", (1, 1))
-    image.putpalette(np.vstack([palette.for_gif(), inks, edges]).tobytes())
-    return image

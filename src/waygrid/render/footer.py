@@ -25,15 +25,17 @@ def with_footer(
     text_size = max(14, width // 80)
     zoom = text_size / 14
     margin, line, bar = (round(length * zoom) for length in (_MARGIN, _LINE, _BAR))
-    height = picture.height + margin + line + (bar + line + margin // 2 if scale else 0)
+    rows = caption.split("\n")
+    height = picture.height + margin + line * len(rows) + (bar + line + margin // 2 if scale else 0)
     font, key = ImageFont.load_default(text_size), key or []
     places = _flow([font.getlength(label) + line + 2 * margin for _, label in key], width - margin)
     key_height = line * (places[-1][1] + 1) if key else 0
     sheet = Image.new("RGB", (width, height + key_height), palette.PAPER)
     sheet.paste(picture)
     pen = ImageDraw.Draw(sheet)
-    top = picture.height + margin * 2 // 3
-    pen.text((margin, top), caption, palette.INK, font)
+    for place, text in enumerate(rows):
+        top = picture.height + margin * 2 // 3 + line * place
+        pen.text((margin, top), text, palette.INK, font)
     for (colour, label), (along, row) in zip(key, places, strict=True):
         left, y = margin + along, top + line * (row + 1)
         pen.rectangle((left, y + 3 * zoom, left + bar, y + 3 * zoom + bar), colour)

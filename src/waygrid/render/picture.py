@@ -9,8 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .._grid_access import elevation_of, leads_to_sources, moves_of, on_same_ground, source_grid
+from .._grid_access import (
+    costs_reached,
+    elevation_of,
+    leads_to_sources,
+    moves_of,
+    on_same_ground,
+    source_grid,
+)
 from .._inputs.costs import WALL, Costs
+from .._inputs.scalars import switch
 from ..errors import WaygridError, quote
 from ..field import Field
 from ..grid import Grid
@@ -20,17 +28,16 @@ from . import palette, relief, words
 from .footer import Scale, with_footer
 from .paths import stops_of
 from .scene import MOST_DOTS, Scene
-from .several import AnyRoute, Line, Routes, is_several, label_for, lines_of
+from .several import AnyRoute, Routes, is_several, label_for, lines_of
 from .smoothed import Smoothed
 
 Drawable = Grid | AnyRoute | Field
 
 _MOST_LINES = 8  # of equal cost; each has a label on the scale
-_NOT_GROUND = palette.WALL_SHADE, palette.TIGHT_SHADE, palette.UNSEEN_SHADE
 _PANEL, _GAP = 640, 24
 
 
-def draw(thing: Drawable | Routes, grid: Grid | None = None) -> Image.Image:
+def draw(thing: Drawable | Routes, grid: Grid | None = None, *, crop: bool = False) -> Image.Image:
     """Draw a grid, one or more routes on their grid, or a field as a heat map.
 
     Args:
@@ -38,6 +45,7 @@ def draw(thing: Drawable | Routes, grid: Grid | None = None) -> Image.Image:
             of them by name: each gets its own colour, and they are drawn on the grid of the first.
         grid: The grid to draw a route or a field on. The default is the grid that it was found
             on, so this is needed only if that grid has since been edited or garbage-collected.
+        crop: Whether to show only the part of the map that is round the result.
 
     Returns:
         A Pillow image in RGB. The map is at the top left, with a caption under it.
@@ -51,17 +59,18 @@ def draw(thing: Drawable | Routes, grid: Grid | None = None) -> Image.Image:
         >>> wg.draw(grid.route((4, 4), (6, 4))).mode
         'RGB'
     """
-    if is_several(thing):
-        return _several(lines_of(thing), grid)
-    if not isinstance(thing, Drawable):
+    crop = switch(crop, "crop")
+    if not (isinstance(thing, Drawable) or is_several(thing)):
         raise WaygridError(f"only a grid, a route or a field can be drawn, not {quote(thing)}")
     if isinstance(thing, Field):
-        return _field(thing, grid)
-    return _on_map(Scene(grid_of(thing, grid)), thing)
+        return _field(thing, grid, crop)
+    return _on_map(scene_for(thing, grid, crop), thing)
 
 
-def side_by_side(grid: Grid, titles: list[str], routes: list[Route]) -> Image.Image:
-    scene = Scene(grid, _PANEL)
+def side_by_side(
+    grid: Grid, titles: list[str], routes: list[Route], crop: bool = False
+) -> Image.Image:
+    scene = scene_for(routes, grid, crop, _PANEL)
     panels = [_on_map(scene, r, f" ({title})") for title, r in zip(titles, routes, strict=True)]
     pitch = panels[0].width + _GAP
     sheet = Image.new("RGB", (pitch * len(panels) - _GAP, panels[0].height), palette.PAPER)
@@ -98,17 +107,22 @@ def grid_of(thing: object, given: Grid | None) -> Grid:
         )
     if isinstance(thing, AnyRoute):
         check_fits(thing.array, grid)
-    elif isinstance(thing, Field) and thing.costs.shape != grid.costs.shape:
+    elif isinstance(thing, Field) and (thing.width, thing.height) != (grid.width, grid.height):
         raise WaygridError(f"{thing!r} does not fit {grid!r}")
     return grid
 
 
-def grid_for_all(lines: list[Line], given: Grid | None) -> Grid:
-    """The grid to draw several routes on."""
-    grid = grid_of(lines[0].route, given)
-    for line in lines:
-        check_fits(line.route.array, grid)
-    return grid
+def scene_for(
+    thing: Grid | AnyRoute | Routes, given: Grid | None, crop: bool, aim: int = 1024
+) -> Scene:
+    """The scene for some routes, on the grid of the first; or for a grid, with its own two ends."""
+    routes = [line.route for line in lines_of(thing)]
+    grid = grid_of(routes[0] if routes else thing, given)
+    shown = [route.array for route in routes]
+    for cells in shown:
+        check_fits(cells, grid)
+    shown = shown or [np.array([end]) for end in ends_of(grid) if end is not None]
+    return Scene(grid, aim, shown if crop else ())
 
 
 def check_fits(cells: NDArray[Any], grid: Grid) -> None:
@@ -122,7 +136,9 @@ def ends_of(thing: Grid | AnyRoute) -> tuple[object, object]:
     return (thing.array[0], thing.array[-1]) if len(thing.array) else (None, None)
 
 
-def caption(thing: Grid | AnyRoute) -> str:
+def caption(thing: Grid | AnyRoute | Routes) -> str:
+    if not isinstance(thing, Grid | AnyRoute):
+        return words.counted(len(thing), "route")
     if isinstance(thing, Grid):
         return f"{thing.width} x {thing.height} cells"
     if not len(thing.array):
@@ -137,34 +153,22 @@ def caption(thing: Grid | AnyRoute) -> str:
     return walked if thing else f"{walked}, short of the goal"
 
 
-def _on_map(scene: Scene, thing: Grid | AnyRoute, remark: str = "") -> Image.Image:
-    image = scene.paint(scene.shades)
-    contours = scene.add_contours(image)
-    if isinstance(thing, AnyRoute):
-        scene.walk(image, thing.array)
-        scene.stops(image, stops_of(thing))
-    scene.ends(image, *ends_of(thing))
-    return with_footer(image, caption(thing) + remark, scene.scale, scene.key + contours)
-
-
-def _several(lines: list[Line], grid: Grid | None) -> Image.Image:
-    scene = Scene(grid_for_all(lines, grid))
-    image = scene.paint(scene.shades)
-    contours = scene.add_contours(image)
+def _on_map(scene: Scene, thing: Grid | AnyRoute | Routes, remark: str = "") -> Image.Image:
+    image, lines = scene.paint(scene.shades), lines_of(thing)
+    key = scene.key + scene.add_contours(image)
     for line in lines:
         scene.walk(image, line.route.array, line.colour)
     for line in lines:
         scene.stops(image, stops_of(line.route))
         scene.ends(image, *ends_of(line.route))
-    key = [
-        (line.colour, f"{label_for(line.name, number)}: {caption(line.route)}")
-        for number, line in enumerate(lines, 1)
-    ]
-    if len(lines) > len(palette.ROUTES):  # the colours repeat, so they name no route
-        key = []
-    return with_footer(
-        image, words.counted(len(lines), "route"), scene.scale, key + scene.key + contours
-    )
+    if not lines:
+        scene.ends(image, *ends_of(scene.grid))
+    if is_several(thing) and len(lines) <= len(palette.ROUTES):  # or the colours would repeat
+        key[:0] = [
+            (line.colour, f"{label_for(line.name, number)}: {caption(line.route)}")
+            for number, line in enumerate(lines, 1)
+        ]
+    return with_footer(image, scene.caption(caption(thing) + remark), scene.scale, key)
 
 
 def _stand_in(thing: AnyRoute | Field, costs: Costs) -> Grid:
@@ -175,12 +179,17 @@ def _stand_in(thing: AnyRoute | Field, costs: Costs) -> Grid:
     return Grid.from_costs(costs, moves=moves, placement=thing.placement)
 
 
-def _field(field: Field, grid: Grid | None) -> Image.Image:
+def _field(field: Field, grid: Grid | None, crop: bool) -> Image.Image:
     if grid is None and source_grid(field) is None:  # then walls look like all that was not reached
-        scene = Scene(_stand_in(field, np.where(field.mask, 1, WALL)))
+        grid = _stand_in(field, np.where(field.mask, 1, WALL))
+    grid = grid_of(field, grid)
+    if crop:  # `field.costs` would lay out the whole map
+        cells, values = costs_reached(field)
+        scene = Scene(grid, crop_to=[cells, np.array(field.sources)])
+        costs = np.full(scene.shades.shape, WALL)
+        costs[cells[:, 1] - scene.view.top, cells[:, 0] - scene.view.left] = values
     else:
-        scene = Scene(grid_of(field, grid))
-    costs = field.costs
+        scene, costs = Scene(grid), field.costs
     least = float(costs.min(initial=0))  # starting costs may be negative
     most = float(costs.max(where=costs < WALL, initial=least))
     elevation, parts = elevation_of(field) or elevation_of(scene.grid), 4
@@ -190,8 +199,7 @@ def _field(field: Field, grid: Grid | None) -> Image.Image:
         interval = relief.round_interval((most - least) / _MOST_LINES, unit)
         first, last = math.floor(least / interval), math.ceil(most / interval)
         least, most, parts = first * interval, last * interval, last - first
-    plain = np.where(np.isin(scene.shades, _NOT_GROUND), scene.shades, palette.PAPER_SHADE)
-    image = scene.paint(palette.heat(costs - least, most - least, plain.astype(np.uint8)))
+    image = scene.paint(palette.heat(costs - least, most - least, scene.blank))
     key = scene.key
     if has_lines:
         relief.draw_lines(image, scene.canvas, costs, interval, palette.INK, 0.8)
@@ -205,4 +213,5 @@ def _field(field: Field, grid: Grid | None) -> Image.Image:
         [words.in_unit(cost, unit) for cost in np.linspace(least, most, parts + 1)],
     )
     reached = words.counted(int((costs < WALL).sum()), "cell")
-    return with_footer(image, f"Cost of the cheapest route, for {reached}", scale, key)
+    text = scene.caption(f"Cost of the cheapest route, for {reached}")
+    return with_footer(image, text, scale, key)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..grid import Grid
 from .canvas import Canvas
 
 Values = NDArray[np.float64]
@@ -22,16 +21,10 @@ _MINUTE, _HOUR = 60, 3600
 _ROUND_TIMES = [1, 2, 5, 10, 15, 30]  # in seconds, and in minutes
 
 
-def hillshade(grid: Grid, canvas: Canvas) -> NDArray[np.float32] | None:
-    """Return what to multiply each pixel's colour by, or None if the grid has no heights."""
-    if grid.heights is None:
-        return None
+def hillshade(heights: Values, canvas: Canvas) -> NDArray[np.float32]:
+    """Return what to multiply each pixel's colour by."""
     stride = max(1, math.floor(1 / canvas.cell))  # a picture has no room for finer relief
-    heights, sides = grid.heights[::stride, ::stride], np.ones(2)
-    placement = grid.placement
-    lengths = placement.ground_lengths([(0, 1), (1, 0)], grid.height) if placement else None
-    if lengths is not None:
-        sides = lengths[len(lengths) // 2]
+    heights, sides = heights[::stride, ::stride], canvas.sides[::-1]
     down, across = (
         np.nan_to_num(np.gradient(heights, stride * sides[axis], axis=axis))
         if heights.shape[axis] > 1

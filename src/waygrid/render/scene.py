@@ -1,5 +1,6 @@
 """Holds a grid's colours and pixel layout, and draws paths and their ends on it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from . import palette, relief
 from .canvas import Canvas
 from .footer import Key, Scale
 from .paths import link_places, links_taken
+from .viewport import around
 from .words import figure
 
 Cells = NDArray[np.int32]
@@ -28,23 +30,36 @@ _KINDS = {
 }
 
 
-def shades_of(grid: Grid, span: tuple[float, float]) -> palette.Shades:
-    """Each cell's shade. Real walls differ from unknown space, and from the floor beside them."""
-    shades = palette.terrain(grid.costs, span)
-    is_wall = shades == palette.WALL_SHADE
-    if (unknown := unknown_space(grid)) is not None:
-        shades[unknown] = palette.UNSEEN_SHADE
-    if (is_tight := too_tight(grid)) is not None:
-        shades[is_tight & is_wall] = palette.TIGHT_SHADE
-    return shades
-
-
 class Scene:
-    def __init__(self, grid: Grid, aim: int = 1024) -> None:
-        self.grid = grid
-        self.canvas = Canvas((grid.width, grid.height), grid.moves, grid.placement, aim)
-        self.span = palette.cost_range(grid.costs)
-        self.shades = shades_of(grid, self.span)
+    """With `crop_to`, some groups of cells, it holds only the part of the map that is round them.
+    Its arrays cover that part, which is its `view`."""
+
+    def __init__(self, grid: Grid, aim: int = 1024, crop_to: Iterable[NDArray[Any]] = ()) -> None:
+        self.grid, self._size = grid, (grid.width, grid.height)
+        self.view = around(self._size, crop_to)
+        self.canvas = Canvas(self._size, grid.moves, grid.placement, aim, self.view)
+        self._heights = None if grid.heights is None else self.view.crop(grid.heights)
+        self.span = palette.cost_range(self.view.crop(grid.costs))
+        self.shades = self.shades_of(grid)
+
+    def shades_of(self, grid: Grid) -> palette.Shades:
+        """Each cell's shade. Real walls differ from unknown space, and from the floor by them."""
+        shades = palette.terrain(self.view.crop(grid.costs), self.span)
+        is_wall = shades == palette.WALL_SHADE
+        if (unknown := unknown_space(grid)) is not None:
+            shades[self.view.crop(unknown)] = palette.UNSEEN_SHADE
+        if (is_tight := too_tight(grid)) is not None:
+            shades[self.view.crop(is_tight) & is_wall] = palette.TIGHT_SHADE
+        return shades
+
+    @property
+    def blank(self) -> palette.Shades:
+        """The shades with all the ground left white, for a heat map to cover."""
+        return np.where(np.isin(self.shades, [*_KINDS]), self.shades, np.uint8(palette.PAPER_SHADE))
+
+    def caption(self, text: str) -> str:
+        """The text, and under it which part of the map is shown, unless that is all of it."""
+        return f"{text}\n{self.view.caption(self._size)}".rstrip()
 
     def paint(self, shades: palette.Shades) -> Image.Image:
         """Paint the cells, with the relief if the map has heights."""
@@ -56,8 +71,7 @@ class Scene:
 
     def add_contours(self, image: Image.Image) -> Key:
         """Draw lines of equal height, if the map has any, and return their key."""
-        heights = self.grid.heights
-        if heights is None:
+        if (heights := self._heights) is None:
             return []
         span = np.fmax.reduce(heights, axis=None) - np.fmin.reduce(heights, axis=None)
         if not span > 0:
@@ -68,7 +82,7 @@ class Scene:
 
     @cached_property
     def _light(self) -> NDArray[np.float32] | None:
-        return relief.hillshade(self.grid, self.canvas)
+        return None if self._heights is None else relief.hillshade(self._heights, self.canvas)
 
     @property
     def key(self) -> Key:
@@ -82,10 +96,8 @@ class Scene:
     def scale(self) -> Scale | None:
         """Of the ground's costs, if they differ."""
         low, high = self.span
-        labels = [
-            f"{'cost' if self.grid.heights is None else 'friction'} {figure(low)}",
-            figure(high),
-        ]
+        name = "cost" if self._heights is None else "friction"
+        labels = [f"{name} {figure(low)}", figure(high)]
         return Scale(palette.GROUND_SHADES, labels) if low < high else None
 
     def lines(self, cells: NDArray[Any]) -> list[Points]:
@@ -143,8 +155,7 @@ class Scene:
     def _leaps(self, cells: Cells) -> NDArray[np.bool_]:
         grid, jumps = self.grid, np.abs(np.diff(cells, axis=0))
         wraps = np.array([axis in grid.moves.wrap for axis in "xy"])
-        size = np.array([grid.width, grid.height])
-        leaps: NDArray[np.bool_] = (wraps & (2 * jumps > size) & (jumps > 1)).any(axis=1)
+        leaps: NDArray[np.bool_] = (wraps & (2 * jumps > self._size) & (jumps > 1)).any(axis=1)
         leaps[link_places(grid, cells)] = True
         return leaps
 

@@ -26,14 +26,21 @@ def is_several(thing: object) -> bool:
     return isinstance(thing, (list, tuple, Mapping))
 
 
-def lines_of(routes: Any) -> list[Line]:
+def named(routes: Any) -> list[tuple[Any, AnyRoute]]:
     """A dict's routes are named by their keys, and a list's by their places in it."""
-    named = list(routes.items() if isinstance(routes, Mapping) else enumerate(routes))
-    if not named or not all(isinstance(route, AnyRoute) for _, route in named):
-        raise WaygridError(f"a list or dict to draw must hold only routes, not {quote(routes)}")
+    items = list(routes.items() if isinstance(routes, Mapping) else enumerate(routes))
+    if not items or not all(isinstance(route, AnyRoute) for _, route in items):
+        raise WaygridError(f"a list or dict must hold only routes, and some, not {quote(routes)}")
+    return items
+
+
+def lines_of(thing: object) -> list[Line]:
+    """The routes to draw: several, one that has no name, or none."""
+    if not is_several(thing):
+        return [Line(thing, "", palette.ROUTE)] if isinstance(thing, AnyRoute) else []
     return [
         Line(route, _printable(name), colour)
-        for (name, route), colour in zip(named, cycle(palette.ROUTES))
+        for (name, route), colour in zip(named(thing), cycle(palette.ROUTES))
     ]
 
 

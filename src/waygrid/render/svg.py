@@ -9,29 +9,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..grid import Grid
-from . import palette, picture, words
+from . import palette, picture
 from .canvas import Canvas
 from .paths import stops_of
-from .scene import Scene
-from .several import AnyRoute, Line, Routes, lines_of
+from .several import AnyRoute, Routes, lines_of
 
 
-def dumps(thing: Grid | AnyRoute | Routes, grid: Grid | None) -> bytes:
-    if isinstance(thing, Grid | AnyRoute):
-        scene, title = Scene(picture.grid_of(thing, grid)), picture.caption(thing)
-        routes = [Line(thing, "", palette.ROUTE)] if isinstance(thing, AnyRoute) else []
-    else:
-        routes = lines_of(thing)
-        scene, title = (
-            Scene(picture.grid_for_all(routes, grid)),
-            words.counted(len(routes), "route"),
-        )
+def dumps(thing: Grid | AnyRoute | Routes, grid: Grid | None, crop: bool) -> bytes:
+    scene, routes = picture.scene_for(thing, grid, crop), lines_of(thing)
     canvas, png = scene.canvas, io.BytesIO()
     scene.paint(scene.shades).save(png, "PNG")
     width, height = canvas.pixels
     size = {"width": str(width), "height": str(height)}
     root = Element("svg", size, xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}")
-    SubElement(root, "title").text = title
+    SubElement(root, "title").text = scene.caption(picture.caption(thing))
     link = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
     SubElement(root, "image", size, href=link, style="image-rendering:pixelated")
 

@@ -1,6 +1,5 @@
 """Draws a route on its map, in colour on a terminal and in plain characters elsewhere."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -17,7 +16,7 @@ from ..navigation import Navigator
 from ..polyline import Polyline
 from ..route import Route
 from .paths import links_taken, stops_of
-from .viewport import Viewport, fit
+from .viewport import Viewport, around, corners, corners_of_mask, fit
 
 _PIPED_ROWS = 100
 _LINES_OF_TEXT = 6  # left free for what is printed under the picture
@@ -47,17 +46,18 @@ def draw(
     start: Cell,
     goals: list[Cell],
     columns: int | None = None,
+    crop: bool = False,
 ) -> Text:
     """The map with `o` on the route, `L` at both ends of each link that it takes, and `V` at its
-    stops. A large one is cropped round the route, then shrunk."""
+    stops. A large one is cropped to the screen, then shrunk. `crop` shows less of it still."""
     cells = route.array
     taken = links_taken(grid, cells)
     marks = {"o": cells, "L": cells[np.append(taken, taken + 1)], "V": stops_of(route)}
     marks |= {"G": _array(goals), "S": _array([start])}
-    return _draw(console, grid, marks, _bounds(marks.values()), columns)
+    return _draw(console, grid, marks, corners(marks.values()), crop, columns)
 
 
-def draw_line(console: Console, grid: Grid, line: Polyline) -> Text:
+def draw_line(console: Console, grid: Grid, line: Polyline, crop: bool = False) -> Text:
     """The map with `o` on the cells nearest to a line that was found."""
     points = line.array
     runs = [np.linspace(a, b, int(np.ceil(abs(b - a).max())) + 1) for a, b in pairwise(points)]
@@ -65,7 +65,7 @@ def draw_line(console: Console, grid: Grid, line: Polyline) -> Text:
         np.vstack([*runs, points[-1]]).round().clip(0, (grid.width - 1, grid.height - 1))
     )
     marks = {"o": cells, "G": cells[-1:], "S": cells[:1]}
-    return _draw(console, grid, marks, _bounds(marks.values()), None)
+    return _draw(console, grid, marks, corners(marks.values()), crop)
 
 
 def draw_areas(
@@ -74,16 +74,22 @@ def draw_areas(
     areas: dict[str, NDArray[np.bool_]],
     ends: dict[str, Cell],
     shown: NDArray[np.bool_],
+    crop: bool = False,
 ) -> Text:
     """The map with a character on each mask and each end, cropped round the ends and `shown`."""
     marks = {mark: _array(np.argwhere(area.T)) for mark, area in areas.items()}
     marks |= {mark: _array([cell]) for mark, cell in ends.items()}
-    bounds = _bounds([_array(np.argwhere(shown.T)), _array(list(ends.values()))])
-    return _draw(console, grid, marks, bounds, None)
+    box = corners([corners_of_mask(shown), _array(list(ends.values()))])
+    return _draw(console, grid, marks, box, crop)
 
 
 def draw_journey(
-    console: Console, navigator: Navigator, trail: list[Cell], goals: list[Cell], movers: list[Cell]
+    console: Console,
+    navigator: Navigator,
+    trail: list[Cell],
+    goals: list[Cell],
+    movers: list[Cell],
+    crop: bool = False,
 ) -> Text:
     """What the walker knows: `@` is itself, `+` its trail, `o` its plan and `M` a mover."""
     assert navigator.known is not None
@@ -97,13 +103,7 @@ def draw_journey(
         "S": _array(trail[:1]),
         "@": _array(trail[-1:]),
     }
-    return _draw(console, navigator.known, marks, _bounds(marks[m] for m in "+oG"), None)
-
-
-def _bounds(groups: Iterable[NDArray[np.int32]]) -> NDArray[np.int32]:
-    """The corners of each group's bounding box, which are enough to choose a view."""
-    boxes = [[(axis.min(), axis.max()) for axis in cells.T] for cells in groups if len(cells)]
-    return np.hstack(boxes).T
+    return _draw(console, navigator.known, marks, corners(marks[m] for m in "+oG"), crop)
 
 
 def _array(cells: ArrayLike) -> NDArray[np.int32]:
@@ -111,7 +111,12 @@ def _array(cells: ArrayLike) -> NDArray[np.int32]:
 
 
 def _draw(
-    console: Console, grid: Grid, marks: Marks, shown: NDArray[np.int32], columns: int | None
+    console: Console,
+    grid: Grid,
+    marks: Marks,
+    shown: NDArray[np.int64],
+    crop: bool,
+    columns: int | None = None,
 ) -> Text:
     columns, size = max(columns or console.width, 8), (grid.width, grid.height)
     rows = max(console.height - _LINES_OF_TEXT, 12) if console.is_terminal else _PIPED_ROWS
@@ -119,20 +124,21 @@ def _draw(
     # Characters are twice as tall as wide. So a square dot is two of them, or half of one.
     in_colour = console.color_system is not None and not console.no_color
     shoved = (grid.moves.layout or "").endswith("r")
-    view = fit(size, shown, ((columns - shoved) // 2 if in_colour or shoved else columns, rows))
+    part = around(size, [shown] if crop else [])
+    view = fit(part, shown, ((columns - shoved) // 2 if in_colour or shoved else columns, rows))
     if not in_colour:
         lines = [Text((" " * shoved).join(row)) for row in _characters(grid, view, marks).tolist()]
     elif view.scale == 1 or console.options.ascii_only:
         lines = _tiles(_characters(grid, view, {}), _characters(grid, view, marks))
     else:
-        view = fit(size, shown, (columns, 2 * rows))
+        view = fit(part, shown, (columns, 2 * rows))
         lines = _half_blocks(grid, view, marks)
     if shoved and view.scale == 1:
         odd = grid.moves.layout == "odd-r"
         lines = [Text(" " * (y % 2 == odd)) + line for y, line in enumerate(lines, view.top)]
     picture = Text("\n").join(lines)
-    if (view.width, view.height, view.scale) != (*size, 1):
-        picture.append(f"\n{_caption(view, size)}", "dim")
+    if caption := view.caption(size):
+        picture.append(f"\n{caption}", "dim")
     return picture
 
 
@@ -192,11 +198,3 @@ def _half_blocks(grid: Grid, view: Viewport, marks: Marks) -> list[Text]:
         Text.assemble(*(("▀", f"{top} on {bottom}") for top, bottom in zip(*pair, strict=True)))
         for pair in zip(dots[::2], dots[1::2], strict=False)
     ]
-
-
-def _caption(view: Viewport, size: tuple[int, int]) -> str:
-    shrunk = f", shrunk {view.scale} times" if view.scale > 1 else ""
-    return (
-        f"Showing x {view.left} to {view.left + view.width - 1} and "
-        f"y {view.top} to {view.top + view.height - 1} of {size[0]} x {size[1]}{shrunk}."
-    )

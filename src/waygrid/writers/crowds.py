@@ -1,4 +1,4 @@
-"""Writes a crowd's plan as JSON, as a table or as an animation."""
+"""Writes a crowd's plan as JSON or as a table."""
 
 import csv
 import json
@@ -7,20 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from ..crowd import CrowdPlan
-from ..grid import Grid
-from ..render import animation, crowds
 
 
-def write(plan: CrowdPlan, grid: Grid | None, path: Path, suffix: str) -> None:
-    if suffix == ".gif":
-        animation.write_gif(crowds.frames(plan, grid), path, crowds.FPS)
-    elif suffix == ".json":
-        _write_json(plan, path)
-    else:
-        _write_csv(plan, path)
-
-
-def _write_json(plan: CrowdPlan, path: Path) -> None:
+def write_json(plan: CrowdPlan, path: Path) -> None:
     """`positions` is written a tick at a time, since as Python lists it could take gigabytes."""
     figures = {name: getattr(plan, name) for name in ("makespan", "sum_of_costs", "lower_bound")}
     opening = json.dumps({"status": plan.status.name, **figures}).removesuffix("}")
@@ -33,7 +22,7 @@ def _write_json(plan: CrowdPlan, path: Path) -> None:
         file.write("]}\n")
 
 
-def _write_csv(plan: CrowdPlan, path: Path) -> None:
+def write_csv(plan: CrowdPlan, path: Path) -> None:
     """A row for each unit at each tick."""
     placement, units = plan.placement, np.arange(plan.positions.shape[1]).tolist()
     with path.open("w", encoding="utf-8", newline="") as file:

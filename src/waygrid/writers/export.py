@@ -7,22 +7,23 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid_access import is_search_of
+from .._inputs.scalars import switch
 from .._support.atomic import replacing
 from ..crowd import CrowdPlan
 from ..errors import WaygridError, quote
 from ..field import Field
 from ..gis import Allocation, Features, Network
+from ..gis.allocation import NO_SITE
+from ..gis.areas import as_surface
 from ..grid import Grid
 from ..navigation import Journey
 from ..polyline import Polyline
-from ..render import animation, picture, svg
 from ..render.animation import Film
 from ..render.several import Routes, is_several
 from ..route import Route
 from ..search import Search
-from . import analyses, crowds, gis, polylines, tables, vectors
-from .suffixes import check_suffix
+from . import crowds, gis, pictures, polylines, routes, tables, vectors
+from .suffixes import PICTURES, SUFFIXES, check_suffix
 
 Exportable: TypeAlias = (
     Grid
@@ -56,7 +57,11 @@ _KINDS = {
 
 
 def export(
-    thing: Exportable | Routes, path: str | os.PathLike[str], grid: Grid | None = None
+    thing: Exportable | Routes,
+    path: str | os.PathLike[str],
+    grid: Grid | None = None,
+    *,
+    crop: bool = False,
 ) -> None:
     """Write a result to a picture, a table or a GIS file. The suffix chooses the format.
 
@@ -69,10 +74,11 @@ def export(
             those or a field do; and a `Network` to .geojson, .gpkg, .csv or .png. A `Search`, a
             `Journey` or a `Film` goes to .gif; a search is run to its end to make the animation.
             A `Polyline` goes to all that a route does. A `CrowdPlan` goes to .json, .csv or .gif.
-            Several routes, in a list or a dict, go to one .png or .svg.
+            Several routes, in a list or a dict, go to one .png, .svg, .geojson or .gpkg.
         path: The file to write.
         grid: The grid to draw on. An array, a search and a journey always need it. A picture of a
             route needs it only if the route's own grid has been edited or garbage-collected.
+        crop: Whether a picture shows only the part of the map that is round the result.
 
     Raises:
         WaygridError: If the suffix does not suit `thing`, or the file cannot be written.
@@ -94,44 +100,38 @@ def export(
     with replacing(path) as draft:
         suffix = check_suffix(kind, Path(path))
         vectors.check_loses_no_layer(Path(path))
-        if isinstance(thing, (Search, Journey, Film)):
-            _animate(thing, grid, draft)
-        elif isinstance(thing, CrowdPlan):
-            crowds.write(thing, grid, draft, suffix)
-        elif isinstance(thing, np.ndarray):
-            analyses.write_array(thing, grid, draft)
-        elif isinstance(thing, Allocation):
-            analyses.write_allocation(thing, grid, draft)
-        elif isinstance(thing, Network):
-            analyses.write_network(thing, grid, draft)
-        elif isinstance(thing, Features):
-            vectors.write(thing, draft)
-        elif suffix == ".png":
-            picture.draw(thing, grid).save(draft, "PNG")
-        elif isinstance(thing, Polyline) and suffix != ".svg":
-            polylines.write(thing, draft)
-        elif isinstance(thing, Field):
-            gis.write_values(thing.costs, thing.placement, draft)
-        elif not isinstance(thing, Route) or suffix == ".svg":
-            draft.write_bytes(svg.dumps(thing, grid))
-        elif suffix == ".gpkg":
-            analyses.write_route(thing, draft)
+        if isinstance(thing, np.ndarray) and grid is None:
+            raise WaygridError("give the grid that this array belongs to, as grid=")
+        if suffix in PICTURES:
+            pictures.write(thing, grid, draft, switch(crop, "crop"))
+        elif switch(crop, "crop"):
+            raise WaygridError(
+                f"{path}: crop is for pictures, and a {suffix} file is written whole"
+            )
+        elif suffix in SUFFIXES["layer"]:
+            _write_vectors(thing, draft, suffix)
         else:
-            writers = {".csv": tables.write_csv, ".json": tables.write_json}
-            writers.get(suffix, gis.write_geojson)(thing, draft)
+            _write_numbers(thing, grid, draft, suffix)
 
 
-def _animate(thing: Search | Journey | Film, grid: Grid | None, path: Path) -> None:
-    if isinstance(thing, Film):
-        animation.write_gif(thing.frames(), path, thing.fps)
-    elif isinstance(thing, Journey):
-        animation.write_gif(animation.journey_frames(thing, picture.grid_of(thing, grid)), path)
+def _write_vectors(thing: Any, path: Path, suffix: str) -> None:
+    if isinstance(thing, Allocation | Network | Features):
+        vectors.write(thing if isinstance(thing, Features) else thing.features(), path)
+    elif isinstance(thing, Route) and suffix == ".geojson":
+        gis.write_geojson(thing, path)
     else:
-        grid = picture.grid_of(thing, grid)
-        if not is_search_of(thing, grid):
-            raise WaygridError("this search is of another grid")
-        trace = animation.Trace(grid)
-        for step in thing:
-            trace.note(step)
-        assert thing.route is not None
-        animation.write_gif(trace.frames(thing.route), path)
+        routes.write(thing, path)
+
+
+def _write_numbers(thing: Any, grid: Grid | None, path: Path, suffix: str) -> None:
+    if isinstance(thing, np.ndarray) and grid is not None:
+        gis.write_values(as_surface(thing, grid), grid.placement, path)
+    elif isinstance(thing, Field):
+        gis.write_values(thing.costs, thing.placement, path)
+    elif isinstance(thing, Allocation):
+        gis.write_values(thing.labels, thing.field.placement, path, NO_SITE)
+    elif isinstance(thing, Network):
+        tables.write_columns(thing.summary(), path)
+    else:
+        writer = {CrowdPlan: crowds, Polyline: polylines}.get(type(thing), tables)
+        (writer.write_csv if suffix == ".csv" else writer.write_json)(thing, path)

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from ..errors import WaygridError
 
+PICTURES = (".png", ".svg", ".gif")
 _ARRAYS = (".png", ".tif", ".tiff", ".csv", ".npy")
 _VECTORS = (".geojson", ".gpkg")
 
 SUFFIXES = {
     "grid": (".png", ".svg"),
     "route": (".png", ".svg", ".csv", ".json", *_VECTORS),
-    "set of routes": (".png", ".svg"),
+    "set of routes": (".png", ".svg", *_VECTORS),
     "comparison": (".png",),
     "field": _ARRAYS,
     "array": _ARRAYS,

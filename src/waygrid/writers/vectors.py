@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,7 @@ def _joined(parts: NDArray[np.object_], dimension: int) -> Any:
 def _column(values: list[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     """Return an array of numbers, or else of text, and which of its entries are null."""
     is_null = np.array([value is None for value in values], np.bool_)
-    column = np.array([0 if value is None else value for value in values])
+    column = np.array([0 if v is None else v if isinstance(v, Real) else "" for v in values])
     if column.dtype.kind not in "if":
         column = np.array([str(value) for value in values], object)
     return column, is_null
