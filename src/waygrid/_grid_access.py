@@ -19,7 +19,7 @@ from ._core.map import queries
 from ._core.search import monitor
 from ._core.search.query import ANY_HEADING
 from ._inputs.cell_sets import Goal, Indices, as_goals
-from ._inputs.cells import Cell, as_cell, cell_at, index_of
+from ._inputs.cells import Cell, as_cell, cell_at, index_of, pairs_of
 from ._inputs.costs import WALL
 from ._map.parts import GridParts
 from ._map.passages import set_one_way
@@ -103,6 +103,12 @@ def moves_of(result: Route | Polyline | Field) -> Moves:
 def leads_to_sources(field: Field) -> bool:
     """Whether the field came from `field_to`."""
     return field._inward
+
+
+def costs_reached(field: Field) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """The cells that a field reaches, and their costs. A small field never lays out its map."""
+    slots = field._tree.reached()
+    return pairs_of(field._tree.nodes_at(slots), field.width), field._tree.costs[slots]
 
 
 def running_costs(route: Route) -> NDArray[np.float64]:

@@ -17,8 +17,8 @@ from ._core.heuristic.landmarks import Landmarks
 from ._core.map import queries
 from ._core.map.editor import Editor
 from ._inputs import costs as _costs
-from ._inputs.cell_sets import Cells, Goal, is_geometry
-from ._inputs.cells import Cell, CellLike, as_cell, as_cells, cell_at, index_of
+from ._inputs.cell_sets import Cells, Goal
+from ._inputs.cells import Cell, CellLike, Geometry, as_cell, as_cells, cell_at, index_of
 from ._inputs.costs import WALL, Costs
 from ._inputs.options import checked_options
 from ._inputs.scalars import switch
@@ -62,8 +62,8 @@ class Grid(Pictured):
     `grid[x, y]` is a cell's cost, and `grid[x, y] = cost` edits it. Slices follow Python's rules:
     they give a new `[y, x]` array, and take one cost or such an array. `grid[mask]`, with a boolean
     `[y, x]` mask, gives the marked cells' costs in reading order, and takes one cost or that many.
-    An edit that is refused changes nothing. `str(grid)` draws the map as text, with `?` for a cost
-    that has no character.
+    `grid[geometry]` does the same for every cell that a shape touches. An edit that is refused
+    changes nothing. `str(grid)` draws the map as text, with `?` for a cost that has no character.
 
     Example:
         >>> import waygrid as wg
@@ -384,7 +384,7 @@ class Grid(Pictured):
     @overload
     def __getitem__(self, key: tuple[Index, Index]) -> float: ...
     @overload
-    def __getitem__(self, key: Slices | Mask) -> Costs: ...
+    def __getitem__(self, key: Slices | Mask | Geometry) -> Costs: ...
     def __getitem__(self, key: CellLike | Slices | Mask) -> float | Costs:
         return editing.read(self._editor.terrain, key)
 
@@ -505,8 +505,8 @@ class Grid(Pictured):
         of options that could not be exact is refused, with the reason.
 
         Args:
-            start: The cell `(x, y)` at which the route begins. Either end may also be a
-                shapely point in world coordinates, and the goal any shapely geometry.
+            start: The cell `(x, y)` at which the route begins. Here and in the options, a
+                geometry in world coordinates, such as shapely's, may stand for cells.
             goal: A cell; a list, set or n x 2 array of cells; a boolean `[y, x]` mask; or a
                 function `(x, y) -> bool`. Of several goals, the cheapest to reach wins. A
                 function is called once for each cell expanded, and its exceptions reach you.
@@ -532,7 +532,8 @@ class Grid(Pictured):
             penalty (dict | ArrayLike): Extra costs for this call alone, as `{cell: extra}` or as
                 a `[y, x]` array. Each is added to its cell's cost, and is part of the route's.
                 A link pays them as a step of length 1 does.
-            via (list[Cell]): Stops on the way, in order. The limits cover the whole route.
+            via (list[Cell]): Stops on the way, in order. The limits cover the whole route. A
+                line or a polygon is touched wherever that is cheapest.
             turn_cost (float): The cost of each change of direction.
             heading (tuple[int, int]): With `turn_cost`, the step `(dx, dy)` that the walker
                 faces at first. By default it may set out in any direction.
@@ -551,13 +552,7 @@ class Grid(Pictured):
             6.0
         """
         terrain, real_walls = self._editor.terrain, self._editor.real_walls
-        try:
-            query = read_query(terrain, start, goal, algorithm, options)
-        except WaygridError:  # geometries are looked for only now, so that cells lose no time
-            ends = self._cells_of(start), self._cells_of(goal)
-            if ends[0] is start and ends[1] is goal:
-                raise
-            query = read_query(terrain, *ends, algorithm, options)
+        query = read_query(terrain, start, goal, algorithm, options)
         return find_route(terrain, query, self._context, real_walls)
 
     def route_any_angle(
@@ -674,7 +669,8 @@ class Grid(Pictured):
         """Find the cheapest cost from each of some cells to each of some others.
 
         Args:
-            starts: One cell, several, or a mask.
+            starts: One cell, several, a mask, or geometries. A line or a polygon is one row, whose
+                routes begin at whichever of its cells is cheapest.
             goals: The same.
             workers: As for `route_many`.
             client: As for `route_many`.
@@ -757,7 +753,7 @@ class Grid(Pictured):
         """
         from ._planning.corridor import find_corridor
 
-        return find_corridor(self._editor.terrain, self._cells_of(a), self._cells_of(b), options)
+        return find_corridor(self._editor.terrain, a, b, options)
 
     def prepare(self, *, progress: bool | Callable[[int, int], object] = False) -> None:
         """Spend time and memory on landmarks now, to make later routes faster.
@@ -1135,17 +1131,8 @@ class Grid(Pictured):
             self._state.add_follower(grid._state, rule, recipe)
         return grid
 
-    def _cells_of(self, given: Any) -> Any:
-        """Return the cells under shapely geometries. Anything else comes back as it is."""
-        if not is_geometry(given):
-            return given
-        from ._map.geometries import as_cells_of
-
-        return as_cells_of(self, given)
-
     def _field(self, sources: Sources, inward: bool, options: FieldOptions) -> Field:
-        cells = self._cells_of(sources)
-        return _field_class()(self._editor, self._context, cells, inward, options)
+        return _field_class()(self._editor, self._context, sources, inward, options)
 
     def _solver(self, workers: int | None, client: Any) -> Solver:
         from ._planning.batch import Solver

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 
 from ..errors import WaygridError, quote
 from .cell_sets import Cells, frozen
-from .cells import Cell, CellLike, refuse_dict
+from .cells import Cell, CellLike, Geometry, has_geo_interface, one_by_one, refuse_dict
 from .scalars import amount, any_number, count, finite_amount, is_many, switch
 
-Penalty: TypeAlias = Mapping[Cell, float] | ArrayLike
+Penalty: TypeAlias = Mapping[Cell, float] | Mapping[Geometry, float] | ArrayLike
 Prefer = Literal["line", "few_turns"]
 PREFERENCES: tuple[Prefer, ...] = get_args(Prefer)
 
@@ -52,9 +52,9 @@ def _avoided(value: object, name: str) -> object:
 
 def _stops(value: object, name: str) -> tuple[object, ...]:
     refuse_dict(value, "stop")
-    if isinstance(value, (set, frozenset)) or not is_many(value):
+    if isinstance(value, (set, frozenset)) or not (is_many(value) or has_geo_interface(value)):
         raise WaygridError(f"{name} must be a list of cells, in order, not {quote(value)}")
-    return tuple(value)
+    return tuple(one_by_one(value))
 
 
 def _preference(value: object, name: str) -> str:

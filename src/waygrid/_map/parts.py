@@ -54,7 +54,7 @@ class GridParts(NamedTuple):
         """Make the core's map. This refuses a negative cost, and a bad link or block."""
         height, width = self.costs.shape
         tables = move_tables_for(self.moves, self.placement, width, height, self.elevation)
-        editor = Editor(Terrain(self.costs, tables))
+        editor = Editor(Terrain(self.costs, tables, self.placement))
         if editor.terrain.cheapest < 0:
             from_costs(self.costs)  # which names the cell
         for (a, b), cost in self.links.items():

@@ -4,10 +4,8 @@ cheapest: a stop of `via`, and a row or a column of `cost_matrix`.
 One field from all of a patch's cells does the work of a search from each.
 """
 
-import math
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +15,9 @@ from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, members
-from .._inputs.cells import pairs_of
 from .._inputs.costs import WALL, Costs
 from ..errors import WaygridError
-from .overlays import Marks, read_marks
+from .overlays import Marks
 from .tree import AnyTree, field_query, grow_tree
 
 Places = tuple[Indices, NDArray[np.intp]]  # as `as_places` gives them
@@ -61,20 +58,20 @@ def costs_between_places(
     terrain: Terrain,
     starts: Places,
     goals: Places,
-    options: Mapping[str, Any],
-    between_cells: Callable[[NDArray[np.int32], NDArray[np.int32]], Costs],
+    given: Marks | None,
+    max_cost: float,
+    between_cells: Callable[[Indices, Indices], Costs],
 ) -> Costs:
     """Return the cost matrix of places of which some are patches. `between_cells` gives that of
-    the others, under the same options, which have been checked."""
-    marked = (options.get(name) for name in ("avoid", "stop_at", "penalty"))
-    marks = read_marks(terrain, CellSet(terrain, NO_CELLS), *marked) or Marks(*[None] * 4)
+    the others, under the same marks and limit."""
+    marks = given or Marks(*[None] * 4)
 
     def field(sources: Indices, *, inward: bool) -> AnyTree:
         query, own = field_query(terrain, sources, inward), CellSet(terrain, sources)
         freed = [cells and cells.without(terrain, own) for cells in marks[:2]]
         if any(each is not None for each in marks):
             query.overlay = Overlay(terrain, freed[0], freed[1], marks.penalized, marks.penalties)
-        query.max_cost = options.get("max_cost", math.inf)
+        query.max_cost = max_cost
         return grow_tree(terrain, query)
 
     rows, columns = (np.split(cells, sizes.cumsum())[:-1] for cells, sizes in (starts, goals))
@@ -89,9 +86,7 @@ def costs_between_places(
         costs = _costs_at(field(rows[row], inward=False), goals[0])
         matrix[row] = np.minimum.reduceat(costs, first_goals)
     if len(points := starts[0][first_starts[is_shared]]):
-        ends = (
-            pairs_of(cells, terrain.width) for cells in (points, goals[0][first_goals[is_point]])
-        )
+        ends = points, goals[0][first_goals[is_point]]
         matrix[np.ix_(is_shared, is_point)] = between_cells(*ends)
         for column in np.flatnonzero(~is_point):
             tree = field(np.setdiff1d(columns[column], avoided), inward=True)

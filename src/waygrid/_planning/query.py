@@ -12,7 +12,7 @@ from .._core.map.overlay import Overlay
 from .._core.map.terrain import MAX_CELLS, Terrain
 from .._core.search.query import Query, usual_query
 from .._inputs.cell_sets import as_goals
-from .._inputs.cells import cell_at, index_of
+from .._inputs.cells import any_geometry, cell_at, index_of
 from .._inputs.options import checked_options
 from .._inputs.scalars import whole
 from .._map import lattice
@@ -48,6 +48,7 @@ def read_query(
     given, query.overlay = checked_options(options, call), overlay
     if not _OVERLAY_OPTIONS.isdisjoint(given):
         query.overlay = read_overlay(terrain, CellSet(terrain, query.start), *pop_marks(given))
+    stops = given.pop("via", ())
     for name, value in given.items():
         if name in _NEED_THE_MAP:
             _NEED_THE_MAP[name](query, terrain, value)
@@ -58,6 +59,8 @@ def read_query(
         raise WaygridError(f"{name} needs the goal's place: give cells, not a function")
     if query.within:
         query.goals = ring_round(terrain, query.targets, query.at_least, query.within)
+    if stops:
+        _read_via(query, terrain, stops)
     query.algorithm = choose_algorithm(terrain, query)
     return query
 
@@ -84,7 +87,13 @@ def ring_round(terrain: Terrain, targets: CellSet, least: int, most: int) -> Cel
 
 
 def _read_via(query: Query, terrain: Terrain, stops: tuple[object, ...]) -> None:
-    query.via = tuple(index_of(stop, terrain, "stop") for stop in stops)
+    """This comes last, as the other options decide where a line or a polygon is best touched."""
+    if any_geometry(stops):
+        from .patches import cheapest_stops
+
+        query.via = cheapest_stops(terrain, query, stops)
+    else:
+        query.via = tuple(index_of(stop, terrain, "stop") for stop in stops)
 
 
 def _read_turn_cost(query: Query, terrain: Terrain, cost: float) -> None:
@@ -121,7 +130,6 @@ _AUTO = "auto"  # Python interns this string, so a caller's "auto" is nearly alw
 _OVERLAY_OPTIONS = frozenset(("avoid", "stop_at", "penalty"))
 _NEED_THE_MAP: dict[str, Any] = {
     "within": read_within,
-    "via": _read_via,
     "turn_cost": _read_turn_cost,
     "heading": _read_heading,
     "prefer": _read_prefer,

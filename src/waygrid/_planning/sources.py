@@ -10,7 +10,7 @@ from .._core.map.cell_set import CellSet, read_cell
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
-from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, members
+from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, as_places, members
 from .._inputs.cells import cell_at
 from .._inputs.costs import numbers
 from .._inputs.options import checked_options
@@ -95,7 +95,8 @@ def read_sources(terrain: Terrain, sources: Any, role: str) -> Seeds:
         raise WaygridError(f"a field needs its {role}s: give cells or a mask, not a function")
     if isinstance(sources, Mapping):
         costs = np.array([_starting_cost(cost, at) for at, cost in sources.items()], np.float64)
-        return Seeds(as_indices(list(sources), terrain, role), costs)
+        cells, counts = as_places(list(sources), terrain, role)
+        return Seeds(cells, costs.repeat(counts))
     if _is_array_of_costs(terrain, sources):
         return _from_array(sources)
     is_table = isinstance(sources, np.ndarray) and sources.shape == (terrain.height, terrain.width)

@@ -19,7 +19,7 @@ from ..writers.suffixes import SUFFIXES
 from .field import check_are_open, field_for
 from .map_options import opens_a_map
 from .options import flags_of, pop_options
-from .out import out_option, write, written
+from .out import cropping, out_option, write, written
 from .places import sites_argument, sites_in
 from .world import Place
 
@@ -83,7 +83,7 @@ def corridor(
         write(gis.contours(extra, levels, grid), out)
     elif out is not None and out.suffix.lower() == ".png":
         with replacing(out) as draft:
-            analyses.corridor(grid, extra, max(levels, default=None)).save(draft, "PNG")
+            analyses.corridor(grid, extra, max(levels, default=None), cropping()).save(draft, "PNG")
     elif out is not None:
         write(extra, out, grid)
     click.echo(f"On a cheapest route: {words.counted(on_best, 'cell')}.")

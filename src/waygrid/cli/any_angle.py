@@ -27,7 +27,7 @@ from ..render import terminal, words
 from ..route import Status
 from ..writers import tables
 from .options import flags_of, plain_console, pop_options
-from .out import check_is_no_input, out_option, write, written
+from .out import check_is_no_input, cropping, out_option, write, written
 from .places import crs_options, points_crs, with_files_read
 from .reader_options import reads_a_file
 from .world import Place, located, radius_option, world_option
@@ -110,7 +110,7 @@ def any_angle(
     else:
         console = plain_console()
         if out is None and line:
-            console.print(terminal.draw_line(console, grid, line))
+            console.print(terminal.draw_line(console, grid, line, cropping()))
         console.print(_summary(line, p, q))
         if out is not None:
             console.print(written(out))

@@ -12,7 +12,7 @@ from .._support.atomic import replacing
 from ..render import terminal, words
 from ..route import Route
 from .options import ALGORITHM, Question, asks_a_question, plain_console
-from .out import out_option, written
+from .out import cropping, out_option, written
 
 _GAP = 4
 
@@ -41,7 +41,7 @@ def compare(question: Question, algorithms: tuple[Algorithm, ...], out: Path | N
         from ..render.picture import side_by_side
 
         with replacing(out) as draft:
-            side_by_side(question.grid, titles, routes).save(draft, "PNG")
+            side_by_side(question.grid, titles, routes, cropping()).save(draft, "PNG")
         for title, route in zip(titles, routes, strict=True):
             click.echo(f"{title}: {words.figures(route)}")
         click.echo(written(out))
@@ -54,7 +54,9 @@ def _print(question: Question, titles: list[str], routes: list[Route]) -> None:
     ends = question.start, question.goals
     table = Table.grid(padding=(0, _GAP))
     table.add_row(*(Text(title, "bold") for title in titles))
-    table.add_row(*(terminal.draw(console, question.grid, r, *ends, columns) for r in routes))
+    table.add_row(
+        *(terminal.draw(console, question.grid, r, *ends, columns, cropping()) for r in routes)
+    )
     table.add_row(*(words.figures(route).replace(", ", "\n") for route in routes))
     console.print(table, soft_wrap=False)
     console.print("S start, G goal, o route, # wall; . costs 1, ~ costs 5, * is free", style="dim")

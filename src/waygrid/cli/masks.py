@@ -17,7 +17,7 @@ from ..render import terminal, words
 from ..writers.tables import json_parts
 from .map_options import opens_a_map
 from .options import flags_of, plain_console, pop_options
-from .out import out_option, write, written
+from .out import cropping, out_option, write, written
 from .world import Place
 
 _from_option = click.option(
@@ -101,14 +101,14 @@ def _report(
 
         with replacing(out) as draft:
             start, goal = ends.get("S") or ends["@"], ends.get("G")
-            analyses.marked(grid, mask, start, goal, summary).save(draft, "PNG")
+            analyses.marked(grid, mask, start, goal, summary, cropping()).save(draft, "PNG")
     elif out is not None:
         write(mask.astype(np.float64), out, grid)
     if as_json:
         sys.stdout.writelines(json_parts({"cells": np.argwhere(mask)[:, ::-1]}))
         return
     if out is None:
-        console.print(terminal.draw_areas(console, grid, areas, ends, mask))
+        console.print(terminal.draw_areas(console, grid, areas, ends, mask, cropping()))
     console.print(f"{summary}.")
     if out is not None:
         console.print(written(out))

@@ -13,7 +13,7 @@ from ..render.smoothed import smoothed
 from ..writers.suffixes import SUFFIXES
 from ..writers.tables import as_dict, json_parts, write_json
 from .options import Question, algorithm_option, asks_a_question, plain_console
-from .out import out_option, write, written
+from .out import cropping, out_option, write, written
 
 
 @click.command()
@@ -58,7 +58,7 @@ def route(
         console = plain_console()
         if out is None:
             ends = question.start, question.goals
-            console.print(terminal.draw(console, grid, found, *ends))
+            console.print(terminal.draw(console, grid, found, *ends, crop=cropping()))
         console.print(words.summary(found, question.start, question.goals))
         if extras.get("smoothed"):
             console.print("Smoothed:", " ".join(map(str, extras["smoothed"])))

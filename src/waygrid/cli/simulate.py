@@ -16,7 +16,7 @@ from .._planning.algorithms import Algorithm
 from ..navigation import Navigator, SimulatedWorld, Snapshot, navigate
 from ..render import terminal, words
 from .options import Question, algorithm_option, asks_a_question, plain_console
-from .out import out_option, write, written
+from .out import cropping, out_option, write, written
 
 _WHOLE = click.IntRange(0)
 
@@ -67,7 +67,7 @@ def simulate(
     if out is not None:
         from ..render.animation import Film
 
-        film = Film(fps)
+        film = Film(fps, crop=cropping())
     trail: list[Cell] = []
     last: list[tuple[Snapshot, Navigator]] = []
 
@@ -76,7 +76,7 @@ def simulate(
         visible = snapshot.visible
         shown = [(x, y) for x, y in world.movers if visible is None or visible[y, x]]
         return Group(
-            terminal.draw_journey(console, navigator, trail, goals, shown),
+            terminal.draw_journey(console, navigator, trail, goals, shown, cropping()),
             f"{navigator.status.name} at {snapshot.position} on tick {world.ticks:,}.",
         )
 

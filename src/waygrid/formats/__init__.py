@@ -108,7 +108,11 @@ def read(request: Request) -> Grid:
         if request.cell_size is not None:
             grid = _with_cell_size(grid, request.cell_size)
         request.mark_ends(grid)
-        return grid
+    if request.burns:
+        from .barriers import burn
+
+        burn(request, grid)
+    return grid
 
 
 def load_tiles(

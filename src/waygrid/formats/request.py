@@ -6,7 +6,7 @@ moves to the format's, and turning objects' names into cells.
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -59,6 +59,7 @@ class Request:
         self.places: dict[str, list[Point]] = {}  # where the objects with each name are
         # With bounds: the window's first column and row, and the whole raster's width and height.
         self.whole: tuple[int, int, int, int] | None = None
+        self.burns: Sequence[tuple[str, float]] = ()  # each vector file of --burn, with its cost
         self._others: list[Path] = []
 
     def __getattr__(self, name: str) -> Any:

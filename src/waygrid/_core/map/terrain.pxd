@@ -25,6 +25,7 @@ cdef class Terrain:
     cdef dict spare_memory
     cdef Py_ssize_t buffer_shape[2]
     cdef Py_ssize_t buffer_strides[2]
+    cdef readonly object placement  # the core never reads it: it says where a geometry falls
 
     cdef int allocate(self, Py_ssize_t width, Py_ssize_t height, MoveTables move_tables) except -1
     cdef int check(self, Py_ssize_t cell) except -1

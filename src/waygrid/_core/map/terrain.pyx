@@ -61,7 +61,7 @@ cdef class Terrain:
     where searches leave their arrays for later ones (pool.pyx), and the terrain's copies share it.
     """
 
-    def __init__(self, costs, MoveTables move_tables not None):
+    def __init__(self, costs, MoveTables move_tables not None, placement=None):
         cdef Py_ssize_t height, width
         height, width = costs.shape
         if self.size or not 0 < <object>width * height <= MAX_CELLS:
@@ -72,7 +72,7 @@ cdef class Terrain:
         if elevation is not None and elevation.heights.shape != (height, width):
             raise ValueError("the heights are for a map of another size")
         self.allocate(width, height, move_tables)
-        self.spare_memory = {}
+        self.spare_memory, self.placement = {}, placement
         if costs.itemsize == sizeof(float):
             copy_costs[float](self.map.costs, costs)
         else:
@@ -114,7 +114,7 @@ cdef class Terrain:
         for kind, table in self.tables.copy().items():
             if table is not None:
                 twin.tables[kind] = table.copy_for(&twin.map)
-        twin.spare_memory = self.spare_memory
+        twin.spare_memory, twin.placement = self.spare_memory, self.placement
         return twin
 
     cdef int announce(self, const Edit* edit) except -1:

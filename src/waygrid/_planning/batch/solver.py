@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..._core.map.terrain import Terrain
-from ..._inputs.cell_sets import Cells, Indices, as_indices
+from ..._inputs.cell_sets import Cells, Indices, as_places
 from ..._inputs.cells import Sized, as_cells, index_of, indices_of
 from ..._inputs.costs import Costs
 from ..._inputs.options import checked_options
@@ -18,6 +18,7 @@ from ..._map.parts import GridParts
 from ..._map.real_walls import RealWalls
 from ...errors import WaygridError, quote
 from ...route import NO_NOTES, Notes, Route, route_from
+from ..patches import costs_between_places
 from .cluster import Cluster
 from .first_steps import costs_by_first_steps, first_steps_suffice
 from .rules import Rules
@@ -87,7 +88,13 @@ class Solver:
         rules = Rules.take_from(terrain, checked_options(options, "cost_matrix"))
         if callable(starts) or callable(goals):
             raise WaygridError("a cost matrix needs cells or a mask, not a function")
-        rows, columns = as_indices(starts, terrain, "start"), as_indices(goals, terrain, "goal")
+        rows, row_sizes = sources = as_places(starts, terrain, "start")
+        columns, column_sizes = targets = as_places(goals, terrain, "goal")
+        if len(rows) + len(columns) > len(row_sizes) + len(column_sizes):
+            between_cells = partial(self._matrix, rules)
+            return costs_between_places(
+                terrain, sources, targets, rules.marks, rules.max_cost, between_cells
+            )
         return self._matrix(rules, rows, columns)
 
     def _matrix(self, rules: Rules, rows: Indices, columns: Indices) -> Costs:

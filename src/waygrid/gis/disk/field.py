@@ -12,12 +12,11 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from ..._inputs.cell_sets import is_one_cell
-from ..._inputs.cells import CellLike, as_cell, as_cells
+from ..._inputs.cells import CellLike, all_cells, any_geometry, as_cell
 from ..._inputs.costs import WALL, Costs
 from ..._inputs.options import checked_options
 from ..._inputs.scalars import any_number, real
 from ..._map.context import Context
-from ..._map.geometries import as_cells_of
 from ..._support.atomic import replacing
 from ..._support.progress import Report, reporting
 from ..._support.signals import unwinding_on_signals
@@ -113,6 +112,8 @@ class Question:
         costs = np.zeros(len(cells))
         if isinstance(starts, Mapping):
             costs = np.array([_starting_cost(cost, cell) for cell, cost in starts.items()])
+            if any_geometry(starts):
+                costs = costs.repeat([len(_cells(source, [place], role)) for place in starts])
         self.sources = Seeds(cells[:, 0], cells[:, 1], costs)
         avoided = _cells(source, [] if avoid is None else avoid, "cell to avoid")
         numbers = (each @ (1, source.width) for each in (avoided, cells))
@@ -234,7 +235,7 @@ class DiskField:
             the status is `UNREACHABLE`, or `LIMIT` if the field has a `max_cost`.
         """
         question, context = self._question, Context(self._tiling.moves, self.placement)
-        cell = as_cell(as_cells_of(self, cell), self)
+        cell = as_cell(cell, self)
         if self[cell] == math.inf:
             return Route(self._failure(), "dijkstra", self.reached, b"", b"", math.inf, context)
         sources, inward = question.sources, question.inward
@@ -266,10 +267,9 @@ def _cells(source: Source, given: Any, role: str) -> Any:
     """Read one cell, several, a mask or geometries, as an n x 2 array."""
     if callable(given):
         raise WaygridError(f"a field needs each {role} as a cell, not a function")
-    given = as_cells_of(source, given)
     if getattr(given, "dtype", None) == np.bool_ and given.shape == (source.height, source.width):
         given = np.argwhere(given)[:, ::-1]
-    return as_cells([given] if is_one_cell(given) else given, source, role).astype(np.int64)
+    return all_cells([given] if is_one_cell(given) else given, source, role).astype(np.int64)
 
 
 def _starting_cost(value: object, cell: object) -> float:
