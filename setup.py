@@ -1,12 +1,21 @@
-"""Compiles the core. Everything else about the package is in pyproject.toml."""
+"""Compiles the core. Everything else about the package is in pyproject.toml.
 
+WAYGRID_CFLAGS adds flags for the C compiler. WAYGRID_SKIP_CORE installs the package without its
+core, for the Makefile, which compiles that meanwhile.
+"""
+
+import gc
+import multiprocessing
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from itertools import count
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.modified import newer_group
 
 # Fused multiply-add rounds differently, so it would break ties differently on each machine.
 # Nothing reads the floating-point status flags, and saying so lets comparisons be vectorised.
@@ -31,42 +40,73 @@ if sys.platform == "win32":
 
 # Each module would otherwise compile, and load, its own copy of Cython's support code.
 SHARED = "waygrid._core._cython"
+CYTHON_OPTIONS = {
+    "shared_utility_qualified_name": SHARED,
+    "build_dir": "build/cython",
+    "include_path": ["src"],
+    "quiet": True,
+    "compiler_directives": {
+        "language_level": 3,
+        "boundscheck": False,
+        "wraparound": False,
+        "cdivision": True,
+        "auto_pickle": False,
+    },
+}
+JOBS = min(os.cpu_count() or 1, 61)  # Windows allows a pool no more processes
 
 
-class BuildOnce(build_ext):
-    """An editable install would compile in a new folder each time. This keeps one for all builds
-    in place, so that each compiles only what has changed."""
+def extensions() -> list[Extension]:
+    """Those that take longest come first, so that no core is left to finish one alone."""
+    paths = sorted(Path("src/waygrid/_core").rglob("*.pyx"))
+    paths.sort(key=lambda path: (path.stem in MODULE_FLAGS, path.stat().st_size), reverse=True)
+    return [
+        Extension(SHARED, ["build/cython/_cython.c"], extra_compile_args=FLAGS),
+        *(
+            Extension(
+                ".".join(path.with_suffix("").parts[1:]),
+                [path.as_posix()],
+                extra_compile_args=FLAGS + MODULE_FLAGS.get(path.stem, []),
+            )
+            for path in paths
+        ),
+    ]
+
+
+class BuildCore(build_ext):
+    """Translates each module to C and compiles it, as many at a time as there are cores.
+
+    Translating belongs here because pip also runs this file only to read the package's metadata.
+    """
 
     def run(self) -> None:
+        # An editable install discards the options given to `setup`, and would compile in a new
+        # folder each time. With one folder, each build compiles only what has changed.
+        self.parallel = self.parallel or JOBS
         if self.inplace:
             self.build_lib = "build/in-place"
-        super().run()
+        self.numbers = count(1)
+        # build_ext runs threads, which Cython cannot use, and from which it is not safe to fork.
+        with ProcessPoolExecutor(
+            self.parallel,
+            multiprocessing.get_context("spawn"),
+            initializer=gc.set_threshold,  # or Cython spends a fifth of its time collecting garbage
+            initargs=(100_000,),
+        ) as self.translators:
+            super().run()
+
+    def build_extension(self, extension: Extension) -> None:
+        [translated] = self.translators.submit(cythonize, [extension], **CYTHON_OPTIONS).result()
+        extension.sources = translated.sources
+        is_stale = newer_group(extension.sources, self.get_ext_fullpath(extension.name))
+        super().build_extension(extension)
+        progress = f"[{next(self.numbers)}/{len(self.extensions)}]"
+        if is_stale:
+            print(f"{progress} Compiled {extension.name}\n", end="", flush=True)
 
 
-setup(
-    cmdclass={"build_ext": BuildOnce},
-    ext_modules=cythonize(
-        [
-            *(
-                Extension(
-                    ".".join(path.with_suffix("").parts[1:]),
-                    [path.as_posix()],
-                    extra_compile_args=FLAGS + MODULE_FLAGS.get(path.stem, []),
-                )
-                for path in sorted(Path("src/waygrid/_core").rglob("*.pyx"))
-            ),
-            Extension(SHARED, ["build/cython/_cython.c"], extra_compile_args=FLAGS),
-        ],
-        shared_utility_qualified_name=SHARED,
-        build_dir="build/cython",
-        include_path=["src"],
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": False,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-        },
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+if __name__ == "__main__":  # each process that is spawned imports this file
+    setup(
+        cmdclass={"build_ext": BuildCore},
+        ext_modules=[] if "WAYGRID_SKIP_CORE" in os.environ else extensions(),
+    )
