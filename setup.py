@@ -31,6 +31,11 @@ MODULE_FLAGS = {
     "chokepoints": [INLINE],
     "flood": [INLINE],
     "repair": [INLINE],
+    "guides": [INLINE],
+    "lns": [INLINE],
+    "pibt": [INLINE],
+    "sipp": [INLINE],
+    "tables": [INLINE],
     "block": ["-O2", "-ftree-vectorize", "-funroll-loops", INLINE],
 }
 if "WAYGRID_CFLAGS" in os.environ:

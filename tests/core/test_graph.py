@@ -97,4 +97,4 @@ def test_breadth_first_search_counts_the_fewest_steps(harness, scene):
 def test_an_array_grows_by_a_factor_and_survives_a_refusal(harness):
     worked, numbers, capacities = harness.grow_array(100_000, too_many=2**61)
     assert (worked, numbers) == (False, list(range(100_000)))
-    assert len(capacities) < 20
+    assert len(capacities) < 30

@@ -197,6 +197,22 @@ def test_ground_that_gets_dear_is_avoided():
     assert (15, 4) in [cell for (cell,) in settle(crowd, 100)]
 
 
+def test_ctrl_c_in_a_tick_does_not_lose_an_edit(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    grid = wg.Grid.from_text(".....")
+    crowd = wg.Crowd(grid)
+    crowd.add((0, 0), (4, 0))
+    crowd.step()
+    grid[3, 0] = wg.WALL
+    monkeypatch.setattr("waygrid.crowd.routing.Router.follow_edits", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        crowd.step()
+    monkeypatch.undo()
+    assert (crowd.step().tolist(), crowd.cut_off.tolist()) == ([[1, 0]], [True])
+
+
 def test_a_crowd_follows_a_live_grid():
     tiles = wg.TileMap(np.zeros((3, 5), int))
     crowd = crowd_of(tiles.grid({0: 1, 1: wg.WALL}), [(0, 0)], [(4, 0)])

@@ -141,6 +141,14 @@ def test_slopes_steer_and_bar(way, max_grade):
     assert plan.lower_bound == (36 if max_grade else 16)
 
 
+def test_a_plan_is_for_the_map_as_it_was_at_the_call(monkeypatch):
+    """The clock is read before each unit's route, so that is where another thread's edit falls."""
+    grid = wg.Grid.from_text(".....")
+    monkeypatch.setattr(steering, "check_time", lambda _: grid.__setitem__((2, 0), wg.WALL))
+    plan = plan_by("routes", grid, [(0, 0)], [(4, 0)])
+    assert (grid[2, 0], plan.makespan, plan.grid) == (wg.WALL, 4, None)
+
+
 def test_a_seed_fixes_the_plan():
     grid = wg.generate.cave(24, 24)
     first, again, other = (wg.plan_crowd(grid, *ends_on(grid, 40), seed=s) for s in (1, 1, 2**70))

@@ -4,10 +4,12 @@ Which unit of a group has which place hardly matters, since they exchange places
 another's way: see _core/crowd/live.pyx. So this module knows only which places are a group's.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 
 from .._core.crowd.live import LiveCrowd
+from .._inputs.cells import cell_at
 
 NO_PLACE = -1
 
@@ -76,12 +78,9 @@ class Groups:
                 del vacant[core.place_of(unit)]
             else:
                 unplaced.append(unit)
-
-        def squared_distance(unit: int) -> int:
-            y, x = divmod(core.cell_of(unit), width)
-            return (x - goal % width) ** 2 + (y - goal // width) ** 2
-
-        unplaced.sort(key=squared_distance)  # those that will come first go furthest in
+        # Those that will come first go furthest in.
+        target = cell_at(goal, width)
+        unplaced.sort(key=lambda unit: math.dist(cell_at(core.cell_of(unit), width), target))
         for unit, place in zip(unplaced, vacant, strict=False):
             core.send(unit, goal, place)
         return unplaced[: len(vacant)], unplaced[len(vacant) :]

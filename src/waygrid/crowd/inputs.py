@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map.terrain import Terrain
+from .._inputs.cells import indices_of
 from .._inputs.scalars import count
 from ..errors import WaygridError, quote
 from ..grid import Grid
@@ -14,10 +15,14 @@ from ..route import Route
 Cells = NDArray[np.int32]  # each is an index, y * width + x
 
 
-def terrain_of(grid: Grid) -> Terrain:
-    """The grid's map as it is now. While this is held, each edit of the grid copies the map."""
+def as_grid(grid: object) -> Grid:
     if not isinstance(grid, Grid):
         raise WaygridError(f"a crowd needs a Grid, not {quote(grid)}")
+    return grid
+
+
+def terrain_of(grid: Grid) -> Terrain:
+    """The grid's map as it is now. While this is held, each edit of the grid copies the map."""
     return grid._editor.terrain
 
 
@@ -28,6 +33,4 @@ def as_seed(seed: object) -> int:
 
 
 def cells_of(route: Route, width: int) -> Cells:
-    pairs = route.array
-    cells: Cells = pairs[:, 1] * np.int32(width) + pairs[:, 0]
-    return cells
+    return indices_of(route.array, width).view(np.int32)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .._core.crowd.distances import typical_scale
 from .._core.crowd.guides import Guides
 from .._core.crowd.live import LiveCrowd
+from .._core.map.editor import Follower
 from .._inputs.cells import CellLike, cell_at, index_of, pairs_of
 from .._inputs.costs import WALL
 from .._inputs.options import checked_options
@@ -16,7 +17,7 @@ from .._inputs.scalars import whole
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from .deadlocks import DeadlockBreaker
-from .inputs import Cells, as_seed, terrain_of
+from .inputs import Cells, as_grid, as_seed, terrain_of
 from .routing import Router
 
 
@@ -44,7 +45,8 @@ class Crowd:
 
     def __init__(self, grid: Grid, seed: int = 0, **options: Never) -> None:
         checked_options(options, "a Crowd")
-        terrain = terrain_of(grid)
+        self._follower = Follower()
+        terrain, _ = self._follower.catch_up(as_grid(grid)._editor)
         guides = Guides(terrain, np.empty(0, np.int32), typical_scale(terrain))
         self._grid, self._seed = grid, seed
         self._core = LiveCrowd(guides, as_seed(seed))
@@ -115,9 +117,13 @@ class Crowd:
         Returns:
             The new `positions`.
         """
-        terrain, self._occupied = terrain_of(self._grid), None
+        follower, self._occupied = self._follower.copy(), None
+        terrain, before = follower.catch_up(self._grid._editor)
         self._core.attach(terrain)
         try:
+            if before != {}:
+                self._router.follow_edits(terrain, before)
+            self._follower = follower  # only now, so that Ctrl-C cannot lose an edit
             self._deadlocks.drop_scripts(self._router.update())
             shared = self._router.goals_are_shared
             if not self._core.step(self._deadlocks.next_moves(terrain), shared):

@@ -6,7 +6,8 @@ from typing import Never
 
 import numpy as np
 
-from .._inputs.cells import CellLike, as_cell, cell_at, pairs_of, refuse_dict
+from .._grid_access import as_it_is_now
+from .._inputs.cells import CellLike, cell_at, index_of, pairs_of, refuse_dict
 from .._inputs.costs import WALL
 from .._inputs.options import checked_options
 from .._inputs.scalars import amount, finite_amount, is_many
@@ -16,7 +17,7 @@ from ..grid import Grid
 from ..route import Status
 from . import first_plan
 from .improving import improved
-from .inputs import Cells, as_seed, terrain_of
+from .inputs import Cells, as_grid, as_seed, terrain_of
 from .plan import CrowdPlan
 from .steering import OutOfTimeError, Problem, lower_bound, steering_for
 
@@ -62,7 +63,8 @@ def plan_crowd(
         (<Status.FOUND: 'FOUND'>, [[4, 0], [0, 0]])
     """
     checked_options(options, "plan_crowd")
-    began, terrain = time.monotonic(), terrain_of(grid)
+    began, grid = time.monotonic(), as_it_is_now(as_grid(grid))
+    terrain = terrain_of(grid)
     improve, deadline = finite_amount(improve, "improve"), began + amount(time_limit, "time_limit")
     problem = Problem(
         grid, terrain, _as_ends(grid, starts, "start"), _as_ends(grid, goals, "goal"), as_seed(seed)
@@ -125,16 +127,15 @@ def _as_ends(grid: Grid, cells: Iterable[CellLike], role: str) -> Cells:
         raise WaygridError(
             f"the {role}s must be a list of (x, y) cells in the units' order, not {quote(cells)}"
         )
-    terrain = terrain_of(grid)
+    terrain, width = terrain_of(grid), grid.width
     owners: dict[int, int] = {}
     for unit, cell in enumerate(listed):
-        x, y = as_cell(cell, terrain, f"{role} of unit {unit}")
-        index = y * terrain.width + x
+        index = index_of(cell, terrain, f"{role} of unit {unit}")
         if terrain.cost_at(index) == WALL:
-            raise WaygridError(f"the {role} of unit {unit}, {(x, y)}, is a wall")
+            raise WaygridError(f"the {role} of unit {unit}, {cell_at(index, width)}, is a wall")
         if owners.setdefault(index, unit) != unit:
             raise WaygridError(
                 f"unit {owners[index]} and unit {unit} have the same {role}, "
-                f"{cell_at(index, terrain.width)}: each needs its own"
+                f"{cell_at(index, width)}: each needs its own"
             )
     return np.array(list(owners), np.int32)

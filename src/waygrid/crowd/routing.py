@@ -11,10 +11,10 @@ import numpy as np
 
 from .._core.crowd.distances import typical_scale
 from .._core.crowd.live import LiveCrowd
-from .._grid_access import costs_before, edit_count
-from .._inputs.cell_sets import Indices
+from .._core.graph.flood import in_range
+from .._core.map.cell_set import CellSet
+from .._core.map.terrain import Terrain
 from .._inputs.cells import cell_at
-from .._map.distances import in_range
 from ..grid import Grid
 from ..route import Route
 from .gathering import NO_PLACE, Groups
@@ -35,7 +35,6 @@ class Router:
     def __init__(self, grid: Grid, core: LiveCrowd) -> None:
         self._grid, self._core, self._width = grid, core, grid.width
         self._groups = Groups(core, grid.width)
-        self._edits_seen = edit_count(grid)
         self._savings = _MOST_SPENT
         self._budget = self._retry_budget = self._failures = 0  # in this tick
         self.goals: dict[int, int] = {}
@@ -71,8 +70,6 @@ class Router:
         self._savings = min(self._savings + _INCOME, _MOST_SAVED)
         self._budget = allowed = min(self._savings, _MOST_SPENT)
         self._retry_budget, self._failures = min(self._retry_budget, 0) + _INCOME, 0
-        if self._edits_seen != edit_count(self._grid):
-            self._follow_edits()
         for unit in self._core.lost:
             if unit in self.goals and self._core.place_of(unit) != NO_PLACE:
                 self._unrouted[unit] = None
@@ -85,16 +82,14 @@ class Router:
         self._savings -= allowed - self._budget
         return diverted
 
-    def _follow_edits(self) -> None:
-        terrain = terrain_of(self._grid)
-        before = costs_before(self._grid, self._edits_seen)
+    def follow_edits(self, terrain: Terrain, before: dict[int, float] | None) -> None:
+        """Take in what `Follower.catch_up` gave. The next `update` finds any new routes."""
         if before is None:
             touched, cheaper, scale = None, True, typical_scale(terrain)
         else:
-            touched, scale = self._cells_with_steps_over(list(before)), 0
+            touched, scale = self._cells_with_steps_over(terrain, list(before)), 0
             cheaper = any(terrain.cost_at(cell) < old for cell, old in before.items())
         broken, heavier = self._core.follow_edits(touched, scale)
-        self._edits_seen = edit_count(self._grid)
 
         self._groups.note_edit(None if touched is None else touched.tolist())
         self._groups.changed.update(self.goals[unit] for unit in broken)
@@ -105,13 +100,13 @@ class Router:
             self._stale.update(dict.fromkeys(self.goals))
             self._to_retry.update(dict.fromkeys(self._core.may_reach_goal(sorted(self.cut_off))))
 
-    def _cells_with_steps_over(self, cells: list[int]) -> Indices:
+    def _cells_with_steps_over(self, terrain: Terrain, cells: list[int]) -> CellSet:
         """The cells from which a step may enter or pass one of these. A link is not a step of
         that kind, but a route that takes one has both its ends."""
         steps = self._grid.moves.steps
         is_local = self._grid.moves.jump or not steps
-        reach = 1 if is_local else max(max(abs(dx), abs(dy)) for dx, dy, _ in steps)
-        return in_range(terrain_of(self._grid), np.array(sorted(cells), np.uint32), reach)
+        reach = 1 if is_local else max(abs(int(part)) for *offset, _ in steps for part in offset)
+        return in_range(terrain, CellSet(terrain, np.array(cells, np.uint32)), reach)
 
     def _retry_cut_off(self) -> None:
         """Only failures are charged, so when a door opens all the units behind it set off."""
@@ -160,7 +155,7 @@ class Router:
         """Each unit heads for the goal until it is among its group's places, then for its own."""
         core, grid, width = self._core, self._grid, self._width
         field = grid.field_to(cell_at(goal, width))
-        is_place = np.zeros(width * grid.height, np.bool_)
+        is_place = np.zeros(terrain_of(grid).size, np.bool_)
         is_place[[goal, *map(core.place_of, self._groups.members[goal])]] = True
         for unit in units:
             cells = cells_of(field.route(cell_at(core.cell_of(unit), width)), width)

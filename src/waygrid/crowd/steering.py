@@ -2,9 +2,10 @@
 
 import os
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,9 @@ from .._core.map.terrain import Terrain
 from .._grid_access import grid_from
 from .._inputs.cells import cell_at
 from .._inputs.costs import WALL
-from .._map.context import Context
 from .._map.parts import GridParts
-from .._planning.query import read_query
-from .._planning.routes import find_route
 from ..grid import Grid
+from ..route import Route
 from .inputs import Cells, cells_of
 
 MAX_TABLE_BYTES = 1200 * 2**20  # for all units together
@@ -40,7 +39,7 @@ def check_time(deadline: float) -> None:
 
 
 class Problem(NamedTuple):
-    grid: Grid
+    grid: Grid  # which no edit reaches
     terrain: Terrain
     starts: Cells
     goals: Cells
@@ -63,13 +62,11 @@ def steering_for(problem: Problem, deadline: float) -> Steering | None:
         weights = [weight for weight in tables.from_cells(problem.starts) if weight is not None]
         return Steering(tables, scale, weights) if len(weights) == units else None
 
-    guides, weights, width = Guides(terrain, problem.goals, scale), [], terrain.width
-    for unit, ends in enumerate(zip(problem.starts.tolist(), problem.goals.tolist(), strict=True)):
-        check_time(deadline)
-        route = problem.grid.route(cell_at(ends[0], width), cell_at(ends[1], width))
+    guides, weights = Guides(terrain, problem.goals, scale), []
+    for unit, route in enumerate(_routes(problem, problem.grid, "auto", deadline)):
         if not route:
             return None
-        weights.append(guides.set_route(unit, cells_of(route, width)))
+        weights.append(guides.set_route(unit, cells_of(route, terrain.width)))
     return Steering(guides, scale, weights)
 
 
@@ -100,18 +97,20 @@ def lower_bound(problem: Problem, steering: Steering, deadline: float) -> int:
     """The fewest steps that each unit needs, added up."""
     if not steering.scale:
         return sum(steering.weights)
-    terrain, width, total = problem.terrain, problem.terrain.width, 0
-    # Which steps are too steep depends on their true lengths, so those cannot all be made 1.
-    level = _with_steps_of_one(terrain) if terrain.elevation is None else None
+    if problem.terrain.elevation is None:
+        routes = _routes(problem, _with_steps_of_one(problem.terrain), "auto", deadline)
+    else:  # which steps are too steep depends on their true lengths, so those cannot all be made 1
+        routes = _routes(problem, problem.grid, "bfs", deadline)
+    return sum(route.steps for route in routes)
+
+
+def _routes(
+    problem: Problem, grid: Grid, algorithm: Literal["auto", "bfs"], deadline: float
+) -> Iterator[Route]:
+    """Each unit's route, with no other unit on the map."""
     for start, goal in zip(problem.starts.tolist(), problem.goals.tolist(), strict=True):
         check_time(deadline)
-        ends = cell_at(start, width), cell_at(goal, width)
-        if level is None:
-            query = read_query(terrain, *ends, "bfs", {})
-            total += find_route(terrain, query, Context(terrain.moves, None), None).steps
-        else:
-            total += level.route(*ends).steps
-    return total
+        yield grid.route(cell_at(start, grid.width), cell_at(goal, grid.width), algorithm=algorithm)
 
 
 def _with_steps_of_one(terrain: Terrain) -> Grid:

@@ -17,7 +17,7 @@ cdef inline bint try_reserve(
     if memory has run out, which leaves it whole."""
     if count <= capacity[0]:
         return True
-    cdef Py_ssize_t larger = count + count // 2 + 64  # so that an item is copied twice on average
+    cdef Py_ssize_t larger = count + count // 2  # so that an item is copied twice on average
     cdef void* items
     memcpy(&items, address, sizeof(void*))  # C does not allow a cast between pointers to pointers
     items = try_resize(items, larger, size)

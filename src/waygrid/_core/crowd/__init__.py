@@ -3,7 +3,7 @@
 Time goes in ticks, in each of which every unit takes one step or waits. A configuration gives
 the cell of every unit at one tick. In the order in which to read them:
 
-    graph.pxd          the steps that a unit may take, and which steps cross
+    graph.pxd          the weights of the steps that a unit may take
     distances.pyx      how far each unit is from its goal, which is all that steers it
     tables.pyx           exactly, from a table of the whole map
     guides.pyx           or roughly, from a route and the cells near the unit (window.pxd)

@@ -7,9 +7,10 @@ and guides.pyx takes little memory and follows edits.
 from libc.stdlib cimport free
 
 from ..base.memory cimport uninitialized
+from ..map.edges cimport Edges, cost_of, next_edge
 from ..map.map cimport has_slope, is_uniform
 from ..map.neighborhoods cimport require_neighborhoods
-from .graph cimport NOWHERE, TYPICAL_WEIGHT, Steps, cost_of, list_steps, next_step
+from .graph cimport NOWHERE, TYPICAL_WEIGHT, list_steps
 
 cdef enum:
     COST_SAMPLES = 101
@@ -80,11 +81,11 @@ def typical_scale(Terrain terrain not None):
     require_neighborhoods(terrain)
     cdef Graph graph = Graph(&terrain.map, 0, NULL)
     cdef Py_ssize_t cell = 0
-    cdef Steps steps
+    cdef Edges steps
     cdef list costs = []
     while cell < terrain.size:
-        list_steps(&steps, &graph, cell, False)
-        if next_step(&steps) and cost_of(&steps) > 0:
+        list_steps(&steps, &graph, cell)
+        if next_edge(&steps) and cost_of(&steps) > 0:
             costs.append(cost_of(&steps))
             cell += terrain.size // COST_SAMPLES
         cell += 1

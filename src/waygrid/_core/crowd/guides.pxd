@@ -1,10 +1,12 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int64_t, uint32_t
 
+from ..frontier.frontier cimport Frontier
+from ..graph.breadth_first cimport Flood
+from ..graph.dijkstra cimport Log
+from ..map.coarse_mask cimport CoarseMask
 from .distances cimport Distances
-from .footprint cimport Footprint
 from .graph cimport Cell, Unit
-from .queue cimport Queue
 from .window cimport Window
 
 
@@ -17,12 +19,7 @@ cdef struct Guide:
     Py_ssize_t distance_capacity
     Py_ssize_t last_found  # where `to_goal_from_afar` last found a cell
     Window window
-    Footprint footprint  # of the route and the window
-
-
-cdef struct Reached:  # by a breadth-first search
-    Cell cell
-    int32_t parent
+    CoarseMask mask  # of the route and the window
 
 
 @cython.final
@@ -31,12 +28,12 @@ cdef class Guides(Distances):
     cdef Py_ssize_t guide_capacity
     cdef Py_ssize_t goal_capacity
 
-    # Scratch memory. `marks` has an entry for each cell, and is all 0 between searches.
-    cdef int32_t* marks
-    cdef Reached* reached
-    cdef Py_ssize_t reached_count
-    cdef Py_ssize_t reached_capacity
-    cdef Queue queue
+    # Scratch memory. `marks` and `costs` are by cell, and are all 0 between searches.
+    cdef uint32_t* marks  # of a flood
+    cdef uint32_t* queue
+    cdef double* costs  # of Dijkstra's algorithm
+    cdef Frontier frontier
+    cdef Log improved
 
     cdef Unit add_unit(self) except -1
     cdef void drop_route(self, Unit unit, Cell goal) noexcept nogil
@@ -46,11 +43,13 @@ cdef class Guides(Distances):
     cdef bint repair(self, Guide* guide) except -1
     cdef int follow_window(self, Guide* guide, Cell cell) except -1 nogil
     cdef int rejoin(self, Guide* guide, Cell cell, Py_ssize_t limit) except -1 nogil
-    cdef Py_ssize_t search_for_route(
-        self, const Guide* guide, Cell cell, Py_ssize_t limit
-    ) except -2 nogil
     cdef int check_one_way_steps(self, Guide* guide, Cell cell) except -1 nogil
     cdef int fill_window(self, Guide* guide, Cell cell) except -1 nogil
-    cdef Py_ssize_t spread(self, Cell cell, Py_ssize_t enough) except -1 nogil
-    cdef int reach(self, Cell cell, int32_t parent) except -1 nogil
-    cdef void clear_marks(self) noexcept nogil
+    cdef void find_ways_to_route(self, Guide* guide) noexcept nogil
+    cdef Flood flood_from(self, Cell cell) noexcept nogil
+    cdef Flood nearest_cells(self, Cell cell, Py_ssize_t enough) noexcept nogil
+    cdef Py_ssize_t spread_to_route(
+        self, Flood* flood, const Guide* guide, Py_ssize_t limit
+    ) noexcept nogil
+    cdef Cell reached_from(self, Cell cell) noexcept nogil
+    cdef void clear_marks(self, const Flood* flood) noexcept nogil

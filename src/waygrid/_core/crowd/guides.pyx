@@ -8,24 +8,21 @@ is filled. So a unit that is pushed about drags the end of its route along, and 
 A window is filled only when it is needed: a unit whose way is clear just follows its route.
 """
 
+from libc.math cimport INFINITY
+from libc.stdint cimport UINT32_MAX
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from ..base.memory cimport zeroed
-from ..map.edges cimport is_two_way
+from ..base.array cimport raise_out_of_memory, reserve
+from ..base.memory cimport uninitialized, zeroed
+from ..frontier.frontier cimport release_frontier
+from ..graph.breadth_first cimport flood_over, spread, visit
+from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
+from ..map.coarse_mask cimport add_to_mask, clear_mask
+from ..map.edges cimport Edges, is_two_way, list_edges, next_edge
+from ..map.view cimport is_open, plain_view
 from .distances cimport check_cells, no_way
-from .footprint cimport add_to_footprint, clear_footprint
-from .graph cimport (
-    MAX_WEIGHT,
-    NOWHERE,
-    Steps,
-    list_steps,
-    next_step,
-    weight_between,
-    weight_of,
-)
-from .queue cimport pop, push
-from .support cimport reserve
+from .graph cimport MAX_WEIGHT, NOWHERE, list_steps, weigh, weight_between
 from .window cimport OFF_ROUTE, Place, add_place, clear_window, find_place, prefetch_window
 
 cdef enum:
@@ -40,7 +37,9 @@ cdef class Guides(Distances):
     def __cinit__(self, *_):
         self.guides = <Guide*>zeroed(self.count, sizeof(Guide))
         self.guide_capacity = self.goal_capacity = self.count
-        self.marks = <int32_t*>zeroed(self.terrain.size, sizeof(int32_t))
+        self.marks = <uint32_t*>zeroed(self.terrain.size, sizeof(uint32_t))
+        self.queue = <uint32_t*>uninitialized(self.terrain.size + 1, sizeof(uint32_t))
+        self.costs = <double*>zeroed(self.terrain.size, sizeof(double))
 
     def __dealloc__(self):
         for unit in range(self.count if self.guides != NULL else 0):
@@ -49,8 +48,10 @@ cdef class Guides(Distances):
             free(self.guides[unit].window.slots)
         free(self.guides)
         free(self.marks)
-        free(self.reached)
-        free(self.queue.heap)
+        free(self.queue)
+        free(self.costs)
+        free(self.improved.entries)
+        release_frontier(&self.frontier)
 
     def set_route(self, Py_ssize_t unit, const Cell[::1] route not None):
         """Give a unit a legal route, from its cell to its goal. Returns the route's weight."""
@@ -79,15 +80,12 @@ cdef class Guides(Distances):
         if self.terrain is None:
             raise ValueError("there is no terrain")
         self.terrain.check(cell)
-        try:
-            self.spread(cell, enough)
-            return [self.reached[i].cell for i in range(self.reached_count)]
-        finally:
-            self.clear_marks()
+        cdef Flood near = self.nearest_cells(cell, enough)
+        return [near.queue[i] for i in range(near.tail)]
 
     cdef Unit add_unit(self) except -1:
-        reserve(<void**>&self.guides, &self.guide_capacity, self.count + 1, sizeof(Guide))
-        reserve(<void**>&self.goals, &self.goal_capacity, self.count + 1, sizeof(Cell))
+        reserve(&self.guides, &self.guide_capacity, self.count + 1, sizeof(Guide))
+        reserve(&self.goals, &self.goal_capacity, self.count + 1, sizeof(Cell))
         memset(&self.guides[self.count], 0, sizeof(Guide))
         self.goals[self.count] = NOWHERE
         self.count += 1
@@ -166,10 +164,10 @@ cdef class Guides(Distances):
         cdef Py_ssize_t i
         cdef int64_t weight
         guide.distances[0] = 0
-        clear_footprint(&guide.footprint)
-        add_to_footprint(&guide.footprint, self.graph.map, guide.cells[0])
+        clear_mask(&guide.mask)
+        add_to_mask(&guide.mask, self.graph.map, guide.cells[0])
         for i in range(1, guide.length):
-            add_to_footprint(&guide.footprint, self.graph.map, guide.cells[i])
+            add_to_mask(&guide.mask, self.graph.map, guide.cells[i])
             weight = weight_between(&self.graph, guide.cells[i], guide.cells[i - 1])
             if not weight:
                 return False
@@ -218,131 +216,123 @@ cdef class Guides(Distances):
     cdef int rejoin(self, Guide* guide, Cell cell, Py_ssize_t limit) except -1 nogil:
         """The same, for a unit outside its window, as when LaCAM backtracks: by the fewest steps
         to the route. False if there is no way among the `limit` nearest cells."""
-        cdef Py_ssize_t index = self.search_for_route(guide, cell, limit), i
-        if index == NOT_FOUND:
-            return False
-        guide.window.size = 0
-        resize_route(guide, index + 1)
-        i = self.reached[self.reached_count - 1].parent
-        while i != NOT_FOUND:
-            resize_route(guide, guide.length + 1)
-            guide.cells[guide.length - 1], i = self.reached[i].cell, self.reached[i].parent
-        return self.reprice(guide)
-
-    cdef Py_ssize_t search_for_route(
-        self, const Guide* guide, Cell cell, Py_ssize_t limit
-    ) except -2 nogil:
-        """Search breadth first until the last cell reached is on the route, and give its index
-        there. The route's cells are marked with their indices, made negative."""
-        cdef Py_ssize_t found = NOT_FOUND, head = 0, i
-        cdef Steps steps
-        for i in range(guide.length - 1, -1, -1):
-            self.marks[guide.cells[i]] = -1 - i
-        self.reached_count = 0
-        if self.marks[cell] < 0:
-            found = -1 - self.marks[cell]
-        self.reach(cell, NOT_FOUND)
-        while found == NOT_FOUND and head < min(self.reached_count, limit):
-            list_steps(&steps, &self.graph, self.reached[head].cell, False)
-            while found == NOT_FOUND and next_step(&steps):
-                if self.marks[steps.neighbor] < 0:
-                    found = -1 - self.marks[steps.neighbor]
-                if self.marks[steps.neighbor] <= 0:
-                    self.reach(steps.neighbor, head)
-            head += 1
-        self.clear_marks()
-        for i in range(guide.length):
-            self.marks[guide.cells[i]] = 0
-        return found
+        cdef Flood flood = self.flood_from(cell)
+        cdef Py_ssize_t index = self.spread_to_route(&flood, guide, limit), i
+        try:
+            if index != NOT_FOUND:
+                guide.window.size = 0
+                resize_route(guide, index + self.marks[guide.cells[index]])
+                for i in range(index + 1, guide.length):
+                    guide.cells[i] = self.reached_from(guide.cells[i - 1])
+        finally:
+            self.clear_marks(&flood)
+        return index != NOT_FOUND and self.reprice(guide)
 
     cdef int check_one_way_steps(self, Guide* guide, Cell cell) except -1 nogil:
         """PIBT takes no step from which there is no way. So where the window shows none, find
         out whether there is a long way round. It is then known only to be a poor choice."""
         cdef int64_t left = find_place(&guide.window, cell).distance
         cdef Place* place
-        cdef Steps steps
-        list_steps(&steps, &self.graph, cell, False)
-        while left < no_way() and next_step(&steps):
+        cdef Flood flood
+        cdef Edges steps
+        list_steps(&steps, &self.graph, cell)
+        while left < no_way() and next_edge(&steps):
             place = find_place(&guide.window, steps.neighbor)
             if place.distance == no_way() and not place.checked:
-                if self.search_for_route(guide, steps.neighbor, NO_LIMIT) == NOT_FOUND:
+                flood = self.flood_from(steps.neighbor)
+                if self.spread_to_route(&flood, guide, NO_LIMIT) == NOT_FOUND:
                     place.checked = True
                 else:
                     place.distance = left + MAX_WEIGHT
+                self.clear_marks(&flood)
         return 0
 
     # Windows.
 
     cdef int fill_window(self, Guide* guide, Cell cell) except -1 nogil:
-        """Take the cells nearest to the route's end, and run Dijkstra's algorithm among them,
-        backwards from all that are on the route."""
-        cdef Window* window = &guide.window
-        cdef Py_ssize_t expanded = self.spread(cell, WINDOW_CELLS), i
-        self.clear_marks()
-        clear_window(window, self.reached_count)
-        for i in range(self.reached_count):  # from now on, a cell's mark is 1 + its slot
-            add_to_footprint(&guide.footprint, self.graph.map, self.reached[i].cell)
-            self.marks[self.reached[i].cell] = (
-                1 + (add_place(window, self.reached[i].cell, i < expanded) - window.slots)
-            )
+        """Take the cells nearest to the route's end, and find the best way from each."""
+        cdef Flood near = self.nearest_cells(cell, WINDOW_CELLS)
+        cdef Py_ssize_t i
+        clear_window(&guide.window, near.tail)
+        for i in range(near.tail):
+            add_place(&guide.window, near.queue[i], i < near.head)
+            add_to_mask(&guide.mask, self.graph.map, near.queue[i])
+            self.costs[near.queue[i]] = INFINITY
+        self.find_ways_to_route(guide)
+        for i in range(near.tail):
+            self.costs[near.queue[i]] = 0
+        return raise_out_of_memory() if self.frontier.out_of_memory else 0
 
+    cdef void find_ways_to_route(self, Guide* guide) noexcept nogil:
+        """Dijkstra's algorithm, backwards from all the window's cells that are on the route. It
+        stays inside the window, because no way can improve on the cost of 0 outside."""
+        cdef Dijkstra search = dijkstra_over(
+            plain_view(self.graph.map), True, self.costs, &self.frontier
+        )
         cdef Place* place
-        self.queue.size = 0
+        cdef Py_ssize_t cell, i
         for i in range(guide.length - 1, -1, -1):
-            if self.marks[guide.cells[i]]:
-                place = &window.slots[self.marks[guide.cells[i]] - 1]
+            place = find_place(&guide.window, guide.cells[i])
+            if place != NULL:
                 place.distance, place.route_index = guide.distances[i], i
-                push(&self.queue, place - window.slots, place.distance, 0)
+                relax(&search, place.cell, place.distance)
             elif guide.length - i > WINDOW_CELLS:
                 break  # the route has left, and is not likely to come back
 
-        cdef int64_t distance, through
-        cdef Py_ssize_t slot
-        cdef Steps steps
-        while self.queue.size:
-            slot, distance = pop(&self.queue)
-            if distance > window.slots[slot].distance:
-                continue
-            list_steps(&steps, &self.graph, window.slots[slot].cell, True)
-            while next_step(&steps):
-                if not self.marks[steps.neighbor]:
-                    continue
-                place = &window.slots[self.marks[steps.neighbor] - 1]
-                if place.distance <= distance:
-                    continue
-                through = distance + weight_of(&steps)
-                if through < place.distance:
-                    place.distance, place.next, place.route_index = through, steps.cell, OFF_ROUTE
-                    push(&self.queue, place - window.slots, through, 0)
-        self.clear_marks()
-        return 0
+        search.weigh, search.context, search.log = weigh, &self.graph, &self.improved
+        while (cell := next_cell(&search)) >= 0:
+            self.improved.count = 0
+            expand(&search, cell)
+            for i in range(self.improved.count):
+                place = find_place(&guide.window, self.improved.entries[i].cell)
+                place.distance = <int64_t>self.costs[place.cell]
+                place.next, place.route_index = cell, OFF_ROUTE
 
-    cdef Py_ssize_t spread(self, Cell cell, Py_ssize_t enough) except -1 nogil:
-        """Search breadth first until enough cells are reached. Returns how many were expanded."""
-        cdef Py_ssize_t head = 0
-        cdef Steps steps
-        self.reached_count = 0
-        self.reach(cell, NOT_FOUND)
-        while head < self.reached_count < enough:
-            list_steps(&steps, &self.graph, self.reached[head].cell, False)
-            while next_step(&steps):
-                if not self.marks[steps.neighbor]:
-                    self.reach(steps.neighbor, head)
-            head += 1
-        return head
+    # Floods. A cell's mark is 1 more than the fewest steps to it.
 
-    cdef inline int reach(self, Cell cell, int32_t parent) except -1 nogil:
-        reserve(
-            <void**>&self.reached, &self.reached_capacity, self.reached_count + 1, sizeof(Reached)
-        )
-        self.reached[self.reached_count], self.marks[cell] = Reached(cell, parent), 1
-        self.reached_count += 1
-        return 0
+    cdef Flood flood_from(self, Cell cell) noexcept nogil:
+        cdef Flood flood = flood_over(plain_view(self.graph.map), False, self.queue)
+        visit(&flood, self.marks, cell, 1)
+        if not is_open(flood.view, cell):  # no step leaves a wall
+            flood.head = flood.tail
+        return flood
 
-    cdef void clear_marks(self) noexcept nogil:
+    cdef Flood nearest_cells(self, Cell cell, Py_ssize_t enough) noexcept nogil:
+        """A flood that has stopped with enough cells in its queue, and has left no marks."""
+        cdef Flood flood = self.flood_from(cell)
+        while flood.head < flood.tail < enough:
+            spread(&flood, self.marks, flood.head + 1)
+        self.clear_marks(&flood)
+        return flood
+
+    cdef Py_ssize_t spread_to_route(
+        self, Flood* flood, const Guide* guide, Py_ssize_t limit
+    ) noexcept nogil:
+        """Expand at most `limit` cells, and give the index of the route's nearest cell, or
+        NOT_FOUND. The flood doubles between looks along the route, so there are few of those."""
+        cdef Py_ssize_t nearest = NOT_FOUND, i
+        cdef uint32_t least = UINT32_MAX
+        cdef bint has_ended = False
+        while nearest == NOT_FOUND and not has_ended:
+            has_ended = spread(flood, self.marks, min(2 * flood.tail, limit)) or flood.head == limit
+            for i in range(guide.length):
+                if 0 < self.marks[guide.cells[i]] < least:
+                    nearest, least = i, self.marks[guide.cells[i]]
+        return nearest
+
+    cdef Cell reached_from(self, Cell cell) noexcept nogil:
+        """The cell before this one, on a way of the fewest steps from the flood's source."""
+        cdef Edges steps
+        list_edges(&steps, plain_view(self.graph.map), cell, True)
+        while next_edge(&steps):
+            if self.marks[steps.neighbor] == self.marks[cell] - 1:
+                break
+        return steps.neighbor
+
+    cdef void clear_marks(self, const Flood* flood) noexcept nogil:
         cdef Py_ssize_t i
-        for i in range(self.reached_count):
-            self.marks[self.reached[i].cell] = 0
+        for i in range(flood.tail):
+            self.marks[flood.queue[i]] = 0
 
 
 cdef inline bint knows_way(const Place* place) noexcept nogil:
@@ -350,7 +340,7 @@ cdef inline bint knows_way(const Place* place) noexcept nogil:
 
 
 cdef int resize_route(Guide* guide, Py_ssize_t length) except -1 nogil:
-    reserve(<void**>&guide.cells, &guide.cell_capacity, length, sizeof(Cell))
-    reserve(<void**>&guide.distances, &guide.distance_capacity, length, sizeof(int64_t))
+    reserve(&guide.cells, &guide.cell_capacity, length, sizeof(Cell))
+    reserve(&guide.distances, &guide.distance_capacity, length, sizeof(int64_t))
     guide.length = length
     return 0

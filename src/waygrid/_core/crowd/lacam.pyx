@@ -17,12 +17,14 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcmp, memcpy
 
+from ..base.array cimport raise_out_of_memory, reserve
 from ..base.memory cimport uninitialized, zeroed
+from ..map.edges cimport Edges, next_edge
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
 from .distances cimport Distances, check_cells
-from .graph cimport Cell, Steps, Unit, list_steps, next_step
+from .graph cimport Cell, Unit, list_steps
 from .pibt cimport Pibt
-from .support cimport mixed, raise_memory_error, random_below, reserve
+from .random cimport mixed, random_below
 
 cdef enum:
     RESTART_ODDS = 1000  # one in this many returns to a known configuration goes to the start
@@ -144,7 +146,7 @@ cdef class Lacam:
         The first unit's move is the highest digit. So once some moves collide, all the constraints
         that begin with them lie together, and are skipped.
         """
-        cdef uint64_t total = 1, place, moves
+        cdef uint64_t total = 1, place, moves, digit
         cdef bint legal = True
         cdef Py_ssize_t i
         cdef Unit unit
@@ -156,12 +158,8 @@ cdef class Lacam:
             moves = self.count_moves(node.cells[unit])
             place //= moves
             # The hash shuffles the moves, so that no direction is always tried first.
-            legal = self.pibt.force(
-                unit,
-                self.nth_move(
-                    node.cells[unit], (node.counter // place + mixed(node.hash + i) % moves) % moves
-                ),
-            )
+            digit = (node.counter // place + mixed(node.hash + i) % moves) % moves
+            legal = self.pibt.force(unit, self.nth_move(node.cells[unit], digit))
             if not legal:
                 break
         node.counter = (node.counter // place + 1) * place
@@ -172,16 +170,16 @@ cdef class Lacam:
     cdef uint64_t count_moves(self, Cell cell) noexcept nogil:
         """A move is a step, or waiting."""
         cdef uint64_t count = 1
-        cdef Steps steps
-        list_steps(&steps, &self.distances.graph, cell, False)
-        while next_step(&steps):
+        cdef Edges steps
+        list_steps(&steps, &self.distances.graph, cell)
+        while next_edge(&steps):
             count += 1
         return count
 
     cdef Cell nth_move(self, Cell cell, uint64_t n) noexcept nogil:
-        cdef Steps steps
-        list_steps(&steps, &self.distances.graph, cell, False)
-        while next_step(&steps):
+        cdef Edges steps
+        list_steps(&steps, &self.distances.graph, cell)
+        while next_edge(&steps):
             if n == 0:
                 return steps.neighbor
             n -= 1
@@ -193,7 +191,7 @@ cdef class Lacam:
             self.double_buckets()
         cdef Node* node = <Node*>malloc(size)
         if node == NULL:
-            raise_memory_error()
+            raise_out_of_memory()
         node.cells = <Cell*>memcpy(node + 1, cells, self.count * sizeof(Cell))
         node.order = <Unit*>(node.cells + self.count)
         node.parent, node.ticks = parent, 0 if parent == NULL else parent.ticks + 1
@@ -226,7 +224,7 @@ cdef class Lacam:
 
     cdef int push(self, Node* node) except -1 nogil:
         cdef Py_ssize_t before = self.stack_capacity
-        reserve(<void**>&self.stack, &self.stack_capacity, self.stack_size + 1, sizeof(Node*))
+        reserve(&self.stack, &self.stack_capacity, self.stack_size + 1, sizeof(Node*))
         self.bytes_left -= (self.stack_capacity - before) * sizeof(Node*)
         self.stack[self.stack_size] = node
         self.stack_size += 1
@@ -252,7 +250,7 @@ cdef class Lacam:
         cdef Node* node
         cdef Py_ssize_t i
         if buckets == NULL:
-            raise_memory_error()
+            raise_out_of_memory()
         for i in range(self.bucket_count):
             while self.buckets[i] != NULL:
                 node, self.buckets[i] = self.buckets[i], self.buckets[i].next_in_bucket

@@ -1,8 +1,6 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..map.cell_set import CellSet
 from ..map.terrain import Terrain
 from .guides import Guides
 
@@ -27,6 +25,6 @@ class LiveCrowd:
     def stalled_units(self, ticks: int) -> list[int]: ...
     def units_with_routes(self, cells: list[int]) -> list[int]: ...
     def follow_edits(
-        self, touched: NDArray[np.uint32] | None, scale: float
+        self, changed: CellSet | None, scale: float
     ) -> tuple[list[int], list[int]]: ...
     def may_reach_goal(self, units: list[int]) -> list[int]: ...

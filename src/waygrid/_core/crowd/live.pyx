@@ -6,15 +6,17 @@ choosing places for units that share a goal, is left to waygrid/crowd/.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport bsearch, free
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove, memset
 
-from ..base.memory cimport resized
+from ..base.array cimport reserve
+from ..map.cell_set cimport Cells, CellSet, is_listed
+from ..map.coarse_mask cimport CoarseMask, add_to_mask, may_overlap
 from ..map.components cimport Components
+from ..map.map cimport Map
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
 from .distances cimport no_way
-from .footprint cimport Footprint, add_to_footprint, clear_footprint, may_overlap
 from .graph cimport NOBODY, NOWHERE, Cell, Unit, weight_between
 from .guides cimport Guide, Guides
 from .pibt cimport Pibt, unit_at
@@ -26,9 +28,8 @@ cdef enum:
 
 
 cdef struct Touched:  # the cells whose steps an edit may have changed
-    const uint32_t* sorted
-    Py_ssize_t count
-    Footprint footprint
+    const Cells* cells
+    CoarseMask mask
     # Set at each cell's remainder. It rules out nearly all others, and stays in the fastest cache.
     uint8_t filter[FILTER_SIZE]
 
@@ -54,14 +55,13 @@ cdef class LiveCrowd:
     cdef list unused
     # Units that the last tick found off their routes with no way back, as one-way steps allow.
     cdef readonly list lost
-    cdef Py_ssize_t capacity
     cdef Cell* cells
     cdef Cell* next
     cdef Cell* goals
     cdef Progress* progress
     cdef Unit* order  # the units that are in the crowd, by priority
-    cdef Unit* resting
     cdef Py_ssize_t count  # of those
+    cdef Py_ssize_t cell_capacity, next_capacity, goal_capacity, progress_capacity, order_capacity
 
     def __cinit__(self, Guides guides not None, uint64_t seed):
         if guides.count:
@@ -77,7 +77,6 @@ cdef class LiveCrowd:
         free(self.goals)
         free(self.progress)
         free(self.order)
-        free(self.resting)
 
     def attach(self, Terrain terrain not None):
         if terrain.size != self.cell_count:
@@ -90,8 +89,11 @@ cdef class LiveCrowd:
     def add(self, Cell cell):
         """Add a unit, with no goal, on a cell that no other has."""
         self.check_cell(cell)
-        if self.count == self.capacity:
-            self.grow(2 * self.capacity + 16)
+        reserve(&self.cells, &self.cell_capacity, self.count + 1, sizeof(Cell))
+        reserve(&self.next, &self.next_capacity, self.count + 1, sizeof(Cell))
+        reserve(&self.goals, &self.goal_capacity, self.count + 1, sizeof(Cell))
+        reserve(&self.progress, &self.progress_capacity, self.count + 1, sizeof(Progress))
+        reserve(&self.order, &self.order_capacity, self.count + 1, sizeof(Unit))
         cdef Unit unit = self.unused.pop() if self.unused else self.guides.add_unit()
         self.cells[unit], self.goals[unit], self.order[self.count] = cell, NOWHERE, unit
         self.progress[unit] = Progress(no_way(), 0, 0)
@@ -124,10 +126,10 @@ cdef class LiveCrowd:
         return self.guides.goals[unit]
 
     def all_cells(self):
-        return (<char*>self.cells)[:self.guides.count * sizeof(Cell)] if self.capacity else b""
+        return (<char*>self.cells)[:self.guides.count * sizeof(Cell)] if self.count else b""
 
     def all_goals(self):
-        return (<char*>self.goals)[:self.guides.count * sizeof(Cell)] if self.capacity else b""
+        return (<char*>self.goals)[:self.guides.count * sizeof(Cell)] if self.count else b""
 
     def all_places(self):
         return (<char*>self.guides.goals)[:self.guides.count * sizeof(Cell)]
@@ -228,41 +230,38 @@ cdef class LiveCrowd:
     cdef void update_priorities(self) noexcept:
         """Units at rest go to the back, so the rest are in order of how long they have walked."""
         cdef Py_ssize_t walking = 0, resting = 0, i
+        cdef Unit* at_rest = self.next  # which is spare between ticks
         cdef Unit unit
         for i in range(self.count):
             unit = self.order[i]
             if self.guides.goals[unit] in (self.cells[unit], NOWHERE):
-                self.resting[resting], resting = unit, resting + 1
+                at_rest[resting], resting = unit, resting + 1
             else:
                 self.order[walking], walking = unit, walking + 1
         if resting:
-            memcpy(self.order + walking, self.resting, resting * sizeof(Unit))
+            memcpy(self.order + walking, at_rest, resting * sizeof(Unit))
 
-    def follow_edits(self, const uint32_t[::1] touched, double scale):
-        """Bring routes and windows up to date. `touched` has, in rising order, every cell whose
-        steps may have changed. If it is None then any may have, and there is a new `scale`.
+    def follow_edits(self, CellSet changed, double scale):
+        """Bring routes and windows up to date. `changed` has every cell whose steps may have
+        changed. If it is None then any may have, and there is a new `scale`.
 
         Returns the units whose routes are broken beyond a local repair, and those whose routes
         got heavier.
         """
         self.check_attached()
-        cdef Py_ssize_t count = 0 if touched is None else len(touched), i
-        cdef Touched cells
-        clear_footprint(&cells.footprint)
-        memset(cells.filter, 0, FILTER_SIZE)
-        for i in range(count):
-            self.check_cell(touched[i])
-            add_to_footprint(&cells.footprint, self.guides.graph.map, touched[i])
-            cells.filter[touched[i] % FILTER_SIZE] = True
-        cells.sorted, cells.count = &touched[0] if count else NULL, count
-        if touched is None:
+        cdef Touched touched
+        cdef Py_ssize_t i
+        if changed is None:
             self.guides.graph.scale = scale
+        else:
+            changed.check_fits(self.guides.terrain)
+            index_cells(&touched, self.guides.graph.map, &changed.cells)
 
         broken, heavier = [], []
         cdef const Guide* guide
         for i in range(self.count):
             guide = &self.guides.guides[self.order[i]]
-            if guide.length and (touched is None or is_touched(guide, &cells)):
+            if guide.length and (changed is None or is_touched(guide, &touched)):
                 self.check_route(self.order[i], broken, heavier)
         return broken, heavier
 
@@ -297,16 +296,6 @@ cdef class LiveCrowd:
                         hopeful.append(unit)
         return hopeful
 
-    cdef int grow(self, Py_ssize_t capacity) except -1:
-        self.cells = <Cell*>resized(self.cells, capacity, sizeof(Cell))
-        self.next = <Cell*>resized(self.next, capacity, sizeof(Cell))
-        self.goals = <Cell*>resized(self.goals, capacity, sizeof(Cell))
-        self.progress = <Progress*>resized(self.progress, capacity, sizeof(Progress))
-        self.order = <Unit*>resized(self.order, capacity, sizeof(Unit))
-        self.resting = <Unit*>resized(self.resting, capacity, sizeof(Unit))
-        self.capacity = capacity
-        return 0
-
     cdef int check_unit(self, Unit unit) except -1:
         if not 0 <= unit < self.guides.count:
             raise IndexError(f"there is no unit {unit}")
@@ -323,8 +312,17 @@ cdef class LiveCrowd:
         return 0
 
 
+cdef void index_cells(Touched* touched, const Map* map, const Cells* cells) noexcept:
+    cdef Py_ssize_t i
+    memset(touched, 0, sizeof(Touched))
+    touched.cells = cells
+    for i in range(cells.count):
+        add_to_mask(&touched.mask, map, cells.sorted[i])
+        touched.filter[cells.sorted[i] % FILTER_SIZE] = True
+
+
 cdef bint is_touched(const Guide* guide, const Touched* touched) noexcept:
-    if not may_overlap(&guide.footprint, &touched.footprint):
+    if not may_overlap(&guide.mask, &touched.mask):
         return False
     cdef Py_ssize_t i
     for i in range(guide.length):
@@ -337,10 +335,4 @@ cdef bint is_touched(const Guide* guide, const Touched* touched) noexcept:
 
 
 cdef inline bint has_cell(const Touched* touched, uint32_t cell) noexcept:
-    if not touched.filter[cell % FILTER_SIZE]:
-        return False
-    return bsearch(&cell, touched.sorted, touched.count, sizeof(uint32_t), compare_cells) != NULL
-
-
-cdef int compare_cells(const void* a, const void* b) noexcept nogil:
-    return ((<uint32_t*>a)[0] > (<uint32_t*>b)[0]) - ((<uint32_t*>a)[0] < (<uint32_t*>b)[0])
+    return touched.filter[cell % FILTER_SIZE] and is_listed(touched.cells, cell)

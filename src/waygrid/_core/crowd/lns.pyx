@@ -15,29 +15,14 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free
 
+from ..base.array cimport reserve
 from ..base.memory cimport zeroed
+from ..map.edges cimport Edges, next_edge
 from .distances cimport check_cells
-from .graph cimport (
-    NOBODY,
-    Cell,
-    Graph,
-    Steps,
-    Unit,
-    list_steps,
-    next_step,
-    weight_between,
-    weight_of_waiting,
-)
-from .reservations cimport (
-    Path,
-    Tick,
-    Timeline,
-    release_path,
-    reserve_path,
-    visitor_at,
-)
+from .graph cimport NOBODY, Cell, Graph, Unit, list_steps, weight_between, weight_of_waiting
+from .random cimport mixed, random_below
+from .reservations cimport Path, Tick, Timeline, release_path, reserve_path, visitor_at
 from .sipp cimport NO_PATH, Sipp
-from .support cimport mixed, random_below, reserve
 from .tables cimport Tables, look_up
 
 cdef enum:
@@ -104,7 +89,7 @@ cdef class Lns:
         path.arrival = len(cells) - 1
         while path.arrival and cells[path.arrival - 1] == cells[path.arrival]:
             path.arrival -= 1
-        reserve(<void**>&path.cells, &path.capacity, path.arrival + 1, sizeof(Cell))
+        reserve(&path.cells, &path.capacity, path.arrival + 1, sizeof(Cell))
         for tick in range(path.arrival + 1):
             path.cells[tick] = cells[tick]
         member.weight = weight_of_path(self.graph, path)
@@ -220,12 +205,12 @@ cdef class Lns:
         cdef Cell cell = member.path.cells[tick]
         cdef int64_t waiting = weight_of_waiting(self.graph), left
         cdef int options = 1
-        cdef Steps steps
+        cdef Edges steps
         while options and self.group_size < size:
             tick += 1
             left, options = (member.path.arrival - tick) * waiting, 0
-            list_steps(&steps, self.graph, cell, False)
-            while next_step(&steps):
+            list_steps(&steps, self.graph, cell)
+            while next_edge(&steps):
                 if look_up(table, self.tables.narrow, steps.neighbor) < left:
                     options += 1
                     if random_below(&self.random, options) == 0:  # reservoir sampling

@@ -15,22 +15,13 @@ A tick is `begin`, any calls of `force`, `move_all`, and `end`.
 
 from libc.stdlib cimport free, qsort
 
+from ..base.array cimport reserve
 from ..base.memory cimport zeroed
+from ..map.crossings cimport Sides, find_sides
+from ..map.edges cimport Edges, next_edge
 from .distances cimport no_way
-from .graph cimport (
-    NOBODY,
-    NOWHERE,
-    Sides,
-    Steps,
-    find_sides,
-    list_steps,
-    most_steps,
-    next_step,
-    weight_between,
-    weight_of,
-    weight_of_waiting,
-)
-from .support cimport random_below, random_bits, reserve
+from .graph cimport NOBODY, NOWHERE, list_steps, weight_between, weight_of, weight_of_waiting
+from .random cimport random_below, random_bits
 
 cdef enum:
     LONGEST_CHAIN = 512  # of pushes, so that the recursion fits on any thread's stack
@@ -68,8 +59,8 @@ cdef class Pibt:
     ) except -1 nogil:
         """Start a tick for the units in `order`, the highest priority first."""
         cdef Py_ssize_t i, room = (LONGEST_CHAIN + 1) * (self.graph.map.rules.count + 1)
-        room += most_steps(self.graph)
-        reserve(<void**>&self.choices, &self.choice_capacity, room, sizeof(Choice))
+        room += self.graph.map.rules.count + self.graph.map.links.count
+        reserve(&self.choices, &self.choice_capacity, room, sizeof(Choice))
         self.order, self.count, self.now, self.next = order, count, now, next
         for i in range(count):
             self.occupants[now[order[i]]], next[order[i]] = order[i] + 1, NOWHERE
@@ -168,12 +159,13 @@ cdef class Pibt:
         cdef int64_t left = self.distances.to_goal(unit, here), distance, weight
         cdef int64_t best = 2 * no_way(), best_weight = 0
         cdef Py_ssize_t count = 0, i
-        cdef Steps steps
-        list_steps(&steps, self.graph, here, False)
-        while next_step(&steps):
-            distance, weight = self.distances.to_goal(unit, steps.neighbor), weight_of(&steps)
+        cdef Edges steps
+        list_steps(&steps, self.graph, here)
+        while next_edge(&steps):
+            distance = self.distances.to_goal(unit, steps.neighbor)
             if distance == no_way() and left < no_way():
                 continue  # a one-way step, after which it could never arrive
+            weight = weight_of(self.graph, &steps)
             choices[count] = Choice(weight + distance, 0, steps.neighbor)  # ranked below
             count += 1
             if weight + distance < best:
@@ -293,9 +285,9 @@ cdef class Pibt:
     cdef int ways_on(self, Cell behind, Cell ahead, Cell* way) noexcept nogil:
         """Count the ways on from `ahead`, up to 2. If there is just one, it is put in `way`."""
         cdef int ways = 0
-        cdef Steps steps
-        list_steps(&steps, self.graph, ahead, False)
-        while ways < 2 and next_step(&steps):
+        cdef Edges steps
+        list_steps(&steps, self.graph, ahead)
+        while ways < 2 and next_edge(&steps):
             if steps.neighbor != behind and not self.is_filled_dead_end(steps.neighbor):
                 ways, way[0] = ways + 1, steps.neighbor
         return ways
@@ -305,9 +297,9 @@ cdef class Pibt:
         cdef Unit unit = unit_at(self.occupants, cell)
         if unit == NOBODY or self.distances.goals[unit] != cell:
             return False
-        cdef Steps steps
-        list_steps(&steps, self.graph, cell, False)
-        return not (next_step(&steps) and next_step(&steps))
+        cdef Edges steps
+        list_steps(&steps, self.graph, cell)
+        return not (next_edge(&steps) and next_edge(&steps))
 
 
 cdef inline bint gains_in_full(const Graph* graph, Cell a, Cell b, int64_t gain) noexcept nogil:

@@ -6,9 +6,10 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memmove
 
+from ..base.array cimport reserve
+from ..map.crossings cimport Sides, find_sides
 from ..map.map cimport Map
-from .graph cimport NOBODY, NOWHERE, Cell, Sides, Unit, find_sides
-from .support cimport reserve
+from .graph cimport NOBODY, NOWHERE, Cell, Unit
 
 ctypedef int32_t Tick
 
@@ -94,7 +95,7 @@ cdef inline int reserve_path(Timeline* table, const Path* path, Unit unit) excep
     cdef Py_ssize_t i
     while tick <= path.arrival:
         line = &table[path.cells[tick]]
-        reserve(<void**>&line.visits, &line.capacity, line.count + 1, sizeof(Visit))
+        reserve(&line.visits, &line.capacity, line.count + 1, sizeof(Visit))
         i = first_visit_from(line, tick)
         memmove(line.visits + i + 1, line.visits + i, (line.count - i) * sizeof(Visit))
         line.visits[i], line.count = visit_from(path, unit, tick), line.count + 1

@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from ..frontier.frontier cimport Frontier
 from .graph cimport Cell, Unit
-from .queue cimport Queue
 from .reservations cimport Path, Tick, Timeline
 from .tables cimport Tables
 
@@ -29,7 +29,7 @@ cdef class Sipp:
     cdef Node* nodes
     cdef Py_ssize_t node_count
     cdef Py_ssize_t node_capacity
-    cdef Queue frontier
+    cdef Frontier frontier
     cdef int64_t expanded
 
     # The present search.
@@ -42,9 +42,7 @@ cdef class Sipp:
         self, const Timeline* reservations, Unit unit, Cell start, int64_t limit, Path* path
     ) except -2 nogil
     cdef int expand(self, int32_t index) except -1 nogil
-    cdef int relax(
-        self, Cell cell, Py_ssize_t interval, Node way, int64_t distance
-    ) except -1 nogil
+    cdef int relax(self, Py_ssize_t interval, Node way, int64_t distance) except -1 nogil
     cdef int write_path(self, int32_t index, Path* path) except -1 nogil
 
 

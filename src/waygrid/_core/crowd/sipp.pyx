@@ -12,12 +12,15 @@ path is then still legal, but may not be the best.
 
 from libc.stdlib cimport free
 
+from ..base.array cimport raise_out_of_memory, reserve
 from ..base.memory cimport zeroed
+from ..frontier.frontier cimport HEAP, clear, is_empty, peek, pop, push, release_frontier
+from ..frontier.heap cimport entry_for
+from ..map.edges cimport Edges, next_edge
 from .distances cimport no_way
-from .graph cimport Graph, Steps, list_steps, next_step, weight_of, weight_of_waiting
-from .queue cimport pop, push
+from .graph cimport Graph, list_steps, weight_of, weight_of_waiting
+from .random cimport random_bits
 from .reservations cimport first_visit_from, interval_end, interval_start, is_crossed
-from .support cimport random_bits, reserve
 from .tables cimport look_up
 
 cdef enum:
@@ -34,7 +37,7 @@ cdef class Sipp:
     def __dealloc__(self):
         free(self.blocks)
         free(self.nodes)
-        free(self.frontier.heap)
+        release_frontier(&self.frontier)
 
     cdef int64_t search(
         self, const Timeline* reservations, Unit unit, Cell start, int64_t limit, Path* path
@@ -44,14 +47,16 @@ cdef class Sipp:
         self.reservations, self.table, self.limit = reservations, self.tables.table_of(unit), limit
         self.goal_free_from = interval_start(&reservations[goal], reservations[goal].count)
         self.generation += 1
-        self.node_count = self.frontier.size = 0
+        self.node_count = 0
+        clear(&self.frontier, HEAP)
         cdef int64_t distance = look_up(self.table, self.tables.narrow, start)
-        self.relax(start, 0, Node(0, 0, start, NO_PARENT, False), distance)
+        self.relax(0, Node(0, 0, start, NO_PARENT, False), distance)
 
         cdef int32_t index
         cdef Node* node
-        while self.frontier.size and self.node_count < MOST_NODES:
-            index = pop(&self.frontier)[0]
+        while not is_empty(&self.frontier) and self.node_count < MOST_NODES:
+            index = peek(&self.frontier)
+            pop(&self.frontier)
             node = &self.nodes[index]
             if node.closed:
                 continue
@@ -65,18 +70,18 @@ cdef class Sipp:
     cdef int expand(self, int32_t index) except -1 nogil:
         """Relax each interval of each neighbour that can be reached before this one ends."""
         cdef const Graph* graph = &self.tables.graph
-        cdef Node node = self.nodes[index]
+        cdef Node node = self.nodes[index], way
         cdef const Timeline* line = &self.reservations[node.cell]
         cdef Tick latest = interval_end(line, index - self.blocks[node.cell].first) + 1
         cdef int64_t waiting = weight_of_waiting(graph), distance, weight, spare
         cdef Tick arrival, last
         cdef Py_ssize_t i
-        cdef Steps steps
+        cdef Edges steps
+        list_steps(&steps, graph, node.cell)
         self.expanded += 1
-        list_steps(&steps, graph, node.cell, False)
-        while next_step(&steps):
+        while next_edge(&steps):
             distance = look_up(self.table, self.tables.narrow, steps.neighbor)
-            weight = node.weight + weight_of(&steps)
+            weight = node.weight + weight_of(graph, &steps)
             spare = self.limit - weight - distance
             if spare < 0:
                 continue
@@ -94,23 +99,12 @@ cdef class Sipp:
                 ):
                     arrival += 1
                 if arrival <= last:
-                    self.relax(
-                        steps.neighbor,
-                        i,
-                        Node(
-                            weight + (arrival - node.arrival - 1) * waiting,
-                            arrival,
-                            steps.neighbor,
-                            index,
-                            False,
-                        ),
-                        distance,
-                    )
+                    way = Node(weight, arrival, steps.neighbor, index, False)
+                    way.weight += (arrival - node.arrival - 1) * waiting
+                    self.relax(i, way, distance)
         return 0
 
-    cdef inline int relax(
-        self, Cell cell, Py_ssize_t interval, Node way, int64_t distance
-    ) except -1 nogil:
+    cdef inline int relax(self, Py_ssize_t interval, Node way, int64_t distance) except -1 nogil:
         # The unit cannot finish before the last of the others has passed over its goal.
         cdef int64_t waiting = weight_of_waiting(&self.tables.graph)
         cdef int64_t estimate = way.weight + max(
@@ -119,12 +113,12 @@ cdef class Sipp:
         if estimate > self.limit:
             return 0
 
-        cdef Block* block = &self.blocks[cell]
+        cdef Block* block = &self.blocks[way.cell]
         cdef Py_ssize_t i
         if block.generation != self.generation:
             block.generation, block.first = self.generation, self.node_count
-            self.node_count += self.reservations[cell].count + 1
-            reserve(<void**>&self.nodes, &self.node_capacity, self.node_count, sizeof(Node))
+            self.node_count += self.reservations[way.cell].count + 1
+            reserve(&self.nodes, &self.node_capacity, self.node_count, sizeof(Node))
             for i in range(block.first, self.node_count):
                 self.nodes[i].weight = no_way()
 
@@ -135,11 +129,12 @@ cdef class Sipp:
         node[0] = way
         cdef int64_t tie_break = min(distance, (1 << 32 - RANDOM_BITS) - 1) << RANDOM_BITS
         tie_break |= random_bits(&self.random) >> (32 - RANDOM_BITS)
-        return push(&self.frontier, block.first + interval, estimate, tie_break)
+        push(&self.frontier, entry_for(block.first + interval, estimate, tie_break))
+        return raise_out_of_memory() if self.frontier.out_of_memory else 0
 
     cdef int write_path(self, int32_t index, Path* path) except -1 nogil:
         path.arrival = self.nodes[index].arrival
-        reserve(<void**>&path.cells, &path.capacity, path.arrival + 1, sizeof(Cell))
+        reserve(&path.cells, &path.capacity, path.arrival + 1, sizeof(Cell))
         cdef Tick tick
         for tick in range(path.arrival, -1, -1):
             if tick < self.nodes[index].arrival:

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport UINT16_MAX, UINT32_MAX, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t
 
 from .distances cimport Distances, no_way
 from .graph cimport Cell, Unit
@@ -18,6 +18,6 @@ cdef class Tables(Distances):
 
 
 cdef inline int64_t look_up(const char* table, bint narrow, Cell cell) noexcept nogil:
-    """An entry with all its bits set stands for no way."""
+    """An entry is 1 more than the distance, or 0 if there is no way, as a flood's marks are."""
     cdef uint32_t entry = (<const uint16_t*>table)[cell] if narrow else (<uint32_t*>table)[cell]
-    return no_way() if entry == (UINT16_MAX if narrow else UINT32_MAX) else entry
+    return entry - 1 if entry else no_way()

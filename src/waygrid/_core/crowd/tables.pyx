@@ -1,15 +1,18 @@
 """Exact distances: for each unit a table of the whole map, from a search back from its goal."""
 
+from libc.math cimport INFINITY
+from libc.stdint cimport UINT16_MAX, UINT32_MAX
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from ..base.bits cimport has_bit
+from ..base.array cimport raise_out_of_memory
 from ..base.memory cimport try_resize, uninitialized
-from ..map.map cimport IRREGULAR, Map, legal_steps
+from ..frontier.frontier cimport Frontier, release_frontier
+from ..graph.breadth_first cimport Flood, Mark, flood_over, spread, visit
+from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
 from ..map.terrain cimport Terrain
-from .graph cimport NOBODY, Graph, Steps, list_steps, next_step, weight_of
-from .queue cimport Queue, pop, push
-from .support cimport raise_memory_error
+from ..map.view cimport View, plain_view
+from .graph cimport NOBODY, Graph, weigh
 
 
 def bytes_per_table(Terrain terrain not None, double scale):
@@ -70,77 +73,48 @@ cdef class Tables(Distances):
         if self.owners[slot] == unit:
             return table
         self.owners[slot] = NOBODY
-        memset(table, 0xFF, self.table_bytes)
+        memset(table, 0, self.table_bytes)
         if self.narrow:
-            breadth_first(&self.graph, self.goals[unit], <uint16_t*>table)
+            count_steps(plain_view(self.graph.map), self.goals[unit], <uint16_t*>table)
         elif not self.graph.scale:
-            breadth_first(&self.graph, self.goals[unit], <uint32_t*>table)
+            count_steps(plain_view(self.graph.map), self.goals[unit], <uint32_t*>table)
         else:
-            dijkstra(&self.graph, self.goals[unit], <uint32_t*>table)
+            add_up_weights(&self.graph, self.terrain.size, self.goals[unit], <uint32_t*>table)
         self.owners[slot] = unit
         return table
 
 
-ctypedef fused Distance:
-    uint16_t
-    uint32_t
-
-
-cdef int breadth_first(const Graph* graph, Cell goal, Distance* table) except -1 nogil:
-    cdef const Map* map = graph.map
-    cdef Cell* queue = <Cell*>try_resize(NULL, map.cost_range.open_count + 2, sizeof(Cell))
+cdef int count_steps(View view, Cell goal, Mark* table) except -1 nogil:
+    """Most of a first plan's time is spent here."""
+    cdef Py_ssize_t open_count = view.map.cost_range.open_count
+    cdef uint32_t* queue = <uint32_t*>try_resize(NULL, open_count + 2, sizeof(uint32_t))
     if queue == NULL:
-        raise_memory_error()
-    cdef Py_ssize_t head = 0, tail = 1
-    cdef Distance distance
-    cdef Steps steps
-    cdef unsigned legal
-    cdef Cell cell
-    cdef int d
-    queue[0], table[goal] = goal, 0
-    while head < tail:
-        cell, head = queue[head], head + 1
-        distance = table[cell] + 1
-        if map.neighborhoods[cell] & IRREGULAR:
-            list_steps(&steps, graph, cell, True)
-            while next_step(&steps):
-                tail = reach(table, queue, tail, steps.neighbor, distance)
-        else:
-            # Most of a first plan's time is spent here. An illegal step leads back to the cell,
-            # which changes nothing and needs no branch.
-            legal = legal_steps(map, map.neighborhoods[cell])
-            for d in range(map.rules.count):
-                tail = reach(table, queue, tail, cell + map.offset[d] * has_bit(legal, d), distance)
+        raise_out_of_memory()
+    cdef Flood flood = flood_over(view, True, queue)
+    visit(&flood, table, goal, 1)
+    spread(&flood, table, open_count)
     free(queue)
     return 0
 
 
-cdef inline Py_ssize_t reach(
-    Distance* table, Cell* queue, Py_ssize_t tail, Cell cell, Distance distance
-) noexcept nogil:
-    """Queue a cell if it is new, and return the queue's new tail."""
-    cdef Distance old = table[cell]
-    table[cell], queue[tail] = min(old, distance), cell
-    return tail + (distance < old)
-
-
-cdef int dijkstra(const Graph* graph, Cell goal, uint32_t* table) except -1 nogil:
-    cdef Queue queue = Queue(NULL, 0, 0)
-    cdef int64_t distance, through
-    cdef Steps steps
-    cdef uint32_t cell
-    cdef int64_t most = <int64_t>UINT32_MAX - 1  # a distance that would not fit stops here
-    table[goal] = 0
-    push(&queue, goal, 0, 0)
-    while queue.size:
-        cell, distance = pop(&queue)
-        if distance > table[cell]:
-            continue
-        list_steps(&steps, graph, cell, True)
-        while next_step(&steps):
-            through = min(distance + weight_of(&steps), most)
-            if through < table[steps.neighbor]:
-                table[steps.neighbor] = through
-                push(&queue, steps.neighbor, through, 0)
-    free(queue.heap)
-    return 0
+cdef int add_up_weights(
+    const Graph* graph, Py_ssize_t size, Cell goal, uint32_t* table
+) except -1 nogil:
+    """A distance that would not fit stops at the largest that does."""
+    cdef double* costs = <double*>try_resize(NULL, size, sizeof(double))
+    cdef Py_ssize_t cell
+    if costs == NULL:
+        raise_out_of_memory()
+    for cell in range(size):
+        costs[cell] = INFINITY
+    cdef Frontier frontier
+    memset(&frontier, 0, sizeof(Frontier))
+    cdef Dijkstra search = dijkstra_over(plain_view(graph.map), True, costs, &frontier)
+    search.weigh, search.context = weigh, graph
+    relax(&search, goal, 0)
+    while (cell := next_cell(&search)) >= 0:
+        table[cell] = <uint32_t>min(costs[cell] + 1, <double>UINT32_MAX)
+        expand(&search, cell)
+    free(costs)
+    release_frontier(&frontier)
+    return raise_out_of_memory() if frontier.out_of_memory else 0

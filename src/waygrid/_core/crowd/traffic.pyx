@@ -8,11 +8,12 @@ sends some of them another way. After a few plans the traffic has sorted itself 
     Multi-Agent Path Finding", 2024. Here they come from whole plans, and not from single routes.
 """
 
-from ..map.edges cimport LINK
+from ..map.edges cimport LINK, Edges, list_edges, next_edge
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
+from ..map.view cimport View, plain_view
 from .distances cimport check_cells
-from .graph cimport Cell, Graph, Steps, list_steps, next_step, toll_index
+from .graph cimport Cell, toll_index
 
 
 def count_traffic(
@@ -30,7 +31,7 @@ def count_traffic(
     for tick in range(len(plan)):
         check_cells(terrain, plan[tick])
     require_neighborhoods(terrain)
-    cdef Graph graph = Graph(&terrain.map, 0, NULL)
+    cdef View view = plain_view(&terrain.map)
     cdef Cell a, b
     with nogil:
         for unit in range(plan.shape[1]):
@@ -40,23 +41,23 @@ def count_traffic(
             for tick in range(arrival):
                 a, b = plan[tick, unit], plan[tick + 1, unit]
                 if a == b:
-                    count_steps_into(&graph, a, &waits[0])
+                    count_steps_into(view, a, &waits[0])
                 else:
-                    count_step(&graph, a, b, &along[0])
-                    count_step(&graph, b, a, &against[0])
+                    count_step(view, a, b, &along[0])
+                    count_step(view, b, a, &against[0])
 
 
-cdef inline void count_step(const Graph* graph, Cell a, Cell b, float* counts) noexcept nogil:
-    cdef Steps steps
-    list_steps(&steps, graph, a, False)
-    while next_step(&steps):
+cdef inline void count_step(View view, Cell a, Cell b, float* counts) noexcept nogil:
+    cdef Edges steps
+    list_edges(&steps, view, a, False)
+    while next_edge(&steps):
         if steps.neighbor == b and steps.direction != LINK:
             counts[toll_index(&steps)] += 1
 
 
-cdef inline void count_steps_into(const Graph* graph, Cell cell, float* counts) noexcept nogil:
-    cdef Steps steps
-    list_steps(&steps, graph, cell, True)
-    while next_step(&steps):
+cdef inline void count_steps_into(View view, Cell cell, float* counts) noexcept nogil:
+    cdef Edges steps
+    list_edges(&steps, view, cell, True)
+    while next_edge(&steps):
         if steps.direction != LINK:
             counts[toll_index(&steps)] += 1

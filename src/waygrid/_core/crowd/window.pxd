@@ -3,10 +3,10 @@
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
+from ..base.array cimport reserve
 from ..base.bits cimport prefetch
 from .distances cimport no_way
 from .graph cimport NOWHERE, Cell
-from .support cimport reserve
 
 cdef enum:
     OFF_ROUTE = -1
@@ -34,7 +34,7 @@ cdef inline int clear_window(Window* window, Py_ssize_t count) except -1 nogil:
     while 2 * size < 3 * count:
         size *= 2
     window.size = 0
-    reserve(<void**>&window.slots, &window.capacity, size, sizeof(Place))
+    reserve(&window.slots, &window.capacity, size, sizeof(Place))
     window.size = size
     for i in range(size):
         window.slots[i].cell = NOWHERE

@@ -65,7 +65,7 @@ cdef inline void visit(Flood* flood, Mark* marks, Py_ssize_t cell, uint32_t mark
     """Queue a cell if it is new. That is close to random, so in place of a branch the cell is
     always written, and is kept by moving the tail."""
     cdef Mark old = marks[cell]
-    marks[cell], flood.queue[flood.tail] = old | (mark & -<uint32_t>(old == 0)), cell
+    marks[cell], flood.queue[flood.tail] = (old if old else <Mark>mark), cell
     flood.tail += old == 0
 
 
