@@ -16,7 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._core.map import queries
-from ._core.search import monitor
+from ._core.map.editor import Editor
+from ._core.map.editor import Follower as Follower
+from ._core.search.monitor import PathMonitor as PathMonitor
 from ._core.search.query import ANY_HEADING
 from ._inputs.cell_sets import Goal, Indices, as_goals
 from ._inputs.cells import Cell, as_cell, cell_at, index_of, pairs_of
@@ -159,6 +161,11 @@ def costs_before(grid: Grid, edits: int) -> dict[int, float] | None:
     return grid._editor.costs_before(edits)
 
 
+def editor_of(grid: Grid) -> Editor:
+    """What a `Follower` or a `PathMonitor` reads the grid's edits from."""
+    return grid._editor
+
+
 def set_costs(grid: Grid, cells: Indices, costs: NDArray[np.float64]) -> None:
     """Write costs that are known to be valid."""
     grid._state.write_cells(cells, costs)
@@ -209,33 +216,9 @@ def cells_in_view(grid: Grid, cell: Cell, radius: float) -> Indices:
     return sensed_cells(terrain, index_of(cell, terrain), radius)
 
 
-class PathMonitor:
-    """Reads a grid's edits for those that matter to a route, in time that follows the edits."""
-
-    __slots__ = ("_monitor",)
-
-    def __init__(self, grid: Grid, route: Route, goal: Goal) -> None:
-        self._monitor = monitor.PathMonitor(
-            grid._editor, route.array, as_goals(goal, grid._editor.terrain)
-        )
-
-    def read_edits(self, grid: Grid, done: int, to_beat: float) -> tuple[bool, float, float]:
-        """Take in the edits since the last call, `done` steps along the route.
-
-        Returns whether a remaining step got dearer, then estimates of the most that one edit
-        could save, and that all could save together, for ways that may cost less than `to_beat`.
-        """
-        seen = self._monitor
-        seen.look(grid._editor, done, to_beat)
-        return seen.dearer, seen.best_saving, seen.total_saving
-
-    def clear_savings(self) -> None:
-        """A search has taken account of all edits so far."""
-        self._monitor.searched()
-
-    def cost_change(self, done: int) -> float:
-        """How much more the remaining steps cost than they did at first."""
-        return self._monitor.drift(done)
+def monitor_for(grid: Grid, route: Route, goal: Goal) -> PathMonitor:
+    """Begin to watch the grid's edits for those that matter to a route."""
+    return PathMonitor(grid._editor, route.array, as_goals(goal, grid._editor.terrain))
 
 
 def stop_places(route: Route) -> tuple[int, ...]:

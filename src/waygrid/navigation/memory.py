@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _grid_access
+from .._grid_access import Follower, editor_of
 from .._inputs.cell_sets import Indices
 from .._inputs.costs import WALL
 from ..grid import Grid
@@ -42,7 +43,7 @@ class Memory:
         self.discoveries = 0
         self.unknown_cost = unknown_cost
         self._tick = 1
-        self._whole_at: int | None = None  # the grid's edit count when all was last in view
+        self._whole_at: Follower | None = None  # when all was last in view
 
     def fits(self, grid: Grid) -> bool:
         """Whether the grid can be the same level: it has the same size, moves and heights."""
@@ -59,7 +60,7 @@ class Memory:
         world = self._world = snapshot.grid
         cells = snapshot._in_view
         if cells is None:
-            self.grid, self.seen_at, self._whole_at = world, None, _grid_access.edit_count(world)
+            self.grid, self.seen_at, self._whole_at = world, None, Follower(editor_of(world))
             return
         if self.seen_at is None:
             self.seen_at = self._begin_belief()
@@ -104,20 +105,20 @@ class Memory:
             self.seen_at[walls] = ticks
 
     def __getstate__(self) -> dict[str, Any]:
-        """The world is left out, as the next snapshot brings it."""
-        return {name: value for name, value in vars(self).items() if name != "_world"}
+        """The world is left out, as the next snapshot brings it. A follower cannot be saved, so
+        a number takes its place."""
+        state = {name: value for name, value in vars(self).items() if name != "_world"}
+        return state | {"_whole_at": self._whole_at and 0}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _world=state["grid"])
-        if self._whole_at is not None:  # an unpickled grid counts its edits anew
-            self._whole_at = _grid_access.edit_count(self.grid)
+        if self._whole_at is not None:
+            self._whole_at = Follower(editor_of(self.grid))
 
     def _begin_belief(self) -> NDArray[np.int32]:
         """Start a grid of our own, from the map as it was when all was last in view."""
         world = self.grid
-        before = (
-            None if self._whole_at is None else _grid_access.costs_before(world, self._whole_at)
-        )
+        before = self._whole_at.copy().catch_up(editor_of(world))[1] if self._whole_at else None
         if before is None:
             blank = np.broadcast_to(self.unknown_cost, (world.height, world.width))
             self.grid = _grid_access.on_same_ground(world, blank)  # heights need no exploring

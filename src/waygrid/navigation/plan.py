@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import Any, NamedTuple
 
 from .. import _grid_access
-from .._grid_access import PathMonitor
+from .._grid_access import PathMonitor, editor_of, monitor_for
 from .._inputs.cells import Cell
 from .._inputs.costs import WALL
 from ..grid import Grid
@@ -51,7 +51,7 @@ class Plan:
         self._may_end_elsewhere = (
             self.ends_short or question.exploring or not fixed_goal or "within" in question.options
         )
-        self.monitor: PathMonitor | None = PathMonitor(grid, route, question.goal)
+        self.monitor: PathMonitor | None = monitor_for(grid, route, question.goal)
         if "penalty" in question.options:
             self._ground_cost = grid.cost_of(self.cells)
         self._missed_an_edit = _grid_access.source_grid(route) is None
@@ -93,14 +93,14 @@ class Plan:
             return True, False, False
         left = self._running[-1] - self._running[self.done]
         if self.monitor is None:  # it was pickled, so anything may have changed since
-            self.monitor = PathMonitor(grid, self.route, self.question.goal)
+            self.monitor = monitor_for(grid, self.route, self.question.goal)
             if self._ground_cost is not None:
                 return grid.cost_of(self.cells) != self._ground_cost, True, True
             return grid.cost_of(self.cells[self.done :]) > left + self._rounding, True, True
         to_beat = math.inf if self._may_end_elsewhere else left * (1 - least_share)
-        dearer, best_saving, total_saving = self.monitor.read_edits(grid, self.done, to_beat)
+        dearer, one_saves, all_save = self.monitor.read_edits(editor_of(grid), self.done, to_beat)
         least_saving = 0 if self.ends_short else left * least_share
-        return dearer, best_saving > least_saving, total_saving > least_saving
+        return dearer, one_saves > least_saving, all_save > least_saving
 
     def is_beaten_by(self, question: Question, route: Route, least_share: float) -> bool:
         """Whether a new route has a better end, or saves `least_share` of what is left."""

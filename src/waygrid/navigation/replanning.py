@@ -8,7 +8,7 @@ not repeat a search that must fail again, and rechecks remembered walls ever les
 import math
 from typing import Any
 
-from .. import _grid_access
+from .._grid_access import Follower, editor_of
 from .._inputs.cells import Cell
 from ..route import Route
 from .memory import Memory
@@ -42,7 +42,7 @@ class ReplanningPolicy:
         self._search_debt = 0  # cells expanded in vain, which later ticks have yet to pay for
         # Where it changed plan by choice: the new plan's cost, and the moves made by then.
         self._switches: dict[Cell, tuple[float, int]] = {}
-        self._failed_on: object = None  # the grid, its edit count and the start of a failed search
+        self._failed_on: tuple[Cell, Follower] | None = None  # a failed search's start and map
         self._rechecked_at: int | None = None  # `Memory.discoveries` when walls were last forgotten
         self._ticks_waited, self._wait = 0, _FIRST_WAIT
 
@@ -83,7 +83,7 @@ class ReplanningPolicy:
         self._is_asked_to_look = True
 
     def __getstate__(self) -> dict[str, Any]:
-        """An unpickled grid counts its edits anew, so a failure cannot be matched to it."""
+        """A follower cannot be saved, so a failed search will be made once more."""
         return vars(self) | {"_failed_on": None}
 
     def _replan(self, planner: Planner, memory: Memory, here: Cell) -> Answer | None:
@@ -93,18 +93,19 @@ class ReplanningPolicy:
             self._ticks_waited, self._wait = 0, 2 * self._wait
             self.look_again()
         # A goal function may change its answers even though the map stays the same.
-        situation = _situation(memory, here)  # first, so that no other thread's edit is missed
-        if self._failed_on == situation and not callable(planner.goal):
+        editor, failed = editor_of(memory.grid), None if callable(planner.goal) else self._failed_on
+        if failed and failed[0] == here and failed[1].is_current(editor):
             return None
+        follower = Follower(editor)  # first, so that no other thread's edit is missed
         question, route = planner.search(memory, here)
         may_forget = memory.seen_at is not None and (self._rechecks_walls or self._is_asked_to_look)
         if _leads_nowhere(route) and may_forget and self._rechecked_at != memory.discoveries:
             self._rechecked_at, self._is_asked_to_look = memory.discoveries, False
             memory.forget_walls(helps=lambda: planner.search(memory, here)[1].steps > 0)
-            situation = _situation(memory, here)
+            follower = Follower(editor)
             question, route = planner.search(memory, here)
         is_final = _leads_nowhere(route) and route.cells in ([], [here])
-        self._failed_on = situation if is_final else None
+        self._failed_on = (here, follower) if is_final else None
         return question, route
 
     def _improve(
@@ -124,10 +125,6 @@ class ReplanningPolicy:
             return None
         self._switches[here] = route.cost, moves
         return question, route
-
-
-def _situation(memory: Memory, here: Cell) -> object:
-    return memory.grid, _grid_access.edit_count(memory.grid), here
 
 
 def _leads_nowhere(route: Route) -> bool:

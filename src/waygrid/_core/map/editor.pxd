@@ -1,7 +1,8 @@
+cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 
-from .journal cimport Journal
+from .journal cimport Change, Journal
 from .map cimport Box
 from .terrain cimport Terrain
 
@@ -34,9 +35,13 @@ cdef class Editor:
     cdef int announce_passage(self, Py_ssize_t cell, bint opens) except -1
 
 
+@cython.final
 cdef class Follower:
     cdef object identity
     cdef int64_t count  # of the journal's changes that it has read
+
+    cdef bint skip_if_lost(self, Editor editor) noexcept
+    cdef bint next_change(self, Editor editor, Change* change) noexcept
 
 
 cdef Box area_for(int left, int top, int x_step, int y_step, const double[:, :] costs) except *

@@ -6,6 +6,7 @@ test to its last write, so nobody waits on a lock or sees half an edit. It takes
 that it needs before its first write, and never checks for Ctrl-C, so it is whole or not made.
 """
 
+cimport cython
 from cpython.object cimport PyObject
 from libc.stdlib cimport free
 from libc.string cimport memcpy
@@ -146,9 +147,17 @@ cdef class Editor:
         return self.terrain.announce(&edit)
 
 
+@cython.final
 cdef class Follower:
     """A place in one grid's journal, for whoever keeps something up to date with its map. It holds
-    neither the grid nor a terrain, so it never makes an edit copy the map."""
+    neither the grid nor a terrain, so it never makes an edit copy the map.
+
+    It begins at the present of the editor that it is given, or else nowhere.
+    """
+
+    def __init__(self, Editor editor=None):
+        if editor is not None:
+            self.identity, self.count = editor.identity, editor.journal.count
 
     def is_current(self, Editor editor not None):
         """Whether the map is just as it was at the last `catch_up`."""
@@ -157,17 +166,41 @@ cdef class Follower:
     def catch_up(self, Editor editor not None):
         """Return the present terrain, and {cell: its cost at the last call} for each cell that was
         edited since. That is None if the caller has to start afresh: at first, for another grid,
-        or after an edit that the journal has forgotten or cannot list, such as a link."""
+        or after an edit that the journal has forgotten or cannot list, such as a link.
+
+        The two agree, whatever other threads do. Each edit is given only once, so a caller that
+        must survive Ctrl-C catches up with a `copy`, and keeps that when its work is done.
+        """
+        # Making a dict or a tuple may run the garbage collector, and with it another thread. So
+        # neither is made between taking the terrain and reading the last change.
+        cdef dict before = {}
         cdef Terrain terrain = editor.terrain
-        cdef int64_t count = editor.journal.count
-        before = editor.costs_before(self.count) if self.identity is editor.identity else None
-        self.identity, self.count = editor.identity, count
+        cdef Change change
+        if self.skip_if_lost(editor):
+            return terrain, None
+        while self.next_change(editor, &change):
+            before.setdefault(change.cell, change.old)
         return terrain, before
 
     def copy(self):
         cdef Follower twin = Follower()
         twin.identity, twin.count = self.identity, self.count
         return twin
+
+    cdef bint skip_if_lost(self, Editor editor) noexcept:
+        """If the changes since its place cannot be listed, move to the present and say so."""
+        if self.identity is editor.identity and reaches_back(&editor.journal, self.count):
+            return False
+        self.identity, self.count = editor.identity, editor.journal.count
+        return True
+
+    cdef bint next_change(self, Editor editor, Change* change) noexcept:
+        """Read one more change, if there is one. No edit may have come since `skip_if_lost`."""
+        if self.count == editor.journal.count:
+            return False
+        change[0] = editor.journal.changes[self.count % JOURNAL_LENGTH]
+        self.count += 1
+        return True
 
 
 cdef Box area_for(int left, int top, int x_step, int y_step, const double[:, :] costs) except *:

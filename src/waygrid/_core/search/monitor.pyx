@@ -2,15 +2,15 @@
 navigator knows when to plan again. Its time follows the number of edits, not the map's size."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t
 from libc.stdlib cimport free, llabs
 
 from ..base.memory cimport zeroed
 from ..heuristic.distance cimport distance_to
 from ..map.cell_set cimport CellSet, Cover, add_to_cover, clear_cover, widen
 from ..map.edges cimport cost_between
-from ..map.editor cimport Editor
-from ..map.journal cimport JOURNAL_LENGTH, Change, reaches_back
+from ..map.editor cimport Editor, Follower
+from ..map.journal cimport Change
 from ..map.lattice cimport Point, point_at
 from ..map.map cimport Box, Map, box_holds, on_map, position, wraps
 from ..map.step_cost cimport cost_over
@@ -21,12 +21,7 @@ cdef enum:
 
 
 cdef class PathMonitor:
-    """`path` is pairs of x and y. `goals` is where any better route would have to end.
-
-    After `look`, `dearer` says whether a step that remains has become dearer. `best_saving` and
-    `total_saving` say roughly what the edits could take off the route, one alone and all
-    together. They add up until `searched` is called.
-    """
+    """`path` is pairs of x and y. `goals` is where any better route would have to end."""
 
     cdef const int32_t[:, ::1] path
     cdef Py_ssize_t step_count
@@ -34,13 +29,9 @@ cdef class PathMonitor:
     cdef double* current  # and when it was last looked at
     cdef Box* boxes  # round each stretch, with room for the cells that its steps pass
     cdef Cover goals
-    cdef Editor editor
-    cdef int64_t edit_count
+    cdef Follower follower
     cdef dict costs_searched  # what the cells edited since the last search cost then
-
-    cdef readonly bint dearer
-    cdef readonly double best_saving
-    cdef readonly double total_saving
+    cdef double best_saving, total_saving
 
     def __cinit__(
         self, Editor editor not None, const int32_t[:, ::1] path not None, CellSet goals not None
@@ -51,11 +42,11 @@ cdef class PathMonitor:
         if len(path) < 1 or path.shape[1] != 2:
             raise ValueError("a path is pairs of x and y")
         self.path, self.step_count, self.goals = path, len(path) - 1, goals.cells.cover
-        self.editor, self.edit_count = editor, editor.journal.count
+        self.follower = Follower(editor)
         self.planned = <double*>zeroed(self.step_count, sizeof(double))
         self.current = <double*>zeroed(self.step_count, sizeof(double))
         self.boxes = <Box*>zeroed(self.step_count // STRETCH + 1, sizeof(Box))
-        self.searched()
+        self.clear_savings()
         for i in range(map.rules.count):
             reach = max(reach, llabs(map.rules.dx[i]) + llabs(map.rules.dy[i]))
         for i in range(self.step_count):
@@ -72,36 +63,37 @@ cdef class PathMonitor:
         free(self.current)
         free(self.boxes)
 
-    def searched(self):
+    def clear_savings(self):
         """Note that a search has taken account of all the edits so far."""
         self.best_saving = self.total_saving = 0
         self.costs_searched = {}
 
-    def look(self, Editor editor not None, Py_ssize_t done, double to_beat):
-        """Read the edits since the last look. `done` steps have been walked, and another way
-        is of interest only if it may cost less than `to_beat`."""
+    def read_edits(self, Editor editor not None, Py_ssize_t done, double to_beat):
+        """Take in the edits since the last call, `done` steps along the path.
+
+        Returns whether a step that remains has become dearer, and then roughly what one edit could
+        take off the route, and what all could together. The savings count only ways that may cost
+        less than `to_beat`, and add up until `clear_savings`.
+        """
         cdef const Map* map = &editor.terrain.map
         cdef Py_ssize_t i, x, y
         cdef Change change
-        cdef int64_t n
+        cdef bint dearer = False
         if not 0 <= done <= self.step_count:
             raise IndexError("no such step")
-        self.dearer = False
-        if editor is not self.editor or not reaches_back(&editor.journal, self.edit_count):
-            self.reprice(map, done, self.step_count)
+        if self.follower.skip_if_lost(editor):
+            dearer = self.reprice(map, done, self.step_count)
             self.best_saving = self.total_saving = INFINITY
-        else:
-            for n in range(self.edit_count, editor.journal.count):
-                change = editor.journal.changes[n % JOURNAL_LENGTH]
-                x, y = position(map, change.cell)
-                for i in range(done // STRETCH, (self.step_count + STRETCH - 1) // STRETCH):
-                    if box_holds(&self.boxes[i], x, y) or wraps(map):
-                        self.reprice(map, max(i * STRETCH, done), (i + 1) * STRETCH)
-                if self.least_cost_past(map, done, x, y) < to_beat:
-                    self.add_saving(change)
-        self.editor, self.edit_count = editor, editor.journal.count
+        while self.follower.next_change(editor, &change):
+            x, y = position(map, change.cell)
+            for i in range(done // STRETCH, (self.step_count + STRETCH - 1) // STRETCH):
+                if box_holds(&self.boxes[i], x, y) or wraps(map):
+                    dearer |= self.reprice(map, max(i * STRETCH, done), (i + 1) * STRETCH)
+            if self.least_cost_past(map, done, x, y) < to_beat:
+                self.add_saving(change)
+        return dearer, self.best_saving, self.total_saving
 
-    def drift(self, Py_ssize_t done):
+    def cost_change(self, Py_ssize_t done):
         """How much more the remaining steps cost than they did at first."""
         cdef double total = 0
         for i in range(max(done, 0), self.step_count):
@@ -115,13 +107,16 @@ cdef class PathMonitor:
             return INFINITY
         return cost_between(plain_view(map), a[1] * map.width + a[0], b[1] * map.width + b[0])
 
-    cdef void reprice(self, const Map* map, Py_ssize_t first, Py_ssize_t end) noexcept:
+    cdef bint reprice(self, const Map* map, Py_ssize_t first, Py_ssize_t end) noexcept:
+        """Returns whether any of these steps has become dearer."""
+        cdef bint dearer = False
         cdef double cost
         cdef Py_ssize_t i
         for i in range(first, min(end, self.step_count)):
             cost = self.cost_of_step(map, i)
-            self.dearer |= cost > self.current[i]
+            dearer |= cost > self.current[i]
             self.current[i] = cost
+        return dearer
 
     cdef double least_cost_past(
         self, const Map* map, Py_ssize_t done, Py_ssize_t x, Py_ssize_t y
