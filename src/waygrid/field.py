@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Never, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core.map.editor import Editor
+from ._core.map.editor import Editor, Follower
 from ._core.search.result import Ending, Result
 from ._core.search.tree import spread_owners
 from ._core.sweep.short_range import as_tuples
@@ -82,17 +82,16 @@ class Field(Pictured):
         request: FieldRequest,
         earlier: Field | None,
     ) -> None:
-        """Work out the field, by repairing an earlier one of the same grid if that is possible."""
-        edit_count = editor.edit_count  # first, so that no other thread's edit can be missed
+        """Work out the field, by repairing an earlier one if that is possible."""
+        follower = Follower(editor)  # first, so that no other thread's edit can be missed
         terrain, real_walls, self._request = editor.terrain, editor.real_walls, request
         query, self._seeds = query_for(terrain, request, real_walls)
         self._short_range = search_short_range(terrain, query)
         if self._short_range is None:
-            tree, workers = None, request.numbers.get("workers")
-            old = earlier and earlier._tree
+            old, tree = earlier and earlier._tree, None
             if earlier and isinstance(old, SweptTree) and self._seeds.match(earlier._seeds):
-                tree = old.updated(editor, edit_count, terrain, query)
-            self._tree = tree or grow_tree(terrain, query, workers, edit_count)
+                tree = old.updated(editor, terrain, query)
+            self._tree = tree or grow_tree(terrain, query, request.numbers.get("workers"), follower)
         self._size = terrain.width, terrain.height
         self._sources, self._inward = request.sources.cells, request.inward
         self._context, self._version = context, terrain.version
@@ -257,8 +256,8 @@ class Field(Pictured):
             )
         if not isinstance(request, FieldRequest):
             request = FieldRequest.from_stored(editor.terrain, request)
-        field, earlier = Field.__new__(Field), self if grid._context is self._context else None
-        field._solve(editor, grid._context, request, earlier)
+        field = Field.__new__(Field)
+        field._solve(editor, grid._context, request, self)
         return field
 
     def to_xarray(self) -> Any:

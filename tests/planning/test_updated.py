@@ -152,7 +152,7 @@ def test_an_old_field_does_not_keep_all_later_updates():
     for turn in range(1000):
         grid[20, 20] = 1 + turn % 2
         field = field.updated(grid)
-    assert sum(type(thing).__name__ == "Version" for thing in gc.get_objects()) < 200
+    assert sum(type(thing).__name__ == "Update" for thing in gc.get_objects()) < 200
     assert first[20, 21] == 41
     watched = weakref.ref(grid)
     del grid

@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map.cell_set import CellSet
-from .._core.map.editor import Editor
+from .._core.map.editor import Editor, Follower
 from .._core.map.move_tables import MoveTables
 from .._core.map.terrain import Terrain
 from .._core.search import tree as core
 from .._core.search.query import Query
 from .._core.search.result import Result
 from .._core.search.run import Run
+from .._core.sweep.repair import RepairableCosts
 from .._core.sweep.short_range import search_if_short
 from .._core.sweep.store import CostStore
 from .._core.sweep.sweep import Sweep
@@ -29,7 +30,7 @@ from .._inputs.cell_sets import NO_CELLS, Indices
 from ..route import STATUSES, Status
 from . import sweeps
 from .algorithms import choose_for_field
-from .versions import SharedCosts, Store
+from .versions import Store, Version
 
 Slots: TypeAlias = NDArray[np.int32] | NDArray[np.int64]
 # Its cells as uint32 with the cheapest first, and then the arguments of `listed_tree`.
@@ -90,39 +91,32 @@ class SweptTree:
 
     nodes = None
 
-    def __init__(self, shared: SharedCosts, ending: Status | None) -> None:
-        self._shared, self._ending, self.expanded = shared, ending, shared.reached
+    def __init__(self, version: Version, ending: Status | None) -> None:
+        self._version, self._ending, self.expanded = version, ending, version.reached
 
     @property
     def costs(self) -> NDArray[np.float64]:
-        return self._shared.costs()
+        return self._version.costs()
 
     @property
     def ending(self) -> Status:
         if self._ending is None:  # a repair cannot tell if the limit still cuts anything off
-            self._ending = grow_tree(self._shared.terrain(), self._shared.query).ending
+            self._ending = grow_tree(self._version.terrain(), self._version.query).ending
         return self._ending
-
-    @property
-    def _implicit(self) -> ImplicitTree:
-        return self._shared.implicit()
 
     @cached_property
     def parents(self) -> NDArray[np.int32]:
         parents = np.empty(len(self.costs), np.int32)
-        self._implicit.read_parents(None, parents, False)
+        self._version.implicit().read_parents(None, parents, False)
         return parents
 
-    def updated(
-        self, editor: Editor, edit_count: int, terrain: Terrain, query: Query
-    ) -> "SweptTree | None":
-        """Return the tree for the same query on a later terrain of the same editor, or None if
-        that has to be grown anew."""
+    def updated(self, editor: Editor, terrain: Terrain, query: Query) -> "SweptTree | None":
+        """Return the tree for the same query on the editor's terrain, or None if that has to be
+        grown anew."""
         if choose_for_field(terrain, query) != "sweep":
             return None
-        shared = self._shared.updated(editor, edit_count, terrain, query)
-        ending = Status.UNREACHABLE if query.max_cost == np.inf else None
-        return None if shared is None else SweptTree(shared, ending)
+        version = self._version.updated(editor, terrain, query)
+        return version and SweptTree(version, _UNREACHABLE if query.max_cost == np.inf else None)
 
     def slot(self, node: int) -> int:
         return node if self.costs[node] < np.inf else -1
@@ -137,7 +131,7 @@ class SweptTree:
         if "parents" in vars(self):
             return self.parents[slots]
         parents = np.empty(len(slots), np.int32)
-        self._implicit.read_parents(slots.astype(np.uint32), parents, False)
+        self._version.implicit().read_parents(slots.astype(np.uint32), parents, False)
         return parents
 
     def reached(self) -> NDArray[np.int64]:
@@ -146,11 +140,11 @@ class SweptTree:
     def path(
         self, slot: int, tables: MoveTables, size: tuple[int, int], to_root: bool, version: int
     ) -> Result:
-        return self._implicit.path(slot, self.expanded, version)
+        return self._version.implicit().path(slot, self.expanded, version)
 
     def explicit(self) -> Tree:
         parents = np.empty(len(self.costs), np.int32)
-        ways = np.frombuffer(self._implicit.read_parents(None, parents, True), np.uint8)
+        ways = np.frombuffer(self._version.implicit().read_parents(None, parents, True), np.uint8)
         return Tree(None, self.costs, parents, self.ending, self.expanded, ways)
 
 
@@ -165,10 +159,10 @@ def field_query(terrain: Terrain, sources: int | Indices, inward: bool = False) 
 
 
 def grow_tree(
-    terrain: Terrain, query: Query, workers: int | None = 1, edit_count: int = 0
+    terrain: Terrain, query: Query, workers: int | None = 1, follower: Follower | None = None
 ) -> AnyTree:
     """Search from a `field_query` to its end. With `turn_cost`, the nodes are not cells: see
-    `cells_reached`. A tree that is to be updated needs the `edit_count` of its terrain."""
+    `cells_reached`. A tree that is to be updated needs a follower from before its terrain."""
     engine = choose_for_field(terrain, query)
     if engine == "tree":
         return _read_tree(terrain, *_run_loop(terrain, query, engine))
@@ -177,8 +171,8 @@ def grow_tree(
         store.take_over_from(*_run_loop(terrain, query, "field"))
     ending = _LIMIT if store.apply_limit() else _UNREACHABLE
     if store.reached >= _SMALL * terrain.size:
-        kept = Store(terrain, store.keep_costs(), store.reached, edit_count)
-        return SweptTree(SharedCosts(kept, query), ending)
+        field = RepairableCosts(terrain, store.keep_costs(), store.reached)
+        return SweptTree(Version(Store(field, follower or Follower()), query), ending)
     return listed_tree(ImplicitTree(terrain, query, store).listed(store.reached_cells()), ending)
 
 

@@ -11,29 +11,31 @@ Both compare sums exactly, so the result has the very bits that a new sweep woul
 
 cimport cython
 from cpython.object cimport PyObject
-from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.math cimport INFINITY, fabs
-from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..base.array cimport raise_out_of_memory
+from ..base.memory cimport uninitialized
 from ..frontier.frontier cimport QUEUE, Frontier, clear, is_empty, peek, pop, push, release_frontier
 from ..frontier.heap cimport entry_for, node_of
 from ..graph.dijkstra cimport Dijkstra, Log, dijkstra_over, expand, next_cell, overwrite, relax
-from ..map.cell_set cimport Cells, position_in
+from ..map.cell_set cimport Cells, CellSet, is_listed, position_in
 from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candidate, next_edge
-from ..map.editor cimport is_shared
+from ..map.editor cimport Editor, is_shared
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, leads_on
 from ..relax.rounding cimport with_allowance
-from ..search.query cimport Query
+from ..search.query cimport Query, Starts, starting_cost
 from .store cimport CostArray
 from .tight cimport TIGHT_TOLERANCE
 
 cdef enum:
+    # A repair that writes more than one cost for this many cells is slower than a new field.
+    CELLS_PER_WRITE = 8
+    LEAST_WRITES = 256  # on any map, so few take less time than to set up a new field
     # A repair does without the table of neighbourhoods, which takes time for the whole map, until
     # it has written one cost for this many of the map's cells.
     CELLS_PER_WRITE_WITHOUT_TABLE = 1024
@@ -41,38 +43,93 @@ cdef enum:
 
 @cython.final
 cdef class UndoLog:
-    """The costs that one repair has overwritten, in order."""
+    """What one repair has overwritten. A new log is empty, and undoes nothing."""
 
-    cdef Log log
-    cdef Py_ssize_t size  # of the map
+    cdef dict ground  # the map's costs, by cell
+    cdef Log costs  # the field's, in order
+    cdef Py_ssize_t gained  # how many more cells had a cost afterwards
+
+    def __cinit__(self):
+        self.ground = {}
 
     def __dealloc__(self):
-        free(self.log.entries)
+        free(self.costs.entries)
 
-    @property
-    def count(self):
-        return self.log.count
+    def __len__(self):
+        return len(self.ground) + self.costs.count
 
 
 @cython.final
-cdef class CostEditor:
-    """Holds a field's costs, and changes them by copy on write, as map/editor.pyx does a map:
-    whoever else holds the array never sees it change."""
+cdef class RepairableCosts:
+    """A field's costs, with the map that they are for. `reached` cells have a cost.
 
+    Both are changed by copy on write, as in map/editor.pyx: whoever else holds the array or the
+    terrain never sees it change. Only one thread at a time may call the methods.
+    """
+
+    cdef Editor editor
     cdef readonly CostArray array
+    cdef readonly Py_ssize_t reached
+    cdef Sources sources  # None until the first repair
 
-    def __cinit__(self, CostArray array not None):
-        self.array = array
+    def __cinit__(self, Terrain terrain not None, CostArray array not None, Py_ssize_t reached):
+        if array.size != terrain.size:
+            raise ValueError("each cell needs a cost")
+        self.editor, self.array, self.reached = Editor(terrain), array, reached
 
-    def undo(self, UndoLog repair not None):
-        """Take back a repair. Any later ones must have been taken back."""
-        cdef const Log* log = &repair.log
-        cdef Py_ssize_t i
-        if log.count and repair.size != self.array.size:
-            raise ValueError("the log belongs to a map of another size")
+    @property
+    def terrain(self):
+        return self.editor.terrain
+
+    def copy(self):
+        """It takes no time: the two share their memory until one of them is changed."""
+        cdef RepairableCosts twin = RepairableCosts(self.editor.terrain, self.array, self.reached)
+        twin.sources = self.sources
+        return twin
+
+    def repair(self, Terrain later not None, edited, Query query not None, UndoLog log not None):
+        """Copy the edited cells from a later map, mend the costs, and fill in an empty log.
+
+        Returns False if a new field would be quicker. Then, or if it raises, nothing has changed.
+        The query is that of the field, and the map's rule must be one that sweeps take.
+        """
+        cdef bint is_done = False
+        if len(log):
+            raise ValueError("the log is in use")
+        if self.sources is None:
+            self.sources = Sources(self.editor.terrain, query)
         self.prepare_to_write()
-        for i in reversed(range(log.count)):
-            self.array.costs[log.entries[i].cell] = log.entries[i].cost
+        try:
+            for cell in edited:
+                old, new = self.editor.terrain.cost_at(cell), later.cost_at(cell)
+                if new != old:
+                    log.ground[cell] = old
+                    self.set_ground(cell, new)
+            is_done = Repair(self.editor.terrain, query, self.sources, self.array, log).run()
+            self.reached += log.gained
+        finally:
+            if not is_done:
+                self.undo(log)
+                log.ground.clear()
+                log.costs.count = 0
+        return is_done
+
+    def undo(self, UndoLog log not None):
+        """Take back a repair of these costs, or of their original. Later ones must go first."""
+        cdef Py_ssize_t i
+        if log.costs.count:
+            self.prepare_to_write()
+        for i in reversed(range(log.costs.count)):
+            self.editor.terrain.check(log.costs.entries[i].cell)
+            self.array.costs[log.costs.entries[i].cell] = log.costs.entries[i].cost
+        for cell, cost in log.ground.items():
+            self.set_ground(cell, cost)
+        self.reached -= log.gained
+
+    cdef int set_ground(self, Py_ssize_t cell, double cost) except -1:
+        cdef Py_ssize_t width = self.editor.terrain.map.width
+        self.editor.set_cell(cell % width, cell // width, cost)
+        return 0
 
     cdef int prepare_to_write(self) except -1:
         cdef CostArray twin
@@ -84,80 +141,71 @@ cdef class CostEditor:
 
 
 @cython.final
+@cython.internal
 cdef class Sources:
-    """A field's sources in rising order, with their starting costs or None. Where a cell is
-    repeated, its least cost must come first."""
+    """A query's starts, in a form in which the starting cost of a cell can be looked up."""
 
-    cdef const uint32_t[::1] sorted
-    cdef const double[::1] costs
-    cdef Cells cells
-    cdef double least  # or 0, if that is less
-    cdef double largest  # in size
+    cdef CellSet cells
+    cdef double* costs  # in the order of the set
+    cdef double least, largest  # as in `Starts`
 
-    def __cinit__(self, const uint32_t[::1] cells not None, const double[::1] costs):
-        cdef Py_ssize_t i
-        if costs is not None and len(costs) != len(cells):
-            raise ValueError("each source needs a cost")
-        self.sorted, self.costs = cells, costs
-        self.cells.sorted, self.cells.count = <uint32_t*>&cells[0], len(cells)
-        for i in range(0 if costs is None else len(costs)):
-            self.least, self.largest = min(self.least, costs[i]), max(self.largest, fabs(costs[i]))
+    def __cinit__(self, Terrain terrain not None, Query query not None):
+        cdef Starts starts
+        cdef Py_ssize_t i, at
+        query.read_starts(terrain, &starts)
+        self.least, self.largest = starts.least, starts.largest
+        self.cells = CellSet(terrain, query.start)
+        self.costs = <double*>uninitialized(starts.count, sizeof(double))
+        for i in range(starts.count):
+            self.costs[i] = INFINITY
+        cdef const Cells* cells = &self.cells.cells
+        for i in range(starts.count):
+            at = i  # a mask or an array gives them in order
+            if at >= cells.count or cells.sorted[at] != starts.cells[i]:
+                at = position_in(cells, starts.cells[i])
+            self.costs[at] = min(self.costs[at], starting_cost(&starts, i))
+
+    def __dealloc__(self):
+        free(self.costs)
 
     cdef inline double cost_at(self, Py_ssize_t cell) noexcept:
-        cdef Py_ssize_t at = position_in(&self.cells, cell)
-        if at == self.cells.count or self.cells.sorted[at] != cell:
-            return INFINITY
-        return 0 if self.costs is None else self.costs[at] + 0.0
+        cdef const Cells* cells = &self.cells.cells
+        return self.costs[position_in(cells, cell)] if is_listed(cells, cell) else INFINITY
 
 
 @cython.final
+@cython.internal
 cdef class Repair:
-    """One repair. `terrain` is the map after the edit, and its rule must be one that sweeps take.
-
-    `gained` is how many more cells have a cost afterwards, which may be a negative number.
-    """
+    """The two passes. `terrain` is the map after the edit, and the log has the edited cells."""
 
     cdef Terrain terrain
-    cdef Query query
     cdef Sources sources
     cdef UndoLog undo
     cdef Dijkstra search
     cdef Frontier suspects  # a queue of the cells whose support has to be checked
     cdef Frontier frontier
-    cdef readonly Py_ssize_t gained
 
     def __cinit__(
-        self,
-        Terrain terrain not None,
-        Query query not None,
-        Sources sources not None,
-        UndoLog log not None,
+        self, Terrain terrain, Query query, Sources sources, CostArray array, UndoLog log
     ):
         query.check_fits(terrain)
-        if log.count:
-            raise ValueError("the log is in use")
-        self.terrain, self.query, self.sources, self.undo = terrain, query, sources, log
+        self.terrain, self.sources, self.undo = terrain, sources, log
         self.search = dijkstra_over(
-            view_through(&terrain.map, query.overlay), query.backward, NULL, &self.frontier
+            view_through(&terrain.map, query.overlay), query.backward, array.costs, &self.frontier
         )
         self.search.max_cost, self.search.least = with_allowance(query.max_cost), sources.least
-        self.search.log, log.size = &log.log, terrain.size
+        self.search.log = &log.costs
         clear(&self.suspects, QUEUE)
 
     def __dealloc__(self):
         release_frontier(&self.suspects)
         release_frontier(&self.frontier)
 
-    def run(self, CostEditor editor not None, changed, Py_ssize_t most_writes):
-        """Repair the costs for a change at these cells. Returns False, with the costs half done,
-        if that would take more than so many writes."""
+    cdef bint run(self) except -1:
+        """Returns False, with the costs half done, if it would take too many writes."""
+        cdef Py_ssize_t most_writes = max(self.terrain.size // CELLS_PER_WRITE, LEAST_WRITES)
         cdef Py_ssize_t cell, i
-        if editor.array.size != self.terrain.size:
-            raise ValueError("each cell needs a cost")
-        editor.prepare_to_write()
-        self.search.costs = editor.array.costs
-        for cell in changed:
-            self.terrain.check(cell)
+        for cell in self.undo.ground:
             self.suspect_all_round(cell)
         cdef Py_ssize_t beside_edit = self.suspects.end
 
@@ -177,8 +225,9 @@ cdef class Repair:
             if not self.may_write(most_writes):
                 return False
             expand(&self.search, cell)
+        self.may_write(most_writes)  # in case memory ran out at the very end
         self.apply_limit(erased)
-        return self.may_write(PY_SSIZE_T_MAX)
+        return True
 
     cdef int may_write(self, Py_ssize_t most_writes) except -1:
         cdef Py_ssize_t written = self.search.log.count
@@ -236,11 +285,11 @@ cdef class Repair:
         """Drop the costs that are above `max_cost`, and count the cells that were gained. The
         log's first entries are those that were erased."""
         cdef Py_ssize_t i, cell
-        self.gained = -erased
+        self.undo.gained = -erased
         for i in range(erased, self.search.log.count):
             if self.search.log.entries[i].cost == INFINITY:  # once for each cell that had no cost
                 cell = self.search.log.entries[i].cell
                 if self.search.costs[cell] > self.search.max_cost:
                     self.search.costs[cell] = INFINITY
                 else:
-                    self.gained += 1
+                    self.undo.gained += 1
