@@ -7,7 +7,7 @@ reach. So a live grid is kept exact by running the very same rule on that small 
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Protocol
@@ -20,7 +20,10 @@ from .draft import Draft, Passages
 from .parts import GridParts
 from .passages import Pair
 from .real_walls import RealWalls
-from .windows import Box, Span, Window, bounding_box
+from .windows import Box, Span, Window, bounding_box, box_at, clusters
+
+# Changes that are this many cells apart are quicker to pass on singly than in one box.
+_FAR_APART = 64
 
 
 class Rule(Protocol):
@@ -57,6 +60,33 @@ def derived(parts: GridParts, rule: Rule) -> GridParts:
     return parts._replace(costs=costs, blocks=blocks, real_walls=RealWalls(too_tight, real_blocks))
 
 
+def pass_on(draft: Draft, passage_ends: Iterable[Cell]) -> None:
+    """Draft what an edit of a map does to all the live maps that follow it."""
+    changed = [box_at(x, y, 1, 1) for x, y in passage_ends]
+    for box, mask in draft.written:
+        if mask.size == 1:
+            changed.append(box)
+        else:  # windows reach twice as far as their rule on each side, and should not overlap
+            changed += clusters(mask, box, _FAR_APART + 4 * _longest_reach(draft))
+    # A map that has real walls keeps the real blocks of the one that it was made from.
+    _pass_down(draft, changed, draft.blocks if draft.editor.real_walls is None else {})
+
+
+def _longest_reach(draft: Draft) -> int:
+    return max((max(*rule.reach, _longest_reach(it)) for it, rule in draft.followers), default=0)
+
+
+def _pass_down(source: Draft, changed: list[Box], real_blocks: dict[tuple[int, int], bool]) -> None:
+    for target, rule in source.followers:
+        further = []
+        for box in changed:
+            further += follow(source, target, rule, box)
+        if target.editor.real_walls is not None:
+            for pair, is_present in real_blocks.items():
+                target.pending.set_real_block(pair, is_present)
+        _pass_down(target, further, real_blocks)
+
+
 def follow(source: Draft, target: Draft, rule: Rule, edited: Box) -> list[Box]:
     """Draft what an edit of `source` in one box does to `target`. Returns the boxes that change."""
     terrain = target.terrain
@@ -74,7 +104,9 @@ def follow(source: Draft, target: Draft, rule: Rule, edited: Box) -> list[Box]:
         else:
             leaving.add((a, b))
     before = window.read(source.costs)
-    costs, blocks = rule.apply(before, inside, _wrapping(moves, window.wrap), window.rows)
+    if moves.wrap:
+        moves = _wrapping(moves, window.wrap)
+    costs, blocks = rule.apply(before, inside, moves, window.rows)
 
     changed = []
     for box in affected.boxes():
@@ -85,7 +117,7 @@ def follow(source: Draft, target: Draft, rule: Rule, edited: Box) -> list[Box]:
             if source.editor.real_walls is not None:
                 too_tight |= source.too_tight(box)
             differs = differs | target.set_too_tight(box, too_tight)
-        if target.is_followed and (to_pass_on := bounding_box(differs, box)):
+        if target.followers and (to_pass_on := bounding_box(differs, box)):
             changed.append(to_pass_on)
     if not has_passages:
         return changed

@@ -6,6 +6,8 @@ will once it is edited. Nothing is written until every draft is ready (_core/map
 A draft keeps no terrain and no real walls, or the edit would have to copy them.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
@@ -14,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map import queries
-from .._core.map.commit import PendingEdit
+from .._core.map.commit import PendingEdit, commit
 from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs.costs import WALL, Costs
@@ -35,14 +37,14 @@ class Draft:
     Each cell and passage is set to its final value, so changes that overlap must agree.
 
     Attributes:
-        is_followed: Whether the map has live grids. Only then can the draft be read.
-        pending: What `commit` takes.
+        followers: The draft and the `Rule` of each live map. Without any, this one cannot be read.
+        pending: The changes, as they will be written.
         written: Each box whose costs have been set, with a mask of the cells there that change.
         blocks: Whether each block that has been set is now present.
     """
 
-    def __init__(self, editor: Editor, is_followed: bool) -> None:
-        self.editor, self.is_followed, self.pending = editor, is_followed, PendingEdit(editor)
+    def __init__(self, editor: Editor, followers: list[tuple[Draft, Any]]) -> None:
+        self.editor, self.followers, self.pending = editor, followers, PendingEdit(editor)
         self.written: list[tuple[Box, Mask]] = []
         self.blocks: dict[tuple[int, int], bool] = {}
         self._costs, self._too_tight = _Patches(), _Patches()
@@ -73,7 +75,7 @@ class Draft:
         if (part := bounding_box(differs, box)) is not None:
             values = costs if part == box else costs[relative(part, box)]
             self.pending.set_costs(part[1].start, part[0].start, values)
-            if self.is_followed:
+            if self.followers:
                 self._costs.add(part, values)
                 self.written.append((box, differs))
         return differs
@@ -81,9 +83,9 @@ class Draft:
     def set_too_tight(self, box: Box, too_tight: Mask) -> Mask:
         """Returns a mask of the cells that change."""
         differs: Mask = self._whole_too_tight()[box] != too_tight
-        if differs.any():
+        if np.count_nonzero(differs):
             self.pending.set_too_tight(box[1].start, box[0].start, too_tight)
-            if self.is_followed:
+            if self.followers:
                 self._too_tight.add(box, too_tight)
         return differs
 
@@ -96,6 +98,13 @@ class Draft:
             self._passages.setdefault((is_link, (y // _TILE, x // _TILE)), {})[pair] = cost
             if not is_link:
                 self.blocks[pair] = cost is not None
+
+    def commit(self) -> None:
+        """Make the edit, and those of all the followers, in one step."""
+        drafts = [self]
+        for draft in drafts:  # the list grows
+            drafts += [follower for follower, _ in draft.followers]
+        commit([draft.pending for draft in drafts])
 
     def costs(self, box: Box) -> Costs:
         """A new array of the costs in a box, as they will be."""

@@ -2,8 +2,8 @@
 
 A live grid's state *follows* another's: it is derived from it by a rule (derivation.py), and each
 edit is passed on to it before the edit returns. So a live grid is an ordinary map to every search,
-and to the navigators that read its journal. A follower keeps its source alive, but not the other
-way round, so a live grid that is dropped costs nothing more.
+and to whatever follows its edits in turn. A live grid keeps its source alive, but not the other
+way round, so one that is dropped costs nothing more.
 
 An edit is first drafted for the map and for all that follow it (draft.py), and then made in one
 step. So after Ctrl-C, and to another thread, it has reached all of them or none.
@@ -16,29 +16,26 @@ from __future__ import annotations
 import weakref
 from _thread import RLock  # `threading` would add to the time that `import waygrid` takes
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.map.commit import PendingEdit, commit
 from .._core.map.editor import Editor
-from .._inputs.cells import CellLike, as_cell
+from .._inputs.cells import Cell, CellLike, as_cell
 from .._inputs.costs import Costs
 from ..errors import WaygridError
 from . import editing, passages
-from .draft import Draft
-from .windows import Box, box_at, clusters
 
 if TYPE_CHECKING:
     from .derivation import Rule
+    from .draft import Draft
     from .occupancy import Reading
     from .real_walls import RealWalls
+    from .windows import Box
 
 Mask = NDArray[np.bool_]
-
-# Changes that are this many cells apart are quicker to pass on singly than in one box.
-_FAR_APART = 64
 
 
 class Recipe(NamedTuple):
@@ -51,17 +48,6 @@ class Recipe(NamedTuple):
 
 class MapState:
     """A map's editor, what it knows of its walls, and the live maps that follow it."""
-
-    __slots__ = (
-        "__weakref__",
-        "_source",
-        "_unknown",
-        "editor",
-        "followers",
-        "lock",
-        "occupancy",
-        "recipe",
-    )
 
     def __init__(
         self,
@@ -96,29 +82,30 @@ class MapState:
         """Keep `follower` up to date. The lock must have been held since it was derived."""
         follower._source, follower._unknown = self, None
         follower.lock, follower.recipe = self.lock, recipe
-        self._drop_dead_followers()
+        self._live_maps()  # which drops the dead
         self.followers.append((weakref.ref(follower), rule))
 
     def rules(self) -> Iterator[Rule]:
         """The rules of all the live maps that an edit would reach."""
-        for reference, rule in self.followers:
-            if (follower := reference()) is not None:
-                yield rule
-                yield from follower.rules()
+        for follower, rule in self._live_maps():
+            yield rule
+            yield from follower.rules()
 
     def check_editable(self) -> None:
         if self._source is not None:
-            raise self._refusal()
+            raise WaygridError(
+                "a live grid follows the map that it was made from, and takes no edits of its own: "
+                "edit that map, or a copy() of this grid"
+            )
 
     def write(self, key: Any, value: Any) -> None:
         """`grid[key] = value`. A cell that is written is no longer unknown."""
         with self.lock:
-            if self._source is not None:
-                raise self._refusal()
             unknown = None if self._unknown is None else self._unknown_after_writing(key)
-            if not self.followers and unknown is None:
+            if not self.followers and unknown is None and self._source is None:
                 editing.write(self.editor, key, value)
                 return
+            self.check_editable()
             draft = self._draft()
             editing.write(draft, key, value)
             if unknown is not None:
@@ -159,9 +146,8 @@ class MapState:
 
     def edit_passage(self, edit: Callable[..., None], a: CellLike, b: CellLike, *more: Any) -> None:
         """Call one of the functions of passages.py, to add or remove a link or a block."""
+        self.check_editable()
         with self.lock:
-            if self._source is not None:
-                raise self._refusal()
             if not self.followers:
                 edit(self.editor, a, b, *more)
                 return
@@ -170,7 +156,7 @@ class MapState:
                     rule.check_blocks()
             draft, ends = self._draft(), [as_cell(end, self.editor.terrain) for end in (a, b)]
             edit(draft, *ends, *more)
-            self._commit(draft, [box_at(x, y, 1, 1) for x, y in ends])
+            self._commit(draft, ends)
 
     def _unknown_after_writing(self, key: Any) -> tuple[Box, Mask] | None:
         """A box of the mask of unknown space, as it will be; or None if it stays as it is."""
@@ -182,50 +168,35 @@ class MapState:
         unknown[selected] = False
         return box, unknown
 
+    def _live_maps(self) -> list[tuple[MapState, Rule]]:
+        """Those that follow this map directly. The ones that have been dropped are forgotten."""
+        alive = [(state, rule) for ref, rule in self.followers if (state := ref()) is not None]
+        if len(alive) < len(self.followers):
+            self.followers = [(weakref.ref(state), rule) for state, rule in alive]
+        return alive
+
     def _draft(self) -> Draft:
-        self._drop_dead_followers()
-        return Draft(self.editor, bool(self.followers))
+        """Begin an edit of this map, and of all that follow it."""
+        followers = [(state._draft(), rule) for state, rule in self._live_maps()]
+        return _draft_class()(self.editor, followers)
 
     def _draft_unknown(self, draft: Draft, box: Box, unknown: Mask) -> None:
         if self._unknown is None:
             self._unknown = np.zeros(editing.costs_of(self.editor.terrain).shape, np.bool_)
         draft.pending.set_unknown(self._unknown, box[1].start, box[0].start, unknown)
 
-    def _commit(self, draft: Draft, passage_ends: Iterable[Box] = ()) -> None:
+    def _commit(self, draft: Draft, passage_ends: Iterable[Cell] = ()) -> None:
         """Make a drafted edit of this map, together with those of all that follow it."""
-        edits = [draft.pending]
-        if draft.is_followed:
-            # Windows reach twice as far as their rule on each side, and should not overlap.
-            gap = _FAR_APART + 4 * max((max(rule.reach) for rule in self.rules()), default=0)
-            changed = [part for box, mask in draft.written for part in clusters(mask, box, gap)]
-            # A map that has real walls keeps the real blocks of the one that it was made from.
-            real_blocks = draft.blocks if self.editor.real_walls is None else {}
-            edits += self._draft_followers(draft, [*changed, *passage_ends], real_blocks)
-        commit(edits)
+        if draft.followers:
+            from .derivation import pass_on
 
-    def _draft_followers(
-        self, source: Draft, changed: list[Box], real_blocks: dict[tuple[int, int], bool]
-    ) -> list[PendingEdit]:
-        from .derivation import follow
+            pass_on(draft, passage_ends)
+        draft.commit()
 
-        edits = []
-        for reference, rule in self.followers:
-            if (follower := reference()) is not None:
-                draft = follower._draft()
-                further = [part for box in changed for part in follow(source, draft, rule, box)]
-                if follower.editor.real_walls is not None:
-                    for pair, is_present in real_blocks.items():
-                        draft.pending.set_real_block(pair, is_present)
-                edits.append(draft.pending)
-                if draft.is_followed:
-                    edits += follower._draft_followers(draft, further, real_blocks)
-        return edits
 
-    def _drop_dead_followers(self) -> None:
-        self.followers = [entry for entry in self.followers if entry[0]() is not None]
+@cache
+def _draft_class() -> type[Draft]:
+    """Import it on first use, as most programs have no live grid."""
+    from .draft import Draft
 
-    def _refusal(self) -> WaygridError:
-        return WaygridError(
-            "a live grid follows the map that it was made from, and takes no edits of its own: "
-            "edit that map, or a copy() of this grid"
-        )
+    return Draft

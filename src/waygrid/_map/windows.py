@@ -6,7 +6,7 @@ an axis that wraps it may start below 0 or end past the map, and is then read mo
 
 from collections.abc import Callable, Iterator
 from itertools import product
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,21 +17,14 @@ from .._inputs.cells import Cell
 Box = tuple[slice, slice]  # rows and columns, as an index into a `[y, x]` array
 
 
-class Span(NamedTuple):
+class Span:
     """Consecutive columns, or rows, of a map that has `size` of them."""
 
-    start: int
-    stop: int
-    size: int
-    wraps: bool
+    __slots__ = ("length", "size", "start", "stop", "wraps")
 
-    @property
-    def length(self) -> int:
-        return self.stop - self.start
-
-    @property
-    def is_whole(self) -> bool:
-        return self.length == self.size
+    def __init__(self, start: int, stop: int, size: int, wraps: bool) -> None:
+        self.start, self.stop, self.length = start, stop, stop - start
+        self.size, self.wraps = size, wraps
 
     def grown(self, reach: int) -> "Span":
         """Add at least `reach` at each end. The start is even, so shifted rows keep their side."""
@@ -65,9 +58,11 @@ class Span(NamedTuple):
         return slice(first, first + piece.stop - piece.start)
 
 
-class Window(NamedTuple):
-    rows: Span
-    columns: Span
+class Window:
+    __slots__ = ("columns", "rows")
+
+    def __init__(self, rows: Span, columns: Span) -> None:
+        self.rows, self.columns = rows, columns
 
     @classmethod
     def of(cls, box: Box, width: int, height: int, wrap: str) -> Self:
@@ -81,7 +76,7 @@ class Window(NamedTuple):
     def wrap(self) -> str:
         """The axes along which the window, taken as a map of its own, wraps."""
         spans = ("x", self.columns), ("y", self.rows)
-        return "".join(axis for axis, span in spans if span.wraps and span.is_whole)
+        return "".join(axis for axis, span in spans if span.wraps and span.length == span.size)
 
     def grown(self, reach: Cell) -> "Window":
         return Window(self.rows.grown(reach[1]), self.columns.grown(reach[0]))
@@ -113,7 +108,7 @@ class Window(NamedTuple):
 
     def index_of(self, cell: Cell) -> int:
         """The opposite of `local`."""
-        rows, columns = self
+        rows, columns = self.rows, self.columns
         y, x = (rows.start + cell[1]) % rows.size, (columns.start + cell[0]) % columns.size
         return y * columns.size + x
 
@@ -139,10 +134,10 @@ def bounding_box(mask: NDArray[np.bool_], within: Box | None = None) -> Box | No
     """The least box round a mask's cells, if it has any. The mask covers the box `within`."""
     if mask.size == 1 and within is not None:
         return within if mask.item() else None
-    rows = np.flatnonzero(mask.any(axis=1))
+    rows = mask.any(axis=1).nonzero()[0]
     if not len(rows):
         return None
-    columns = np.flatnonzero(mask.any(axis=0))
+    columns = mask.any(axis=0).nonzero()[0]
     top, left = (0, 0) if within is None else (within[0].start, within[1].start)
     return (
         slice(top + int(rows[0]), top + int(rows[-1]) + 1),
@@ -152,9 +147,6 @@ def bounding_box(mask: NDArray[np.bool_], within: Box | None = None) -> Box | No
 
 def clusters(mask: NDArray[np.bool_], within: Box, gap: int) -> Iterator[Box]:
     """Boxes round the groups of a mask's cells that `gap` empty rows or columns keep apart."""
-    if mask.size == 1:
-        yield from [within] if mask.item() else []
-        return
     row_runs, column_runs = (_runs(np.flatnonzero(mask.any(axis=axis)), gap) for axis in (1, 0))
     top, left = within[0].start, within[1].start
     for rows, columns in product(row_runs, column_runs):
