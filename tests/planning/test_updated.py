@@ -159,6 +159,16 @@ def test_an_old_field_does_not_keep_all_later_updates():
     assert watched() is None
 
 
+def test_a_repair_that_is_given_up_leaves_the_field_as_it_was():
+    grid = wg.Grid.from_costs(np.ones((64, 64)))
+    first, fresh = grid.field_to((0, 0)), grid.field_to((0, 0))
+    grid[:2, :2] = 3  # every cost changes
+    assert_equal(first.updated(grid), grid.field_to((0, 0)), [(63, 63)])
+    grid[:2, :2], grid[63, 62] = 1, wg.WALL
+    assert_equal(first.updated(grid), grid.field_to((0, 0)), [(63, 63)])
+    assert_equal(first, fresh, [(63, 63)])
+
+
 def test_forgotten_edits_and_live_grids():
     tiles = wg.TileMap(np.zeros((80, 80), int))
     grid = tiles.grid({0: 1, 1: wg.WALL, 2: 3}).for_size(2, live=True)

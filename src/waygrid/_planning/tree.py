@@ -116,7 +116,8 @@ class SweptTree:
         if choose_for_field(terrain, query) != "sweep":
             return None
         version = self._version.updated(editor, terrain, query)
-        return version and SweptTree(version, _UNREACHABLE if query.max_cost == np.inf else None)
+        ending = _UNREACHABLE if query.max_cost == np.inf else None
+        return None if version is None else SweptTree(version, ending)
 
     def slot(self, node: int) -> int:
         return node if self.costs[node] < np.inf else -1

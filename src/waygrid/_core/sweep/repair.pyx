@@ -12,15 +12,15 @@ Both compare sums exactly, so the result has the very bits that a new sweep woul
 cimport cython
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY, fabs
+from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..base.array cimport raise_out_of_memory
-from ..base.memory cimport uninitialized
 from ..frontier.frontier cimport QUEUE, Frontier, clear, is_empty, peek, pop, push, release_frontier
 from ..frontier.heap cimport entry_for, node_of
 from ..graph.dijkstra cimport Dijkstra, Log, dijkstra_over, expand, next_cell, overwrite, relax
-from ..map.cell_set cimport Cells, CellSet, is_listed, position_in
+from ..map.cell_set cimport Cells, position_in
 from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candidate, next_edge
 from ..map.editor cimport Editor, is_shared
 from ..map.neighborhoods cimport require_neighborhoods
@@ -143,34 +143,30 @@ cdef class RepairableCosts:
 @cython.final
 @cython.internal
 cdef class Sources:
-    """A query's starts, in a form in which the starting cost of a cell can be looked up."""
+    """A query's starts in rising order, so that the starting cost of a cell can be looked up."""
 
-    cdef CellSet cells
-    cdef double* costs  # in the order of the set
-    cdef double least, largest  # as in `Starts`
+    cdef Query query  # owns the arrays
+    cdef Starts starts
+    cdef Cells cells
 
-    def __cinit__(self, Terrain terrain not None, Query query not None):
-        cdef Starts starts
-        cdef Py_ssize_t i, at
-        query.read_starts(terrain, &starts)
-        self.least, self.largest = starts.least, starts.largest
-        self.cells = CellSet(terrain, query.start)
-        self.costs = <double*>uninitialized(starts.count, sizeof(double))
-        for i in range(starts.count):
-            self.costs[i] = INFINITY
-        cdef const Cells* cells = &self.cells.cells
-        for i in range(starts.count):
-            at = i  # a mask or an array gives them in order
-            if at >= cells.count or cells.sorted[at] != starts.cells[i]:
-                at = position_in(cells, starts.cells[i])
-            self.costs[at] = min(self.costs[at], starting_cost(&starts, i))
-
-    def __dealloc__(self):
-        free(self.costs)
+    def __cinit__(self, Terrain terrain, Query query):
+        cells, costs = query.start, query.start_costs
+        if not isinstance(cells, int) and not (cells[1:] > cells[: len(cells) - 1]).all():
+            if costs is not None:  # where a cell is repeated, its least cost must come first
+                order = costs.argsort()
+                cells, costs = cells[order], costs[order]
+            order = cells.argsort(kind="stable")
+            cells, costs = cells[order], None if costs is None else costs[order]
+        self.query = Query(cells, query.goals, query.requested)
+        self.query.start_costs = costs
+        self.query.read_starts(terrain, &self.starts)
+        self.cells.sorted, self.cells.count = <uint32_t*>self.starts.cells, self.starts.count
 
     cdef inline double cost_at(self, Py_ssize_t cell) noexcept:
-        cdef const Cells* cells = &self.cells.cells
-        return self.costs[position_in(cells, cell)] if is_listed(cells, cell) else INFINITY
+        cdef Py_ssize_t at = position_in(&self.cells, cell)
+        if at == self.cells.count or self.cells.sorted[at] != cell:
+            return INFINITY
+        return starting_cost(&self.starts, at)
 
 
 @cython.final
@@ -193,8 +189,8 @@ cdef class Repair:
         self.search = dijkstra_over(
             view_through(&terrain.map, query.overlay), query.backward, array.costs, &self.frontier
         )
-        self.search.max_cost, self.search.least = with_allowance(query.max_cost), sources.least
-        self.search.log = &log.costs
+        self.search.max_cost = with_allowance(query.max_cost)
+        self.search.least, self.search.log = sources.starts.least, &log.costs
         clear(&self.suspects, QUEUE)
 
     def __dealloc__(self):
@@ -260,7 +256,7 @@ cdef class Repair:
         while next_edge(&edges):
             # Costs from the search loop may be a few bits from these sums.
             other = self.search.costs[edges.neighbor]
-            slack = 2 * TIGHT_TOLERANCE * (fabs(other) + self.sources.largest)
+            slack = 2 * TIGHT_TOLERANCE * (fabs(other) + self.sources.starts.largest)
             if other < INFINITY and cost + cost_of(&edges) <= other + slack:
                 push(&self.suspects, entry_for(edges.neighbor, 0, 0))
 
