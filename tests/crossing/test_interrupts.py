@@ -193,7 +193,7 @@ class Kept(NamedTuple):
     """What a program may hold from before an edit."""
 
     costs: Any
-    edit_count: int
+    follower: _grid_access.Follower
     field: wg.Field
     field_costs: Any
     navigator: wg.Navigator
@@ -224,7 +224,7 @@ class World:
             ask(grid)
             field, navigator = grid.field_to(GOAL).updated(grid), wg.Navigator(GOAL)
             navigator.next_step(wg.Snapshot(grid, START))
-            journal = grid[:, :], _grid_access.edit_count(grid)
+            journal = grid[:, :], _grid_access.Follower(_grid_access.editor_of(grid))
             cost = grid.cost_of(navigator.remaining)
             self.kept.append(Kept(*journal, field, field.costs.copy(), navigator, cost))
         return self
@@ -266,7 +266,7 @@ def contents(grid):
 
 
 def check_journal(grid, kept):
-    before = _grid_access.costs_before(grid, kept.edit_count)
+    _, before = kept.follower.copy().catch_up(_grid_access.editor_of(grid))
     if before is not None:
         rewound = grid[:, :]
         rewound.flat[list(before)] = list(before.values())
