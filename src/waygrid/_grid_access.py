@@ -24,7 +24,7 @@ from ._inputs.cell_sets import Goal, Indices, as_goals
 from ._inputs.cells import Cell, as_cell, cell_at, index_of, pairs_of
 from ._inputs.costs import WALL
 from ._map.parts import GridParts
-from ._map.passages import set_one_way
+from ._map.passages import set_passage
 from ._map.real_walls import RealWalls
 from ._map.visibility import sensed_cells
 from ._planning.penalties import Penalties as Penalties
@@ -171,19 +171,21 @@ def set_costs(grid: Grid, cells: Indices, costs: NDArray[np.float64]) -> None:
     grid._state.write_cells(cells, costs)
 
 
-def steps_from(grid: Grid, cell: int, legal: bool = True) -> list[tuple[int, int, float]]:
+def steps_from(
+    grid: Grid, cell: int, legal: bool = True, penalties: Penalties | None = None
+) -> list[tuple[int, int, float]]:
     """The end, direction and cost of each legal step or, if asked, of each step at all."""
-    return queries.steps_from(grid._editor.terrain, cell, legal)
+    terrain = grid._editor.terrain
+    steps = queries.steps_from(terrain, cell, legal)
+    if penalties is None:
+        return steps
+    costs = penalties.step_costs(terrain, cell)
+    return [(end, direction, costs[end, direction]) for end, direction, _ in steps]
 
 
 def read_penalties(grid: Grid, penalty: Any) -> Penalties:
     """Read the option `penalty`, for any grid of this size."""
     return Penalties.read(grid._editor.terrain, penalty)
-
-
-def penalized_steps(grid: Grid, cell: int, penalties: Penalties) -> dict[tuple[int, int], float]:
-    """The cost, with its penalty, of each of `steps_from`, by its end and its direction."""
-    return penalties.step_costs(grid._editor.terrain, cell)
 
 
 def is_uniform(grid: Grid) -> bool:
@@ -207,7 +209,7 @@ def replace_passages(grid: Grid, cells: Indices, wanted: Passages, *, links: boo
     for pair, cost in (dict.fromkeys(present) | wanted).items():
         if present.get(pair) != cost:
             ends = cell_at(pair[0], grid.width), cell_at(pair[1], grid.width)
-            grid._state.edit_passage(set_one_way, *ends, links, cost)
+            grid._state.edit_passage(set_passage, *ends, links, cost, False)
 
 
 def cells_in_view(grid: Grid, cell: Cell, radius: float) -> Indices:

@@ -60,7 +60,7 @@ class GridParts(NamedTuple):
         for (a, b), cost in self.links.items():
             passages.link(editor, a, b, cost, both_ways=False)
         for a, b in self.blocks:
-            passages.restore_block(editor, a, b)
+            passages.set_passage(editor, a, b, is_link=False, cost=0, both_ways=False)
         return editor
 
     def stored(self) -> dict[str, Any]:

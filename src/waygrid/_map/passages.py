@@ -16,11 +16,11 @@ Pair = tuple[Cell, Cell]
 
 
 def link(editor: Writer, a: CellLike, b: CellLike, cost: object, both_ways: object) -> None:
-    _set(editor, True, a, b, finite_amount(cost, "a link's cost"), both_ways)
+    set_passage(editor, a, b, True, finite_amount(cost, "a link's cost"), both_ways)
 
 
 def unlink(editor: Writer, a: CellLike, b: CellLike, both_ways: object) -> None:
-    _set(editor, True, a, b, None, both_ways)
+    set_passage(editor, a, b, True, None, both_ways)
 
 
 def block(editor: Writer, a: CellLike, b: CellLike, both_ways: object) -> None:
@@ -30,35 +30,25 @@ def block(editor: Writer, a: CellLike, b: CellLike, both_ways: object) -> None:
             f"there is no step to block between {cell_at(first, editor.terrain.width)} and "
             f"{cell_at(second, editor.terrain.width)}: they are not neighbours, and not linked"
         )
-    _set(editor, False, a, b, 0, both_ways)
-
-
-def restore_block(editor: Writer, a: CellLike, b: CellLike) -> None:
-    """Add a block that a grid once accepted. The step that it barred may be gone by now."""
-    _set(editor, False, a, b, 0, False)
+    set_passage(editor, a, b, False, 0, both_ways)
 
 
 def unblock(editor: Writer, a: CellLike, b: CellLike, both_ways: object) -> None:
-    _set(editor, False, a, b, None, both_ways)
+    set_passage(editor, a, b, False, None, both_ways)
 
 
-def set_one_way(
-    editor: Writer, a: CellLike, b: CellLike, is_link: bool, cost: float | None
+def set_passage(
+    editor: Writer, a: CellLike, b: CellLike, is_link: bool, cost: float | None, both_ways: object
 ) -> None:
-    """Copy a link or a block from another map or, if `cost` is None, remove it."""
-    _set(editor, is_link, a, b, cost, False)
+    """Add a link or a block or, if `cost` is None, remove it. One that is copied from another map
+    comes straight here: the step that a block barred may be gone by now."""
+    editor.set_passage(is_link, *_pair(editor.terrain, a, b), cost, switch(both_ways, "both_ways"))
 
 
 def listed(terrain: Terrain, links: bool) -> dict[Pair, float]:
     """Return the cost of each link, or each block with a cost of 0, in reading order."""
     found, width = queries.passages(terrain, links), terrain.width
     return {(cell_at(a, width), cell_at(b, width)): found[a, b] for a, b in sorted(found)}
-
-
-def _set(
-    editor: Writer, is_link: bool, a: CellLike, b: CellLike, cost: float | None, both_ways: object
-) -> None:
-    editor.set_passage(is_link, *_pair(editor.terrain, a, b), cost, switch(both_ways, "both_ways"))
 
 
 def _pair(terrain: Terrain, a: CellLike, b: CellLike) -> tuple[int, int]:

@@ -134,10 +134,10 @@ def bounding_box(mask: NDArray[np.bool_], within: Box | None = None) -> Box | No
     """The least box round a mask's cells, if it has any. The mask covers the box `within`."""
     if mask.size == 1 and within is not None:
         return within if mask.item() else None
-    rows = mask.any(axis=1).nonzero()[0]
+    rows = np.nonzero(mask.any(axis=1))[0]
     if not len(rows):
         return None
-    columns = mask.any(axis=0).nonzero()[0]
+    columns = np.nonzero(mask.any(axis=0))[0]
     top, left = (0, 0) if within is None else (within[0].start, within[1].start)
     return (
         slice(top + int(rows[0]), top + int(rows[-1]) + 1),

@@ -251,10 +251,7 @@ class Navigator:
         return self._offer_step(snapshot, memory)
 
     def __setstate__(self, state: Any) -> None:
-        self._rechecks_walls, self._is_halted = (
-            True,
-            False,
-        )  # unless the pickle is new enough to say
+        self._rechecks_walls, self._is_halted = True, False  # an early pickle does not say
         if isinstance(state, dict):
             self._upgrade(state)
             return

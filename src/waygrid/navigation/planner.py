@@ -109,24 +109,15 @@ class Planner:
         if "heading" in self.options:
             facing = lattice.offsets_from(grid.moves, *a).index(tuple(self.options["heading"]))
         start, end = a[1] * width + a[0], b[1] * width + b[0]
-        steps = _grid_access.steps_from(grid, start)
-        if "penalty" in self.options:
-            steps = self._with_penalties(grid, start, steps)
-        for cell, direction, cost in steps:
+        if self._penalties is None and "penalty" in self.options:
+            self._penalties = _grid_access.read_penalties(grid, self.options["penalty"])
+        for cell, direction, cost in _grid_access.steps_from(grid, start, True, self._penalties):
             if cell == end:
                 if direction != facing and NO_DIRECTION not in (direction, facing):
                     cost += turn_cost
                 if best is None or cost < best[2]:
                     best = cell, direction, cost
         return best
-
-    def _with_penalties(
-        self, grid: Grid, start: int, steps: list[tuple[int, int, float]]
-    ) -> list[tuple[int, int, float]]:
-        if self._penalties is None:
-            self._penalties = _grid_access.read_penalties(grid, self.options["penalty"])
-        costs = _grid_access.penalized_steps(grid, start, self._penalties)
-        return [(end, way, costs.get((end, way), cost)) for end, way, cost in steps]
 
     def _is_cut_off(self, grid: Grid, question: Question, route: Route) -> bool:
         """Whether the goal is open but nothing known leads there, so that a link could help."""

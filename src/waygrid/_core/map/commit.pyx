@@ -29,12 +29,11 @@ cdef class _Marks:
     cdef Box area
     cdef const unsigned char[:, :] values
 
-
-@cython.final
-cdef class _Passage:
-    cdef bint is_link
-    cdef Py_ssize_t a, b
-    cdef double cost
+    cdef void write_to(self, unsigned char[:, ::1] mask) noexcept:
+        cdef Py_ssize_t row, column
+        for row in range(self.values.shape[0]):
+            for column in range(self.values.shape[1]):
+                mask[self.area.top + row, self.area.left + column] = self.values[row, column]
 
 
 @cython.final
@@ -44,8 +43,8 @@ cdef class PendingEdit:
     cdef Editor editor
     cdef list costs, passages, unknown_marks, tight_marks, new_real_blocks, old_real_blocks
     cdef Py_ssize_t link_count
-    # What is written to, besides the terrain. The masks are flat.
-    cdef unsigned char[::1] unknown, too_tight
+    # What is written to, besides the terrain.
+    cdef unsigned char[:, ::1] unknown, too_tight
     cdef set real_blocks
     # These take the place of what a reader is holding.
     cdef Terrain terrain_copy
@@ -65,17 +64,15 @@ cdef class PendingEdit:
 
     def set_passage(self, bint is_link, Py_ssize_t a, Py_ssize_t b, cost):
         """Add a link or a block from one cell to another or, if `cost` is None, remove it."""
-        cdef _Passage passage = _Passage()
+        cdef double price = NO_PASSAGE if cost is None else cost
         self.editor.terrain.check(a)
         self.editor.terrain.check(b)
-        passage.is_link, passage.a, passage.b = is_link, a, b
-        passage.cost = NO_PASSAGE if cost is None else cost
-        self.passages.append(passage)
+        self.passages.append((is_link, a, b, price))
         self.link_count += is_link
 
     def set_unknown(self, mask, int left, int top, values):
         """Write to the map's mask of unknown space, which must be C-contiguous."""
-        self.unknown = self.flat(mask)
+        self.unknown = self.by_rows(mask)
         self.unknown_marks.append(self.marks(left, top, values))
 
     def set_too_tight(self, int left, int top, values):
@@ -94,13 +91,13 @@ cdef class PendingEdit:
         self.editor.check_area(marks.area)
         return marks
 
-    cdef object flat(self, mask):
-        if mask.size != self.editor.terrain.size or not mask.flags.c_contiguous:
+    cdef object by_rows(self, mask):
+        if not mask.flags.c_contiguous:  # it would be copied
             raise ValueError("the mask is not one of this map's")
-        return mask.ravel()
+        return mask.reshape(self.editor.terrain.height, self.editor.terrain.width)
 
     cdef int aim_at(self, real_walls) except -1:
-        self.too_tight, self.real_blocks = self.flat(real_walls.too_tight), real_walls.blocks
+        self.too_tight, self.real_blocks = self.by_rows(real_walls.too_tight), real_walls.blocks
         return 0
 
     cdef bint copy_what_is_shared(self) except -1:
@@ -136,7 +133,6 @@ cdef class PendingEdit:
     cdef int write(self) except -1:
         cdef Editor editor = self.editor
         cdef _Costs costs
-        cdef _Passage passage
         cdef _Marks marks
         if self.terrain_copy is not None:
             editor.terrain, self.terrain_copy = self.terrain_copy, None
@@ -144,23 +140,15 @@ cdef class PendingEdit:
             editor.real_walls, self.real_walls_copy = self.real_walls_copy, None
         for costs in self.costs:
             editor.write_area(costs.area, 1, 1, costs.values, costs.old)
-        for passage in self.passages:
-            editor.write_passage(passage.is_link, passage.a, passage.b, passage.cost, False)
+        for is_link, a, b, cost in self.passages:
+            editor.write_passage(is_link, a, b, cost, False)
         for marks in self.unknown_marks:
-            write_marks(&self.unknown[0], editor.terrain.map.width, marks)
+            marks.write_to(self.unknown)
         for marks in self.tight_marks:
-            write_marks(&self.too_tight[0], editor.terrain.map.width, marks)
+            marks.write_to(self.too_tight)
         for pair in self.old_real_blocks:
             self.real_blocks.discard(pair)
         return 0
-
-
-cdef void write_marks(unsigned char* mask, Py_ssize_t width, _Marks marks) noexcept:
-    cdef unsigned char* first = mask + marks.area.top * width + marks.area.left
-    cdef Py_ssize_t row, column
-    for row in range(marks.values.shape[0]):
-        for column in range(marks.values.shape[1]):
-            first[row * width + column] = marks.values[row, column]
 
 
 def commit(list edits not None):
