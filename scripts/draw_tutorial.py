@@ -8,7 +8,7 @@ from pathlib import Path
 
 import waygrid as wg
 from waygrid._inputs.cells import Cell
-from waygrid._planning.algorithms import Algorithm
+from waygrid._inputs.options import Algorithm
 from waygrid.render.palette import GOAL, INK, PAPER, PLAN, ROUTE, START
 
 ROOT = Path(__file__).parent.parent

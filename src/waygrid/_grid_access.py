@@ -1,8 +1,8 @@
 """What the packages above the model need from it, beyond its public methods.
 
 Navigation, the readers, the pictures and the command line come here, and never touch the core or
-the private parts of a grid or a result. A cell is an index, y * width + x, unless its type is
-`Cell`.
+the private parts of a grid or a result. _map_data.py has the rest of that interface. A cell is an
+index, y * width + x, unless its type is `Cell`.
 
 No function here returns a terrain or keeps one: while a terrain is held, each edit copies the map.
 """
@@ -23,7 +23,9 @@ from ._core.search.query import ANY_HEADING
 from ._inputs.cell_sets import Goal, Indices, as_goals
 from ._inputs.cells import Cell, as_cell, cell_at, index_of, pairs_of
 from ._inputs.costs import WALL
-from ._map.parts import GridParts
+from ._map.context import Context as Context
+from ._map.lattice import offsets_from as offsets_from
+from ._map.parts import GridParts as GridParts
 from ._map.passages import set_passage
 from ._map.real_walls import RealWalls
 from ._map.visibility import sensed_cells
@@ -35,7 +37,8 @@ from .route import Notes, Route
 if TYPE_CHECKING:
     from ._map.axes import Axes
     from ._map.elevation import Elevation
-    from ._planning.batch import Solver
+    from ._planning.batch import Options as Options
+    from ._planning.batch import Solver as Solver
     from .field import Field
     from .polyline import Polyline
     from .search import Search
@@ -138,6 +141,13 @@ def thinned(route: Route, cells: list[Cell], kept: list[int], kind: type[SomeRou
 
 def is_search_of(search: Search, grid: Grid) -> bool:
     return search._editor is grid._editor
+
+
+def batch_options(algorithm: object, given: dict[str, Any]) -> Options | None:
+    """Check the keywords of `route_many`, for a solver. None if they leave the routes plain."""
+    from ._planning.batch import Options
+
+    return Options.read(algorithm, given)
 
 
 def batch_solver(grid: Grid, workers: int | None, client: Any) -> Solver:

@@ -20,14 +20,13 @@ from ._inputs import costs as _costs
 from ._inputs.cell_sets import Cells, Goal
 from ._inputs.cells import Cell, CellLike, Geometry, as_cell, as_cells, cell_at, index_of
 from ._inputs.costs import WALL, Costs
-from ._inputs.options import checked_options
+from ._inputs.options import Algorithm, checked_options
 from ._inputs.scalars import switch
 from ._map import editing, passages
 from ._map.context import Context
 from ._map.parts import GridParts
 from ._map.passages import Pair
 from ._map.state import MapState, Recipe
-from ._planning.algorithms import Algorithm
 from ._planning.query import read_query
 from ._planning.routes import find_route
 from ._support.notebook import Pictured
@@ -980,7 +979,7 @@ class Grid(Pictured):
             >>> grid.to_cell((40, 8)), grid.to_cell([(40, 8), (0, 20)]).tolist()
             ((2, 0), [[2, 0], [0, 1]])
         """
-        from ._map.coordinates import to_cell
+        from ._world.coordinates import to_cell
 
         return to_cell(self._context.placed(), self, point, size, crs)
 
@@ -1006,7 +1005,7 @@ class Grid(Pictured):
             >>> grid.to_world((1, 0)), grid.to_world((1, 0), size=2)
             ((24.0, 8.0), (32.0, 16.0))
         """
-        from ._map.coordinates import to_world
+        from ._world.coordinates import to_world
 
         return to_world(self._context.placed(), self, cell, size)
 
@@ -1075,7 +1074,7 @@ class Grid(Pictured):
         placement: Placement | None,
     ) -> Self:
         if cell_size is not None:
-            from ._map.coordinates import placement_for
+            from ._world.coordinates import placement_for
 
             if placement is not None:
                 raise WaygridError("a placement has its own cell size: give one or the other")

@@ -200,7 +200,7 @@ class Route(Pictured):
     @property
     def __geo_interface__(self) -> dict[str, object]:
         """The route as a line in world coordinates, or in cells, for shapely and GeoPandas."""
-        from ._map.geometries import line_through
+        from ._world.geometries import line_through
 
         return line_through(self.array, self.placement)
 

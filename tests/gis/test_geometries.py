@@ -11,7 +11,8 @@ import shapely
 from shapely import LineString, Point, box
 
 import waygrid as wg
-from waygrid._map import editing, geometries
+from waygrid._map import editing
+from waygrid._world import geometries
 
 from .samples import centre, geojson, in_degrees, patch, vector_file
 

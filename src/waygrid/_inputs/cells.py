@@ -1,6 +1,6 @@
 """Reads cells from callers, and checks that they are on the map.
 
-A geometry may stand for any of them. _map/geometries.py works out its cells, and is imported only
+A geometry may stand for any of them. _world/geometries.py works out its cells, and is imported only
 when one is given.
 """
 
@@ -58,7 +58,7 @@ def one_by_one(values: Any) -> list[Any]:
     listed = [values] if has_geo_interface(values) else list(values)
     if not any_geometry(listed):
         return listed
-    from .._map.layers import features_in
+    from .._world.layers import features_in
 
     groups = (features_in(each) if has_geo_interface(each) else [each] for each in listed)
     return list(chain.from_iterable(groups))
@@ -175,7 +175,7 @@ def _read_each(values: list[Any], terrain: Sized, role: str) -> NDArray[np.int32
 
 
 def _cells_under(given: list[Any], terrain: Sized, role: str) -> NDArray[np.int32]:
-    from .._map import geometries, layers
+    from .._world import geometries, layers
 
     read = geometries.all_cells_under if role in _ENDS else geometries.cells_marked
     return read(terrain, layers.layers_in(given))

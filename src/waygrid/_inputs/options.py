@@ -16,6 +16,8 @@ from .cells import Cell, CellLike, Geometry, has_geo_interface, one_by_one, refu
 from .scalars import amount, any_number, count, finite_amount, is_many, switch
 
 Penalty: TypeAlias = Mapping[Cell, float] | Mapping[Geometry, float] | ArrayLike
+Algorithm = Literal["auto", "astar", "jps", "jpsw", "sweep", "dijkstra", "bfs", "dfs", "greedy"]
+ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 Prefer = Literal["line", "few_turns"]
 PREFERENCES: tuple[Prefer, ...] = get_args(Prefer)
 
@@ -26,6 +28,14 @@ class Option(NamedTuple):
     check: Callable[[Any, str], Any]  # of a value and the option's name
     metavar: str  # how the flag's value is typed; "" for a switch
     meaning: str
+
+
+def as_algorithm(algorithm: object) -> Algorithm:
+    if not isinstance(algorithm, str) or algorithm not in ALGORITHMS:
+        raise WaygridError(
+            f"unknown algorithm {quote(algorithm)}: choose one of {', '.join(ALGORITHMS)}"
+        )
+    return ALGORITHMS[ALGORITHMS.index(algorithm)]
 
 
 def _number(value: object, name: str) -> int:

@@ -106,8 +106,8 @@ def selection(terrain: Terrain, key: Any) -> tuple[Box, Any]:
 
 
 def _touched(terrain: Terrain, key: Any) -> NDArray[np.int32]:
-    from .geometries import cells_marked  # which most programs never need
-    from .layers import layers_in
+    from .._world.geometries import cells_marked  # which most programs never need
+    from .._world.layers import layers_in
 
     return cells_marked(terrain, layers_in(key), whole_outline=True)
 

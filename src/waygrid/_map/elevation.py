@@ -8,7 +8,6 @@ once, for every step of the map.
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -37,16 +36,6 @@ _ROUNDING = 1 + 1e-12
 _ERROR_IN_CORE = 1 + 1e-11  # more than its factors can be out by
 # Past this grade, which is 89.7 degrees, a sum of Tobler's times could overflow.
 _TOBLER_MAX_GRADE = 180.0
-
-_METRES_IN = {
-    r"m|met(er|re)s?": 1.0,
-    r"ft|f(oo|ee)t|international f(oo|ee)t": 0.3048,
-    r"us ?ft|ft ?us|f(oo|ee)t us|(us )?survey f(oo|ee)t": 1200 / 3937,
-    r"cm|centimet(er|re)s?": 0.01,
-    r"dm|decimet(er|re)s?": 0.1,
-    r"mm|millimet(er|re)s?": 0.001,
-    r"km|kilomet(er|re)s?": 1000.0,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,15 +172,6 @@ def as_slope(slope: object) -> str | SlopeFunction:
 def as_max_grade(max_grade: object) -> float | None:
     limit = math.inf if max_grade is None else amount(max_grade, "max_grade")
     return None if limit == math.inf else limit
-
-
-def metres_in(unit: str) -> float | None:
-    """Return the size of a unit of height, by any of its usual names; None if it is unknown."""
-    name = re.sub(r"[\s_()-]+", " ", unit.lower().replace(".", "")).strip()
-    for names, size in _METRES_IN.items():
-        if re.fullmatch(rf"({names})( ?a?m?sl| above .*)?", name):
-            return size
-    return None
 
 
 def _largest(numbers: Numbers) -> float:

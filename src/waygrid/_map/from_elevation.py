@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from .._inputs.costs import WALL, Costs, as_cost, from_costs
+from .._world.array_coordinates import crs_of
+from .._world.coordinates import corner_on_raster, placement_for
+from .._world.height_units import likely_nodata, metres_upwards
 from ..errors import WaygridError
 from ..moves import Moves, as_moves
 from ..placement import Placement
 from . import georeferenced
-from .array_coordinates import crs_of
-from .coordinates import corner_on_raster, placement_for
 from .elevation import Elevation, as_heights, as_max_grade, as_slope
-from .height_units import likely_nodata, metres_upwards
 from .move_tables import step_lengths
 from .parts import GridParts
 

@@ -14,11 +14,11 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from .._inputs.costs import Costs, check_size
+from .._world.array_coordinates import HOW_TO_PLACE, other_dimensions, transform_and_crs
+from .._world.array_values import decoded, layer_of
 from ..errors import WaygridError, quote
 from ..moves import Moves, as_moves
 from ..placement import Placement, may_be_degrees
-from .array_coordinates import HOW_TO_PLACE, other_dimensions, transform_and_crs
-from .array_values import decoded, layer_of
 from .axes import Axes, lies_at
 from .parts import GridParts
 from .passages import Pair

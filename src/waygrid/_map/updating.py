@@ -1,16 +1,69 @@
 """`Grid.update`: lays a newer grid, or a ROS message, over the part of a map that it covers."""
 
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .._inputs.costs import Costs
+from .._world.coordinates import ALIGNED, Placed
 from ..errors import WaygridError, quote
+from ..placement import Placement
 from . import ros_messages
-from .coordinates import Alignment, Placed, alignment_of
 from .occupancy import Reading, is_signed
 from .parts import GridParts
 from .ros_messages import Message
 from .state import MapState, Mask
-from .windows import box_at
+from .windows import Box, box_at
+
+
+class Alignment(NamedTuple):
+    """The box of a grid that another map lies on, and which way that map's cells run there."""
+
+    box: Box
+    row_step: int = 1
+    column_step: int = 1
+    is_transposed: bool = False
+
+    def turned(self, array: NDArray[Any]) -> NDArray[Any]:
+        """View one of the other map's `[y, x]` arrays in the order of the grid's own."""
+        return (array.T if self.is_transposed else array)[:: self.row_step, :: self.column_step]
+
+
+def alignment_of(shape: tuple[int, ...], theirs: Placement | None, grid: Placed) -> Alignment:
+    """Find where a map of this shape lies on a grid. Unless both are placed, they must be one size.
+
+    Its rows and columns may run in any order: a ROS map file's rows run opposite to its message's.
+    """
+    (height, width), ours = shape, grid.placement
+    if ours is None or theirs is None:
+        if (width, height) != (grid.width, grid.height):
+            raise WaygridError(
+                f"a map of {width} x {height} cells cannot update one of "
+                f"{grid.width} x {grid.height}, unless both have world coordinates"
+            )
+        return Alignment(box_at(0, 0, width, height))
+
+    corners = np.array([(0, 0), (width, 0), (0, height)], np.float64)
+    found = ours.to_lattice(theirs.from_lattice(*corners.T))
+    axes = np.round((found[1:] - found[0]) / [[width], [height]])  # their x and y, on our lattice
+    expected = np.round(found[0]) + corners @ axes
+    is_square_on = np.array_equal(axes @ axes.T, np.eye(2))
+    if ours.stagger or theirs.stagger:  # to turn these would shift other rows
+        is_square_on = np.array_equal(axes, np.eye(2))
+    if not is_square_on or np.abs(found - expected).max() > ALIGNED or ours.crs != theirs.crs:
+        raise WaygridError(
+            "the two maps' cells do not line up in the world: use the new map as a grid of its own"
+        )
+    (left, top), (right, bottom) = (map(int, end) for end in (expected.min(0), expected.max(0)))
+    if not (min(left, top) >= 0 and right <= grid.width and bottom <= grid.height):
+        raise WaygridError(
+            f"the new map's {width} x {height} cells begin at {(left, top)}, and so "
+            f"reach off this {grid.width} x {grid.height} map: use it as a grid of its own"
+        )
+    column_step, row_step = map(int, axes.sum(axis=0))
+    box = slice(top, bottom), slice(left, right)
+    return Alignment(box, row_step, column_step, is_transposed=not axes[0, 0])
 
 
 def update(grid: Placed, state: MapState, newer: Any) -> None:

@@ -5,17 +5,14 @@ to the next. The choice depends on the map and the query, and never on earlier o
 """
 
 import sys
-from typing import Literal, get_args
+from typing import Literal
 
 from .._core.heuristic.landmarks import Landmarks
 from .._core.map.neighborhoods import rough_count
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import PLAIN_CHOICE, Query
-from ..errors import WaygridError, quote
-
-Algorithm = Literal["auto", "astar", "jps", "jpsw", "sweep", "dijkstra", "bfs", "dfs", "greedy"]
-ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
+from ..errors import WaygridError
 
 # The kinds of map, which are the table's columns. A rough cell is one that stops a jump.
 _UNIT = 0  # every step costs the same
@@ -45,14 +42,6 @@ _CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an ove
 _MAX_CONTRAST = 4096
 _LARGEST_SUM = 1e300  # a cost that has overflowed could not be told from a cell not reached
 _KIND = "kind of map"  # a key of the terrain's memo
-
-
-def as_algorithm(algorithm: object) -> Algorithm:
-    if not isinstance(algorithm, str) or algorithm not in ALGORITHMS:
-        raise WaygridError(
-            f"unknown algorithm {quote(algorithm)}: choose one of {', '.join(ALGORITHMS)}"
-        )
-    return ALGORITHMS[ALGORITHMS.index(algorithm)]
 
 
 def choose_algorithm(terrain: Terrain, query: Query) -> str:

@@ -13,11 +13,11 @@ from .._core.map.terrain import MAX_CELLS, Terrain
 from .._core.search.query import Query, usual_query
 from .._inputs.cell_sets import as_goals
 from .._inputs.cells import any_geometry, cell_at, index_of
-from .._inputs.options import checked_options
+from .._inputs.options import as_algorithm, checked_options
 from .._inputs.scalars import whole
 from .._map import lattice
 from ..errors import WaygridError, quote
-from .algorithms import as_algorithm, choose_algorithm
+from .algorithms import choose_algorithm
 from .overlays import read_overlay
 
 

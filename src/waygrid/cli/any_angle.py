@@ -14,7 +14,7 @@ import numpy as np
 from .._geodesy import reprojection
 from .._inputs.cells import Cell
 from .._inputs.scalars import finite_amount
-from .._map.lines import cell_sides
+from .._map_data import cell_sides
 from .._support.atomic import replacing
 from ..errors import WaygridError, quote
 from ..formats import read

@@ -1,5 +1,7 @@
 """`waygrid batch`: finds a route for each row of a table, a block of rows at a time."""
 
+from __future__ import annotations
+
 import csv
 import sys
 import time
@@ -8,15 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 from rich.progress import Progress
 
-from .._grid_access import batch_solver
+from .._grid_access import batch_options, batch_solver
 from .._inputs.cells import Cell, as_cell
 from .._inputs.costs import WALL
-from .._planning.batch import Options, Solver, as_pairs
 from .._support.atomic import growing
 from ..errors import WaygridError
 from ..formats import pairs
@@ -28,6 +29,9 @@ from .cluster import connect
 from .map_options import opens_a_map
 from .options import algorithm_option, flags_of, plain_console, pop_options
 from .places import points_crs
+
+if TYPE_CHECKING:
+    from .._grid_access import Options, Solver
 
 _COLUMNS = ("line", "start_x", "start_y", "goal_x", "goal_y", "status", "cost", "steps", "error")
 # The rows of a block are answered together, then written. Large blocks share more work, but an
@@ -91,7 +95,7 @@ def batch(
     """
     if out.suffix.lower() not in (".csv", ".jsonl"):
         raise WaygridError(f"{out}: the results go to a .csv or .jsonl file")
-    options = Options.read(algorithm, pop_options(flags, "route_many"))
+    options = batch_options(algorithm, pop_options(flags, "route_many"))
     console, world = plain_console(stderr=True), click.get_current_context().params["world"]
     tally: Counter[str] = Counter()
     with ExitStack() as stack:
@@ -180,10 +184,10 @@ def _results(
 ) -> Iterator[tuple[str, float, int, Route | None]]:
     """The status, cost and steps for each pair, and its route if that was made."""
     if options is not None:
-        for route in solver.routes(as_pairs(ends, grid), options):
+        for route in solver.routes(solver.read_pairs(ends), options):
             yield route.status.name, route.cost, route.steps, route
         return
-    answers = solver.answers(as_pairs(ends, grid), "routes" if with_cells else "steps")
+    answers = solver.answers(solver.read_pairs(ends), "routes" if with_cells else "steps")
     for row, pair in enumerate(ends):
         cost, steps = float(answers.costs[row]), int(answers.steps[row])
         status = "FOUND" if cost < WALL else _failure(grid, *pair)

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from rich.progress import track
 
-from .._planning.algorithms import Algorithm
+from .._inputs.options import Algorithm
 from ..errors import WaygridError
 from ..formats import read, scenario
 from ..formats.request import Request

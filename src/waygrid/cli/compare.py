@@ -7,7 +7,7 @@ import click
 from rich.table import Table
 from rich.text import Text
 
-from .._planning.algorithms import Algorithm
+from .._inputs.options import Algorithm
 from .._support.atomic import replacing
 from ..render import terminal, words
 from ..route import Route

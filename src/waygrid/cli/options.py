@@ -12,9 +12,8 @@ from rich.console import Console
 
 from .._inputs.cells import Cell, as_cells, as_list
 from .._inputs.costs import as_cost
-from .._inputs.options import CALLS
-from .._map import archive
-from .._planning.algorithms import ALGORITHMS, Algorithm
+from .._inputs.options import ALGORITHMS, CALLS, Algorithm
+from .._map_data import archive
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..route import Route

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .._planning.algorithms import Algorithm
+from .._inputs.options import Algorithm
 from .._support.atomic import replacing
 from ..render import terminal, words
 from ..render.smoothed import smoothed

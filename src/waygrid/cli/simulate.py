@@ -12,7 +12,7 @@ from rich.console import Group
 from rich.live import Live
 
 from .._inputs.cells import Cell
-from .._planning.algorithms import Algorithm
+from .._inputs.options import Algorithm
 from ..navigation import Navigator, SimulatedWorld, Snapshot, navigate
 from ..render import terminal, words
 from .options import Question, algorithm_option, asks_a_question, plain_console

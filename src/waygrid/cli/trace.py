@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from .._planning.algorithms import Algorithm
+from .._inputs.options import Algorithm
 from ..errors import WaygridError
 from ..render import words
 from ..step import Step

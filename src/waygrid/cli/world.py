@@ -8,8 +8,8 @@ import click
 import numpy as np
 
 from .._inputs.cells import Cell
-from .._map.clearance import is_too_small
-from .._map.coordinates import lonlat_hint
+from .._map_data import is_too_small
+from .._world.coordinates import lonlat_hint
 from ..errors import WaygridError, quote
 from ..formats.request import Request
 from ..grid import Grid

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .._map.context import Context
+from .._grid_access import Context
 from ..grid import Grid
 from ..placement import Placement
 from ..route import Status

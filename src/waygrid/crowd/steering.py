@@ -14,10 +14,9 @@ from .._core.crowd.distances import Distances, all_steps_cost_the_same, typical_
 from .._core.crowd.guides import Guides
 from .._core.crowd.tables import Tables, bytes_per_table
 from .._core.map.terrain import Terrain
-from .._grid_access import grid_from
+from .._grid_access import GridParts, grid_from
 from .._inputs.cells import cell_at
 from .._inputs.costs import WALL
-from .._map.parts import GridParts
 from ..grid import Grid
 from ..route import Route
 from .inputs import Cells, cells_of

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs.packing import real_values
-from .._map.coordinates import corner_on_raster
+from .._world.coordinates import corner_on_raster
 from ..errors import WaygridError
 from ..placement import Placement
 from .band import Band, Window, columns_round_globe, crs_for

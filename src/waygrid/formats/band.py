@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo
-from .._map.axes import Axes
+from .._map_data import Axes
 from .._support.memory import memory_limit
 from ..errors import WaygridError, quote
 from ..placement import Placement

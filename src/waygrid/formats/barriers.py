@@ -11,8 +11,8 @@ import numpy as np
 from .._geodesy import geo
 from .._geodesy.reprojection import LONLAT
 from .._inputs.costs import WALL, Costs
-from .._map import geometries
-from .._map.geometries import Extent, Geometries, Shapes
+from .._world import geometries
+from .._world.geometries import Extent, Geometries, Shapes
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..placement import Placement

@@ -9,7 +9,7 @@ import numpy as np
 from .._geodesy import geo, reprojection
 from .._geodesy.reprojection import Box
 from .._inputs.scalars import finite_numbers
-from .._map.geometries import as_shapes
+from .._world.geometries import as_shapes
 from ..errors import WaygridError, quote
 from ..placement import Placement
 from .numerals import number

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from .._grid_access import label_axes
 from .._inputs.costs import Costs, as_cost
 from .._inputs.packing import real_values
-from .._map.elevation import Numbers, as_max_grade, as_slope
-from .._map.height_units import likely_nodata, metres_upwards
+from .._map_data import Numbers, as_max_grade, as_slope
+from .._world.height_units import likely_nodata, metres_upwards
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..placement import Placement

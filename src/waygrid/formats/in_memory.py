@@ -6,9 +6,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .._map import array_values, georeferenced
-from .._map.array_coordinates import transform_and_crs
-from .._map.axes import Axes
+from .._map_data import Axes, georeferenced
+from .._world import array_values
+from .._world.array_coordinates import transform_and_crs
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from . import elevation, vrt

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .._grid_access import grid_from
-from .._map import archive, lattice
+from .._map_data import archive, lattice
 from ..errors import WaygridError
 from ..grid import Grid
 from ..moves import Moves

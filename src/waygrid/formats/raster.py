@@ -15,7 +15,7 @@ from .._inputs.cells import Cell
 from .._inputs.costs import Costs
 from .._inputs.packing import real_values
 from .._inputs.scalars import real
-from .._map import georeferenced
+from .._map_data import georeferenced
 from ..errors import WaygridError
 from ..grid import Grid
 from ..moves import Moves

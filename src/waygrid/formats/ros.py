@@ -13,9 +13,7 @@ from numpy.typing import NDArray
 
 from .._grid_access import grid_from
 from .._inputs.costs import WALL
-from .._map.occupancy import Reading
-from .._map.parts import GridParts
-from .._map.ros_messages import as_decimal
+from .._map_data import GridParts, Reading, as_decimal
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves

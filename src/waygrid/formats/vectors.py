@@ -17,7 +17,7 @@ import numpy as np
 
 from .._geodesy import geo
 from .._geodesy.reprojection import LONLAT
-from .._map.geometries import Geometries
+from .._world.geometries import Geometries
 from ..errors import WaygridError, quote
 from .files import expecting, naming, read_text
 from .request import Request

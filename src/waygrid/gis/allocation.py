@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .._geodesy import geo
 from .._inputs.options import CommonOptions, checked_options
 from .._inputs.scalars import switch
-from .._map.geometries import outlines
+from .._world.geometries import outlines
 from ..field import Field
 from ..grid import Grid
 from .features import Features

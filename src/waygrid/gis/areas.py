@@ -12,7 +12,7 @@ import numpy as np
 from .._geodesy import geo
 from .._inputs.costs import Costs
 from .._inputs.scalars import finite_numbers, is_many
-from .._map.geometries import outlines
+from .._world.geometries import outlines
 from ..errors import WaygridError, quote
 from ..field import Field
 from ..grid import Grid

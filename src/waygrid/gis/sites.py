@@ -15,9 +15,9 @@ from .._geodesy.reprojection import LONLAT
 from .._inputs.cell_sets import as_indices, is_one_cell
 from .._inputs.cells import as_cells, pairs_of
 from .._inputs.scalars import is_many, refuse_arrays, switch, whole
-from .._map import geometries
-from .._map.coordinates import Placed, lonlat_hint
-from .._map.geometries import CellArray
+from .._world import geometries
+from .._world.coordinates import Placed, lonlat_hint
+from .._world.geometries import CellArray
 from ..errors import WaygridError, quote
 from ..formats import aligned, site_table, vectors
 from ..formats.band import Band

@@ -7,9 +7,8 @@ from typing import Protocol, Unpack, runtime_checkable
 
 from .._inputs.cell_sets import Goal
 from .._inputs.cells import Cell
-from .._inputs.options import RouteOptions
+from .._inputs.options import Algorithm, RouteOptions
 from .._inputs.scalars import count
-from .._planning.algorithms import Algorithm
 from ..errors import WaygridError, quote
 from .navigator import JourneyStatus, Navigator
 from .recorder import Recorder

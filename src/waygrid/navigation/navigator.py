@@ -11,14 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _grid_access
-from .._grid_access import NO_DIRECTION
+from .._grid_access import NO_DIRECTION, offsets_from
 from .._inputs.cell_sets import Cells, Goal, frozen
 from .._inputs.cells import Cell, cell_at
 from .._inputs.costs import as_cost
-from .._inputs.options import Penalty, RouteOptions, kept_options
+from .._inputs.options import Algorithm, Penalty, RouteOptions, as_algorithm, kept_options
 from .._inputs.scalars import switch
-from .._map import lattice
-from .._planning.algorithms import Algorithm, as_algorithm
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..route import Route
@@ -308,7 +306,7 @@ class Navigator:
         if self._memory is not None:
             self._start_afresh(self.goal)
             options = self._planner.options
-            steps = lattice.offsets_from(snapshot.grid.moves, *snapshot.position)
+            steps = offsets_from(snapshot.grid.moves, *snapshot.position)
             if "heading" in options and tuple(options["heading"]) not in steps:
                 del options["heading"]  # it was a step of the last level's rule
         self._memory = Memory(snapshot, self._unknown_cost)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo, reprojection, shapes
-from .._map.other_crs import tolerance_in_metres
+from .._world.other_crs import tolerance_in_metres
 from ..errors import WaygridError
 from ..formats.files import naming
 from ..formats.vectors import query_geopackage

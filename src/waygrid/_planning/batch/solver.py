@@ -49,6 +49,9 @@ class Solver:
             parts = GridParts.of(terrain, context.placement)._replace(real_walls=real_walls)
             self._cluster = Cluster(client, terrain, parts)
 
+    def read_pairs(self, pairs: Any) -> Pairs:
+        return as_pairs(pairs, self._terrain)
+
     def answers(self, pairs: Pairs, detail: Detail, rules: Rules | None = None) -> Answers:
         rules = rules or Rules(self._terrain)
         if self._cluster is not None:

@@ -10,11 +10,10 @@ from typing import Any, NamedTuple, Self
 
 from ..._core.map.terrain import Terrain
 from ..._inputs.cells import cell_at
-from ..._inputs.options import checked_options
+from ..._inputs.options import as_algorithm, checked_options
 from ..._map.context import Context
 from ..._map.real_walls import RealWalls
 from ...route import Route, route_from
-from ..algorithms import as_algorithm
 from ..query import read_query
 from ..routes import find_route
 from ..solving import solve

@@ -11,12 +11,12 @@ from typing import Any, Literal, Unpack
 
 import numpy as np
 
+from ..._grid_access import Context
 from ..._inputs.cell_sets import is_one_cell
 from ..._inputs.cells import CellLike, all_cells, any_geometry, as_cell
 from ..._inputs.costs import WALL, Costs
 from ..._inputs.options import checked_options
 from ..._inputs.scalars import any_number, real
-from ..._map.context import Context
 from ..._support.atomic import replacing
 from ..._support.progress import Report, reporting
 from ..._support.signals import unwinding_on_signals

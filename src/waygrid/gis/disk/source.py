@@ -12,8 +12,8 @@ import numpy as np
 
 from ..._geodesy import distortion, geo
 from ..._inputs.costs import WALL
-from ..._map import coordinates, geometries
-from ..._map.move_tables import move_tables_for
+from ..._map_data import move_tables_for
+from ..._world import coordinates, geometries
 from ...errors import WaygridError
 from ...formats import aligned, raster, values
 from ...formats.band import Band, Window, window_asked_for

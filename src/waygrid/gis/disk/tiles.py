@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from ..._inputs.cells import Cell
 from ..._inputs.costs import WALL, Costs
-from ..._map import lattice
+from ..._map_data import lattice
 from ...field import Field
 from ...formats.band import Window
 from ...grid import Grid

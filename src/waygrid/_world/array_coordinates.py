@@ -7,7 +7,7 @@ import numpy as np
 
 from .._geodesy import geo
 from ..errors import WaygridError, quote
-from .elevation import metres_in
+from .height_units import metres_in
 
 HOW_TO_PLACE = "give placement=wg.Placement(...), or pass array.values to measure in cells"
 

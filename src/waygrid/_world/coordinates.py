@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +19,9 @@ from .._inputs.scalars import count, is_many, real
 from ..errors import WaygridError, quote
 from ..moves import Moves
 from ..placement import Placement, Point, Points, as_point
-from .windows import Box, box_at
 
 # In cells: map files round their origins and resolutions, so two maps' corners agree only roughly.
-_ALIGNED = 0.01
+ALIGNED = 0.01
 
 
 class Placed(Sized, Protocol):
@@ -110,55 +109,6 @@ def lonlat_hint(placement: Placement | None, grid: Sized, point: Point, crs: Any
     return ""
 
 
-class Alignment(NamedTuple):
-    """The box of a grid that another map lies on, and which way that map's cells run there."""
-
-    box: Box
-    row_step: int = 1
-    column_step: int = 1
-    is_transposed: bool = False
-
-    def turned(self, array: NDArray[Any]) -> NDArray[Any]:
-        """View one of the other map's `[y, x]` arrays in the order of the grid's own."""
-        return (array.T if self.is_transposed else array)[:: self.row_step, :: self.column_step]
-
-
-def alignment_of(shape: tuple[int, ...], theirs: Placement | None, grid: Placed) -> Alignment:
-    """Find where a map of this shape lies on a grid. Unless both are placed, they must be one size.
-
-    Its rows and columns may run in any order: a ROS map file's rows run opposite to its message's.
-    """
-    (height, width), ours = shape, grid.placement
-    if ours is None or theirs is None:
-        if (width, height) != (grid.width, grid.height):
-            raise WaygridError(
-                f"a map of {width} x {height} cells cannot update one of "
-                f"{grid.width} x {grid.height}, unless both have world coordinates"
-            )
-        return Alignment(box_at(0, 0, width, height))
-
-    corners = np.array([(0, 0), (width, 0), (0, height)], np.float64)
-    found = ours.to_lattice(theirs.from_lattice(*corners.T))
-    axes = np.round((found[1:] - found[0]) / [[width], [height]])  # their x and y, on our lattice
-    expected = np.round(found[0]) + corners @ axes
-    is_square_on = np.array_equal(axes @ axes.T, np.eye(2))
-    if ours.stagger or theirs.stagger:  # to turn these would shift other rows
-        is_square_on = np.array_equal(axes, np.eye(2))
-    if not is_square_on or np.abs(found - expected).max() > _ALIGNED or ours.crs != theirs.crs:
-        raise WaygridError(
-            "the two maps' cells do not line up in the world: use the new map as a grid of its own"
-        )
-    (left, top), (right, bottom) = (map(int, end) for end in (expected.min(0), expected.max(0)))
-    if not (min(left, top) >= 0 and right <= grid.width and bottom <= grid.height):
-        raise WaygridError(
-            f"the new map's {width} x {height} cells begin at {(left, top)}, and so "
-            f"reach off this {grid.width} x {grid.height} map: use it as a grid of its own"
-        )
-    column_step, row_step = map(int, axes.sum(axis=0))
-    box = slice(top, bottom), slice(left, right)
-    return Alignment(box, row_step, column_step, is_transposed=not axes[0, 0])
-
-
 def corner_on_raster(
     transform: Sequence[float],
     crs: Any,
@@ -175,13 +125,13 @@ def corner_on_raster(
         raise misfit("its CRS is {}, and the map's is {}".format(*names))
     corners = np.array([(0, 0), (size[0], 0), (0, size[1])], np.float64)
     found = Placement(transform).to_lattice(placement.from_lattice(*corners.T))
-    if np.abs(found - found[0] - corners).max() > _ALIGNED:
+    if np.abs(found - found[0] - corners).max() > ALIGNED:
         theirs, ours = (f"{t[0]:.10g} x {t[4]:.10g}" for t in (transform, placement.transform))
         if theirs == ours:
             raise misfit("it is rotated against the map")
         raise misfit(f"its cells are {theirs}, and the map's are {ours}")
     x, y = map(int, found[0].round())
-    if np.abs(shift := found[0] - (x, y)).max() > _ALIGNED:
+    if np.abs(shift := found[0] - (x, y)).max() > ALIGNED:
         raise misfit("its cells are shifted from the map's by {:.2g}, {:.2g} cells".format(*shift))
     return x, y
 

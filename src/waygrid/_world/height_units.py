@@ -1,5 +1,6 @@
 """Works out what a raster's values are as heights: their unit, which way is up, and lost nodata."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,11 +9,31 @@ from numpy.typing import NDArray
 
 from .._geodesy import geo, reprojection
 from ..errors import WaygridError, quote
-from .elevation import Numbers, metres_in
+
+Numbers = NDArray[np.float64]
 
 # What programs write for "no data". A file that has lost its nodata tag still holds them.
 _USUAL_NODATA = (-9999, -32767, -32768)
 _PAST_ANY_HEIGHT = 60_000  # in metres, up or down
+
+_METRES_IN = {
+    r"m|met(er|re)s?": 1.0,
+    r"ft|f(oo|ee)t|international f(oo|ee)t": 0.3048,
+    r"us ?ft|ft ?us|f(oo|ee)t us|(us )?survey f(oo|ee)t": 1200 / 3937,
+    r"cm|centimet(er|re)s?": 0.01,
+    r"dm|decimet(er|re)s?": 0.1,
+    r"mm|millimet(er|re)s?": 0.001,
+    r"km|kilomet(er|re)s?": 1000.0,
+}
+
+
+def metres_in(unit: str) -> float | None:
+    """Return the size of a unit of height, by any of its usual names; None if it is unknown."""
+    name = re.sub(r"[\s_()-]+", " ", unit.lower().replace(".", "")).strip()
+    for names, size in _METRES_IN.items():
+        if re.fullmatch(rf"({names})( ?a?m?sl| above .*)?", name):
+            return size
+    return None
 
 
 def likely_nodata(stored: NDArray[Any], heights: Numbers, *, is_marked: bool = False) -> str | None:
