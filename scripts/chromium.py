@@ -7,13 +7,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-import waygrid as wg
-from waygrid.playground import server
-
 from . import debian
+
+if TYPE_CHECKING:
+    import waygrid as wg
+
+# Chromium without its own windows and toolbars, which would double the cost of opening a page.
+SHELL = "chromium-headless-shell"
 
 # Where the middle of a cell is in the window.
 POINT_AT = """async ([x, y]) => {
@@ -25,7 +29,7 @@ POINT_AT = """async ([x, y]) => {
 
 
 def _on_path() -> str | None:
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = (SHELL, "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -36,7 +40,7 @@ def install() -> None:
     with sync_playwright() as playwright:
         if Path(playwright.chromium.executable_path).exists():
             return
-    debian.install("chromium")
+    debian.install(SHELL)
     if not _on_path():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 
@@ -48,8 +52,10 @@ def browser() -> Iterator[Browser]:
 
 
 @contextmanager
-def serving(grid: wg.Grid, name: str, port: int = 0) -> Iterator[str]:
+def serving(grid: "wg.Grid", name: str, port: int = 0) -> Iterator[str]:
     """A playground in a thread; gives its address."""
+    from waygrid.playground import server  # `install` runs while the core is still compiling
+
     running = server.make(grid, name)
     with server.listen(port) as listener:
         thread = threading.Thread(target=running.run, args=[[listener]])

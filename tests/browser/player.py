@@ -4,6 +4,7 @@ import base64
 import io
 import re
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,23 @@ from waygrid.playground import downloads
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
+# Only a test that fails waits so long, in milliseconds. A busy machine must never.
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
+
 TIMES = "\N{MULTIPLICATION SIGN}"
 NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
+# The page's animations all go by performance.now. Gives a function that starts it again.
+STOP_TIME = """() => {
+    const now = performance.now.bind(performance);
+    const stoppedAt = now();
+    performance.now = () => stoppedAt;
+    return () => {
+        const lost = now() - stoppedAt;
+        performance.now = () => now() - lost;
+    };
+}"""
 
 # Redraws the first board, and gives each text of a layer with the cell that it was written in.
 TEXTS = f"""async (layer) => {{
@@ -40,7 +56,7 @@ class Player:
     def __init__(self, page, url):
         self.page, self.errors, self.requests = page, [], []
         self._requests_may_fail = False
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda note: note.type == "error" and self.errors.append(note.text))
         page.on("request", lambda request: self.requests.append(request.url))
@@ -52,10 +68,17 @@ class Player:
         self.wait_until_ready()
 
     def wait_until_ready(self):
-        expect(self.message).not_to_have_text("Loading…", timeout=15_000)
+        expect(self.message).not_to_have_text("Loading…")
 
     def hears(self, text):
-        expect(self.status).to_contain_text(text, timeout=15_000)
+        expect(self.status).to_contain_text(text)
+
+    @contextmanager
+    def time_stopped(self):
+        """Hold each animation where it is, so that none ends before the test has acted on it."""
+        restart = self.page.evaluate_handle(STOP_TIME)
+        yield
+        restart.evaluate("(restart) => restart()")
 
     def expects_failed_requests(self):
         """Chromium logs each, whatever the page does about it."""
@@ -194,7 +217,7 @@ class Player:
         self.read(
             module,
             f"""new Promise((done, fail) => {{
-                setTimeout(() => fail(new Error("it never came true")), 15000);
+                setTimeout(() => fail(new Error("it never came true")), {PATIENCE});
                 const look = () => ({condition}) ? done() : requestAnimationFrame(look);
                 look();
             }})""",

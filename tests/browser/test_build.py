@@ -87,11 +87,12 @@ def test_generated_maps(player, kind):
 def test_painting_across_a_walk(player, last, message, ends_at):
     player.upload("a.txt", "S~~~~~~~~\n999999999")
     player.hears("Opened")
-    player.click(8, 0)
-    player.hears("Walking")
-    player.page.keyboard.down("Shift")
-    player.drag((6, 0), (6, last))
-    player.page.keyboard.up("Shift")
+    with player.time_stopped():
+        player.click(8, 0)
+        player.hears("Walking")
+        player.page.keyboard.down("Shift")
+        player.drag((6, 0), (6, last))
+        player.page.keyboard.up("Shift")
     player.choose("Speed", "16")
     player.hears(message)
     walked = player.walker()["trail"]["cells"]

@@ -21,7 +21,7 @@ WATCH = """void (() => {
 
 
 def counts(player, text):
-    expect(player.page.locator("#crowd-count")).to_contain_text(text, timeout=40_000)
+    expect(player.page.locator("#crowd-count")).to_contain_text(text)
 
 
 def switch(player, name):
@@ -41,6 +41,8 @@ def check_ticks(player, grid):
 
 
 def test_the_crowd_gathers_where_it_is_sent_and_never_collides(player):
+    player.page.clock.install()
+    player.reload()
     grid = wg.Grid.from_costs(np.ones((8, 8)), moves=8)
     player.open(grid)
     player.press("Flow")
@@ -52,8 +54,10 @@ def test_the_crowd_gathers_where_it_is_sent_and_never_collides(player):
     assert min(min(divmod(cell, 8)) for cell in player.read("crowd", "crowd.cells")) == 3
     check_ticks(player, grid)
     requests = len(player.requests)
-    player.page.wait_for_timeout(600)
-    assert len(player.requests) == requests  # a crowd at rest asks for nothing
+    player.page.clock.run_for(2000)
+    with player.page.expect_request("**/icon.svg") as last:  # any other would be reported first
+        player.page.evaluate("void fetch('/icon.svg')")
+    assert player.requests[requests:] == [last.value.url]  # a crowd at rest asks for nothing
 
 
 def test_a_painted_wall_cuts_chicks_off_until_it_is_undone(player):

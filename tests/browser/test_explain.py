@@ -7,8 +7,9 @@ from waygrid.playground.scenes import SCENES
 def test_stepping_through_dijkstra(player):
     player.press("Explain")
     player.choose("Algorithm", "dijkstra")
-    player.click(6, 4)
-    player.press("Pause")
+    with player.time_stopped():
+        player.click(6, 4)
+        player.press("Pause")
     player.keys("Home")
     player.hears("The frontier holds only the start")
     first = player.board.screenshot()
@@ -42,8 +43,9 @@ def test_astar_shows_estimate_and_priority_by_keyboard(player):
 
 def test_by_touch(phone):
     phone.press("Explain")
-    phone.tap(5, 4)
-    phone.press("Pause")
+    with phone.time_stopped():
+        phone.tap(5, 4)
+        phone.press("Pause")
     phone.page.get_by_role("slider").fill("69")
     phone.page.get_by_role("button", name="Step forward").tap()
     phone.hears("(5, 4) is a rock. No route, 70 cells expanded.")

@@ -6,6 +6,7 @@ import time
 import pytest
 
 import waygrid as wg
+from browser.player import NEXT_FRAME
 from scripts import chromium, firefox
 
 MIDDLE_OF_BUTTON = """(name) => {
@@ -21,16 +22,15 @@ PAINTED_LAYERS = """new Promise((done) => requestAnimationFrame(() => setTimeout
 ))))"""
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + firefox.PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 class FirefoxPlayer:
     def __init__(self, tab):
         self.tab = tab
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + firefox.PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline
+            self.tab.evaluate(NEXT_FRAME)
 
     def press(self, name):
         self.tab.click(*self.tab.evaluate(f"({MIDDLE_OF_BUTTON})({json.dumps(name)})"))
@@ -39,7 +39,9 @@ class FirefoxPlayer:
         self.tab.click(*self.tab.evaluate(f"({chromium.POINT_AT})([{x}, {y}])"))
 
     def hears(self, text, part="status"):
-        wait_for(lambda: text in self.tab.evaluate(f"document.getElementById('{part}').innerText"))
+        self.wait_for(
+            lambda: text in self.tab.evaluate(f"document.getElementById('{part}').innerText")
+        )
 
     def reopen(self, text):
         self.hears(text, "recent-maps")
@@ -54,7 +56,7 @@ class FirefoxPlayer:
         folder = self.tab.downloads
         self.press(button)
         # Firefox makes an empty file, and puts the whole one in its place.
-        wait_for(
+        self.wait_for(
             lambda: (
                 [path.suffix != ".part" and path.stat().st_size > 0 for path in folder.iterdir()]
                 == [True]

@@ -52,9 +52,10 @@ def test_hidden_cells_change_nothing_on_the_page(player):
 def test_paint_counts_only_once_it_is_seen(player):
     player.open("S~~~~~~~~\n999999999")
     player.fog(1)
-    player.click(8, 0)
-    player.hears("Walking")
-    player.shift_click(6, 0)
+    with player.time_stopped():
+        player.click(8, 0)
+        player.hears("Walking")
+        player.shift_click(6, 0)
     player.choose("Speed", "256")
     player.hears("Reached (8, 0)")
     trail = player.walker()["trail"]

@@ -12,10 +12,11 @@ from scripts import chromium
 def test_cut_off_outlasts_the_stroke_and_the_hints(player):
     player.open("S~~~~~~~~\n999999999\n999999999")
     player.press("Build", "Send walker")
-    player.click(8, 0)
-    player.hears("Walking")
-    player.press("Rock")
-    player.drag((6, 0), (6, 2))
+    with player.time_stopped():
+        player.click(8, 0)
+        player.hears("Walking")
+        player.press("Rock")
+        player.drag((6, 0), (6, 2))
     player.hears("cut off")
     player.drag((7, 2), (8, 2))
     player.hover(2, 1)

@@ -40,10 +40,11 @@ def test_python_that_would_fail_is_refused(player):
 
 def test_a_double_click_walks_once(player):
     player.hover(6, 4)
-    for _ in range(2):
-        player.page.mouse.down()
-        player.page.mouse.up()
-        player.hears("Walking to (6, 4): 8 steps")
+    with player.time_stopped():
+        for _ in range(2):
+            player.page.mouse.down()
+            player.page.mouse.up()
+            player.hears("Walking to (6, 4): 8 steps")
     player.choose("Speed", "16")
     player.hears("Reached (6, 4) in 8 steps for a cost of 8.")
     player.click(6, 4)

@@ -38,10 +38,11 @@ def test_a_late_reply_never_replaces_a_newer_one(player):
 
 
 def test_a_click_walks_and_reset_returns(player):
-    player.click(6, 4)
-    player.hears("Walking")
-    asked = previews(player)
-    player.hover(0, 0)
+    with player.time_stopped():
+        player.click(6, 4)
+        player.hears("Walking")
+        asked = previews(player)
+        player.hover(0, 0)
     player.hears("Reached (6, 4) in 8 steps for a cost of 8.")
     assert previews(player) == asked  # no preview during a walk
     assert player.walker()["trail"]["costs"] == list(range(9))
@@ -95,9 +96,10 @@ def test_pickers(player):
 def test_a_click_in_mid_walk_changes_course(player):
     player.upload("a.txt", "S" + "~" * 9)
     player.hears("Opened")
-    player.click(9, 0)
-    player.hears("Walking to (9, 0)")
-    player.click(0, 0)
+    with player.time_stopped():
+        player.click(9, 0)
+        player.hears("Walking to (9, 0)")
+        player.click(0, 0)
     player.hears("Reached (0, 0)")
     assert player.walker()["trail"]["cells"][0] > 0
 
@@ -110,9 +112,10 @@ def test_a_goal_out_of_reach_stops_the_walk(player, x, message):
     player.hears("Opened")
     player.click(0, 0)
     player.hears("The walker is already at (0, 0).")
-    player.click(7, 0)
-    player.hears("Walking")
-    player.click(x, 0)
+    with player.time_stopped():
+        player.click(7, 0)
+        player.hears("Walking")
+        player.click(x, 0)
     player.hears(message)
     assert (player.walker()["walking"], player.walker()["barred"]) == (False, x)
 
