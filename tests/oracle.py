@@ -37,6 +37,13 @@ def cells_on_line(dx, dy):
     ]
 
 
+@cache
+def whole_shares(dx, dy):
+    """The same shares as whole numbers, which add much faster, and the number that they sum to."""
+    whole = math.lcm(*(share.denominator for _, share in cells_on_line(dx, dy)))
+    return [(offset, int(share * whole)) for offset, share in cells_on_line(dx, dy)], whole
+
+
 class Oracle:
     def __init__(self, costs, moves, links=None, blocks=(), avoid=(), penalty=None, dead_ends=()):
         self.height, self.width = len(costs), len(costs[0])
@@ -97,10 +104,11 @@ class Oracle:
 
     def mean_cost_crossed(self, cell, step):
         """Each cell counts by the line's length in it. "enter" pays the first as the last."""
-        shares = [(self.at(cell, offset), share) for offset, share in cells_on_line(*step)]
+        shares, whole = whole_shares(*step)
+        shares = [(self.at(cell, offset), share) for offset, share in shares]
         if self.moves.charge == "enter":
             shares[0] = (shares[-1][0], shares[0][1])
-        return sum(exact(self.costs[crossed]) * share for crossed, share in shares)
+        return Fraction(sum(exact(self.costs[crossed]) * share for crossed, share in shares), whole)
 
     def length_of(self, cell, step, length):
         """What a step's cost is multiplied by, given its length in cells. Infinity bars it."""
@@ -116,12 +124,14 @@ class Oracle:
                 continue
             if not self.may_pass(cell, to, [self.at(cell, side) for side in sides or ()]):
                 continue
-            if sides is None and not self.moves.jump and not self.line_is_clear(cell, step):
+            # A step to a cell that touches this one along a side crosses no other.
+            crosses = sides is None and not self.moves.jump and abs(step[0]) + abs(step[1]) > 1
+            if crosses and not self.line_is_clear(cell, step):
                 continue
             cost = exact(self.costs[to])
             if self.moves.charge == "mean":
                 cost = (cost + exact(self.costs[cell])) // 2
-            if sides is None and not self.moves.jump:
+            if crosses:
                 cost = self.mean_cost_crossed(cell, step)
             if (length := self.length_of(cell, step, length)) < math.inf:
                 yield to, int(exact(length) * cost), direction
@@ -177,7 +187,8 @@ class Oracle:
             for to, price, now in self.edges(cell):
                 total = cost + (price + self.turn(was, now, turn_cost)) * count_costs
                 now = now if turn_cost else None
-                heapq.heappush(frontier, (total, steps + 1, next(order), to, now, stops))
+                if (to, now, stops) not in taken:
+                    heapq.heappush(frontier, (total, steps + 1, next(order), to, now, stops))
 
     def best(self, start, goals, **options):
         """The least cost to any goal and the fewest steps at that cost, or None."""
