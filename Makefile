@@ -3,12 +3,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.venv/node/bin:$(PATH)
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-CORE := $(wildcard src/waygrid/_core/*/*.pyx src/waygrid/_core/*/*.pxd)
+CORE := $(sort $(shell find src/waygrid/_core -name '*.pyx' -o -name '*.pxd'))
 STUBBED := $(subst /,.,$(patsubst src/%.pyx,%,$(filter %.pyx,$(CORE))))
-LIBRARY_TESTS := $(addprefix tests/,core inputs map model navigation planning)
+LIBRARY_TESTS := $(addprefix tests/,core crowd inputs map model navigation planning)
 
-# The tests that lean on the dependencies, for `check-lowest`. It leaves out the slowest.
+# pip leaves the core to `.venv/.built`, and leaves bytecode to Python, which makes and keeps it
+# for only the modules that it imports.
+INSTALL := WAYGRID_SKIP_CORE=1 $(BIN)/python -m pip install --quiet --disable-pip-version-check \
+	--no-compile -c constraints.txt
+unexport PYTHONDONTWRITEBYTECODE
+
+# The number of processes that run tests. Each takes one file at a time, in the order of the paths.
+WORKERS ?= auto
+SIDE_BY_SIDE := --numprocesses $(WORKERS) --maxprocesses 8 --dist loadfile --no-loadscope-reorder
+
+# The tests that lean on the dependencies, for `check-lowest`.
 LOWEST := .venv/lowest
 LOWEST_TESTS := $(addprefix tests/,formats gis inputs cli/test_cli.py cli/test_cli_files.py \
 	map/test_georeferenced.py map/test_saving.py model/test_stored_pickles.py test_playground.py)
@@ -16,16 +25,25 @@ LOWEST_TESTS := $(addprefix tests/,formats gis inputs cli/test_cli.py cli/test_c
 # A folder of Moving AI maps, each with its .map.scen, for `bench` and `check-maps`.
 MAPS ?=
 
-.PHONY: run play picture docs test test-quick lint lint-python pytest node chromium firefox grass check-maps check-formats check-lowest check-package check-vectors sanitize bench clean
-.NOTPARALLEL:
+.PHONY: run play picture docs test test-quick pytest lint lint-python lint-style lint-types \
+	lint-stubs lint-page node browsers check-maps check-formats check-lowest check-package \
+	check-vectors sanitize bench clean
 
-run: .venv/.built
+# The steps of one goal run side by side. Several goals, as in `make clean test`, run in turn.
+ifeq ($(word 2,$(MAKECMDGOALS)),)
+MAKEFLAGS += --jobs=4
+else
+.NOTPARALLEL:
+endif
+
+run: .venv/.built .venv/.installed
 	@$(BIN)/waygrid compare meadow --to 6,4
 
-play: .venv/.built
+play: .venv/.built .venv/.installed
 	@$(BIN)/waygrid play
 
-picture: .venv/.dev .venv/.built chromium
+picture: .venv/.dev .venv/.built
+	$(BIN)/python -m scripts.chromium
 	$(BIN)/python -m scripts.draw_tutorial
 	$(BIN)/python -m scripts.draw_sweeps
 	$(BIN)/python -m scripts.draw_crowd
@@ -35,29 +53,38 @@ picture: .venv/.dev .venv/.built chromium
 docs: .venv/.dev .venv/.built
 	$(BIN)/mkdocs build
 
-test: lint pytest
+test: lint
 
-# For use while working. It leaves out files, pictures, programs, clusters and the largest maps.
-test-quick: lint-python
-	WAYGRID_TESTS=glance $(BIN)/pytest --quiet $(LIBRARY_TESTS) \
-		-k "not cluster and not killed and not with_structure and not wide_waves"
+test pytest: .venv/.dev .venv/.built browsers
+	$(BIN)/pytest $(SIDE_BY_SIDE)
 
-lint: lint-python node_modules/.installed
-	$(BIN)/stubtest --ignore-unused-allowlist --allowlist scripts/stubtest_allowlist.txt $(STUBBED)
+# For use while working. It tests the library alone, on fewer random maps.
+test-quick: lint-python .venv/.built
+	WAYGRID_TESTS=glance $(BIN)/pytest --quiet $(SIDE_BY_SIDE) -m "not slow and not cluster" \
+		$(LIBRARY_TESTS)
+
+lint: lint-python lint-stubs lint-page
+
+lint-python: lint-style lint-types
+
+lint-style: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@echo cython-lint && $(BIN)/cython-lint $(CORE) $(wildcard tests/core/*.pyx)
+	$(BIN)/lint-imports --no-cache --no-logo
+
+lint-types: .venv/.dev
+	$(BIN)/mypy
+
+lint-stubs: .venv/.dev .venv/.built
+	@echo stubtest && $(BIN)/stubtest --ignore-unused-allowlist \
+		--allowlist scripts/stubtest_allowlist.txt $(STUBBED)
+
+lint-page: node_modules/.installed
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc
 
-lint-python: .venv/.dev .venv/.built
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(CORE) tests/core/harness.pyx
-	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache --no-logo
-
-pytest: .venv/.dev .venv/.built node_modules/.installed chromium firefox
-	$(BIN)/pytest
-
-check-maps: .venv/.built
+check-maps: .venv/.built .venv/.installed
 	scripts/check_maps.sh $(BIN)/waygrid "$(MAPS)"
 
 check-formats: .venv/.dev .venv/.built
@@ -67,8 +94,7 @@ check-formats: .venv/.dev .venv/.built
 # Old releases call what their own dependencies have since deprecated.
 check-lowest: $(LOWEST)/.installed .venv/.built
 	PYTHONPATH=$(CURDIR)/src WAYGRID_TESTS=glance $(LOWEST)/bin/python -m pytest --quiet \
-		-p no:cacheprovider -W ignore::DeprecationWarning $(LOWEST_TESTS) \
-		--ignore tests/gis/test_on_disk.py -k "not (cap_on_memory or never_end or leaves_nothing or death)"
+		$(SIDE_BY_SIDE) -m "not slow" -p no:cacheprovider -W ignore::DeprecationWarning $(LOWEST_TESTS)
 
 check-package: .venv/.dev
 	scripts/check_package.sh $(BIN)/python
@@ -76,36 +102,43 @@ check-package: .venv/.dev
 check-vectors: .venv/.built
 	scripts/check_vectors.sh src/waygrid/_core/sweep/block.*.so
 
-sanitize: .venv/.dev
-	scripts/sanitize.sh $(CURDIR)/$(BIN)/python
+sanitize: .venv/.dev .venv/.built
+	scripts/sanitize.sh $(CURDIR)/$(BIN)/python $(SIDE_BY_SIDE)
 
-bench: .venv/.bench .venv/.built chromium grass
+bench: .venv/.bench .venv/.built
+	@$(BIN)/python -m scripts.chromium
+	@$(BIN)/python -m scripts.grass
 	$(BIN)/python -m benchmarks $(if $(MAPS),"$(MAPS)") $(ARGS)
 
 clean:
-	rm -rf .venv node_modules build dist src/*.egg-info src/waygrid/_core/*.so src/waygrid/_core/*/*.so
+	rm -rf .venv node_modules build dist src/*.egg-info
+	find src -name '*.so' -delete
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@echo "Setting up .venv and compiling waygrid. This takes a minute or two, once."
+	@$(PYTHON) -m venv .venv
 
-.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Setting up .venv and compiling waygrid. This takes a few minutes, once."
+.venv/.build-tools: constraints.txt | $(BIN)/python
 	@$(INSTALL) Cython setuptools
-	@$(INSTALL) --no-build-isolation --editable .
 	@touch $@
 
-.venv/.built: .venv/.installed setup.py $(CORE)
+.venv/.built: .venv/.build-tools setup.py $(CORE)
 	@$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 
-.venv/.dev: .venv/.installed
-	$(INSTALL) --no-build-isolation --editable ".[dev]"
+.venv/.installed: .venv/.build-tools pyproject.toml
+	@$(INSTALL) --no-build-isolation --editable .
 	@touch $@
 
-$(LOWEST)/.installed: pyproject.toml constraints.txt scripts/lower_bounds.py | $(BIN)/python
+.venv/.dev: .venv/.installed
+	@echo "Installing the tools for development."
+	@$(INSTALL) --no-build-isolation --editable ".[dev]"
+	@touch $@
+
+$(LOWEST)/.installed: pyproject.toml constraints.txt scripts/lower_bounds.py | .venv/.build-tools
 	$(PYTHON) -m venv --clear --without-pip $(LOWEST)
 	$(BIN)/python -m scripts.lower_bounds >$(LOWEST)/requirements.txt
-	grep -E '^(hypothesis|playwright|pytest)==' constraints.txt >>$(LOWEST)/requirements.txt
+	grep -E '^(hypothesis|playwright|pytest|pytest-xdist)==' constraints.txt >>$(LOWEST)/requirements.txt
 	$(BIN)/python -m pip --python $(LOWEST)/bin/python install --quiet --disable-pip-version-check \
 		--only-binary :all: --no-compile -r $(LOWEST)/requirements.txt scipy
 	@touch $@
@@ -122,11 +155,7 @@ node_modules/.installed: package.json | node
 node: .venv/.dev
 	@$(BIN)/python -m scripts.node
 
-chromium:
+# Node.js and each browser may come from apt, which installs one thing at a time.
+browsers: node_modules/.installed
 	@$(BIN)/python -m scripts.chromium
-
-firefox:
 	@$(BIN)/python -m scripts.firefox
-
-grass:
-	@$(BIN)/python -m scripts.grass

@@ -16,6 +16,17 @@ settings.register_profile("deep", max_examples=3000, **_COMMON)
 settings.load_profile(os.environ.get("WAYGRID_TESTS", "quick"))
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as a test in a browser often waits for an animation."""
+    return (yield) + 1
+
+
+def pytest_itemcollected(item):
+    if "client" in item.fixturenames:
+        item.add_marker(pytest.mark.cluster)
+
+
 @pytest.fixture
 def waygrid():
     """Runs the command line. An exception that gets out fails the test."""

@@ -73,6 +73,7 @@ def test_an_interrupted_batch_keeps_its_rows_as_partial(name, write, tmp_path):
         "info yard --out a.svg",
     ],
 )
+@pytest.mark.slow
 def test_a_terminated_command_leaves_nothing(line, tmp_path):
     result = run(SIGNALLING.format(function="os.fsync", call=1, name="SIGTERM"), line, tmp_path)
     assert (result.returncode, result.stderr, list(tmp_path.iterdir())) == (143, "", [])

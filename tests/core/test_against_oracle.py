@@ -43,6 +43,7 @@ def test_fewest_steps_over_free_cells(drawn, rule):
 
 @pytest.mark.parametrize("rule", RULES, ids=repr)
 @pytest.mark.parametrize("make", [generate.cave, generate.rooms, generate.maze, generate.hills])
+@pytest.mark.slow
 def test_maps_with_structure(make, rule):
     ask_and_check(make(70, 66).costs, np.random.default_rng(0), rule, "auto", times=5)
 

@@ -209,6 +209,7 @@ def rough_terrain(kind, rule):
 
 @pytest.mark.parametrize("rule", [*RULES[:2], wg.Moves.hex(wrap="xy")], ids=repr)
 @pytest.mark.parametrize("kind", ["whole", "any", "wild", "free", "ice"])
+@pytest.mark.slow
 def test_wide_waves_agree_with_the_textbook_search(kind, rule):
     grid = rough_terrain(kind, rule)
     start, *goals = cells = [(5, 7), (320, 390), (10, 380), (170, 200)]
@@ -236,6 +237,7 @@ def test_wide_waves_agree_with_the_textbook_search(kind, rule):
     assert "strips" in used_by_routes or kind == "wild"
 
 
+@pytest.mark.slow
 def test_prepared_wide_waves():
     grid = rough_terrain("any", 8)
     pairs = np.random.default_rng(0).integers(330, size=(12, 2, 2))

@@ -140,6 +140,7 @@ def png_declaring(side):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
+@pytest.mark.slow
 def test_nothing_expands_under_a_cap_on_memory(write, tmp_path):
     def base64_layer(compression, text, side=2):
         data = f'<data encoding="base64" compression="{compression}">{text}</data>'

@@ -138,6 +138,7 @@ def test_what_a_source_names_is_not_followed(url, upload):
         wg.load(upload / "a.vrt")
 
 
+@pytest.mark.slow
 def test_vrts_that_never_end(upload):
     check_is_refused(vrt(source("a.vrt")), upload)
     for level in range(7):

@@ -13,6 +13,8 @@ import waygrid as wg
 
 from .samples import centre, in_degrees, patch, source, vector_file, vrt
 
+pytestmark = pytest.mark.slow
+
 TINY = "100kB"
 SHAPE = 70, 90
 

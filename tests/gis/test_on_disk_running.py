@@ -105,6 +105,7 @@ def test_the_command_uses_a_cluster(waygrid, maze, client):
 
 
 @on_posix
+@pytest.mark.slow
 def test_a_cluster_survives_the_death_of_a_worker(raster, tmp_path, client):
     path = raster(winding(2, (30, 50)), transform=(7.2, 0, -180, 0, -6, 90), crs="EPSG:4326")
     victims, reports = list(client.run(os.getpid).values())[:1], []
@@ -138,6 +139,7 @@ def run_and_find_nothing_changed(maze, out, code):
 @pytest.mark.parametrize(
     ("name", "share", "code"), [("SIGINT", 0.5, -2), ("SIGTERM", 0.1, 143), ("SIGTERM", 0.9, 143)]
 )
+@pytest.mark.slow
 def test_a_signal_leaves_nothing(maze, name, share, code):
     program = f"""
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -151,6 +153,7 @@ wg.field_on_disk("map.tif", (1, 1), "a.tif", memory="{TINY}", progress=stop)
 
 @on_posix
 @pytest.mark.parametrize(("out", "share"), [("a.tif", 0), ("a.tif", 0.7), ("a.npy", 0.7)])
+@pytest.mark.slow
 def test_a_full_disk_leaves_nothing(maze, out, share):
     """A limit on the size of files fails a write as a full disk does."""
     program = f"""

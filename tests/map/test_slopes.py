@@ -294,6 +294,7 @@ def test_a_crowd_takes_only_legal_steps(seed):
     )
 
 
+@pytest.mark.cluster
 def test_a_cluster_gets_the_heights():
     from distributed import Client
 
