@@ -294,16 +294,10 @@ def test_a_crowd_takes_only_legal_steps(seed):
     )
 
 
-@pytest.mark.cluster
-def test_a_cluster_gets_the_heights():
-    from distributed import Client
-
+def test_a_cluster_gets_the_heights(client):
     land = Land(3, 20)
     cells = land.open_cells(3)
-    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
-        close(
-            land.grid.cost_matrix(cells, cells, client=client), land.grid.cost_matrix(cells, cells)
-        )
+    close(land.grid.cost_matrix(cells, cells, client=client), land.grid.cost_matrix(cells, cells))
 
 
 def test_what_cannot_be_exact_is_refused():
