@@ -7,8 +7,8 @@ from libc.math cimport INFINITY
 from ..base.bits cimport has_bit
 from ..map.edges cimport cost_between
 from ..map.lattice cimport Point, moved, nearest_copy, point_at
-from ..map.map cimport XY, IRREGULAR, ROUGH, Map, has_passages, is_smooth, legal_steps, wraps
-from ..map.move_tables cimport direction_of
+from ..map.map cimport XY, IRREGULAR, ROUGH, Map, has_passages, legal_steps, wraps
+from ..map.move_tables cimport DOWN, LEFT, RIGHT, UP, direction_of
 from ..map.step_cost cimport cost_of_step, cost_over
 from ..map.view cimport DEAD_END, View, is_open, neighborhood_in
 
@@ -26,6 +26,7 @@ cdef struct Ground:
     # Whether the view's neighbourhoods tell all: from a cell that is neither ROUGH nor
     # IRREGULAR, a legal step costs its length times that cell's cost.
     bint plain
+    bint all_even  # whether every legal step costs its length times the map's one cost
     IsTight is_tight  # NULL if the map is to be asked
     void* context
 
@@ -34,11 +35,6 @@ cdef struct Path:
     XY* cells
     Py_ssize_t count
     Py_ssize_t priced  # how many of its first cells still have the running costs that they had
-
-
-cdef inline bint is_all_even(const Ground* ground) noexcept nogil:
-    """Whether every legal step costs its length times the map's one cost."""
-    return ground.plain and is_smooth(ground.view.map) and ground.view.raised_costs == NULL
 
 
 cdef inline Py_ssize_t index_of(const Map* map, XY cell) noexcept nogil:
@@ -60,6 +56,20 @@ cdef inline int direction_between(const Map* map, XY a, XY b) noexcept nogil:
         if there.x == end.x and there.y == end.y:
             return d
     return NOT_A_STEP
+
+
+cdef inline unsigned ways_of(const Map* map, int direction) noexcept nogil:
+    """The set of the one or two straight directions that make up a step."""
+    cdef int dx = map.rules.dx[direction], dy = map.rules.dy[direction]
+    return (dy < 0) << UP | (dy > 0) << DOWN | (dx < 0) << LEFT | (dx > 0) << RIGHT
+
+
+cdef inline double price_along(const Ground* ground, const XY* step, int direction) noexcept nogil:
+    """What a path pays from one of its cells to the next."""
+    cdef const Map* map = ground.view.map
+    if ground.all_even:
+        return cost_over(map.lengths.exact[direction], map.cost_range.cheapest)
+    return price_of(ground, index_of(map, step[0]), index_of(map, step[1]), direction)
 
 
 cdef inline double price_of(

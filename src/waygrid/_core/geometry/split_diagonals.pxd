@@ -5,7 +5,7 @@
 from ..map.lattice cimport cell_at, moved, point_at
 from ..map.map cimport XY, Map, position
 from ..map.move_tables cimport STRAIGHT_COUNT, direction_of
-from .ground cimport Ground, Path, direction_between, index_of, may_step, price_of
+from .ground cimport Ground, Path, direction_between, index_of, may_step, price_along, price_of
 
 
 cdef inline void split_diagonals(
@@ -86,5 +86,5 @@ cdef inline bint can_be_left_out(
         d = direction_between(map, cells[t], cells[t + 1])
         if not 0 <= d < STRAIGHT_COUNT:
             return False
-        price += price_of(ground, index_of(map, cells[t]), index_of(map, cells[t + 1]), d)
+        price += price_along(ground, cells + t, d)
     return may_step(ground, index_of(map, cells[0]), index_of(map, cells[2]), diagonal, price)

@@ -15,13 +15,14 @@ from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
 from ..base.memory cimport try_resize
-from ..map.map cimport wraps
+from ..map.map cimport is_smooth, wraps
 from ..map.move_tables cimport LEFT, UP, UP_LEFT
 from ..map.step_cost cimport cost_over
 from ..map.view cimport plain_view
 from .few_turns cimport OTHER_KIND, take_fewest_turns
-from .ground cimport Ground, Path, direction_between, index_of, is_all_even, price_of
-from .section cimport Section, last_turn, locate, read_section, read_wide_section, write_section
+from .ground cimport Ground, Path, direction_between, index_of, price_of
+from .section cimport Section, last_turn, locate, write_section
+from .section_readers cimport read_section, read_wide_section
 from .split_diagonals cimport join_diagonals, split_diagonals
 from .taut cimport pull_taut
 from .weave cimport weave_along_line
@@ -40,7 +41,8 @@ cdef void straighten(
     """
     cdef const Map* map = view.map
     cdef bint plain = map.rules.plain and not wraps(map) and not map.lengths.row_stride
-    cdef Ground ground = Ground(view, plain, NULL, NULL)
+    cdef bint all_even = plain and is_smooth(map) and view.raised_costs == NULL
+    cdef Ground ground = Ground(view, plain, all_even, NULL, NULL)
     cdef Path path = Path(cells, count, count)
     reorder(&ground, &path, prefer, map.cost_range.cheapest == 0 and stalls(running_costs, count))
     if path.priced < count:
@@ -52,7 +54,7 @@ cdef void straighten_along_tight_steps(
 ) noexcept nogil:
     """The same for a path out of a field, whose new steps are all ones that `is_tight` accepts.
     Of the map, this reads only the width, the height, the rules and the step lengths."""
-    cdef Ground ground = Ground(plain_view(map), False, is_tight, context)
+    cdef Ground ground = Ground(plain_view(map), False, False, is_tight, context)
     cdef Path path = Path(cells, count, count)
     reorder(&ground, &path, prefer, may_be_free=True)
 
@@ -92,7 +94,7 @@ cdef void add_up_costs(
     cdef double cost = running_costs[path.priced - 1]
     cdef double prices[2]  # of a straight step and a diagonal one
     cdef Py_ssize_t i, a, b
-    if is_all_even(ground) and map.lengths.exact[UP] == map.lengths.exact[LEFT]:
+    if ground.all_even and map.lengths.exact[UP] == map.lengths.exact[LEFT]:
         prices[0] = cost_over(map.lengths.exact[UP], map.cost_range.cheapest)
         prices[1] = cost_over(map.lengths.exact[map.rules.count - 1], map.cost_range.cheapest)
         for i in range(path.priced, path.count):
@@ -128,7 +130,7 @@ cdef void reorder_sections(const Ground* ground, Path* path, int prefer, bint wi
             return
     cdef Section section
     cdef Py_ssize_t first = 0
-    section.ground, section.level, section.even_until = ground, room, 0
+    section.ground, section.level = ground[0], room
     while first < path.count - 2:
         if wide:
             read_wide_section(&section, path, first)

@@ -26,10 +26,7 @@ from .chord cimport (
     rounding_of,
     skip_open_ground,
 )
-from .section cimport Section, allows, kind_of_step, neighbors_at
-
-cdef enum:
-    SAMPLE_SPACING = 8  # steps, in the first look for thick walls
+from .section cimport Section, allows, kind_of_step
 
 
 cdef struct Ruler:
@@ -90,10 +87,8 @@ cdef inline Py_ssize_t press_flat(Section* section, Ruler ruler, Py_ssize_t susp
     cell that forced the last move, or NO_CELL."""
     cdef Py_ssize_t first = ruler.chord.first, last = ruler.chord.last, corner = NO_CELL, t
     set_distance(&ruler, rounding_of(section))
-    if section.even and not section.keeps_parity:
-        corner = move_past_thick_walls(section, &ruler)
     # The steps from `low` up to `high` are known to be legal.
-    cdef Py_ssize_t low = suspect if corner == NO_CELL else corner, high = low
+    cdef Py_ssize_t low = suspect, high = suspect
     while low > first or high < last:
         while (high := next_illegal(section, ruler, high, last, 1)) < last:
             corner, low = move_out(section, &ruler, high), high
@@ -126,6 +121,10 @@ cdef inline int32_t pressed(const Section* section, Ruler ruler, Py_ssize_t t) n
     return limited(section.level[t], limit, ruler.side, section.keeps_parity)
 
 
+cdef inline bint touches(const Section* section, Ruler ruler, Py_ssize_t t) noexcept nogil:
+    return (section.level[t] - level_below(ruler.chord, t, ruler.shift)) * ruler.side > 0
+
+
 cdef inline Py_ssize_t next_illegal(
     const Section* section, Ruler ruler, Py_ssize_t t, Py_ssize_t stop, int way
 ) noexcept nogil:
@@ -135,7 +134,9 @@ cdef inline Py_ssize_t next_illegal(
     while t != stop:
         before, after = pressed(section, ruler, t), pressed(section, ruler, t + 1)
         if before == section.level[t] and after == section.level[t + 1]:
-            t = skip_unmoved(section, ruler, t + way, stop, way)
+            t += way  # it is an old step, and so legal, as are those that the ruler does not touch
+            while t != stop and not touches(section, ruler, t + (way > 0)):
+                t += way
         elif not allows(section, t, before, after - before):
             return t
         elif section.top_kind == 1:  # then each step is either an old one or one of the ruler's
@@ -143,19 +144,6 @@ cdef inline Py_ssize_t next_illegal(
         else:
             t += way
     return stop
-
-
-cdef inline Py_ssize_t skip_unmoved(
-    const Section* section, Ruler ruler, Py_ssize_t t, Py_ssize_t stop, int way
-) noexcept nogil:
-    """Pass the steps whose far ends the ruler does not touch. They are old ones, and so legal."""
-    cdef Py_ssize_t far
-    while t != stop:
-        far = t + (way > 0)
-        if (section.level[far] - level_below(ruler.chord, far, ruler.shift)) * ruler.side > 0:
-            break
-        t += way
-    return t
 
 
 cdef inline Py_ssize_t move_out(
@@ -171,25 +159,7 @@ cdef inline Py_ssize_t move_out(
             needed = offset_from(ruler.chord, t, level + ruler.side * (1 + section.keeps_parity))
             if moved == NO_CELL or needed < least:
                 moved, least = t, needed
-    set_distance(ruler, least + slope_error(ruler.chord))
+    # The slope's rounding adds up to 1 a step at most. It must not tell equal corners apart: the
+    # first of them is near the middle, which keeps the recursion shallow.
+    set_distance(ruler, least + ruler.chord.last - ruler.chord.first)
     return moved
-
-
-cdef inline int64_t slope_error(Chord chord) noexcept nogil:
-    """The most that the slope's rounding adds up to. It must not tell equal corners apart: the
-    first of them is near the middle, which keeps the recursion shallow."""
-    return chord.last - chord.first
-
-
-cdef inline Py_ssize_t move_past_thick_walls(const Section* section, Ruler* ruler) noexcept nogil:
-    """Do most of the moving quickly, by a few samples. Returns the last that forced a move."""
-    cdef Py_ssize_t corner = NO_CELL, t = ruler.chord.first
-    cdef int32_t level
-    while (t := t + SAMPLE_SPACING) < ruler.chord.last:
-        level = pressed(section, ruler[0], t)
-        if not neighbors_at(section, t, level):
-            while not neighbors_at(section, t, level):
-                level += ruler.side
-            set_distance(ruler, offset_from(ruler.chord, t, level) + slope_error(ruler.chord))
-            corner = t
-    return corner
