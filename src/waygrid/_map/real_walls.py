@@ -8,18 +8,15 @@ import base64
 import math
 import zlib
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.geometry.real_floor import FloorFlood
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices
 from ..errors import WaygridError
-from ..moves import Moves, Offset
-from . import lattice
 
 
 class RealWalls(NamedTuple):
@@ -49,43 +46,13 @@ class RealWalls(NamedTuple):
         steps across sides, so that it cannot slip through a wall. Cells for which `stop_at` is
         true are entered but not left. Yields each cell once, with the cell that it came from.
         """
-        has_diagonals = len(lattice.touching_steps(terrain.moves)) == 8
-        met, frontier = set(starts), starts
+        flood = FloorFlood(terrain, self.too_tight.view(np.uint8), self.blocks, starts)
+        dead_ends: set[int] = set()
         for _ in range(reach):
-            steps = [
-                (cell, direction, side)
-                for cell in frontier
-                for direction, side in self._sides(terrain, cell)
-            ]
-            if has_diagonals:  # directions come in opposite pairs, so this is a quarter turn
-                steps += [
-                    (side, second, corner)
-                    for _, first, side in steps
-                    for second, corner in self._sides(terrain, side)
-                    if first // 2 != second // 2
-                ]
-            frontier = []
-            for came_from, _, cell in steps:
-                if cell not in met:
-                    met.add(cell)
-                    yield cell, came_from
-                    if not stop_at(cell):
-                        frontier.append(cell)
-            if not frontier:
+            if not (ring := flood.next_ring(dead_ends)):
                 return
-
-    def _sides(self, terrain: Terrain, cell: int) -> Iterator[tuple[int, int]]:
-        """The direction and index of each floor cell that can be reached across a side."""
-        width, height, moves = terrain.width, terrain.height, terrain.moves
-        row, column = divmod(cell, width)
-        for direction, (dx, dy) in enumerate(_side_steps(moves)[column % 2, row % 2]):
-            x = (column + dx) % width if "x" in moves.wrap else column + dx
-            y = (row + dy) % height if "y" in moves.wrap else row + dy
-            side = y * width + x
-            on_map = 0 <= x < width and 0 <= y < height
-            is_floor = on_map and (self.too_tight[side] or terrain.cost_at(side) < math.inf)
-            if is_floor and (cell, side) not in self.blocks:
-                yield direction, side
+            yield from ring
+            dead_ends = {cell for cell, _ in ring if stop_at(cell)}
 
     def encoded(self) -> dict[str, Any]:
         """As plain data, for a pickle or the header of a saved grid."""
@@ -117,11 +84,3 @@ def decode_mask(text: Any, size: int) -> NDArray[np.bool_]:
     if len(bits) != length:
         raise WaygridError("the saved grid is damaged: a mask in it does not fit its cells")
     return np.unpackbits(np.frombuffer(bits, np.uint8), count=size).astype(bool)
-
-
-@lru_cache(maxsize=16)
-def _side_steps(moves: Moves) -> dict[tuple[int, ...], list[Offset]]:
-    """The steps to the cells that share a side, by whether x and y are odd."""
-    if moves.kind != "hex":
-        moves = Moves.staggered(moves.layout) if moves.layout else Moves()
-    return {odd: lattice.offsets_from(moves, *odd) for odd in product((0, 1), repeat=2)}

@@ -20,8 +20,8 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, llabs
 from libc.string cimport memset
 
+from ..base.array cimport reserve
 from ..base.bits cimport get_bit, words_for
-from ..base.memory cimport resized
 from ..map.lattice cimport Point, cell_at, extent_of, moved, point_of
 from ..map.map cimport Map, on_map, wraps
 from ..map.passages cimport find, root_at
@@ -90,13 +90,13 @@ cdef class Caster:
     cdef Point across
 
     cdef Beam* beams  # a stack of those that are still to be followed
-    cdef size_t beam_count
-    cdef size_t beam_room
+    cdef Py_ssize_t beam_count
+    cdef Py_ssize_t beam_capacity
 
     cdef uint8_t* mask  # or NULL, to list the cells
     cdef uint32_t* listed
-    cdef size_t listed_count
-    cdef size_t listed_room
+    cdef Py_ssize_t listed_count
+    cdef Py_ssize_t listed_capacity
 
     def __init__(self, Terrain terrain not None, Py_ssize_t eye, double radius):
         terrain.check(eye)
@@ -326,9 +326,7 @@ cdef class Caster:
         return not (self.map.rules.wrap_y and 2 * dy > extent.y)
 
     cdef inline int push(self, Py_ssize_t depth, double low, double high) except -1:
-        if self.beam_count == self.beam_room:
-            self.beam_room = 2 * self.beam_room + 64
-            self.beams = <Beam*>resized(self.beams, self.beam_room, sizeof(Beam))
+        reserve(&self.beams, &self.beam_capacity, self.beam_count + 1, sizeof(Beam))
         self.beams[self.beam_count] = Beam(depth, low, high)
         self.beam_count += 1
         return 0
@@ -337,9 +335,7 @@ cdef class Caster:
         if self.mask != NULL:
             self.mask[cell] = 1
             return 0
-        if self.listed_count == self.listed_room:
-            self.listed_room = 2 * self.listed_room + 1024
-            self.listed = <uint32_t*>resized(self.listed, self.listed_room, sizeof(uint32_t))
+        reserve(&self.listed, &self.listed_capacity, self.listed_count + 1, sizeof(uint32_t))
         self.listed[self.listed_count] = cell
         self.listed_count += 1
         return 0

@@ -1,0 +1,82 @@
+"""A flood fill over the real floor of a grid for a large walker: see _map/real_walls.py."""
+
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport free
+
+from ..base.memory cimport uninitialized, zeroed
+from ..graph.breadth_first cimport Flood, flood_over, spread, visit
+from ..map.edges cimport Edges
+from ..map.lattice cimport cell_at, moved
+from ..map.map cimport Map
+from ..map.move_tables cimport STRAIGHT_COUNT
+from ..map.ranges cimport with_touching_steps
+from ..map.terrain cimport Terrain
+from ..map.view cimport is_open, plain_view
+
+
+@cython.final
+cdef class FloorFlood:
+    """`too_tight` marks the walls that are floor, and `blocks` has the real ones, as pairs."""
+
+    cdef Terrain terrain
+    cdef Map map
+    cdef const uint8_t[::1] too_tight
+    cdef set blocks
+    cdef Flood flood
+    cdef uint8_t* seen
+    cdef set dead_ends
+    cdef list steps  # into the present ring
+
+    def __cinit__(
+        self, Terrain terrain not None, too_tight not None, set blocks not None, list starts
+    ):
+        self.terrain, self.too_tight, self.blocks = terrain, too_tight, blocks
+        if len(too_tight) != terrain.size:
+            raise ValueError("the mask does not fit the map")
+        self.map, self.seen = with_touching_steps(&terrain.map), <uint8_t*>zeroed(terrain.size, 1)
+        self.flood = flood_over(plain_view(&self.map), False, NULL)
+        self.flood.queue = <uint32_t*>uninitialized(terrain.size + 1, sizeof(uint32_t))
+        self.flood.by_definition = self.flood.through_walls = True
+        self.flood.admits, self.flood.context = admits, <void*>self
+        for start in starts:
+            terrain.check(start)
+            visit(&self.flood, self.seen, <Py_ssize_t>start, 1)
+
+    def __dealloc__(self):
+        free(self.seen)
+        free(self.flood.queue)
+
+    def next_ring(self, set dead_ends not None):
+        """The cells that are one more step away, each with the cell beside it that it was reached
+        from. No step leaves the dead ends."""
+        cdef Py_ssize_t first = self.flood.head, end = self.flood.tail
+        cdef unsigned sides = (1 << (6 if self.map.rules.hexagons else STRAIGHT_COUNT)) - 1
+        self.dead_ends, self.steps = dead_ends, []
+        for directions in sides, 0xFF ^ sides:
+            self.flood.head, self.flood.directions = first, directions
+            spread(&self.flood, self.seen, end)
+        return self.steps
+
+    cdef bint leads_across_side(self, Py_ssize_t a, Py_ssize_t b) noexcept:
+        if b < 0 or not (self.too_tight[b] or is_open(self.flood.view, b)):
+            return False
+        return (a, b) not in self.blocks
+
+
+cdef bint admits(const void* context, const Edges* edges) noexcept with gil:
+    """A diagonal step is taken as two across sides, so that it cannot slip through a wall."""
+    cdef FloorFlood floor = <FloorFlood>context
+    cdef const Map* map = &floor.map
+    cdef int dx = map.rules.dx[edges.direction], dy = map.rules.dy[edges.direction], x_first
+    cdef Py_ssize_t before = edges.cell
+    cdef bint is_diagonal = dx and dy and not map.rules.hexagons
+    for x_first in range(0 if edges.cell in floor.dead_ends else 1 + is_diagonal):
+        if is_diagonal:
+            before = cell_at(map, moved(&map.rules, edges.point, dx * x_first, dy * (1 - x_first)))
+            if not floor.leads_across_side(edges.cell, before):
+                continue
+        if floor.leads_across_side(before, edges.neighbor):
+            floor.steps.append((edges.neighbor, before))
+            return True
+    return False
