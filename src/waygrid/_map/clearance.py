@@ -6,8 +6,8 @@ new map finds a route for the whole walker on the old one.
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from itertools import product
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +31,6 @@ _HALF_A_CELL = 0.5
 # By default, an exponential margin falls by e to this power, to 5%, before it ends.
 _DECAY_ACROSS_MARGIN = 3
 _METRES = ("m", "metre", "metres", "meter", "meters")
-
-_Rectangle = tuple[range, range]  # columns and rows
 
 
 class Square:
@@ -179,85 +177,60 @@ def _for_square(
     """
     if n > min(costs.shape):
         return np.full(costs.shape, WALL), []
-    for axis in "xy":
-        covered = 1
-        while covered < n:  # each round doubles the span
-            shift = min(covered, n - covered)
-            beyond = np.roll(costs, -shift, axis=1)
-            if axis not in moves.wrap:
-                beyond[:, -shift:] = WALL
-            costs, covered = np.maximum(costs, beyond, out=beyond), covered + shift
-        costs = costs.T
-    if not blocks:
-        return costs, []
-
-    # A unit cannot stand astride a thin wall, with a part of it on each side.
-    thin_walls = [(a, b) for a, b in blocks if (b, a) in blocks and (a[0] == b[0] or a[1] == b[1])]
-    astride = [
-        (_overlap(first[0], second[0]), _overlap(first[1], second[1]))
-        for a, b in thin_walls
-        for first, second in product(*(_covering(cell, n, costs.shape, moves) for cell in (a, b)))
-    ]
-    costs = np.where(_union(astride, costs.shape), WALL, costs)
-    return costs, _blocks_for_square(costs, moves, blocks, n)
-
-
-def _blocks_for_square(
-    costs: Costs, moves: Moves, blocks: set[Pair], n: int
-) -> list[tuple[int, int]]:
-    """A unit's step is barred if the same step is barred for any cell under it."""
+    costs = _most_under(costs, n, n, moves, WALL)
     height, width = costs.shape
 
     def wrapped(x: int, y: int) -> Offset:
         return x % width if "x" in moves.wrap else x, y % height if "y" in moves.wrap else y
 
+    def covers(cells: list[Cell], columns: int, rows: int) -> NDArray[np.bool_]:
+        mask = np.zeros(costs.shape, np.bool_)
+        mask[tuple(np.transpose(cells)[::-1])] = True
+        return _most_under(mask, columns, rows, moves, False)
+
     steps = [*lattice.touching_steps(moves), *(step[:2] for step in lattice.steps(moves))]
     either_way = {wrapped(sign * dx, sign * dy) for dx, dy in steps for sign in (1, -1)}
     barred: list[tuple[int, int]] = []
-    places: dict[Offset, list[_Rectangle]] = defaultdict(list)
+    starts_of: dict[Offset, list[Cell]] = defaultdict(list)
+    thin_walls: dict[Offset, list[Cell]] = defaultdict(list)
     for (x, y), (u, v) in blocks:
         if (step := wrapped(u - x, v - y)) in either_way:
-            places[step] += _covering((x, y), n, costs.shape, moves)
+            starts_of[step].append((x, y))
         else:  # it bars a link, and links keep their cells
             barred.append((y * width + x, v * width + u))
+        if min(step) == 0 and 0 < max(step) < n and ((u, v), (x, y)) in blocks:
+            thin_walls[step].append((x, y))
 
-    is_open = (costs < WALL).ravel()
-    for (dx, dy), rectangles in places.items():
-        rows, columns = np.nonzero(_union(rectangles, costs.shape))
+    # A unit cannot stand astride a thin wall, with a part of it on each side.
+    for (dx, dy), cells in thin_walls.items():
+        costs = np.where(covers(cells, n - dx, n - dy), WALL, costs)
+
+    # A unit's step is barred if the same step is barred for any cell under it.
+    for (dx, dy), cells in starts_of.items():
+        rows, columns = np.nonzero(covers(cells, n, n))
         to_columns, to_rows = np.array(wrapped(columns + dx, rows + dy))  # type: ignore[arg-type]
         on_map = (to_columns >= 0) & (to_rows >= 0)
         starts, ends = (rows * width + columns)[on_map], (to_rows * width + to_columns)[on_map]
-        matters = is_open[starts] | is_open[ends]  # no step passes between two walls
+        # No step passes between two walls.
+        matters = np.minimum(costs.flat[starts], costs.flat[ends]) < WALL
         barred += zip(starts[matters].tolist(), ends[matters].tolist(), strict=True)
-    return barred
+    return costs, barred
 
 
-def _covering(cell: Cell, n: int, shape: tuple[int, ...], moves: Moves) -> list[_Rectangle]:
-    """The top left corners of all the n x n units that cover the cell."""
-
-    def spans(last: int, size: int, wraps: bool) -> list[range]:
-        first = last - n + 1
-        inside = range(max(first, 0), last + 1)
-        return [inside, range(size + first, size)] if wraps and first < 0 else [inside]
-
-    columns = spans(cell[0], shape[1], "x" in moves.wrap)
-    return list(product(columns, spans(cell[1], shape[0], "y" in moves.wrap)))
-
-
-def _overlap(a: range, b: range) -> range:
-    return range(max(a.start, b.start), min(a.stop, b.stop))
-
-
-def _union(rectangles: Iterable[_Rectangle], shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    """A mask of the rectangles. Only their corners are marked, so their size costs nothing."""
-    corners = np.zeros((shape[0] + 1, shape[1] + 1), np.int32)
-    for columns, rows in rectangles:
-        if columns and rows:
-            corners[rows.start, columns.start] += 1
-            corners[rows.start, columns.stop] -= 1
-            corners[rows.stop, columns.start] -= 1
-            corners[rows.stop, columns.stop] += 1
-    return corners.cumsum(0, np.int32).cumsum(1, np.int32)[:-1, :-1] > 0
+def _most_under(
+    values: NDArray[Any], columns: int, rows: int, moves: Moves, off_map: float
+) -> NDArray[Any]:
+    """The largest value in each rectangle of some size, by the rectangle's top left cell."""
+    for axis, size in ("x", columns), ("y", rows):
+        covered = 1
+        while covered < size:  # each round doubles the span
+            shift = min(covered, size - covered)
+            beyond = np.roll(values, -shift, axis=1)
+            if axis not in moves.wrap:
+                beyond[:, -shift:] = off_map
+            values, covered = np.maximum(values, beyond, out=beyond), covered + shift
+        values = values.T
+    return values
 
 
 def is_too_small(radius: float, margin: float) -> bool:
