@@ -69,7 +69,7 @@ class Polyline(Pictured):
 
     @property
     def status(self) -> Status:
-        """`FOUND`, `UNREACHABLE`, or `START_BLOCKED` or `GOAL_BLOCKED` if the body does not fit."""
+        """As for a route. It is `START_BLOCKED` or `GOAL_BLOCKED` if the body does not fit."""
         return self._status
 
     @property

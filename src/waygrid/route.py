@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _COORDINATE = np.dtype(np.int32)
 # A budget of 0.3 pays for steps of 0.1 and 0.2, though their sum rounds to a little more.
-_ROUNDING_ALLOWANCE = 1 + 1e-12
+ROUNDING_ALLOWANCE = 1 + 1e-12
 
 
 class Status(Enum):
@@ -186,7 +186,7 @@ class Route(Pictured):
         """
         whole, notes = self._result, self._notes
         costs = np.frombuffer(whole.running_costs)
-        kept = max(int(costs.searchsorted(amount(cost, "cost") * _ROUNDING_ALLOWANCE, "right")), 1)
+        kept = max(int(costs.searchsorted(amount(cost, "cost") * ROUNDING_ALLOWANCE, "right")), 1)
         if kept >= len(costs):
             return self
         cells = self.array[:kept]

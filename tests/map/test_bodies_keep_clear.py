@@ -69,6 +69,27 @@ def test_smoothing_still_straightens_and_keeps_links_and_wrapped_edges():
     assert robot.smooth(robot.route((15, 5), (25, 5))) == [(15, 5), (17, 5), (23, 5), (25, 5)]
 
 
+def test_on_a_wrapped_map_no_line_reaches_over_half_way_round():
+    """Its two ends would stand for the short way between them."""
+    grid = wg.Grid.from_costs(np.ones((12, 20)), moves=wg.Moves(8, wrap="x"))
+    grid[0, :] = wg.WALL
+    for walker in grid, grid.inflated(0.8):
+        waypoints = walker.smooth(walker.route((2, 2), (18, 9)))
+        assert all(walker.line_of_sight(a, b) for a, b in pairwise(waypoints))
+
+
+def test_a_wide_line_on_a_staggered_map_passes_a_wall_further_off_than_sight_does():
+    real = wg.Grid.from_costs(np.ones((24, 12)), moves=wg.Moves.staggered("odd-r", 8))
+    real[6, 12] = wg.WALL
+    robot = real.inflated(0.3, edge="open")
+    point = wg.Grid.from_costs(robot.costs, moves=robot.moves)
+    counts = [
+        [len(grid.smooth(grid.route((2, y), (10, 12)))) for y in range(4, 20)]
+        for grid in (point, robot)
+    ]
+    assert counts[0].count(2) > counts[1].count(2) > 0
+
+
 def test_a_body_is_not_counted_twice_or_squeezed_through_a_corner():
     unit = wg.Grid.from_text(".#\n#.", moves=wg.Moves(8, "always")).for_size(1)
     with pytest.raises(wg.WaygridError, match=r'corners="always".*for_size'):

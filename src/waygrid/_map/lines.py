@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from .._core.geometry import sight, smoothing
 from .._core.map import queries
+from .._core.map.cell_set import CellSet
+from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._inputs.cells import Cell, cell_at, indices_of
 from ..errors import WaygridError
@@ -25,6 +27,24 @@ def cell_sides(placement: Placement | None, height: int) -> NDArray[np.float64] 
     # A step is measured at its middle, which for one up or down is on the row's edge.
     across, up, down = steps.T
     return np.column_stack([across, (up + down) / 2])
+
+
+def shear_of(placement: Placement | None) -> float:
+    """Return the cosine of the angle between rows and columns in the world."""
+    if placement is None:
+        return 0
+    a, b, _, d, e, _ = placement.transform
+    return (a * b + d * e) / (math.hypot(a, d) * math.hypot(b, e))
+
+
+def metric_for(
+    placement: Placement | None, sides: NDArray[np.float64] | None
+) -> NDArray[np.float64]:
+    """Return the metric by which the core's `Plane` measures lines, given the `cell_sides`."""
+    if sides is None:
+        return np.array([[1.0, 0.0, 1.0]])
+    across, down = sides.T
+    return np.column_stack([across**2, 2 * shear_of(placement) * across * down, down**2])
 
 
 def is_clear(terrain: Terrain, a: int, b: int) -> bool:
@@ -57,14 +77,14 @@ def smoothed(
         return []
     if queries.cost_of(terrain, path) == math.inf:
         raise WaygridError("this route cannot be walked on the map as it is now: find a new one")
-    sides = cell_sides(placement, terrain.height)
     keep_out = np.frombuffer(avoided, np.uint32)
+    keep_out = keep_out[keep_out < terrain.size]  # the route may have come from a larger map
     kept = smoothing.smooth(
         terrain,
+        metric_for(placement, cell_sides(placement, terrain.height)),
         indices_of(path, terrain.width),
-        list(stops),
-        keep_out[keep_out < terrain.size],  # the route may have come from a larger map
-        np.ones((1, 2)) if sides is None else sides,
+        set(stops),
+        Overlay(terrain, CellSet(terrain, keep_out)) if len(keep_out) else None,
         has_walker,
     )
     if kept is None:

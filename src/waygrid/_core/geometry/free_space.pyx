@@ -8,12 +8,15 @@ Cells need not be square in the world, so on the lattice a disc is an ellipse, a
 rectangle.
 """
 
-from libc.math cimport INFINITY, ceil, fabs, floor
+from libc.math cimport INFINITY, ceil, fabs, floor, sqrt
 from libc.stdint cimport uint8_t
 
 from ..base.bits cimport larger, smaller, words_for
-from ..map.map cimport is_uniform, on_map
+from ..map.map cimport Map
 from ..map.passages cimport find, root_at
+from ..map.terrain cimport Terrain
+from ..map.view cimport is_open, plain_view
+from .plane cimport between, cell_in, cross, dot
 from .wall_bits cimport WallBits, next_bit, wall_bits_of
 
 # In cells: a body that overlaps a wall by less than this only touches it, but for rounding.
@@ -23,61 +26,29 @@ TOUCHING = TOLERANCE
 cdef int[4][2] SIDES = [[1, 0], [0, 1], [-1, 0], [0, -1]]
 
 
-cdef class FreeSpace:
-    """One body on one version of a map.
+cdef struct Rectangle:  # a wall or, with no width or no height, a thin wall
+    double left
+    double top
+    double right
+    double bottom
 
-    `half` is half the body's width and height, in cells. `metric` has three terms, for each row
-    or once for all: a step's squared length is their sum, times dx * dx, dx * dy and dy * dy.
-    """
 
-    def __init__(
-        self,
-        Terrain terrain not None,
-        half,
-        bint is_round,
-        const double[:, ::1] metric not None,
-    ):
-        if metric.shape[0] not in (1, terrain.map.height) or metric.shape[1] != 3:
-            raise ValueError("the metric does not fit the map")
+cdef class FreeSpace(Plane):
+    """A plane on which a line is clear if one body can move along it. `half` is half the body's
+    width and height, in cells. Only `can_move` is for maps that are not flat."""
+
+    def __init__(self, Terrain terrain not None, half, bint is_round, metric):
+        Plane.__init__(self, terrain, metric)
         if not (half[0] > TOLERANCE and half[1] > TOLERANCE):
             raise ValueError("the body needs a size")
         cdef WallBits table = wall_bits_of(terrain)
-        self.terrain, self.map, self.metric = terrain, &terrain.map, metric
         self.wall_table, self.walls = table, table.words
         self.row_words = words_for(self.map.width)
         self.half, self.is_round = Vector(half[0], half[1]), is_round
         self.inner = Vector(self.half.x - TOLERANCE, self.half.y - TOLERANCE)
 
-    @property
-    def is_even(self):
-        """Whether a length costs the same everywhere, so that no way beats a straight one."""
-        return is_uniform(self.map) and self.metric.shape[0] == 1
-
-    def can_move(self, a, b):
-        """Whether the body can go straight from one point to another, which may be the same."""
-        return self.is_clear(Vector(a[0], a[1]), Vector(b[0], b[1]))
-
-    def measure(self, list points not None):
-        """The length on the ground, and the cost, up to each of some points on the map."""
-        cdef list lengths = [0.0], costs = [0.0]
-        cdef double length = 0, cost = 0
-        cdef Vector a, b
-        cdef Py_ssize_t i
-        for i in range(len(points)):
-            b.x, b.y = points[i]
-            if not (0 <= b.x < self.map.width and 0 <= b.y < self.map.height):
-                raise IndexError("a point is off the map")
-            if i:
-                length += self.integral(a, b, 1, 0)
-                cost += self.integral(a, b, 0, 1)
-                lengths.append(length)
-                costs.append(cost)
-            a = b
-        return lengths, costs
-
     def mark_fitting(self, origin, uint8_t[:, ::1] fits not None):
-        """For the points that are whole cells from the origin, write whether the body is on the
-        map and clear of its walls there. Blocks are left out.
+        """For the points that are whole cells from the origin, write whether the body fits there.
 
         Each run of walls in a row rules out one run of points in each row that is near it.
         """
@@ -95,11 +66,13 @@ cdef class FreeSpace:
             for y in range(
                 <Py_ssize_t>(centre - self.inner.y), <Py_ssize_t>ceil(centre + self.inner.y)
             ):
-                reach = self.reach_beside(larger(y - centre, centre - y - 1), False)
+                reach = reach_beside(self, larger(y - centre, centre - y - 1), False)
                 bits, end = walls_in_row(self, y), <Py_ssize_t>larger(left - self.inner.x, 0)
                 while (first := next_bit(bits, end, last, 0)) <= last:
                     end = next_bit(bits, first, last, ~<uint64_t>0)
                     rule_out(&fits[row, 0], columns, first - reach - left, end + reach - left)
+        if self.map.blocks.count:
+            rule_out_blocks(self, Vector(left, top), fits)
 
     def free_span(self, start, bint vertical):
         """The middle of the part of a segment, one cell long to the right or down, on which the
@@ -133,9 +106,9 @@ cdef class FreeSpace:
         cdef Vector inner = self.inner
         cdef double top = smaller(a.y, b.y) - inner.y, bottom = larger(a.y, b.y) + inner.y
         cdef double least = smaller(a.x, b.x), most = larger(a.x, b.x), left = least, right = most
-        if not (top >= 0 and bottom <= self.map.height):
+        if not (top >= 0 and bottom <= self.height):
             return False
-        if not (least >= inner.x and most + inner.x <= self.map.width):
+        if not (least >= inner.x and most + inner.x <= self.width):
             return False
 
         cdef Py_ssize_t first_row = <Py_ssize_t>top, last_row = <Py_ssize_t>ceil(bottom) - 1
@@ -143,7 +116,6 @@ cdef class FreeSpace:
         cdef bint is_level = fabs(b.y - a.y) < TOLERANCE
         cdef double slope = 0 if is_level else (b.x - a.x) / (b.y - a.y), enter, leave
         cdef Py_ssize_t x, last, _row
-        cdef const uint64_t* bits
         for _row in range(last_row - first_row + 1):
             if not is_level:  # where the centre is while the body overlaps this row
                 enter = a.x + slope * (y - inner.y - a.y)
@@ -151,103 +123,103 @@ cdef class FreeSpace:
                 left = smaller(larger(smaller(enter, leave), least), most)
                 right = larger(smaller(larger(enter, leave), most), least)
             x, last = <Py_ssize_t>(left - inner.x), <Py_ssize_t>ceil(right + inner.x) - 1
-            bits = walls_in_row(self, y)
-            while (x := next_bit(bits, x, last, 0)) <= last:
-                if not self.is_round or self.hits(a, b, Rectangle(x, y, x + 1, y + 1)):
+            while (x := next_wall(self, x, last, y)) <= last:
+                if not self.is_round or hits(self, a, b, Rectangle(x, y, x + 1, y + 1)):
                     return False
                 x += 1
-            if self.map.blocks.count and self.meets_block(a, b, y, left - inner.x, right + inner.x):
-                return False
+            if self.map.blocks.count:
+                if meets_block(self, a, b, y, left - inner.x, right + inner.x):
+                    return False
             y += stride
         return True
 
-    cdef bint meets_block(
-        self, Vector a, Vector b, Py_ssize_t y, double left, double right
-    ) noexcept:
-        """Whether a block that begins in part of a row stops the move."""
-        cdef const Map* map = self.map
-        cdef Py_ssize_t x, cell, other
-        cdef int side, dx, dy
-        for x in range(<Py_ssize_t>left, <Py_ssize_t>ceil(right)):
-            cell = y * map.width + x
-            for side in range(4 if root_at(&map.blocks, cell) else 0):
-                dx, dy = SIDES[side][0], SIDES[side][1]
-                other = cell + dy * map.width + dx
-                if not on_map(map, x + dx, y + dy) or not find(&map.blocks, cell, other):
-                    continue
-                if find(&map.blocks, other, cell):
-                    if self.hits(a, b, side_of(x, y, dx, dy)):
-                        return True
-                elif crosses(a, b, side_of(x, y, dx, dy), dx, dy):
+
+cdef inline Py_ssize_t next_wall(
+    FreeSpace space, Py_ssize_t x, Py_ssize_t last, Py_ssize_t y
+) noexcept:
+    """The first wall in a row of squares from x on, or something past `last`."""
+    if space.is_flat:
+        return next_bit(walls_in_row(space, y), x, last, 0)
+    while x <= last and is_open(plain_view(space.map), cell_in(space, x, y)):
+        x += 1
+    return x
+
+
+cdef bint meets_block(
+    FreeSpace space, Vector a, Vector b, Py_ssize_t y, double left, double right
+) noexcept:
+    """Whether a block that begins in part of a row stops the move."""
+    cdef const Map* map = space.map
+    cdef Py_ssize_t x, cell, other
+    cdef int side, dx, dy
+    cdef bint is_against
+    for x in range(<Py_ssize_t>left, <Py_ssize_t>ceil(right)):
+        cell = y * map.width + x if space.is_flat else cell_in(space, x, y)
+        for side in range(4 if cell >= 0 and root_at(&map.blocks, cell) else 0):
+            dx, dy = SIDES[side][0], SIDES[side][1]
+            other = cell_in(space, x + dx, y + dy)
+            if other < 0 or not find(&map.blocks, cell, other):
+                continue
+            is_against = dx * (b.x - a.x) + dy * (b.y - a.y) > 0
+            if find(&map.blocks, other, cell) or (space.ledges_stop_all and is_against):
+                if hits(space, a, b, side_of(x, y, dx, dy)):
                     return True
-        return False
+            elif crosses(a, b, side_of(x, y, dx, dy), dx, dy):
+                return True
+    return False
 
-    cdef bint hits(self, Vector a, Vector b, Rectangle wall) noexcept:
-        """Whether the body overlaps a rectangle anywhere on its way."""
-        # In units of half the body, it is the unit disc or the unit square.
-        cdef double x_scale = 1 / self.inner.x, y_scale = 1 / self.inner.y
-        cdef Vector way = Vector((b.x - a.x) * x_scale, (b.y - a.y) * y_scale)
-        cdef Rectangle box = Rectangle(
-            (wall.left - a.x) * x_scale,
-            (wall.top - a.y) * y_scale,
-            (wall.right - a.x) * x_scale,
-            (wall.bottom - a.y) * y_scale,
-        )
-        if not self.is_round:
-            return overlaps(way, box, 1)
-        if overlaps(way, box, 0) or is_near_box(Vector(0, 0), box) or is_near_box(way, box):
-            return True
-        return (
-            is_near_segment(Vector(box.left, box.top), way)
-            or is_near_segment(Vector(box.right, box.top), way)
-            or is_near_segment(Vector(box.left, box.bottom), way)
-            or is_near_segment(Vector(box.right, box.bottom), way)
-        )
 
-    cdef double reach_beside(self, double gap, bint vertical) noexcept:
-        """How far the body reaches along a line that passes `gap` from its centre."""
-        cdef double along = self.inner.y if vertical else self.inner.x
-        cdef double share = larger(gap, 0) / (self.inner.x if vertical else self.inner.y)
-        if share >= 1:
-            return -INFINITY
-        return along * sqrt(1 - share * share) if self.is_round else along
+cdef inline Rectangle side_of(Py_ssize_t x, Py_ssize_t y, int dx, int dy) noexcept:
+    """The side of a cell that a straight step crosses."""
+    return Rectangle(x + (dx > 0), y + (dy > 0), x + (dx >= 0), y + (dy >= 0))
 
-    cdef double integral(self, Vector a, Vector b, double per_length, double per_cost) noexcept:
-        """The sum over the cells on a segment of its length in each, times `per_length` plus
-        `per_cost` times the cell's cost. It is the traversal of Amanatides and Woo."""
-        cdef const Map* map = self.map
-        cdef Vector way = minus(b, a)
-        cdef Py_ssize_t x = <Py_ssize_t>a.x, y = <Py_ssize_t>a.y
-        cdef double length = length_in_row(self, way, y)
-        cdef bint rows_differ = self.metric.shape[0] > 1
-        if not rows_differ and (per_cost == 0 or is_uniform(map)):
-            return length * (per_length + per_cost * map.cost_range.cheapest)
 
-        # The shares of the way at which it next enters a new column, and a new row.
-        cdef Py_ssize_t last_x = <Py_ssize_t>b.x, last_y = <Py_ssize_t>b.y
-        cdef double per_x = 1 / way.x, per_y = 1 / way.y
-        cdef double done = 0, total = 0, next_x, next_y, until, cost, in_row, here
-        cdef double growth = growth_in_row(self, way, y, length) if rows_differ else 0
-        while True:
-            next_x = (x + (way.x > 0) - a.x) * per_x if x != last_x else INFINITY
-            next_y = (y + (way.y > 0) - a.y) * per_y if y != last_y else INFINITY
-            until, cost = smaller(smaller(next_x, next_y), 1), map.costs[y * map.width + x]
-            if cost < INFINITY:  # a point may squeeze through the very corner of a wall
-                here = length
-                if rows_differ:
-                    in_row = a.y + way.y * (done + until) / 2 - y
-                    here += growth * (in_row - 0.5)
-                total += (until - done) * here * (per_length + per_cost * cost)
-            if x == last_x and y == last_y:
-                return total
-            done = until
-            if y == last_y or (x != last_x and next_x < next_y):
-                x += 1 if way.x > 0 else -1
-            else:
-                y += 1 if way.y > 0 else -1
-                if rows_differ:
-                    length = length_in_row(self, way, y)
-                    growth = growth_in_row(self, way, y, length)
+cdef bint hits(FreeSpace space, Vector a, Vector b, Rectangle wall) noexcept:
+    """Whether the body overlaps a rectangle anywhere on its way."""
+    # In units of half the body, it is the unit disc or the unit square.
+    cdef double x_scale = 1 / space.inner.x, y_scale = 1 / space.inner.y
+    cdef Vector way = Vector((b.x - a.x) * x_scale, (b.y - a.y) * y_scale)
+    cdef Rectangle box = Rectangle(
+        (wall.left - a.x) * x_scale,
+        (wall.top - a.y) * y_scale,
+        (wall.right - a.x) * x_scale,
+        (wall.bottom - a.y) * y_scale,
+    )
+    if not space.is_round:
+        return overlaps(way, box, 1)
+    if overlaps(way, box, 0) or is_near_box(Vector(0, 0), box) or is_near_box(way, box):
+        return True
+    return (
+        is_near_segment(Vector(box.left, box.top), way)
+        or is_near_segment(Vector(box.right, box.top), way)
+        or is_near_segment(Vector(box.left, box.bottom), way)
+        or is_near_segment(Vector(box.right, box.bottom), way)
+    )
+
+
+cdef double reach_beside(FreeSpace space, double gap, bint vertical) noexcept:
+    """How far the body reaches along a line that passes `gap` from its centre."""
+    cdef double along = space.inner.y if vertical else space.inner.x
+    cdef double share = larger(gap, 0) / (space.inner.x if vertical else space.inner.y)
+    if share >= 1:
+        return -INFINITY
+    return along * sqrt(1 - share * share) if space.is_round else along
+
+
+cdef void rule_out_blocks(FreeSpace space, Vector origin, uint8_t[:, ::1] fits) noexcept:
+    """Test each cell that has a block against the points of `mark_fitting` that may reach it."""
+    cdef Py_ssize_t rows = fits.shape[0], columns = fits.shape[1], x, y, i, j
+    cdef Py_ssize_t across = <Py_ssize_t>space.half.x + 2, down = <Py_ssize_t>space.half.y + 2
+    cdef Py_ssize_t left = <Py_ssize_t>origin.x, top = <Py_ssize_t>origin.y
+    cdef Vector at
+    for y in range(max(top - down, 0), min(top + rows + down, space.map.height)):
+        for x in range(max(left - across, 0), min(left + columns + across, space.map.width)):
+            if not root_at(&space.map.blocks, y * space.map.width + x):
+                continue
+            for j in range(max(y - top - down, 0), min(y - top + down + 1, rows)):
+                for i in range(max(x - left - across, 0), min(x - left + across + 1, columns)):
+                    at = Vector(origin.x + i, origin.y + j)
+                    fits[j, i] = fits[j, i] and not meets_block(space, at, at, y, x, x + 1)
 
 
 cdef bint find_span(FreeSpace space, Vector a, bint vertical, double* span) noexcept:
@@ -259,7 +231,7 @@ cdef bint find_span(FreeSpace space, Vector a, bint vertical, double* span) noex
     cdef const Map* map = space.map
     cdef Vector inner = space.inner, b = Vector(a.x + (not vertical), a.y + vertical)
     cdef double along = a.y if vertical else a.x
-    cdef Py_ssize_t width = map.width, height = map.height, x, y, cell
+    cdef Py_ssize_t width = map.width, height = map.height, x, y, cell, other
     cdef int side, dx, dy
     span[0] = larger(along, inner.y if vertical else inner.x)
     span[1] = smaller(along + 1, height - inner.y if vertical else width - inner.x)
@@ -279,22 +251,12 @@ cdef bint find_span(FreeSpace space, Vector a, bint vertical, double* span) noex
             elif root_at(&map.blocks, cell):
                 for side in range(4):
                     dx, dy = SIDES[side][0], SIDES[side][1]
-                    if on_map(map, x + dx, y + dy):
-                        if find(&map.blocks, cell, cell + dy * width + dx):
-                            narrow(space, span, a, vertical, side_of(x, y, dx, dy))
+                    other = cell_in(space, x + dx, y + dy)
+                    if other >= 0 and find(&map.blocks, cell, other):
+                        narrow(space, span, a, vertical, side_of(x, y, dx, dy))
         if span[0] > span[1]:
             return False
     return True
-
-
-cdef inline double growth_in_row(
-    FreeSpace space, Vector step, Py_ssize_t row, double length
-) noexcept:
-    """How much a step's length grows from a row's top to its bottom. Were the scale the same all
-    across a row, a line could cheat by running along its edge."""
-    cdef Py_ssize_t above = max(row - 1, 0), below = min(row + 1, space.map.height - 1)
-    cdef double change = length_in_row(space, step, below) - length_in_row(space, step, above)
-    return smaller(larger(change / (below - above), -2 * length), 2 * length)
 
 
 cdef inline void rule_out(uint8_t* fits, Py_ssize_t count, double low, double high) noexcept:
@@ -314,7 +276,7 @@ cdef inline void narrow(
         start = Vector(start.y, start.x)
         wall = Rectangle(wall.top, wall.left, wall.bottom, wall.right)
     cdef double gap = larger(wall.top - start.y, start.y - wall.bottom)
-    cdef double reach = space.reach_beside(gap, vertical)
+    cdef double reach = reach_beside(space, gap, vertical)
     if (wall.left + wall.right) / 2 <= start.x + 0.5:
         span[0] = larger(span[0], wall.right + reach)
     else:

@@ -1,13 +1,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..map.overlay import Overlay
 from ..map.terrain import Terrain
 
 def smooth(
     terrain: Terrain,
+    metric: NDArray[np.float64],
     path: NDArray[np.uint32],
-    stops: list[int],
-    avoided: NDArray[np.uint32],
-    sides: NDArray[np.float64],
+    stops: set[int],
+    avoided: Overlay | None,
     is_wide: bool,
 ) -> list[int] | None: ...

@@ -1,4 +1,4 @@
-from typing import final
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,7 @@ _Point = tuple[float, float]
 def pull_taut(
     space: FreeSpace,
     before: list[_Point],
-    cells: NDArray[np.int32] | None,
-    offset: _Point,
-    after: list[_Point],
+    cells: NDArray[np.int32] | None = None,
+    offset: _Point = ...,
+    after: Iterable[_Point] = ...,
 ) -> list[_Point]: ...
-
-@final
-class String:
-    def __init__(self, space: FreeSpace) -> None: ...

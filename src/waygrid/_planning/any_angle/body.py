@@ -71,7 +71,7 @@ def read_body(frame: Frame, radius: object, size: object, has_walker: bool) -> B
     return Body((max(columns, POINT_HALF), max(rows, POINT_HALF)), disc > 0)
 
 
-def read_margin(frame: Frame, margin: object, terrain: Terrain) -> Point | None:
+def read_margin(frame: Frame, margin: object) -> Point | None:
     """A caller's `margin` in columns and rows, or None if there is none."""
     if not (length := finite_amount(margin, "margin")):
         return None
@@ -79,12 +79,14 @@ def read_margin(frame: Frame, margin: object, terrain: Terrain) -> Point | None:
     if min(columns, rows) <= POINT_HALF:
         return None
     # No place has more room than half the map.
-    share = min(1, terrain.width / 2 / columns, terrain.height / 2 / rows)
+    share = min(1, frame.size[0] / 2 / columns, frame.size[1] / 2 / rows)
     return share * columns, share * rows
 
 
-def check_rule(moves: Moves) -> None:
-    """Refuse the movement rules that a straight line cannot keep."""
+def check_map(terrain: Terrain) -> None:
+    """Refuse the movement rules that a straight line cannot keep, and the slopes that it cannot
+    price."""
+    moves = terrain.moves
     if moves.layout:
         reason = (
             f"square cells, and this map's are {'hexagons' if moves.kind == 'hex' else 'staggered'}"
@@ -93,17 +95,13 @@ def check_rule(moves: Moves) -> None:
         reason = "a map whose edges do not join, as a line is all of a piece"
     elif moves.kind == "custom" and (moves.steps != _SIXTEEN_STEPS or moves.jump):
         reason = "4, 8 or 16 moves, as a line would not keep to custom steps"
-    else:
-        return
-    raise WaygridError(f"a route at any angle needs {reason}: use route")
-
-
-def check_is_level(terrain: Terrain) -> None:
-    """Refuse a map with heights, as a line is priced by its cells' costs alone."""
-    if terrain.elevation is not None:
+    elif terrain.elevation is not None:
         raise WaygridError(
             "a route at any angle cannot price slopes: use route, with 16 moves for straighter ones"
         )
+    else:
+        return
+    raise WaygridError(f"a route at any angle needs {reason}: use route")
 
 
 def check_passages(terrain: Terrain, body: Body) -> None:

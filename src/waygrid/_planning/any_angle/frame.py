@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..._inputs.scalars import real
-from ..._map.lines import cell_sides
+from ..._map.lines import cell_sides, metric_for, shear_of
 from ...errors import WaygridError, quote
 from ...placement import Placement, Point
 
@@ -23,38 +23,37 @@ _RIGHT_ANGLE = 1e-6
 # A body has one size in cells, so the cells' sizes may differ between rows by this share at most.
 _MOST_VARIATION = 0.05
 
+End = tuple[Point, Point]  # of a line: in the world, and on the lattice
+
 
 class Frame:
     """The conversions for a map of some size.
 
     Attributes:
-        metric: Gives a step's length in the units of a route's cost: see `FreeSpace`.
+        metric: Gives a step's length in the units of a route's cost: see `Plane`.
+        size: The map's width and height.
         on_ground: Whether those units are metres on the ground, and not cells.
     """
 
     def __init__(self, placement: Placement | None, width: int, height: int) -> None:
         self._transform = _UNPLACED if placement is None else placement.transform
         self._full_turn = None if placement is None else placement.full_turn
-        self._size = width, height
+        self.size = width, height
         a, b, _, d, e, _ = self._transform
         sides = cell_sides(placement, height)
         self.on_ground = sides is not None
-        self._cosine = (a * b + d * e) / (math.hypot(a, d) * math.hypot(b, e))
+        self.metric, self._cosine = metric_for(placement, sides), shear_of(placement)
         if sides is None:
-            self.metric = np.array([[1.0, 0.0, 1.0]])
             sides = np.hypot([[a, b]], [[d, e]])
-        else:
-            across, down = sides.T
-            self.metric = np.column_stack([across**2, 2 * self._cosine * across * down, down**2])
         self._sides = sides
         self._least_sides: list[float] = sides.min(axis=0).tolist()
         self._variation = float((sides.max(axis=0) / sides.min(axis=0)).max()) - 1
 
-    def read(self, point: Any, name: str) -> tuple[Point, Point]:
+    def read(self, point: Any, name: str) -> End:
         """Check a caller's point, and return it in the world and on the lattice."""
         x, y = _as_point(point, name)
         a, b, c, d, e, f = self._transform
-        width, height = self._size
+        width, height = self.size
         turn = self._full_turn  # a longitude may be from -180 to 180, or from 0 to 360
         for shifted in (x, x + turn, x - turn) if turn else (x,):
             u = (e * (shifted - c) - b * (y - f)) / (a * e - b * d)
@@ -64,7 +63,7 @@ class Frame:
                 and -_EDGE_WIDTH <= v <= height + _EDGE_WIDTH
             ):
                 return (shifted, y), (u, v)
-        first, last = (f"({u:.10g}, {v:.10g})" for u, v in self.to_world([(0, 0), self._size]))
+        first, last = (f"({u:.10g}, {v:.10g})" for u, v in self.to_world([(0, 0), self.size]))
         raise WaygridError(
             f"the {name} {quote(point)} is off the map, which reaches from {first} to {last}"
         )

@@ -130,6 +130,8 @@ class Gaps:
         square = self.node_at(a)
         if self.node_at(b) == square and (way := self._bridge(space, square, a, b)):
             return way
+        if not self._gates.get(square):
+            return None
         tree = self._spread(self._ways_in_square(space, a, []))
         ways = [
             Way(tree[gate].cost + cost, _line_to(tree, gate) + points[-2::-1])

@@ -11,7 +11,7 @@ A roadmap is kept between queries, and follows the map's edits in windows round 
 """
 
 import math
-import threading
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -48,14 +48,6 @@ _TILE = 16
 _MOST_TILES = 1 / 16
 
 
-class MapVersion(NamedTuple):
-    """The one version of a grid that a query sees, however many roadmaps it uses."""
-
-    editor: Editor
-    edit_count: int  # read before the terrain, so that no edit falls between the two
-    terrain: Terrain
-
-
 class Kind(NamedTuple):
     """How a roadmap's steps are taken, which depends on the map's costs as well as on the body."""
 
@@ -80,9 +72,8 @@ def _offset_for(body: Body) -> Point:
     return columns % 2 / 2, rows % 2 / 2
 
 
-def _clear_of_walls(
-    space: FreeSpace, columns: range, rows: range, offset: Point
-) -> NDArray[np.bool_]:
+def _fitting(space: FreeSpace, columns: range, rows: range, offset: Point) -> NDArray[np.bool_]:
+    """Whether a body fits at an offset in each cell of a window, and one more each way."""
     mask = np.empty((len(rows) + 1, len(columns) + 1), np.uint8)
     space.mark_fitting((columns.start + offset[0], rows.start + offset[1]), mask)
     return mask.view(np.bool_)
@@ -95,7 +86,6 @@ class Roadmap:
         offset: Where node (0, 0) is on the lattice.
         cuts_corners: Whether a step may touch the corner of a wall, as only a point's can.
         gaps: The tight gaps, if the body has any that the nodes miss.
-        lock: To hold from `follow` until the search is done.
     """
 
     def __init__(self, body: Body, kind: Kind, frame: Frame, context: Context) -> None:
@@ -111,34 +101,28 @@ class Roadmap:
             self._extent == (1, 1) and replace(context.moves, charge="mean") == moves
         )
         self._nodes: Editor | None = None
-        self._version, self._edit_count = -1, 0
+        self._stale: set[Cell] = set()  # the tiles that have been edited
         self.gaps: Gaps | None = None
         self._links: dict[tuple[Cell, Cell], Way] = {}  # the way that each stands for
         # It may still mark links that have gone.
         self._is_entrance: NDArray[np.bool_] = np.zeros((0, 0), np.bool_)
-        self.lock = threading.Lock()
 
-    def follow(self, version: MapVersion) -> Terrain:
-        """Catch up with a grid's edits. Returns the terrain to search."""
-        editor, edit_count, terrain = version
+    def note_edits(self, cells: Iterable[int], width: int) -> None:
+        """Remember cells that have changed, until the roadmap is next used."""
+        self._stale.update((cell % width // _TILE, cell // width // _TILE) for cell in cells)
+
+    def repaired(self, terrain: Terrain) -> Terrain:
+        """Bring the nodes up to date with the grid's terrain. Returns the terrain to search."""
         if self._has_own_steps and (terrain.uniform or terrain.moves.charge == "mean"):
             return terrain
-        if self._nodes is None or self._version != terrain.version:
-            # If this is interrupted, the next query starts afresh.
-            nodes, self._nodes = self._nodes, None
-            # Another thread may have brought the roadmap to a later version than this one.
-            edited = editor.costs_before(min(self._edit_count, edit_count))
-            cells = (cell_at(cell, terrain.width) for cell in edited or ())
-            tiles = {(x - x % _TILE, y - y % _TILE) for x, y in cells}
-            if (
-                nodes is None
-                or edited is None
-                or len(tiles) > 1 + _MOST_TILES * terrain.size / _TILE**2
-            ):
+        if self._nodes is None or self._stale:
+            nodes, self._nodes = self._nodes, None  # if this is interrupted, the next starts afresh
+            if nodes is None or len(self._stale) > 1 + _MOST_TILES * terrain.size / _TILE**2:
                 nodes = self._build(terrain)
             else:
-                self._repair(nodes, terrain, tiles)
-            self._nodes, self._version, self._edit_count = nodes, terrain.version, edit_count
+                self._repair(nodes, terrain)
+            self._stale.clear()
+            self._nodes = nodes
         return self._nodes.terrain
 
     def has_all_routes(self, terrain: Terrain) -> bool:
@@ -216,10 +200,10 @@ class Roadmap:
         self._relink(nodes)
         return nodes
 
-    def _repair(self, nodes: Editor, terrain: Terrain, tiles: set[Cell]) -> None:
+    def _repair(self, nodes: Editor, terrain: Terrain) -> None:
         gaps_changed = False
         across, down = (side // 2 + 2 for side in self._extent)
-        for x, y in tiles:
+        for x, y in (np.array(list(self._stale)) * _TILE).tolist():
             columns = range(max(x - across, 0), min(x + _TILE + across, terrain.width))
             rows = range(max(y - down, 0), min(y + _TILE + down, terrain.height))
             costs, changed = self._costs_in(terrain, columns, rows)
@@ -232,7 +216,7 @@ class Roadmap:
         """The costs to search in a window. This updates its gaps, and says if those changed."""
         space, costs = self._body.space_on(terrain, self._frame), np.asarray(terrain)
         corner = columns.start, rows.start
-        fits_at = partial(self._fitting, terrain, space, columns, rows)
+        fits_at = partial(_fitting, space, columns, rows)
         fits, changed = fits_at(self.offset), False
         if self.gaps is not None:
             changed = self.gaps.update(space, corner, fits, self._near_room(terrain, columns, rows))
@@ -240,17 +224,6 @@ class Roadmap:
             return quarters.costs_of(costs, corner, self.offset, fits, fits_at), changed
         window = costs[rows.start : rows.stop, columns.start : columns.stop]
         return np.where(fits[:-1, :-1], window, WALL), changed
-
-    def _fitting(
-        self, terrain: Terrain, space: FreeSpace, columns: range, rows: range, offset: Point
-    ) -> NDArray[np.bool_]:
-        """Whether the body fits at an offset in each cell of a window, and one more each way."""
-        left, top = columns.start + offset[0], rows.start + offset[1]
-        fits = _clear_of_walls(space, columns, rows, offset)
-        if terrain.has_passages and self._extent != (1, 1):
-            for y, x in np.argwhere(fits & self._near_blocks(terrain, columns, rows)).tolist():
-                fits[y, x] = space.can_move((left + x, top + y), (left + x, top + y))
-        return fits
 
     def _near_room(self, terrain: Terrain, columns: range, rows: range) -> NDArray[np.bool_]:
         """A mask that has all the nodes within half a cell of a place where the disc fits. A disc
@@ -260,21 +233,7 @@ class Roadmap:
         if scale * min(width, height) <= POINT_HALF:
             return np.ones((len(rows) + 1, len(columns) + 1), np.bool_)
         thinner = Body((scale * width, scale * height), True).space_on(terrain, self._frame)
-        return _clear_of_walls(thinner, columns, rows, self.offset)
-
-    def _near_blocks(self, terrain: Terrain, columns: range, rows: range) -> NDArray[np.bool_]:
-        """A mask of a window's nodes, which has all those at which the body may be on a block."""
-        across, down = (side // 2 + 1 for side in self._extent)
-        xs = np.arange(
-            max(columns.start - across, 0), min(columns.stop + across + 1, terrain.width)
-        )
-        ys = np.arange(max(rows.start - down, 0), min(rows.stop + down + 1, terrain.height))
-        cells = np.add.outer(ys * terrain.width, xs).astype(np.uint32).ravel()
-        near = np.zeros((len(rows) + 1, len(columns) + 1), np.bool_)
-        for cell, _ in queries.passages(terrain, False, cells):
-            y, x = cell // terrain.width - rows.start, cell % terrain.width - columns.start
-            near[max(y - down, 0) : y + down + 1, max(x - across, 0) : x + across + 1] = True
-        return near
+        return _fitting(thinner, columns, rows, self.offset)
 
     def _blocks(self, terrain: Terrain) -> set[tuple[int, int]]:
         """The steps between nodes that cross a block. Along an axis on which the body is wider

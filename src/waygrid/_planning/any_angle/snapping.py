@@ -34,6 +34,8 @@ def nearest_place(
     A point inside a wall is on the side of the floor that is nearest to it. `limit` is the greatest
     distance, in the world's units.
     """
+    if not limit:
+        return None
     floor, search = POINT.space_on(terrain, frame), _Search(terrain, frame, point, limit)
     eye = standing_place(floor, POINT, point) or search.nearest(POINT, None)
     return eye and search.nearest(body, eye)
