@@ -161,16 +161,6 @@ def position_and_version(grid: Grid, position: object) -> tuple[Cell, int]:
     return as_cell(position, terrain, "position"), terrain.version
 
 
-def edit_count(grid: Grid) -> int:
-    """How many edits this grid has had."""
-    return grid._editor.edit_count
-
-
-def costs_before(grid: Grid, edits: int) -> dict[int, float] | None:
-    """The old cost of each cell edited since that `edit_count`; None if that is forgotten."""
-    return grid._editor.costs_before(edits)
-
-
 def editor_of(grid: Grid) -> Editor:
     """What a `Follower` or a `PathMonitor` reads the grid's edits from."""
     return grid._editor

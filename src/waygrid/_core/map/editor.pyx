@@ -31,21 +31,6 @@ cdef class Editor:
     def __dealloc__(self):
         free(self.journal.changes)
 
-    @property
-    def edit_count(self):
-        return self.journal.count
-
-    def costs_before(self, long long edit_count):
-        """{cell: its cost then} for each cell edited since, or None if that is forgotten."""
-        if not reaches_back(&self.journal, edit_count):
-            return None
-        cdef Change change
-        cdef dict before = {}
-        for n in range(edit_count, self.journal.count):
-            change = self.journal.changes[n % JOURNAL_LENGTH]
-            before.setdefault(change.cell, change.old)
-        return before
-
     def set_cell(self, Py_ssize_t x, Py_ssize_t y, double cost):
         cdef double old
         cdef Edit edit = Edit(Box(x, y, x, y), &old, False)
