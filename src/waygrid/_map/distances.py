@@ -76,7 +76,8 @@ def squares_to(
 def _along_rows(squares: Squares, weight: float, wraps: bool, to_edge: bool) -> Squares:
     size = squares.shape[1]
     margin = size // 2 + 1 if wraps else 0
-    rows = np.ascontiguousarray(np.pad(squares, ((0, 0), (margin, margin)), mode="wrap"))
+    rows = np.pad(squares, ((0, 0), (margin, margin)), mode="wrap") if wraps else squares
+    rows = np.array(rows, order="C")  # a copy, to work in
     if to_edge:  # the border between two cells is as near a mark as the nearer of them
         np.minimum(rows[:, :-1], rows[:, 1:], out=rows[:, :-1])
     lower_envelope(rows, weight, 0.5 if to_edge else 0)
