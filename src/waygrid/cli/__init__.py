@@ -1,4 +1,4 @@
-"""The `waygrid` command. Each subcommand has a module; this one turns errors into exit codes."""
+"""The `waygrid` command. This module lists the subcommands, and turns errors into exit codes."""
 
 import io
 import sys
@@ -13,15 +13,13 @@ from .analyses import allocate, contours, corridor, network
 from .any_angle import any_angle
 from .batch import batch
 from .check import check
-from .compare import compare
 from .crowd import crowd
 from .field import field
 from .info import info
 from .masks import chokepoints, visible
 from .play import play
-from .route import route
+from .routes import compare, route, trace
 from .simulate import simulate
-from .trace import trace
 
 
 class _BadInput(click.ClickException):

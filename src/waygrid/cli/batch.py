@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import csv
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
@@ -16,7 +16,7 @@ import click
 from rich.progress import Progress
 
 from .._grid_access import batch_options, batch_solver
-from .._inputs.cells import Cell, as_cell
+from .._inputs.cells import Cell
 from .._inputs.costs import WALL
 from .._support.atomic import growing
 from ..errors import WaygridError
@@ -25,10 +25,11 @@ from ..grid import Grid
 from ..render.words import counted
 from ..route import Route, Status
 from ..writers.tables import json_parts
+from . import flags
 from .cluster import connect
-from .map_options import opens_a_map
-from .options import algorithm_option, flags_of, plain_console, pop_options
-from .places import points_crs
+from .job import Job, command, plain_console
+from .maps import map_options, open_map
+from .places import Places
 
 if TYPE_CHECKING:
     from .._grid_access import Options, Solver
@@ -43,27 +44,8 @@ _CELLS_PER_BLOCK = 1 << 22
 Record = dict[str, Any]
 
 
-def _four_columns(_context: object, _parameter: object, text: str | None) -> list[str]:
-    names = (
-        [] if text is None else [name.strip() for name in next(csv.reader(text.splitlines()), [])]
-    )
-    if text is not None and not len(names) == len({*names} - {""}) == 4:
-        raise click.BadParameter(
-            "give four different names or numbers, as in x1,y1,x2,y2 or 2,3,4,5"
-        )
-    return names
-
-
-columns_option = click.option(
-    "--columns",
-    metavar="X,Y,X,Y",
-    callback=_four_columns,
-    help="The columns of the start and the goal, by name or by number from 1.",
-)
-
-
-@click.command()
-@opens_a_map
+@command()
+@map_options
 @click.argument("table", metavar="PAIRS", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
     "--out",
@@ -71,55 +53,42 @@ columns_option = click.option(
     required=True,
     help="A .csv file, or .jsonl with each route's cells.",
 )
-@columns_option
-@click.option("--workers", type=click.IntRange(1), help="Threads. Default: one for each core.")
+@flags.columns_option
+@flags.workers_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this dask.distributed cluster.")
 @click.option("--prepare", is_flag=True, help="Prepare the map first, which pays on long batches.")
-@algorithm_option
-@flags_of("route_many")
-def batch(
-    source: str,
-    grid: Grid,
-    table: Path,
-    out: Path,
-    columns: list[str],
-    workers: int | None,
-    scheduler: str | None,
-    prepare: bool,
-    algorithm: str,
-    **flags: Any,
-) -> None:
+@flags.algorithm_option
+@flags.flags_of("route_many")
+def batch(job: Job) -> int:
     """Find a route for each row of PAIRS: start x, start y, goal x, goal y.
 
     Exits with 0 if all have a route, 1 if some have none, and 2 if any row is bad.
     """
-    if out.suffix.lower() not in (".csv", ".jsonl"):
+    grid, table, out = open_map(job), job.table, job.out
+    assert out is not None
+    if job.suffix not in (".csv", ".jsonl"):
         raise WaygridError(f"{out}: the results go to a .csv or .jsonl file")
-    options = batch_options(algorithm, pop_options(flags, "route_many"))
-    console, world = plain_console(stderr=True), click.get_current_context().params["world"]
+    options = batch_options(job.algorithm, job.options("route_many"))
+    console, with_cells = plain_console(stderr=True), job.suffix == ".jsonl"
     tally: Counter[str] = Counter()
     with ExitStack() as stack:
         bar = Progress(console=console, transient=True, disable=not console.is_terminal)
-        reader = stack.enter_context(closing(pairs.read(table, columns, console.print)))
+        reader = stack.enter_context(closing(pairs.read(table, job.columns, console.print)))
         rows = chain([next(reader)], reader)  # a file that cannot be read fails here
-        if out.exists() and out.samefile(table):
-            raise WaygridError(
-                f"{out}: the pairs are read from this file, so --out cannot replace it"
-            )
-        if prepare:
+        job.protect([table], "the pairs are")
+        if job.prepare:
             grid.prepare(progress=console.is_terminal)
-        client = None if scheduler is None else stack.enter_context(connect(scheduler))
-        solver = batch_solver(grid, workers, client)
+        solver = batch_solver(grid, job.workers, stack.enter_context(connect(job.scheduler)))
+        solve = partial(_results, grid, solver, options, with_cells)
         draft = stack.enter_context(growing(out))
         results = stack.enter_context(draft.open("w", encoding="utf-8", newline=""))
-        with_cells = out.suffix.lower() == ".jsonl"
         write = _writer(results, with_cells)
         task = stack.enter_context(bar).add_task("Routing", total=_count_lines(table))
         size = _FIRST_BLOCK
         try:
             while block := list(islice(rows, size)):
                 began, cells = time.monotonic(), 1
-                for record in _answered(block, grid, solver, options, world, with_cells):
+                for record in _answered(block, Places(job, grid), solve):
                     if "error" in record:
                         console.print(f"{table}: line {record['line']}: {record['error']}")
                     write(record)
@@ -139,59 +108,48 @@ def batch(
         f"Wrote {click.format_filename(out)}: {counted(found, 'route')}, "
         f"{tally.total() - found - bad:,} with no route, {counted(bad, 'bad row')}."
     )
-    sys.exit(2 if bad else 0 if found == tally.total() else 1)
+    return 2 if bad else 0 if found == tally.total() else 1
 
 
 def _answered(
-    block: list[pairs.Row],
-    grid: Grid,
-    solver: Solver,
-    options: Options | None,
-    world: bool,
-    with_cells: bool,
+    block: list[pairs.Row], places: Places, solve: Callable[[list[list[Cell]]], Iterator[Record]]
 ) -> Iterator[Record]:
-    """A record for each row, in order. Paths are kept only if their cells will be written."""
-    crs = points_crs()
-    world = world or crs is not None
+    """A record for each row, in order."""
     ends: dict[int, list[Cell]] = {}
     faults: dict[int, str] = {}
     for line, numbers in block:
-        if isinstance(numbers, str):
-            faults[line] = numbers
-            continue
-        points = {"start": tuple(numbers[:2]), "goal": tuple(numbers[2:])}
         try:
-            ends[line] = [
-                grid.to_cell(point, crs=crs) if world else as_cell(point, grid, role)
-                for role, point in points.items()
-            ]
+            ends[line] = places.pair(numbers)
         except WaygridError as error:
             faults[line] = str(error)
-    results = _results(list(ends.values()), grid, solver, options, with_cells)
+    results = solve(list(ends.values()))
     for line, numbers in block:
         if line in faults:
             yield {"line": line, "status": "BAD_ROW", "error": faults[line]}
-            continue
-        status, cost, steps, route = next(results)
-        figures = (cost, steps) if cost < WALL else (None, None)
-        values = line, *(numbers if world else chain(*ends[line])), status, *figures
-        cells = {"cells": route.array} if with_cells and route is not None else {}
-        yield dict(zip(_COLUMNS, values, strict=False)) | cells
+        else:
+            values = line, *(numbers if places.job.in_world else chain(*ends[line]))
+            yield dict(zip(_COLUMNS, values, strict=False)) | next(results)
 
 
 def _results(
-    ends: list[list[Cell]], grid: Grid, solver: Solver, options: Options | None, with_cells: bool
-) -> Iterator[tuple[str, float, int, Route | None]]:
-    """The status, cost and steps for each pair, and its route if that was made."""
+    grid: Grid, solver: Solver, options: Options | None, with_cells: bool, ends: list[list[Cell]]
+) -> Iterator[Record]:
+    """The answer for each pair. Paths are kept only if their cells will be written."""
+
+    def record(status: str, cost: float, steps: int, route: Route | None) -> Record:
+        figures = {"cost": cost, "steps": steps} if cost < WALL else {"cost": None, "steps": None}
+        cells = {"cells": route.array} if with_cells and route is not None else {}
+        return {"status": status, **figures, **cells}
+
     if options is not None:
         for route in solver.routes(solver.read_pairs(ends), options):
-            yield route.status.name, route.cost, route.steps, route
+            yield record(route.status.name, route.cost, route.steps, route)
         return
     answers = solver.answers(solver.read_pairs(ends), "routes" if with_cells else "steps")
     for row, pair in enumerate(ends):
         cost, steps = float(answers.costs[row]), int(answers.steps[row])
         status = "FOUND" if cost < WALL else _failure(grid, *pair)
-        yield status, cost, steps, solver.route_of(answers, row) if with_cells else None
+        yield record(status, cost, steps, solver.route_of(answers, row) if with_cells else None)
 
 
 def _failure(grid: Grid, start: Cell, goal: Cell) -> str:

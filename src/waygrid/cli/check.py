@@ -2,39 +2,36 @@
 
 import math
 import statistics
-import sys
 import time
 from pathlib import Path
 
 import click
 from rich.progress import track
 
-from .._inputs.options import Algorithm
 from ..errors import WaygridError
-from ..formats import read, scenario
-from ..formats.request import Request
+from ..formats import scenario
 from ..grid import Grid
 from ..moves import Moves
 from ..render.words import counted, number
 from ..route import Route, Status
-from .options import algorithm_option, plain_console
-from .reader_options import reads_a_file
+from . import flags
+from .job import Job, command, plain_console
 
 
-@click.command()
+@command()
 @click.argument("source", metavar="MAP")
 @click.argument("scen", required=False)
-@algorithm_option
-@reads_a_file
-def check(request: Request, scen: str | None, algorithm: Algorithm) -> None:
+@flags.algorithm_option
+@flags.reader_options
+def check(job: Job) -> int:
     """Check routes against a Moving AI scenario file.
 
     SCEN defaults to MAP.scen. Each route must be legal, and as long as the file says, with
     8 moves and no corner cutting. Exits with 0 if all agree, 1 if not and 2 on bad input.
     """
-    source, request.moves = request.path, Moves(8)
-    grid = read(request)
-    path = Path(scen) if scen else _scenario_beside(Path(source))
+    source, job.request.moves = job.request.path, Moves(8)
+    grid = job.read_map()
+    path = Path(job.scen) if job.scen else _scenario_beside(Path(source))
     questions = scenario.read(path)
     for question in questions:
         if question.size not in (None, (grid.width, grid.height)):
@@ -52,7 +49,7 @@ def check(request: Request, scen: str | None, algorithm: Algorithm) -> None:
         fault: str | None = "an end is off the map"
         if all(0 <= x < grid.width and 0 <= y < grid.height for x, y in ends):
             began = time.perf_counter()
-            route = grid.route(*ends, algorithm=algorithm)
+            route = grid.route(*ends, algorithm=job.algorithm)
             seconds.append(time.perf_counter() - began)
             fault = _fault(grid, question, route)
         if fault:
@@ -72,7 +69,7 @@ def check(request: Request, scen: str | None, algorithm: Algorithm) -> None:
             f"{counted(len(seconds), 'route')} took {sum(seconds):.3f} s: median "
             f"{statistics.median(seconds) * 1e3:.3f} ms, slowest {max(seconds) * 1e3:.3f} ms."
         )
-    sys.exit(1 if faults else 0)
+    return 1 if faults else 0
 
 
 def _scenario_beside(map_file: Path) -> Path:

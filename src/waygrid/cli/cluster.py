@@ -1,11 +1,15 @@
 """Connects to the dask cluster that --scheduler names."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from ..errors import WaygridError
 
 
-def connect(address: str) -> Any:
+def connect(address: str | None) -> Any:
+    """A context that gives the client, or None if there is no address."""
+    if address is None:
+        return nullcontext()
     try:
         from distributed import Client
     except ImportError:

@@ -17,11 +17,10 @@ from ..formats import pairs, scenario
 from ..grid import Grid
 from ..render.words import counted
 from ..route import Status
-from .batch import columns_option
-from .map_options import opens_a_map
-from .options import plain_console
-from .out import check_is_not, out_option, write, written
-from .places import points_crs
+from . import flags
+from .job import Job, command, plain_console
+from .maps import map_options, open_map
+from .places import Places
 
 _DEFAULT_AGENTS = 100  # that are placed from a seed
 _FAILURES = {
@@ -32,8 +31,8 @@ _FAILURES = {
 _Unit = tuple[int, Cell, Cell]  # its line in a file, its start and its goal
 
 
-@click.command()
-@opens_a_map
+@command()
+@map_options
 @click.argument(
     "table", metavar="[SCEN]", required=False, type=click.Path(dir_okay=False, path_type=Path)
 )
@@ -45,42 +44,26 @@ _Unit = tuple[int, Cell, Cell]  # its line in a file, its start and its goal
 @click.option("--improve", type=float, default=0, metavar="SECONDS", help="For a better plan.")
 @click.option("--time-limit", type=float, default=60, metavar="SECONDS", help="For the first plan.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Places units, and breaks ties.")
-@columns_option
-@out_option("plan")
-def crowd(
-    source: str,
-    grid: Grid,
-    table: Path | None,
-    agents: int | None,
-    improve: float,
-    time_limit: float,
-    seed: int,
-    columns: list[str],
-    out: Path | None,
-) -> None:
+@flags.columns_option
+@flags.out_option("plan")
+def crowd(job: Job) -> int:
     """Plan how many units can all reach their goals without a collision.
 
     SCEN is a Moving AI .scen file, or a table of start x, start y, goal x, goal y. Without it the
     units are placed at random. Exits with 0 if there is a plan, 1 if not and 2 on bad input.
     """
-    if table is None:
-        starts, goals = _placed_at_random(grid, agents, seed)
-    else:
-        check_is_not(out, [table], "the units are")
-        starts, goals = _read(table, grid, agents, columns)
-
+    grid = open_map(job)
+    starts, goals = _read(job, grid) if job.table else _placed_at_random(grid, job.agents, job.seed)
     began, show_bar = time.monotonic(), plain_console(stderr=True).is_terminal
-    plan = plan_crowd(
-        grid, starts, goals, improve=improve, time_limit=time_limit, seed=seed, progress=show_bar
-    )
+    options = job.pick("improve", "time_limit", "seed")
+    plan = plan_crowd(grid, starts, goals, progress=show_bar, **options)
     if not plan:
         click.echo(_FAILURES[plan.status])
-        sys.exit(1)
+        return 1
     click.echo(_summary(plan))
     click.echo(f"Planned in {time.monotonic() - began:.2f} s, with {grid.moves.count} moves.")
-    if out is not None:
-        write(plan, out, grid)
-        click.echo(written(out))
+    job.report(plan)
+    return 0
 
 
 def _summary(plan: CrowdPlan) -> str:
@@ -112,12 +95,12 @@ def _placed_at_random(grid: Grid, agents: int | None, seed: int) -> tuple[list[C
     return starts, goals
 
 
-def _read(
-    path: Path, grid: Grid, agents: int | None, columns: list[str]
-) -> tuple[list[Cell], list[Cell]]:
+def _read(job: Job, grid: Grid) -> tuple[list[Cell], list[Cell]]:
     """The first `agents` rows. One bad row is an error, since each unit's plan depends on all."""
+    path, agents = job.table, job.agents
+    job.protect([path], "the units are")
     is_scenario = path.suffix.lower() == ".scen"
-    units = _scenario(path, grid, agents) if is_scenario else _table(path, grid, agents, columns)
+    units = _scenario(path, grid, agents) if is_scenario else _table(job, grid)
     if agents is not None and len(units) < agents:
         raise WaygridError(f"{path} has {counted(len(units), 'unit')}, not {agents:,}")
     lines: dict[tuple[str, Cell], int] = {}
@@ -145,19 +128,13 @@ def _scenario(path: Path, grid: Grid, agents: int | None) -> list[_Unit]:
     return [(row.line, row.start, row.goal) for row in rows]
 
 
-def _table(path: Path, grid: Grid, agents: int | None, columns: list[str]) -> list[_Unit]:
-    crs, units = points_crs(), []
-    in_world = click.get_current_context().params["world"] or crs is not None
-
-    def cell_at(point: list[float], role: str) -> Cell:
-        return grid.to_cell(point, crs=crs) if in_world else as_cell(point, grid, role)
-
-    with closing(pairs.read(path, columns, plain_console(stderr=True).print)) as rows:
-        for line, numbers in islice(rows, min(agents or sys.maxsize, sys.maxsize)):
+def _table(job: Job, grid: Grid) -> list[_Unit]:
+    places, units = Places(job, grid), []
+    with closing(pairs.read(job.table, job.columns, plain_console(stderr=True).print)) as rows:
+        for line, numbers in islice(rows, min(job.agents or sys.maxsize, sys.maxsize)):
             try:
-                if isinstance(numbers, str):
-                    raise WaygridError(numbers)
-                units.append((line, cell_at(numbers[:2], "start"), cell_at(numbers[2:], "goal")))
+                start, goal = places.pair(numbers)
             except WaygridError as error:
-                raise WaygridError(f"{path}: line {line}: {error}") from None
+                raise WaygridError(f"{job.table}: line {line}: {error}") from None
+            units.append((line, start, goal))
     return units

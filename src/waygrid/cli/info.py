@@ -3,63 +3,53 @@
 import math
 import re
 from collections import Counter
-from pathlib import Path
 
 import click
 import numpy as np
 
 from .._inputs.costs import WALL
 from ..errors import WaygridError
-from ..formats import read, read_tiles
+from ..formats import read_tiles
 from ..formats.request import Request
 from ..formats.wording import Unsettled, listing
 from ..grid import Grid
 from ..moves import Moves
 from ..placement import Placement
 from ..render import words
-from .out import check_is_no_input, out_option, write, written
-from .reader_options import reads_a_file
-from .world import edge_option, inflated, radius_option
+from . import flags
+from .job import Job, command
+from .maps import inflated
 
 _MOST_TERRAINS = 12
 
 
-@click.command()
-@click.argument("source", metavar="MAP")
-@reads_a_file
+@command()
+@flags.map_argument
 @click.option("--moves", type=click.Choice([4, 8]), help="For the regions. Default: the map's own.")
-@radius_option
-@edge_option
+@flags.radius_option
+@flags.edge_option
 @click.option("--tiles", is_flag=True, help="List a level's tile ids, and its objects' cells.")
-@out_option("grid")
-def info(
-    request: Request,
-    moves: int | None,
-    radius: float | None,
-    edge: str | None,
-    tiles: bool,
-    out: Path | None,
-) -> None:
+@flags.out_option("grid")
+def info(job: Job) -> None:
     """Describe a map: its size, terrain, regions, layers and place in the world.
 
     Of a map that needs an option, it prints what it can, names the option and exits with 2.
     """
-    request.moves = moves
-    if tiles:
-        if radius is not None or out is not None:
-            raise WaygridError("--tiles lists a level as it is, so it takes no --radius or --out")
+    request = job.request
+    request.moves = job.moves
+    if job.tiles:
+        if job.pick("radius", "out", "burn"):
+            others = "--burn" if job.burn else "--radius or --out"
+            raise WaygridError(f"--tiles lists a level as it is, so it takes no {others}")
         _show_level(request)
         return
     try:
-        grid = inflated(read(request), radius, edge)
+        grid = inflated(job.read_map(), job.radius, job.edge)
     except Unsettled:
         _show(_about_file(request))
         raise
-    check_is_no_input(out, request)
     _show(_about_file(request) | _about_grid(grid))
-    if out is not None:
-        write(grid, out)
-        click.echo(written(out))
+    job.report(grid)
 
 
 def _show(facts: dict[str, str]) -> None:

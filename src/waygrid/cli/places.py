@@ -1,129 +1,199 @@
-"""Places that come from GIS data: points in another CRS, and ends or sites in a file."""
+"""Finds the cells of the places that are typed: a cell, a point in the world or in another CRS,
+an object's name, or a file of sites."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
 import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo
-from .._geodesy.reprojection import LONLAT
-from .._inputs.cells import as_list
-from .._inputs.costs import WALL
+from .._inputs.cells import Cell, all_cells, as_cell, as_list
+from .._inputs.costs import WALL, as_cost
+from .._world.coordinates import lonlat_hint
 from ..errors import WaygridError, quote
+from ..formats.files import naming
+from ..formats.request import Request
 from ..formats.wording import listing
 from ..grid import Grid
-from .out import check_is_not
-from .world import Place
+from .job import Job
 
 if TYPE_CHECKING:
     from ..gis.sites import Area, Sites
 
-_Command = Callable[..., None]
-
-_ENDS = ("starts", "goals")
-_LISTS_OF_CELLS = (*_ENDS, "avoid", "stop_at", "via")
+_NUMBER = r"[-+]?(?:\d{1,15}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
+_PAIR = re.compile(rf"[(\[\s]*({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[)\]\s]*")
 
 
-def crs_options(command: _Command) -> _Command:
-    lonlat = click.option("--lonlat", is_flag=True, help="Each X,Y is a longitude and a latitude.")
-    other = click.option(
-        "--points-crs", metavar="CODE", help="Each X,Y is in this EPSG code's CRS."
-    )
-    return lonlat(other(command))
+@dataclass(frozen=True)
+class Place:
+    """As it was typed. What it means depends on the map, and on --world."""
 
+    text: str
 
-def sites_argument(command: _Command) -> _Command:
-    """Give a command the SITES argument as `sites_file`, and --label, for `sites_in`."""
-    label = click.option(
-        "--label", metavar="COLUMN", help="The column of names. Rows that share one are one site."
-    )
-    return click.argument("sites_file", metavar="SITES")(label(command))
-
-
-def points_crs() -> str | None:
-    """The CRS that --lonlat or --points-crs gives to the running command's points."""
-    given = click.get_current_context().params
-    code: str | None = given["points_crs"]
-    if given["lonlat"] + (code is not None) + given["world"] > 1:
-        raise WaygridError("--world, --lonlat and --points-crs each say what X,Y is: give one")
-    if code is not None and not geo.is_code(code):
-        raise WaygridError(f"--points-crs must be a code, as in EPSG:32633, not {quote(code)}")
-    return LONLAT if given["lonlat"] else code
-
-
-def sites_in(name: str, grid: "Area", label: str | None = None) -> "Sites":
-    from ..formats.vectors import split_layer
-    from ..gis.sites import sites_in_file
-
-    given = click.get_current_context().params
-    check_is_not(given.get("out"), [Path(split_layer(name)[0])], "the sites are")
-    crs = points_crs()
-    return sites_in_file(grid, name, label, given["world"] or crs is not None, crs)
-
-
-def with_files_read(options: dict[str, Any], grid: Grid) -> dict[str, Any]:
-    """The options, with the cells of a file's sites for each `Place` that names such a file."""
-
-    def cells_in(place: Any, option: str) -> list[Any] | None:
-        if not isinstance(place, Place) or (sites := sites_named(place.text, grid)) is None:
+    @property
+    def numbers(self) -> tuple[float, float] | None:
+        """The two numbers, if that is what was typed."""
+        found = _PAIR.fullmatch(self.text)
+        # 1,5,2 could be either of two points.
+        if not found or (self.text.count(",") > 1 and not re.search(r"[\s;]", self.text.strip())):
             return None
-        if option == "via":
-            return [_as_stop(site, grid) for site in sites]
-        cells = []
-        for site in sites:
-            is_open = grid.costs[site[:, 1], site[:, 0]] < WALL
-            # A patch may well have a wall in it. Only one that is all walls is worth a word.
-            cells += as_list(site[is_open] if option in _ENDS and is_open.any() else site)
-        return cells
+        x, y = (float(part.replace(",", ".")) for part in found.groups())
+        return x, y
 
-    def one(place: Any, option: str) -> Any:
-        if (cells := cells_in(place, option)) is None:
-            return place
-        if len(cells) > 1:
+    @property
+    def file(self) -> tuple[str, str | None] | None:
+        """The file of sites and the name of one, if what was typed is FILE or FILE#NAME."""
+        if not any(map(str.isalpha, self.text)):  # so that plain coordinates load no more modules
+            return None
+        from ..gis.sites import SUFFIXES
+
+        file = f".*?(?:{'|'.join(map(re.escape, SUFFIXES))})(?::[^#]+)?"
+        found = re.fullmatch(f"({file})(?:#(.+))?", self.text, re.IGNORECASE)
+        return (found[1], found[2]) if found else None
+
+
+class Places:
+    """Reads a job's places on its map, which may be a raster that is not in memory."""
+
+    def __init__(self, job: Job, area: "Area") -> None:
+        if job.world and area.placement is None:
+            raise WaygridError(
+                f"{job.request.path} has no world coordinates, so --world does not apply: "
+                "give cells"
+            )
+        self.job, self.area = job, area
+
+    def typed(self, place: Place) -> Cell:
+        """The cell of a place that is not a file."""
+        job, area, text, degrees = self.job, self.area, place.text, ""
+        if not _PAIR.fullmatch(text) and job.request.places and isinstance(area, Grid):
+            return job.request.place(area, text)
+        if place.numbers is not None:
+            x, y = place.numbers
+            if job.in_world:
+                cell: Cell = area.to_cell((x, y), crs=job.points_crs)
+                return cell
+            if x.is_integer() and y.is_integer():
+                return int(x), int(y)
+            degrees = lonlat_hint(area.placement, area, (x, y))
+        if job.in_world:
+            raise WaygridError(f"{quote(text)} is not a point: give two numbers, as in 1.5,-2")
+        hint = f", or add --world for {area.placement.units}" if area.placement else ""
+        raise WaygridError(
+            f"{quote(text)} is not a cell: give two whole numbers, as in 3,4{hint}{degrees}"
+        )
+
+    def pair(self, numbers: list[float] | str) -> list[Cell]:
+        """The start and the goal in a row of a table. A bad row comes as its fault."""
+        if isinstance(numbers, str):
+            raise WaygridError(numbers)
+        points = {"start": tuple(numbers[:2]), "goal": tuple(numbers[2:])}
+        if self.job.in_world:
+            return [self.area.to_cell(point, crs=self.job.points_crs) for point in points.values()]
+        return [as_cell(point, self.area, role) for role, point in points.items()]
+
+    def sites_in(self, file: str, label: str | None = None) -> "Sites":
+        from ..formats import aligned, vectors
+        from ..gis.sites import sites_in_file
+
+        path = Path(vectors.split_layer(file)[0])
+        if path.suffix.lower() in aligned.READERS and not isinstance(self.area, Grid):
+            raise WaygridError(
+                f"{file}: a raster of patches is read whole: with --memory, give polygons"
+            )
+        self.job.protect([path], "the sites are")
+        return sites_in_file(self.area, file, label, self.job.in_world, self.job.points_crs)
+
+    def sites(self, places: Iterable[Place]) -> list[NDArray[Any]]:
+        """The cells of each site. A place that is not a file is a site of one cell."""
+        found = []
+        for place in places:
+            if place.file is None:
+                found.append(np.array([self.typed(place)], object))  # its numbers may be huge
+                continue
+            file, name = place.file
+            sites = {str(key): cells for key, cells in self.sites_in(file).items()}
+            if name is not None and name not in sites:
+                raise WaygridError(f"{file} has no site {quote(name)}: it has {listing(sites)}")
+            found += sites.values() if name is None else [sites[name]]
+        return found
+
+    def cells(self, place: Place) -> list[Cell]:
+        return [cell for site in self.sites([place]) for cell in as_list(site)]
+
+    def cell(self, place: Place) -> Cell:
+        """The cell of a place that has to have just one."""
+        if len(cells := self.cells(place)) > 1:
             raise WaygridError(
                 f"{place.text} covers {len(cells):,} cells, where one point is needed: "
                 "pick one with FILE#NAME, or join patches and many sites with waygrid network"
             )
         return cells[0]
 
-    if options.get("penalty"):
-        extras = [
-            (cell, extra)
-            for place, extra in options["penalty"]
-            for cell in cells_in(place, "penalty") or [place]
-        ]
-        options = options | {"penalty": tuple(extras)}
-    return {
-        name: tuple(cell for place in value for cell in cells_in(place, name) or [place])
-        if name in _LISTS_OF_CELLS
-        else one(value, name)
-        for name, value in options.items()
-    }
+    def ground(self, places: Iterable[Place]) -> list[Cell]:
+        """The cells to avoid or to stop at. A whole vector file is read as a layer is in Python:
+        some of its features may miss the map, and a line has no diagonal joint."""
+        return [cell for place in places for cell in self._under_layer(place) or self.cells(place)]
+
+    def _under_layer(self, place: Place) -> list[Cell]:
+        """Empty unless the place is a whole vector file that has some geometry."""
+        if place.file is None or place.file[1] is not None:
+            return []
+        from .._world.geometries import Shapes
+        from ..formats import vectors
+
+        name, layer_name = vectors.split_layer(place.text)
+        if (path := Path(name)).suffix.lower() not in vectors.SUFFIXES:
+            return []
+        self.job.protect([path], "the sites are")
+        layer, placement = vectors.read(Request(path), path, layer_name), self.area.placement
+        # On a map that has no CRS, a file's coordinates can only be taken as the map's own.
+        crs = layer.crs if placement and placement.crs else None
+        with naming(path):
+            geometry = Shapes(layer.geometries, crs or self.job.points_crs).as_one()
+            return as_list(all_cells([geometry], self.area, "cell to avoid"))
 
 
-def _as_stop(site: NDArray[np.int32], grid: Grid) -> Any:
+def locate(job: Job, grid: Grid) -> None:
+    """Replace each of a job's places with what the library takes, and add its passages."""
+    places = Places(job, grid)
+
+    def ends(given: Iterable[Place]) -> list[Cell]:
+        cells = []
+        for site in places.sites(given):
+            # A patch may well have a wall in it. Only one that is all walls is worth a word.
+            if len(site) > 1 and (is_open := grid.costs[site[:, 1], site[:, 0]] < WALL).any():
+                site = site[is_open]
+            cells += as_list(site)
+        return cells
+
+    def stops(given: Iterable[Place]) -> list[Any]:
+        return [_as_stop(site, grid) for site in places.sites(given)]
+
+    def penalties(given: Iterable[tuple[Place, float]]) -> dict[Cell, float]:
+        extras: dict[Cell, float] = {}  # those at the same cell add up
+        for place, extra in given:
+            for at in places.cells(place):
+                extras[at] = extras.get(at, 0) + as_cost(extra, f"the penalty at {at}")
+        return extras
+
+    readers: dict[str, Any] = {"starts": ends, "goals": ends, "via": stops, "penalty": penalties}
+    readers |= dict.fromkeys(("start", "goal", "route"), places.cell)
+    readers |= dict.fromkeys(("avoid", "stop_at"), places.ground)
+    for name, given in job.pick(*readers).items():
+        setattr(job, name, readers[name](given))
+    for name, passages in job.pick("link", "block", "one_way_link", "one_way_block").items():
+        add: Any = grid.link if name.endswith("link") else grid.block
+        for a, b, *cost in passages:
+            add(places.typed(a), places.typed(b), *cost, not name.startswith("one_way"))
+
+
+def _as_stop(site: NDArray[Any], grid: Grid) -> Any:
     """A patch is one stop, which a route takes as one geometry."""
     if len(site) == 1:
         return as_list(site)[0]
     return geo.library("shapely").multipoints(grid.to_world(site) if grid.placement else site)
-
-
-def sites_named(text: str, grid: "Area") -> list[NDArray[np.int32]] | None:
-    """The cells of each site in FILE, or of the one in FILE#NAME. None for any other text."""
-    if not any(map(str.isalpha, text)):  # so that plain coordinates load no more modules
-        return None
-    from ..gis.sites import SUFFIXES
-
-    file = f".*?(?:{'|'.join(map(re.escape, SUFFIXES))})(?::[^#]+)?"
-    if not (found := re.fullmatch(f"({file})(?:#(.+))?", text, re.IGNORECASE)):
-        return None
-    sites = {str(name): cells for name, cells in sites_in(found[1], grid).items()}
-    if found[2] is None:
-        return list(sites.values())
-    if found[2] not in sites:
-        raise WaygridError(f"{found[1]} has no site {quote(found[2])}: it has {listing(sites)}")
-    return [sites[found[2]]]

@@ -3,24 +3,23 @@
 import threading
 import webbrowser
 from pathlib import Path
-from typing import Any
 
 import click
 
-from ..formats import read
-from ..formats.request import Request
-from .reader_options import reads_a_file
-from .world import Place, edge_option, inflated, located, radius_option, world_option
+from . import flags
+from .job import Job, command
+from .maps import inflated
+from .places import locate
 
 
-@click.command()
+@command()
 @click.argument("source", metavar="[MAP]", default="meadow")
-@reads_a_file
-@click.option("--from", "start", type=Place, metavar="X,Y", help="Where the walker starts.")
-@click.option("--to", "goal", type=Place, metavar="X,Y", help="Its goal.")
-@world_option
-@radius_option
-@edge_option
+@flags.reader_options
+@flags.place("--from", "start", "Where the walker starts.")
+@flags.place("--to", "goal", "Its goal.")
+@flags.world_option
+@flags.radius_option
+@flags.edge_option
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -29,24 +28,16 @@ from .world import Place, edge_option, inflated, located, radius_option, world_o
     help="0: any free one.",
 )
 @click.option("--no-browser", is_flag=True, help="Print the address, and do not open it.")
-def play(
-    request: Request,
-    port: int,
-    no_browser: bool,
-    radius: float | None,
-    edge: str | None,
-    **ends: Any,
-) -> None:
+def play(job: Job) -> None:
     """Open the playground: point, watch it walk, and see why."""
     from ..playground import server, wire  # the other commands need no web server
 
-    request.max_side = wire.MAX_SIDE
-    grid = inflated(read(request), radius, edge)
-    for end, cell in located(ends, grid, request).items():
-        setattr(grid, end, cell or getattr(grid, end))
-    with server.listen(port) as listener:
+    job.request.max_side = wire.MAX_SIDE
+    locate(job, grid := inflated(job.read_map(), job.radius, job.edge))
+    grid.start, grid.goal = job.start or grid.start, job.goal or grid.goal
+    with server.listen(job.port) as listener:
         address = server.address_of(listener)
         click.echo(f"The playground is at {address} (Ctrl-C stops it).")
-        if not no_browser:  # opening can block, and the page needs the server running
+        if not job.no_browser:  # opening can block, and the page needs the server running
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.make(grid, Path(request.path).name).run([listener])
+        server.make(grid, Path(job.request.path).name).run([listener])

@@ -1,29 +1,26 @@
-"""`waygrid simulate`"""
+"""`waygrid simulate`: walks a navigator through a simulated world, and animates it."""
 
-import json
-import sys
 import time
 from contextlib import nullcontext
-from pathlib import Path
-from typing import Any
 
 import click
 from rich.console import Group
 from rich.live import Live
+from rich.text import Text
 
 from .._inputs.cells import Cell
-from .._inputs.options import Algorithm
 from ..navigation import Navigator, SimulatedWorld, Snapshot, navigate
 from ..render import terminal, words
-from .options import Question, algorithm_option, asks_a_question, plain_console
-from .out import cropping, out_option, write, written
+from . import flags
+from .job import Job, command, plain_console
+from .routes import Question, question_options
 
 _WHOLE = click.IntRange(0)
 
 
-@click.command()
-@asks_a_question
-@algorithm_option
+@command(draws=True)
+@question_options
+@flags.algorithm_option
 @click.option("--sight", type=float, help="How far the walker sees. Default: everything.")
 @click.option(
     "--recheck-walls/--no-recheck-walls",
@@ -37,51 +34,38 @@ _WHOLE = click.IntRange(0)
 @click.option("--max-steps", type=_WHOLE, help="Default: 20 for each cell.")
 @click.option("--record", type=click.Path(), metavar="FOLDER", help="Save the grid of each plan.")
 @click.option("--fps", type=click.FloatRange(0.1, 1000), default=12, show_default=True)
-@click.option("--json", "as_json", is_flag=True, help="Print the journey as JSON.")
-@out_option("journey")
-def simulate(
-    question: Question,
-    algorithm: Algorithm,
-    sight: float | None,
-    recheck_walls: bool,
-    movers: int,
-    doors: int,
-    seed: int,
-    wait: int,
-    max_steps: int | None,
-    record: str | None,
-    fps: float,
-    as_json: bool,
-    out: Path | None,
-) -> None:
+@flags.json_option("journey")
+@flags.out_option("journey")
+def simulate(job: Job) -> int:
     """Walk to the goal through fog, doors and moving obstacles.
 
     It is animated on a terminal. Exits with 0 if the walker arrives, 1 if not and 2 on bad input.
     """
-    console, goals = plain_console(), question.goals
-    question.grid.goal = next(iter(goals), None)  # so that no obstacle starts on it
-    world = SimulatedWorld(
-        question.grid, question.start, sight=sight, movers=movers, doors=doors, seed=seed
-    )
+    question, console = Question(job), plain_console()
+    grid, goals = question.grid, question.goals
+    grid.goal = next(iter(goals), None)  # so that no obstacle starts on it
+    world = SimulatedWorld(grid, question.start, **job.pick("sight", "movers", "doors", "seed"))
     film = None
-    if out is not None:
+    if job.out is not None:
         from ..render.animation import Film
 
-        film = Film(fps, crop=cropping())
+        film = Film(job.fps, crop=job.crop)
     trail: list[Cell] = []
     last: list[tuple[Snapshot, Navigator]] = []
 
-    def picture() -> Group:
+    def picture() -> Text:
+        """What the walker knows: `@` is itself, `+` its trail, `o` its plan and `M` a mover."""
         snapshot, navigator = last[0]
-        visible = snapshot.visible
-        shown = [(x, y) for x, y in world.movers if visible is None or visible[y, x]]
-        return Group(
-            terminal.draw_journey(console, navigator, trail, goals, shown, cropping()),
-            f"{navigator.status.name} at {snapshot.position} on tick {world.ticks:,}.",
-        )
+        seen, visible = navigator.seen, snapshot.visible
+        movers = [(x, y) for x, y in world.movers if visible is None or visible[y, x]]
+        marks: terminal.Marks = {" ": [] if seen is None else ~seen}
+        marks |= {"+": trail, "o": navigator.remaining, "M": movers}
+        marks |= {"G": goals, "S": trail[:1], "@": trail[-1:]}
+        assert navigator.known is not None
+        return terminal.draw(console, navigator.known, marks, job.crop)
 
     screen = Live(console=console, auto_refresh=False, transient=True)
-    with screen if console.is_terminal and not (as_json or out) else nullcontext() as live:
+    with screen if console.is_terminal and not (job.as_json or job.out) else nullcontext() as live:
 
         def show(snapshot: Snapshot, navigator: Navigator) -> None:
             trail.append(snapshot.position)
@@ -89,23 +73,22 @@ def simulate(
             if film is not None:
                 film(snapshot, navigator)
             if live:
-                live.update(picture(), refresh=True)
-                time.sleep(1 / fps)
+                status = f"{navigator.status.name} at {snapshot.position} on tick {world.ticks:,}."
+                live.update(Group(picture(), status), refresh=True)
+                time.sleep(1 / job.fps)
 
-        limits: dict[str, Any] = {"wait": wait, "max_steps": max_steps, "record": record}
-        limits["recheck_walls"] = recheck_walls
-        journey = navigate(world, goals, on_tick=show, **limits | question.asking(algorithm))
+        limits = job.pick("wait", "max_steps", "record") | {"recheck_walls": job.recheck_walls}
+        journey = navigate(world, goals, on_tick=show, **limits | question.asking(job.algorithm))
 
-    if film is not None and out is not None:
-        write(film, out)
-    if as_json:
-        names = ("cost", "steps", "replans", "ticks", "cells")
-        result = {"status": journey.status.name} | {n: getattr(journey, n) for n in names}
-        click.echo(json.dumps(result))
+    if job.as_json:
+        figures = {n: getattr(journey, n) for n in ("cost", "steps", "replans", "ticks", "cells")}
+        job.report(film, members={"status": journey.status.name} | figures)
     else:
-        console.print(picture().renderables[0] if out is None else written(out))
+        job.report(film)
+        if job.out is None:
+            console.print(picture())
         console.print(
             f"{journey.status.name} at {trail[-1]}: {words.counted(journey.steps, 'step')}, "
             f"cost {words.number(journey.cost)}, {words.counted(journey.replans, 'replan')}."
         )
-    sys.exit(0 if journey else 1)
+    return 0 if journey else 1

@@ -16,9 +16,9 @@ from ..route import Route
 from . import palette, words
 from .footer import Scale, with_footer
 from .picture import check_fits, grid_of
-from .scene import MOST_DOTS, Cells, Scene
+from .scene import MOST_DOTS, Scene
 from .several import label_for
-from .viewport import corners_of_mask
+from .viewport import Cells, corners_of_mask
 
 # Steps of this share of the colour ramp keep successive labels far apart in colour.
 _GOLDEN_SHARE = (5**0.5 - 1) / 2

@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from ..search import Search
 from . import palette, picture, words
 from .footer import with_footer
 from .scene import Scene
-from .viewport import corners
+from .viewport import cell_array, corners
 
 MAX_FRAMES = 120
 PIXELS = 640
@@ -70,7 +70,7 @@ class Film:
         """
         scene = self._latest and self._latest[0]
         if self._crop:
-            box = corners([self._shown, _array([snapshot.position, *navigator.remaining])])
+            box = corners([self._shown, cell_array([snapshot.position, *navigator.remaining])])
             if not (scene and scene.view.holds(box).all()):
                 scene = None
             self._shown = box
@@ -113,8 +113,8 @@ class Film:
         if (seen := navigator.seen) is not None:
             shades[~scene.view.crop(seen)] = palette.UNSEEN_SHADE
         image, plan = scene.canvas.paint(shades), navigator.remaining
-        scene.walk(image, _array(plan), palette.PLAN)
-        _draw_walker(scene, image, _array(self._trail), plan[-1] if plan else None)
+        scene.walk(image, cell_array(plan), palette.PLAN)
+        _draw_walker(scene, image, cell_array(self._trail), plan[-1] if plan else None)
         replans = words.counted(navigator.replans, "replan")
         caption = f"Tick {len(self._trail):,}: {navigator.status.name}, {replans}"
         return frame(image, scene.caption(caption))
@@ -187,7 +187,7 @@ def _search_frames(search: Search, grid: Grid, crop: bool) -> Iterator[Image.Ima
 
 def _journey_frames(journey: Journey, grid: Grid, crop: bool) -> Iterator[Image.Image]:
     """Frames that show only the walker and its trail, on a map that does not change."""
-    picture.check_fits(cells := _array(journey.cells), grid)
+    picture.check_fits(cells := cell_array(journey.cells), grid)
     scene = Scene(grid, PIXELS, [cells] if crop else ())
     ground = scene.canvas.paint(scene.shades)
     for steps in _moments(journey.steps):
@@ -206,7 +206,3 @@ def _draw_walker(scene: Scene, image: Image.Image, trail: NDArray[np.int32], goa
     scene.walk(image, trail)
     scene.ends(image, trail[0], goal)
     scene.canvas.dot(image, trail[-1], palette.ROUTE)
-
-
-def _array(cells: Sequence[Cell]) -> NDArray[np.int32]:
-    return np.array(cells, np.int32).reshape(-1, 2)

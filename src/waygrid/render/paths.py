@@ -1,13 +1,35 @@
-"""Finds what a picture marks along a path: its stops, and the links that it takes."""
+"""Finds what a picture shows of a path: its stops, the links that it takes, and its waypoints."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid_access import stop_places
+from .._grid_access import stop_places, thinned
+from .._inputs.cells import Cell
 from ..grid import Grid
 from ..route import Route
+
+
+class Smoothed(Route):
+    """A route's any-angle waypoints as a route, so that every writer can draw or list them. Its
+    costs are those of the route that was smoothed, which the lines never exceed."""
+
+    __slots__ = ()
+
+
+def smoothed(route: Route, waypoints: list[Cell]) -> Smoothed:
+    """`waypoints` are as `Grid.smooth` gives them: some of the route's cells, in order. One that
+    takes a body round a corner is off the route, and gets the cost so far of the one before."""
+    cells, places, place = route.cells, [], 0
+    for waypoint in waypoints[:-1]:
+        with suppress(ValueError):
+            place = cells.index(waypoint, place)
+        places.append(place)
+    if waypoints:
+        places.append(len(cells) - 1)
+    return thinned(route, waypoints, places, Smoothed)
 
 
 def stops_of(thing: object) -> NDArray[Any]:

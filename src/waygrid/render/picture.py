@@ -26,10 +26,9 @@ from ..polyline import Polyline
 from ..route import Route
 from . import palette, relief, words
 from .footer import Scale, with_footer
-from .paths import stops_of
+from .paths import Smoothed, stops_of
 from .scene import MOST_DOTS, Scene
 from .several import AnyRoute, Routes, is_several, label_for, lines_of
-from .smoothed import Smoothed
 
 Drawable = Grid | AnyRoute | Field
 

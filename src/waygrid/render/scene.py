@@ -15,10 +15,8 @@ from . import palette, relief
 from .canvas import Canvas
 from .footer import Key, Scale
 from .paths import link_places, links_taken
-from .viewport import around
+from .viewport import Cells, around
 from .words import figure
-
-Cells = NDArray[np.int32]
 
 _SLICE = 1 << 18  # cells of a path that are turned into pixels at once, to bound the memory
 _MOST_CONTOURS = 20

@@ -1,4 +1,4 @@
-"""Draws a route on its map, in colour on a terminal and in plain characters elsewhere."""
+"""Draws a map with marks on it, in colour on a terminal and in plain characters elsewhere."""
 
 from itertools import pairwise
 
@@ -8,15 +8,13 @@ from rich.console import Console
 from rich.text import Text
 
 from .._grid_access import too_tight, unknown_space
-from .._inputs.cells import Cell
 from .._inputs.costs import WALL
 from .._inputs.text import symbols
 from ..grid import Grid
-from ..navigation import Navigator
 from ..polyline import Polyline
 from ..route import Route
 from .paths import links_taken, stops_of
-from .viewport import Viewport, around, corners, corners_of_mask, fit
+from .viewport import Cells, Viewport, around, cell_array, corners, fit
 
 _PIPED_ROWS = 100
 _LINES_OF_TEXT = 6  # left free for what is printed under the picture
@@ -36,88 +34,34 @@ _MARKS = {
     "@": "#5fffff",
 }
 
-Marks = dict[str, NDArray[np.int32]]  # later ones cover earlier
+# The cells, or a `[y, x]` mask, on which to draw each character. Later ones cover earlier.
+Marks = dict[str, ArrayLike]
+IN_VIEW = ""  # cells that are not marked, but that the picture has to hold
+_BACKDROP = (" ", "M")  # the marks that it need not hold
+
+
+def route_marks(grid: Grid, route: Route) -> Marks:
+    """`o` on the route, `L` at both ends of each link that it takes, and `V` at its stops."""
+    cells, taken = route.array, links_taken(grid, route.array)
+    return {"o": cells, "L": cells[np.append(taken, taken + 1)], "V": stops_of(route)}
+
+
+def line_marks(grid: Grid, line: Polyline) -> Marks:
+    """`o` on the cells nearest to a line that was found."""
+    points = line.array
+    runs = [np.linspace(a, b, int(np.ceil(abs(b - a).max())) + 1) for a, b in pairwise(points)]
+    cells = np.vstack([*runs, points[-1]]).round().clip(0, (grid.width - 1, grid.height - 1))
+    return {"o": cells, "G": cells[-1:], "S": cells[:1]}
 
 
 def draw(
-    console: Console,
-    grid: Grid,
-    route: Route,
-    start: Cell,
-    goals: list[Cell],
-    columns: int | None = None,
-    crop: bool = False,
+    console: Console, grid: Grid, given: Marks, crop: bool, columns: int | None = None
 ) -> Text:
-    """The map with `o` on the route, `L` at both ends of each link that it takes, and `V` at its
-    stops. A large one is cropped to the screen, then shrunk. `crop` shows less of it still."""
-    cells = route.array
-    taken = links_taken(grid, cells)
-    marks = {"o": cells, "L": cells[np.append(taken, taken + 1)], "V": stops_of(route)}
-    marks |= {"G": _array(goals), "S": _array([start])}
-    return _draw(console, grid, marks, corners(marks.values()), crop, columns)
-
-
-def draw_line(console: Console, grid: Grid, line: Polyline, crop: bool = False) -> Text:
-    """The map with `o` on the cells nearest to a line that was found."""
-    points = line.array
-    runs = [np.linspace(a, b, int(np.ceil(abs(b - a).max())) + 1) for a, b in pairwise(points)]
-    cells = _array(
-        np.vstack([*runs, points[-1]]).round().clip(0, (grid.width - 1, grid.height - 1))
-    )
-    marks = {"o": cells, "G": cells[-1:], "S": cells[:1]}
-    return _draw(console, grid, marks, corners(marks.values()), crop)
-
-
-def draw_areas(
-    console: Console,
-    grid: Grid,
-    areas: dict[str, NDArray[np.bool_]],
-    ends: dict[str, Cell],
-    shown: NDArray[np.bool_],
-    crop: bool = False,
-) -> Text:
-    """The map with a character on each mask and each end, cropped round the ends and `shown`."""
-    marks = {mark: _array(np.argwhere(area.T)) for mark, area in areas.items()}
-    marks |= {mark: _array([cell]) for mark, cell in ends.items()}
-    box = corners([corners_of_mask(shown), _array(list(ends.values()))])
-    return _draw(console, grid, marks, box, crop)
-
-
-def draw_journey(
-    console: Console,
-    navigator: Navigator,
-    trail: list[Cell],
-    goals: list[Cell],
-    movers: list[Cell],
-    crop: bool = False,
-) -> Text:
-    """What the walker knows: `@` is itself, `+` its trail, `o` its plan and `M` a mover."""
-    assert navigator.known is not None
-    seen = navigator.seen
-    marks = {
-        " ": _array([] if seen is None else np.argwhere(~seen.T)),
-        "+": _array(trail),
-        "o": _array(navigator.remaining),
-        "M": _array(movers),
-        "G": _array(goals),
-        "S": _array(trail[:1]),
-        "@": _array(trail[-1:]),
-    }
-    return _draw(console, navigator.known, marks, corners(marks[m] for m in "+oG"), crop)
-
-
-def _array(cells: ArrayLike) -> NDArray[np.int32]:
-    return np.array(cells, np.int32).reshape(-1, 2)
-
-
-def _draw(
-    console: Console,
-    grid: Grid,
-    marks: Marks,
-    shown: NDArray[np.int64],
-    crop: bool,
-    columns: int | None = None,
-) -> Text:
+    """The map with its marks. A large one is cropped to the screen, then shrunk. `crop` shows
+    less of it still."""
+    marks = {mark: cell_array(cells) for mark, cells in given.items()}
+    shown = corners(cells for mark, cells in marks.items() if mark not in _BACKDROP)
+    marks.pop(IN_VIEW, None)
     columns, size = max(columns or console.width, 8), (grid.width, grid.height)
     rows = max(console.height - _LINES_OF_TEXT, 12) if console.is_terminal else _PIPED_ROWS
 
@@ -142,7 +86,7 @@ def _draw(
     return picture
 
 
-def _characters(grid: Grid, view: Viewport, marks: Marks) -> NDArray[np.str_]:
+def _characters(grid: Grid, view: Viewport, marks: dict[str, Cells]) -> NDArray[np.str_]:
     costs = view.crop(grid.costs)
     if view.scale == 1:
         characters = symbols(costs).view("S1").astype("U1")
@@ -185,7 +129,7 @@ def _tile(terrain: str, character: str) -> tuple[str, str]:
     return f"{character} ", f"{ink} on {ground}"
 
 
-def _half_blocks(grid: Grid, view: Viewport, marks: Marks) -> list[Text]:
+def _half_blocks(grid: Grid, view: Viewport, marks: dict[str, Cells]) -> list[Text]:
     greys = np.array([f"#{f'{level:02x}' * 3}" for level in range(0x1C, 0x77, 10)])
     walls = view.share(view.crop(grid.costs) == WALL)
     colours = greys[np.rint(walls * (len(greys) - 1)).astype(int)]

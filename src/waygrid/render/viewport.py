@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+Cells = NDArray[np.int32]
 
 _SLICE = 1 << 18  # cells of a path that are placed at once, to bound the memory
 _MARGIN = 0.1  # round a cropped result, as a share of its longer side
@@ -38,7 +40,7 @@ class Viewport(NamedTuple):
         in_view: NDArray[np.bool_] = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         return in_view
 
-    def covered(self, cells: NDArray[np.int32]) -> NDArray[np.bool_]:
+    def covered(self, cells: Cells) -> NDArray[np.bool_]:
         """For each dot, whether it holds any of these cells."""
         dots = np.zeros((-(-self.height // self.scale), -(-self.width // self.scale)), np.bool_)
         for first in range(0, len(cells), _SLICE):
@@ -52,6 +54,13 @@ class Viewport(NamedTuple):
         rows, columns = (range(0, side, self.scale) for side in flags.shape)
         blocks = [[flags[y : y + self.scale, x : x + self.scale] for x in columns] for y in rows]
         return np.array([[np.count_nonzero(block) / block.size for block in row] for row in blocks])
+
+
+def cell_array(cells: ArrayLike) -> Cells:
+    """Some cells, or those of a `[y, x]` mask, as an n x 2 array."""
+    array = np.asarray(cells)
+    array = np.argwhere(array.T) if array.dtype == np.bool_ else array
+    return array.astype(np.int32, copy=False).reshape(-1, 2)
 
 
 def corners(groups: Iterable[NDArray[Any]]) -> NDArray[np.int64]:

@@ -18,11 +18,12 @@ from ..gis.areas import as_surface
 from ..grid import Grid
 from ..navigation import Journey
 from ..polyline import Polyline
+from ..render import analyses, animation, crowds, picture, svg, words
 from ..render.animation import Film
 from ..render.several import Routes, is_several
 from ..route import Route
 from ..search import Search
-from . import crowds, gis, pictures, polylines, routes, tables, vectors
+from . import gis, tables, vectors
 from .suffixes import PICTURES, SUFFIXES, check_suffix
 
 Exportable: TypeAlias = (
@@ -103,7 +104,7 @@ def export(
         if isinstance(thing, np.ndarray) and grid is None:
             raise WaygridError("give the grid that this array belongs to, as grid=")
         if suffix in PICTURES:
-            pictures.write(thing, grid, draft, switch(crop, "crop"))
+            _write_picture(thing, grid, draft, switch(crop, "crop"))
         elif switch(crop, "crop"):
             raise WaygridError(
                 f"{path}: crop is for pictures, and a {suffix} file is written whole"
@@ -114,13 +115,35 @@ def export(
             _write_numbers(thing, grid, draft, suffix)
 
 
+def _write_picture(thing: Any, grid: Grid | None, path: Path, crop: bool) -> None:
+    """The suffix suits the thing, and an array comes with its grid."""
+    suffix = path.suffix.lower()
+    if isinstance(thing, CrowdPlan):
+        animation.write_gif(crowds.frames(thing, grid, crop), path, crowds.FPS)
+    elif suffix == ".gif":
+        animation.write(thing, grid, path, crop)
+    elif suffix == ".svg":
+        path.write_bytes(svg.dumps(thing, grid, crop))
+    elif isinstance(thing, np.ndarray):
+        assert grid is not None
+        analyses.surface(grid, as_surface(thing, grid), crop).save(path, "PNG")
+    elif isinstance(thing, Allocation):
+        caption = f"The cheapest of {words.counted(len(thing.names), 'site')} for each cell"
+        grid, sources = picture.grid_of(thing.field, grid), np.array(thing.field.sources, np.int32)
+        analyses.areas(grid, thing.labels, sources, caption, crop).save(path, "PNG")
+    elif isinstance(thing, Network):
+        analyses.network(grid, list(thing.values()), thing.sites, crop).save(path, "PNG")
+    else:
+        picture.draw(thing, grid, crop=crop).save(path, "PNG")
+
+
 def _write_vectors(thing: Any, path: Path, suffix: str) -> None:
     if isinstance(thing, Allocation | Network | Features):
         vectors.write(thing if isinstance(thing, Features) else thing.features(), path)
     elif isinstance(thing, Route) and suffix == ".geojson":
         gis.write_geojson(thing, path)
     else:
-        routes.write(thing, path)
+        vectors.write(vectors.features_of(thing), path)
 
 
 def _write_numbers(thing: Any, grid: Grid | None, path: Path, suffix: str) -> None:
@@ -132,6 +155,9 @@ def _write_numbers(thing: Any, grid: Grid | None, path: Path, suffix: str) -> No
         gis.write_values(thing.labels, thing.field.placement, path, NO_SITE)
     elif isinstance(thing, Network):
         tables.write_columns(thing.summary(), path)
+    elif suffix == ".csv":
+        tables.write_csv(thing, path)
+    elif isinstance(thing, CrowdPlan):
+        tables.write_plan(thing, path)
     else:
-        writer = {CrowdPlan: crowds, Polyline: polylines}.get(type(thing), tables)
-        (writer.write_csv if suffix == ".csv" else writer.write_json)(thing, path)
+        tables.write_json(tables.as_dict(thing), path)

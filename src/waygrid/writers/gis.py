@@ -1,9 +1,6 @@
 """Writes results for GIS programs: a route as GeoJSON (RFC 7946), and an array as a GeoTIFF."""
 
 import json
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +31,7 @@ def write_geojson(route: Route, path: Path) -> None:
         geometry = {"type": "LineString", "coordinates": lines[0]}
     elif lines:
         geometry = {"type": "MultiLineString", "coordinates": lines}
-    result = tables.as_dict(route)
-    properties = {name: result[name] for name in ("status", "cost", "steps")}
+    properties = tables.figures(route) | {"steps": route.steps}
     feature = {"type": "Feature", "geometry": geometry, "properties": properties}
     path.write_text(
         json.dumps({"type": "FeatureCollection", "features": [feature]}) + "\n", "utf-8"
@@ -72,26 +68,17 @@ def _write_geotiff(
         "nodata": nodata,
     }
     # It is built in memory, because GDAL would log a full disk and not raise an error.
-    with _gdal() as rasterio, rasterio.MemoryFile() as memory:
-        if placement:
-            profile["transform"] = rasterio.Affine(*placement.transform)
-            profile["crs"] = placement.crs and rasterio.CRS.from_wkt(placement.crs)
-        with memory.open("GTiff", compress="deflate", bigtiff="if_safer", **profile) as raster:
-            raster.write(np.where(np.isfinite(values), values, nodata), 1)
-        path.write_bytes(memory.getbuffer())
-
-
-@contextmanager
-def _gdal() -> Iterator[Any]:
-    """Give rasterio, and turn its complaints about a CRS into a WaygridError."""
-    rasterio = geo.rasterio()
-    with rasterio.Env(), warnings.catch_warnings():
-        warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
+    with geo.gdal_session() as rasterio, rasterio.MemoryFile() as memory:
         try:
-            yield rasterio
+            if placement:
+                profile["transform"] = rasterio.Affine(*placement.transform)
+                profile["crs"] = placement.crs and rasterio.CRS.from_wkt(placement.crs)
+            with memory.open("GTiff", compress="deflate", bigtiff="if_safer", **profile) as raster:
+                raster.write(np.where(np.isfinite(values), values, nodata), 1)
         except (rasterio.errors.CRSError, rasterio._err.CPLE_BaseError) as error:
             reason = " ".join(str(error).split())[:200]
             raise WaygridError(f"the map's CRS cannot be used: {reason}") from error
+        path.write_bytes(memory.getbuffer())
 
 
 def _longitudes_and_latitudes(route: Route) -> Points:

@@ -1,4 +1,4 @@
-"""Writes routes and fields as CSV and JSON.
+"""Writes routes, fields and crowds' plans as CSV and JSON.
 
 A Python number takes many times the memory of one in an array, so long arrays are turned into
 text a slice at a time.
@@ -6,7 +6,7 @@ text a slice at a time.
 
 import csv
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TextIO
@@ -15,22 +15,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._grid_access import running_costs
+from ..crowd import CrowdPlan
+from ..placement import Placement
+from ..polyline import Polyline
 from ..route import Route
 
 _SLICE = 1 << 16
+_DECIMALS = 9
 _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
-def as_dict(route: Route) -> dict[str, Any]:
-    """The members of a route's JSON. `cells` and `points` are arrays, for `json_parts`."""
-    result: dict[str, Any] = {
-        "status": route.status.name,
-        "cost": route.cost if len(route.array) else None,  # JSON has no infinity
-        "steps": route.steps,
-        "cells": route.array,
-        "expanded": route.expanded,
-        "algorithm": route.algorithm,
-    }
+def figures(route: Route | Polyline) -> dict[str, Any]:
+    """A route's status, cost, and steps or length. With no line the last two are None, as JSON has
+    no infinity."""
+    names = "cost", "length" if isinstance(route, Polyline) else "steps"
+    values = {name: getattr(route, name) if len(route.array) else None for name in names}
+    return {"status": route.status.name} | values
+
+
+def as_dict(route: Route | Polyline) -> dict[str, Any]:
+    """The members of a route's JSON. `cells` and `points` may be arrays, for `json_parts`."""
+    if isinstance(route, Polyline):
+        return figures(route) | {"points": route.points}
+    result = figures(route) | {"steps": route.steps, "cells": route.array}
+    result |= {"expanded": route.expanded, "algorithm": route.algorithm}
     if route.placement:
         result["points"] = route.placement.to_world(route.array)
     return result
@@ -51,9 +59,22 @@ def json_parts(members: Mapping[str, Any]) -> Iterator[str]:
     yield "}\n"
 
 
-def write_json(route: Route, path: Path, extras: Mapping[str, Any] | None = None) -> None:
+def write_json(members: Mapping[str, Any], path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(json_parts({**as_dict(route), **(extras or {})}))
+        file.writelines(json_parts(members))
+
+
+def write_plan(plan: CrowdPlan, path: Path) -> None:
+    """`positions` is written a tick at a time, since as Python lists it could take gigabytes."""
+    sizes = {name: getattr(plan, name) for name in ("makespan", "sum_of_costs", "lower_bound")}
+    opening = json.dumps({"status": plan.status.name, **sizes}).removesuffix("}")
+    with path.open("w", encoding="utf-8") as file:
+        file.write(f'{opening}, "positions": [')
+        for tick, cells in enumerate(plan.positions):
+            file.write(
+                f"{',' if tick else ''}\n{json.dumps(cells.tolist(), separators=(',', ':'))}"
+            )
+        file.write("]}\n")
 
 
 def write_rows(values: NDArray[Any], target: Path | TextIO) -> None:
@@ -80,15 +101,33 @@ def write_columns(columns: Mapping[str, list[Any]], path: Path) -> None:
         table.writerows(map(as_text, row) for row in zip(*columns.values(), strict=True))
 
 
-def write_csv(route: Route, path: Path) -> None:
-    """A row for each cell, with the cost so far."""
-    cells, costs, placement = route.array, running_costs(route), route.placement
+def write_csv(thing: Route | Polyline | CrowdPlan, path: Path) -> None:
+    """A row for each cell of a route or point of a line, with the cost so far; or for each unit of
+    a crowd at each tick."""
+    if isinstance(thing, Polyline):
+        x, y = thing.array.round(_DECIMALS).T.tolist()
+        columns = {"x": x, "y": y, "cost": thing.running_costs}
+        for axis, name in enumerate(("world_x", "world_y") if thing.placement else ()):
+            columns[name] = [round(point[axis], _DECIMALS) for point in thing.points]
+        write_columns(columns, path)
+    elif isinstance(thing, Route):
+        cells, costs = thing.array, running_costs(thing)
+        parts = (slice(first, first + _SLICE) for first in range(0, len(cells), _SLICE))
+        blocks = ((cells[part], [*cells[part].T, costs[part]]) for part in parts)
+        _write_cells(["x", "y", "cost"], blocks, thing.placement, path)
+    else:
+        units, ticks = np.arange(thing.positions.shape[1]), enumerate(thing.positions)
+        blocks = ((at, [np.full_like(units, tick), units, *at.T]) for tick, at in ticks)
+        _write_cells(["tick", "unit", "x", "y"], blocks, thing.placement, path)
+
+
+def _write_cells(
+    names: list[str], blocks: Iterable[tuple[Any, Any]], placement: Placement | None, path: Path
+) -> None:
+    """Each block is some cells and their columns. Their places in the world are added."""
     with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
-        table.writerow(["x", "y", "cost", *(("world_x", "world_y") if placement else ())])
-        for first in range(0, len(cells), _SLICE):
-            part = slice(first, first + _SLICE)
-            points = placement.to_world(cells[part]).round(9).T.tolist() if placement else []
-            table.writerows(
-                zip(*cells[part].T.tolist(), costs[part].tolist(), *points, strict=True)
-            )
+        table.writerow([*names, *(("world_x", "world_y") if placement else ())])
+        for cells, columns in blocks:
+            points = list(placement.to_world(cells).round(_DECIMALS).T) if placement else []
+            table.writerows(zip(*(each.tolist() for each in (*columns, *points)), strict=True))

@@ -16,7 +16,9 @@ from ..formats.files import naming
 from ..formats.vectors import query_geopackage
 from ..formats.wording import listing
 from ..gis import Features
+from ..render.several import AnyRoute, Routes, named
 from .gis import DEGREE_DECIMALS, NO_CRS
+from .tables import figures
 
 
 def write(features: Features, path: Path) -> None:
@@ -48,6 +50,26 @@ def write(features: Features, path: Path) -> None:
             **options,
         )
         path.write_bytes(memory.getvalue())
+
+
+def features_of(thing: AnyRoute | Routes) -> Features:
+    """A feature for each route. One that was not found has its status, and no geometry."""
+    rows = [(thing, {})] if isinstance(thing, AnyRoute) else _with_keys(named(thing))
+    routes = [route for route, _ in rows]
+    if len({route.placement and route.placement.crs for route in routes}) > 1:
+        raise WaygridError("a layer has one CRS, and these routes are from maps that differ in it")
+    values = [keys | figures(route) for route, keys in rows]
+    names = dict.fromkeys(name for row in values for name in row)
+    columns = {name: [row.get(name) for row in values] for name in names}
+    lines = list(map(geo.library("shapely").geometry.shape, routes))
+    return Features(lines, columns, routes[0].placement)
+
+
+def _with_keys(items: list[tuple[Any, AnyRoute]]) -> list[tuple[AnyRoute, dict[str, Any]]]:
+    """Keys that are all pairs, as a network's are, also fill the columns that a network has."""
+    if all(isinstance(key, tuple) and len(key) == 2 for key, _ in items):
+        return [(route, {"name": key, "from": key[0], "to": key[1]}) for key, route in items]
+    return [(route, {"name": key}) for key, route in items]
 
 
 def check_loses_no_layer(path: Path) -> None:
