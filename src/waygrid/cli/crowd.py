@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from .._inputs.cells import Cell, as_cell, as_list
+from .._inputs.cells import Cell, as_cell, as_list, pairs_of
 from .._inputs.costs import WALL
 from ..crowd import CrowdPlan, plan_crowd
 from ..errors import WaygridError
@@ -86,13 +86,8 @@ def _placed_at_random(grid: Grid, agents: int | None, seed: int) -> tuple[list[C
             f"{agents:,} units do not fit: the largest region has {counted(len(room), 'cell')}"
         )
     chance = np.random.default_rng(seed)
-    starts, goals = (
-        as_list(
-            np.stack(np.divmod(chance.choice(room, agents, replace=False), grid.width)[::-1], 1)
-        )
-        for _ in range(2)
-    )
-    return starts, goals
+    starts, goals = (chance.choice(room, agents, replace=False) for _ in range(2))
+    return as_list(pairs_of(starts, grid.width)), as_list(pairs_of(goals, grid.width))
 
 
 def _read(job: Job, grid: Grid) -> tuple[list[Cell], list[Cell]]:

@@ -104,9 +104,7 @@ def grid_of(thing: object, given: Grid | None) -> Grid:
             "give the grid to draw this on, as grid=: only a route or a field knows its own, "
             "and only until that is edited or dropped"
         )
-    if isinstance(thing, AnyRoute):
-        check_fits(thing.array, grid)
-    elif isinstance(thing, Field) and (thing.width, thing.height) != (grid.width, grid.height):
+    if isinstance(thing, Field) and (thing.width, thing.height) != (grid.width, grid.height):
         raise WaygridError(f"{thing!r} does not fit {grid!r}")
     return grid
 
@@ -158,7 +156,8 @@ def _on_map(scene: Scene, thing: Grid | AnyRoute | Routes, remark: str = "") -> 
     for line in lines:
         scene.walk(image, line.route.array, line.colour)
     for line in lines:
-        scene.stops(image, stops_of(line.route))
+        for number, cell in enumerate(stops_of(line.route), 1):
+            scene.canvas.number(image, cell, number, palette.STOP)
         scene.ends(image, *ends_of(line.route))
     if not lines:
         scene.ends(image, *ends_of(scene.grid))

@@ -122,10 +122,6 @@ class Scene:
         self.canvas.dashes(image, self.links(cells), colour)
         self.canvas.stroke(image, self.lines(cells), colour)
 
-    def stops(self, image: Image.Image, cells: NDArray[Any]) -> None:
-        for number, cell in enumerate(cells, 1):
-            self.canvas.number(image, cell, number, palette.STOP)
-
     def fits_a_dot(self, cells: Cells) -> bool:
         """Whether some cells take no more room in the picture than one dot."""
         return len(cells) <= max(np.pi * (self.canvas.dot_radius / self.canvas.cell) ** 2, 1)
