@@ -155,6 +155,11 @@ def test_help_shows_each_option_and_a_misspelt_one_is_refused():
     for name, option in OPTIONS.items():
         assert inspect.signature(wg.load).parameters[name].default is None
         assert f"{name}: {option.meaning}" in wg.load.__doc__
-        assert set(option.readers.split()) <= {kind.module for kind in FORMATS}
+        assert any(name in kind.options.split() for kind in FORMATS)
     with pytest.raises(TypeError, match="'wals'"):
         wg.load("yard", wals=1)
+
+
+def test_a_signalling_nan_is_a_wall(tmp_path):
+    np.save(tmp_path / "a.npy", np.array([[0x7FA00000, 0x40000000]], np.uint32).view(np.float32))
+    assert wg.load(tmp_path / "a.npy").costs.tolist() == [[wg.WALL, 2]]

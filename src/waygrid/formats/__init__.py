@@ -1,6 +1,7 @@
 """Opens map files: each format has a reader module, and `FORMATS` says which reads what."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -12,11 +13,13 @@ from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves
 from ..tile_map import TileMap
-from .files import expecting, naming
+from .files import HEADER_BYTES, expecting, naming, read_text
 from .options import ReaderOptions, options_of, spell_out_options
 from .request import Request
 
 _BUILT_IN = Path(__file__).parent.parent / "maps"
+# Both LDtk and Tiled can save as .json. One of these keys is near the top of an LDtk project.
+_LDTK_KEY = re.compile(r'"(jsonVersion|defaultGridSize)"\s*:')
 
 
 class Format(NamedTuple):
@@ -25,6 +28,7 @@ class Format(NamedTuple):
     name: str
     module: str  # has `read(request) -> Grid`, and is imported on first use with what it needs
     suffixes: str
+    is_raster: bool = False  # its module has `open_band` instead, and `raster_map` reads that
 
     @property
     def options(self) -> str:
@@ -39,9 +43,9 @@ FORMATS = (
     Format("Tiled map", "tiled", ".tmx .tmj .json"),
     Format("LDtk project", "ldtk", ".ldtk .ldtkl"),
     Format("ROS map", "ros", ".yaml .yml"),
-    Format("GeoTIFF", "geotiff", ".tif .tiff"),
-    Format("virtual raster", "vrt", ".vrt"),
-    Format("ESRI ASCII raster", "esri_ascii", ".asc"),
+    Format("GeoTIFF", "geotiff", ".tif .tiff", is_raster=True),
+    Format("virtual raster", "vrt", ".vrt", is_raster=True),
+    Format("ESRI ASCII raster", "esri_ascii", ".asc", is_raster=True),
     Format("image", "image", ".png .pgm .pbm .ppm .pnm .jpg .jpeg .bmp .gif .webp .tga"),
     Format("table", "table", ".csv .tsv"),
     Format("NumPy array", "npy", ".npy"),
@@ -87,9 +91,9 @@ def load(
     name = "" if is_in_memory else path
     request = Request(name, moves=moves, max_side=max_side, companions=companions, **options)
     if is_in_memory:
-        from . import in_memory
+        from .raster_map import read_in_memory
 
-        return in_memory.read(path, request)
+        return read_in_memory(path, request)
     return read(request)
 
 
@@ -102,11 +106,10 @@ def read(request: Request) -> Grid:
         name = str(request.path).lower()
         if not request.file.is_file() and name in built_in_maps():
             request.file = _BUILT_IN / f"{name}.txt"
-        kind = _format_of(request.file)
-        _begin(request, kind)
-        grid: Grid = import_module(f"{__name__}.{kind.module}").read(request)
-        if request.cell_size is not None:
-            grid = _with_cell_size(grid, request.cell_size)
+        kind = _format_of(request)
+        request.allow(kind.name, *options_of(kind.module))
+        reader = "raster_map" if kind.is_raster else kind.module
+        grid: Grid = import_module(f"{__name__}.{reader}").read(request)
         request.mark_ends(grid)
     if request.burns:
         from .barriers import burn
@@ -156,28 +159,17 @@ def read_tiles(request: Request, *, by_name: bool) -> tuple[TileMap, Mapping[int
     from .levels import tile_map_of
 
     with naming(request.file):
-        kind = _format_of(request.file)
+        kind = _format_of(request)
         if kind.module not in ("tiled", "ldtk"):
             raise WaygridError(f"only Tiled and LDtk levels have tiles, and this is a {kind.name}")
-        _begin(request, kind)
-        level = import_module(f"{__name__}.{kind.module}").read_level(request)
-        with expecting(kind.name):  # the objects are read only now
+        request.allow(kind.name, *options_of(kind.module))
+        with expecting(kind.name):
+            level = import_module(f"{__name__}.{kind.module}").read_level(request)
             return tile_map_of(level, request, by_name=by_name), level.names
 
 
-def _with_cell_size(grid: Grid, cell_size: Any) -> Grid:
-    placed = Grid.from_costs(grid.costs, moves=grid.moves, cell_size=cell_size)
-    placed.start, placed.goal = grid.start, grid.goal
-    return placed
-
-
-def _begin(request: Request, kind: Format) -> None:
-    request.facts["Format"] = kind.name
-    if kind.module != "tiled":  # a .json file may turn out to be LDtk's, so that reader checks
-        request.allow(kind.name, *options_of(kind.module))
-
-
-def _format_of(file: Path) -> Format:
+def _format_of(request: Request) -> Format:
+    file = request.file
     if not file.exists():
         raise WaygridError(f"no such file; the built-in maps are {', '.join(built_in_maps())}")
     suffix = file.suffix.lower()
@@ -188,4 +180,7 @@ def _format_of(file: Path) -> Format:
         raise WaygridError(f"cannot read {quote(suffix)[1:-1]} files, only {known}")
     if file.is_file() and not file.stat().st_size:
         raise WaygridError("the file is empty")
-    return READERS[suffix]
+    is_ldtk = suffix == ".json" and _LDTK_KEY.search(read_text(file, HEADER_BYTES))
+    kind = READERS[".ldtk" if is_ldtk else suffix]
+    request.facts["Format"] = kind.name
+    return kind

@@ -5,8 +5,7 @@ whose cells do not line up with the map's is refused, with the difference.
 """
 
 from contextlib import AbstractContextManager
-from importlib import import_module
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,23 +14,19 @@ from .._inputs.packing import real_values
 from .._world.coordinates import corner_on_raster
 from ..errors import WaygridError
 from ..placement import Placement
+from . import esri_ascii, geotiff, vrt
 from .band import Band, Window, columns_round_globe, crs_for
+from .in_memory import open_in_memory as open_in_memory
 from .request import Request
 from .values import Mask
 
 READERS = {".tif": "geotiff", ".tiff": "geotiff", ".vrt": "vrt", ".asc": "esri_ascii"}
+_OPENERS = {"geotiff": geotiff.open_band, "vrt": vrt.open_band, "esri_ascii": esri_ascii.open_band}
 
 
 def open_band(request: Request) -> AbstractContextManager[Band]:
     """Open the band of a raster file whose suffix is in `READERS`."""
-    reader = import_module(f"{__package__}.{READERS[request.file.suffix.lower()]}")
-    return cast(AbstractContextManager[Band], reader.open_band(request))
-
-
-def open_in_memory(source: Any, request: Request) -> AbstractContextManager[Band]:
-    """Open the band of an xarray `DataArray` or of a rasterio dataset."""
-    reader = import_module(f"{__package__}.in_memory")
-    return cast(AbstractContextManager[Band], reader.open_band(source, request))
+    return _OPENERS[READERS[request.file.suffix.lower()]](request)
 
 
 def read_values(

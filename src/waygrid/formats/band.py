@@ -1,7 +1,7 @@
 """`Band`, one layer of a raster that can be read a window at a time.
 
-Each raster reader has `open_band(request)`, which gives a `Band`. What comes after that, such as
-pricing the cells or lining up a second raster, is the same for every format.
+Each raster reader has `open_band(request)`, which gives a `Band` without reading its cells. What
+comes after that, such as pricing them or lining up a second raster, is the same for every format.
 """
 
 from collections.abc import Callable
@@ -98,6 +98,12 @@ class Band(NamedTuple):
             return None
         a, b, c, d, e, f = self.transform
         return a, b, c + a * window.x + b * window.y, d, e, f + d * window.x + e * window.y
+
+
+def band_of_arrays(stored: NDArray[Any], missing: Mask, **about: Any) -> Band:
+    """Return a band that is all in memory."""
+    height, width = stored.shape
+    return Band(width, height, lambda part: (stored[part.slices], missing[part.slices]), **about)
 
 
 def columns_round_globe(band: Band, crs: Any) -> int | None:

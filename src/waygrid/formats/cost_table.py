@@ -1,6 +1,5 @@
 """Reads cost tables: `1=wall,2=5` on a command line, or a small CSV or JSON file."""
 
-import csv
 import json
 import re
 from collections.abc import Callable
@@ -36,7 +35,7 @@ def from_text(text: str) -> list[tuple[str, object]]:
 
 def from_file(path: Path) -> list[tuple[str, object]]:
     """A JSON object, or a key and a cost on each line."""
-    with naming(path), expecting("cost table", csv.Error):
+    with naming(path), expecting("cost table"):
         if not path.is_file():
             raise WaygridError("no such file; a cost table is a file, or is like 1=wall,2=5")
         if path.stat().st_size > _MAX_BYTES:

@@ -11,49 +11,19 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .._grid_access import label_axes
 from .._inputs.costs import Costs, as_cost
 from .._inputs.packing import real_values
 from .._map_data import Numbers, as_max_grade, as_slope
 from .._world.height_units import likely_nodata, metres_upwards
 from ..errors import WaygridError, quote
-from ..grid import Grid
 from ..placement import Placement
 from . import aligned, raster, values
-from .band import Band, Window, crs_for, window_for
+from .band import Band, Window, band_of_arrays, crs_for
 from .files import naming
 from .numerals import lone_number, number
 from .request import Request
 from .wording import unsettled
-
-
-def read_heights_or_costs(request: Request, band: Band) -> Grid:
-    """Open a band as a DEM if an option says that it is one, and otherwise as costs."""
-    window = window_for(request, band)
-    if request.asks_for_heights:
-        grid = _sloped_grid(request, band, window)
-    else:
-        grid = raster.grid(request, band, window, raster.read_costs(request, band, window))
-    label_axes(grid, band.axes_of(window))
-    return grid
-
-
-def _sloped_grid(request: Request, band: Band, window: Window) -> Grid:
-    """Read a window of a band as heights, with the friction at the same cells."""
-    rule = slope_rule(request, band)
-    heights = read_heights(request, band, window)
-    placement = raster.placement_for(request, band, window)
-    placement = placement and placement.fitted(heights)
-
-    def build(friction: Costs, **place: Any) -> Grid:
-        return Grid.from_elevation(heights, friction=friction, **place, **rule)
-
-    grid = raster.built(request, read_friction(request, placement, window), placement, build)
-    if not np.isnan(heights).all():
-        request.facts["Heights"] = f"{np.nanmin(heights):,.6g} to {np.nanmax(heights):,.6g} metres"
-    return grid
 
 
 def slope_rule(request: Request, band: Band) -> dict[str, Any]:
@@ -70,7 +40,12 @@ def slope_rule(request: Request, band: Band) -> dict[str, Any]:
 
 def read_heights(request: Request, band: Band, window: Window) -> Numbers:
     """Return the heights in metres, with NaN where there is no data."""
-    unit = metres_per_unit(request, band)
+
+    def refusal(reason: str) -> WaygridError:
+        return unsettled(reason, "height-unit metres", "height-unit feet")
+
+    crss = crs_for(request, band.crs), band.crs
+    unit = metres_upwards(request.height_unit or band.unit, band.positive, crss, refusal)
     stored, missing = band.read(window)
     if stored.dtype.kind not in "iuf":
         raise WaygridError(f"heights must be real numbers, not {quote(stored.dtype)}")
@@ -84,19 +59,6 @@ def read_heights(request: Request, band: Band, window: Window) -> Numbers:
             f"nodata {value} to make it a wall",
         )
     return heights
-
-
-def metres_per_unit(request: Request, band: Band) -> float:
-    """Return the size of the heights' unit: by the option, the band, or else the vertical CRS.
-
-    It is negative if the values are depths.
-    """
-
-    def refusal(reason: str) -> WaygridError:
-        return unsettled(reason, "height-unit metres", "height-unit feet")
-
-    crss = crs_for(request, band.crs), band.crs
-    return metres_upwards(request.height_unit or band.unit, band.positive, crss, refusal)
 
 
 def read_friction(request: Request, placement: Placement | None, window: Window) -> Costs:
@@ -148,8 +110,4 @@ def open_friction(request: Request, window: Window) -> Iterator[tuple[Request, B
                 f"the friction has the shape {array.shape}, and the heights have "
                 f"{(window.height, window.width)}"
             )
-
-        def read(part: Window) -> tuple[NDArray[Any], values.Mask]:
-            return array.data[part.slices], np.ma.getmaskarray(array[part.slices])
-
-        yield second, Band(window.width, window.height, read)
+        yield second, band_of_arrays(array.data, np.ma.getmaskarray(array))

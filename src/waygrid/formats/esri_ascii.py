@@ -7,7 +7,7 @@ import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from defusedxml import ElementTree
@@ -17,21 +17,19 @@ from .._geodesy import geo
 from .._inputs.packing import is_nodata
 from .._inputs.scalars import real
 from ..errors import WaygridError, quote
-from ..grid import Grid
-from . import elevation, geotiff
-from .band import Band, Window
-from .files import expecting, naming, read_lines, read_text
+from . import geotiff
+from .band import Band, band_of_arrays
+from .files import HEADER_BYTES, expecting, naming, read_lines, read_text
 from .numerals import Numerals, number
 from .request import Request
-from .values import Mask
 from .wording import unsettled
 
-_HEADER_BYTES = 1 << 16
 _FIELD = re.compile(
     r"\s*(ncols|nrows|[xy]ll(?:corner|center)|cellsize|dx|dy|nodata(?:_value)?)[\s=:;]+(\S+?)[\s;]*",
     re.IGNORECASE,
 )
-_HEIGHT_UNIT = re.compile(r'Zunits\s+(\w+)|VERTCS\[.*UNIT\["([^"]+)"', re.IGNORECASE | re.DOTALL)
+# ESRI's two ways to give the unit of heights in a `.prj` file.
+_HEIGHT_UNIT = re.compile(r'(?is)Zunits\s+(?!NO\b)(\w+)|VERTCS\[.*UNIT\["([^"]+)"')
 
 # How GRASS, R and old Windows programs write a cell that has no value.
 _NULLS = {"null", "*", "na", "1.#qnan", "-1.#qnan", "-1.#ind"}
@@ -39,27 +37,11 @@ _INT32_LIMIT = 2**31
 _FLOAT32_LIMIT = float(np.finfo(np.float32).max)
 
 
-class _Metadata(NamedTuple):
-    """What GDAL keeps in an `.aux.xml` file, because the header has no place for it."""
-
-    scale: float = 1.0
-    offset: float = 0.0
-    nodata: float | None = None
-    wkt: str | None = None
-    unit: str | None = None
-
-
-def read(request: Request) -> Grid:
-    """Open an ESRI ASCII raster as a grid."""
-    with open_band(request) as band:
-        return elevation.read_heights_or_costs(request, band)
-
-
 @contextmanager
 def open_band(request: Request) -> Iterator[Band]:
     """Open the raster's one band. Text cannot be read in parts, so all of it is parsed now."""
     with expecting("ESRI ASCII raster"):
-        fields, last_line = _header(read_lines(request.file, _HEADER_BYTES))
+        fields, last_line = _header(read_lines(request.file, HEADER_BYTES))
         width, height = request.size(fields["ncols"], fields["nrows"])
         dx, dy = (fields[name] if name in fields else fields["cellsize"] for name in ("dx", "dy"))
         if not (dx > 0 and dy > 0):
@@ -76,21 +58,32 @@ def open_band(request: Request) -> Iterator[Band]:
             f"the header says {width} x {height} cells, but the file has {len(cells):,} values"
         )
     cells = cells.reshape(height, width)
-    metadata = _metadata(request)
-    header_nodata = fields.get("nodata_value", fields.get("nodata"))
-    missing = _missing(cells, [header_nodata, metadata.nodata, real(request.nodata)])
-    if mask := request.sidecar(f"{request.file.name}.msk"):
-        missing |= geotiff.read_mask(request, mask, cells.shape)
+    nodata, about = _metadata(request)
+    # GDAL writes a float32 raster's nodata as a float64 in the header, -99.900000000000006, and as
+    # a float32 in the cells, -99.900001525878906. The two are equal only as float32.
+    stored, missing = _as_gdal_reads(cells), np.zeros(cells.shape, np.bool_)
+    for mark in (fields.get("nodata_value", fields.get("nodata")), nodata, real(request.nodata)):
+        if mark is not None:
+            missing |= is_nodata(stored, mark)
+    # GDAL writes a mask as a TIFF, whatever the raster is.
+    if path := request.sidecar(f"{request.file.name}.msk"):
+        with geotiff.opened(request, path, path.name) as mask:
+            if mask.shape != cells.shape:
+                raise WaygridError(f"{path.name} is not the same size as the raster")
+            missing |= mask.read(1) == 0
     if request.legend:  # so that the key 0.1 matches 0.10000000149, a float32 written out in full
         cells = _as_gdal_reads(np.where(missing, 0, cells))
-    transform, crs = _with_crs(request, (dx, 0, left, 0, -dy, bottom + dy * height))
+    del stored  # or it would be held while the band is open
 
-    def read_window(window: Window) -> tuple[NDArray[Any], Mask]:
-        return cells[window.slices], missing[window.slices]
-
-    crs = crs or metadata.wkt
-    band = Band(width, height, read_window, transform, crs, metadata.scale, metadata.offset)
-    yield band._replace(unit=metadata.unit or _height_unit(request))
+    about["transform"] = dx, 0, left, 0, -dy, bottom + dy * height
+    if path := request.sidecar(f"{request.file.stem}.prj"):
+        text = read_text(path, HEADER_BYTES).strip()
+        if request.crs is None:
+            with naming(path):
+                about["transform"], about["crs"] = _with_crs(text, about["transform"])
+        if request.asks_for_heights and (found := _HEIGHT_UNIT.search(text)):
+            about["unit"] = about.get("unit") or found[1] or found[2]
+    yield band_of_arrays(cells, missing, **about)
 
 
 def _header(lines: list[tuple[int, str]]) -> tuple[dict[str, float], int]:
@@ -98,7 +91,7 @@ def _header(lines: list[tuple[int, str]]) -> tuple[dict[str, float], int]:
     fields, last_line = {}, 0
     for line, text in lines:
         if found := _FIELD.fullmatch(text):
-            if (value := number(_null_as_nan(found[2]))) is None:
+            if (value := np.nan if found[2].lower() in _NULLS else number(found[2])) is None:
                 raise WaygridError(f"{found[1]} must be a number, not {quote(found[2])}")
             fields[found[1].lower()], last_line = value, line
         elif fields:
@@ -119,18 +112,6 @@ def _cells(request: Request, last_line: int) -> NDArray[np.float64]:
     return np.concatenate(rows)
 
 
-def _height_unit(request: Request) -> str | None:
-    """Return the unit that the `.prj` file gives for heights, in either of ESRI's ways."""
-    path = request.sidecar(f"{request.file.stem}.prj") if request.asks_for_heights else None
-    found = path and _HEIGHT_UNIT.search(read_text(path))
-    name = found and (found[1] or found[2])
-    return name if name and name.upper() != "NO" else None
-
-
-def _null_as_nan(text: str) -> str:
-    return "nan" if text.lower() in _NULLS else text
-
-
 def _as_gdal_reads(cells: NDArray[np.float64]) -> NDArray[Any]:
     """Return the cells as float32, unless they all fit an int32 or some do not fit a float32."""
     finite = cells[np.isfinite(cells)]
@@ -139,56 +120,29 @@ def _as_gdal_reads(cells: NDArray[np.float64]) -> NDArray[Any]:
     return cells if are_integers or largest > _FLOAT32_LIMIT else cells.astype(np.float32)
 
 
-def _missing(cells: NDArray[np.float64], nodata_values: list[float | None]) -> Mask:
-    """Return the cells that hold any of the nodata values.
-
-    GDAL writes a float32 raster's nodata as a float64 in the header, -99.900000000000006, and as
-    a float32 in the cells, -99.900001525878906. The two are equal only as float32.
-    """
-    missing = np.zeros(cells.shape, np.bool_)
-    stored = _as_gdal_reads(cells)
-    for nodata in nodata_values:
-        if nodata is not None:
-            missing |= is_nodata(stored, nodata)
-    return missing
-
-
-def _metadata(request: Request) -> _Metadata:
+def _metadata(request: Request) -> tuple[float | None, dict[str, Any]]:
+    """Return what GDAL keeps in an `.aux.xml` file: a nodata value, and fields for the `Band`."""
     path = request.sidecar(f"{request.file.name}.aux.xml")
     if path is None:
-        return _Metadata()
+        return None, {}
     with naming(path), expecting("GDAL metadata file", ElementTree.ParseError):
         root = ElementTree.fromstring(read_text(path).strip() or "<PAMDataset/>")
-        scale, offset, nodata = (
-            root.findtext(f"PAMRasterBand/{name}") for name in ("Scale", "Offset", "NoDataValue")
-        )
-        return _Metadata(
-            float(scale or 1),
-            float(offset or 0),
-            float(nodata) if nodata else None,
-            _wkt_only(root.findtext("SRS") or ""),
-            root.findtext("PAMRasterBand/UnitType"),
-        )
+        tags = "Scale", "Offset", "NoDataValue", "UnitType"
+        scale, offset, nodata, unit = (root.findtext(f"PAMRasterBand/{tag}") for tag in tags)
+        crs = root.findtext("SRS", "").strip()
+        if crs.startswith("+"):  # a PROJ string, which can name files for PROJ to open
+            raise WaygridError(f"its CRS must be in WKT, not {quote(crs)}")
+        scaling = {"scale": float(scale or 1), "offset": float(offset or 0)}
+        return float(nodata) if nodata else None, scaling | {"crs": crs or None, "unit": unit}
 
 
-def _wkt_only(text: str) -> str | None:
-    """Refuse a PROJ string, which can name files for PROJ to open."""
-    if text.strip().startswith("+"):
-        raise WaygridError(f"its CRS must be in WKT, not {quote(text)}")
-    return text.strip() or None
-
-
-def _with_crs(request: Request, transform: tuple[float, ...]) -> tuple[tuple[float, ...], Any]:
-    """Return the transform in the units of the `.prj` file's CRS, and that CRS or None."""
-    path = request.sidecar(f"{request.file.stem}.prj")
-    if path is None or request.crs is not None:
-        return transform, None
+def _with_crs(prj: str, transform: tuple[float, ...]) -> tuple[tuple[float, ...], Any]:
+    """Return the transform in the units of a `.prj` file's CRS, and that CRS."""
     rasterio = geo.rasterio()
-    with naming(path), rasterio.Env():
-        text = read_text(path, _HEADER_BYTES).strip()
-        if not text.lower().startswith("projection"):
+    with rasterio.Env():
+        if not prj.lower().startswith("projection"):
             try:
-                return transform, rasterio.CRS.from_wkt(text)
+                return transform, rasterio.CRS.from_wkt(prj)
             except rasterio.errors.CRSError:
                 raise unsettled("it does not hold a CRS in WKT", "crs EPSG:CODE") from None
         # GDAL parses Arc/Info's older format, whose unit may be arc seconds, only beside a
@@ -198,7 +152,7 @@ def _with_crs(request: Request, transform: tuple[float, ...]) -> tuple[tuple[flo
         stand_in = f"ncols 1\nnrows 1\n{corner}\n0\n"
         folder = uuid.uuid4().hex
         with (
-            rasterio.MemoryFile(text.encode(), dirname=folder, filename="map.prj"),
+            rasterio.MemoryFile(prj.encode(), dirname=folder, filename="map.prj"),
             rasterio.MemoryFile(stand_in.encode(), dirname=folder, filename="map.asc") as file,
             rasterio.open(file.name, driver="AAIGrid") as dataset,
         ):

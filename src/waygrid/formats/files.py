@@ -1,5 +1,6 @@
 """Reads a file as text or lines, and turns whatever goes wrong into an error that names it."""
 
+import csv
 import io
 import json
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from ..errors import WaygridError, quote
 
 # A byte for each cell of the largest map, and room for line ends.
 MAX_TEXT_BYTES = MAX_CELLS + (1 << 20)
+HEADER_BYTES = 1 << 16  # enough for what a file says before its cells
 _SPARE_LINES = 1 << 16  # for titles, headers and legends
 _MALFORMED = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError, RecursionError)
 
@@ -30,13 +32,14 @@ def naming(path: Path) -> Iterator[None]:
 @contextmanager
 def expecting(kind: str, *faults: type[Exception]) -> Iterator[None]:
     """Report a file whose parts are missing or of the wrong type, wherever that shows."""
+    faults += (*_MALFORMED, csv.Error)
     try:
         yield
     except WaygridError:
         raise
     except KeyError as error:
         raise WaygridError(f"not a whole {kind}: it lacks {quote(error.args[0])}") from error
-    except _MALFORMED + faults as error:
+    except faults as error:
         reason = " ".join(str(error.__cause__ or error).split())[:200]
         raise WaygridError(f"not a valid {kind}, or cut short: {reason}") from error
 

@@ -1,4 +1,4 @@
-"""Reads GeoTIFF rasters with rasterio, and hands a TIFF that is a picture to the image reader."""
+"""Opens GeoTIFFs with rasterio, and presents a band of any rasterio dataset as a `Band`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,58 +6,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .._inputs.costs import WALL, Costs
-from ..errors import WaygridError
-from ..grid import Grid
-from . import elevation, raster
-from .band import Band, window_for
-from .dataset import band_number, band_of, transform_of
+from .._inputs.packing import is_nodata
+from .._inputs.scalars import whole
+from ..errors import WaygridError, quote
+from .band import Band, Window
 from .request import Request
 from .sandbox import Sandbox, using_gdal
 from .values import Mask
-
-_PICTURE_OPTIONS = ("costs", "walls", "walkable", "threshold", "brightness", "crs")
-
-
-def read(request: Request) -> Grid:
-    """Open one band of a GeoTIFF as a grid."""
-    by_brightness = request.threshold is not None or request.brightness is not None
-    with _opened(request, request.file, "it") as dataset:
-        is_bilevel = dataset.tags(1, ns="IMAGE_STRUCTURE").get("NBITS") == "1"
-        is_coloured = any(kind.name == "red" for kind in dataset.colorinterp)
-        looks_like_picture = request.band is None and (is_coloured or is_bilevel)
-        if transform_of(request, dataset) is None and (by_brightness or looks_like_picture):
-            if request.crs is not None and str(request.crs).lower() != "none":
-                raise WaygridError("it has no coordinates for a CRS to apply to")
-            request.facts["Format"] = "image"
-            request.allow("picture", *_PICTURE_OPTIONS)
-            return request.grid(_picture_costs(request, dataset))
-        if by_brightness:
-            return _placed_picture(request, dataset)
-        return elevation.read_heights_or_costs(
-            request, band_of(request, dataset, band_number(request, dataset))
-        )
+from .wording import listing, unsettled
 
 
 @contextmanager
-def open_band(request: Request) -> Iterator[Band]:
-    """Open the band that the request asks for, without reading any of its cells."""
-    with _opened(request, request.file, "it") as dataset:
-        yield band_of(request, dataset, band_number(request, dataset))
-
-
-def read_mask(request: Request, path: Path, shape: tuple[int, ...]) -> Mask:
-    """Return which cells a `.msk` file hides. GDAL writes it as a TIFF, whatever the raster is."""
-    with _opened(request, path, path.name) as dataset:
-        if dataset.shape != shape:
-            raise WaygridError(f"{path.name} is not the same size as the raster")
-        hidden: Mask = dataset.read(1) == 0
-    return hidden
-
-
-@contextmanager
-def _opened(request: Request, file: Path, subject: str) -> Iterator[Any]:
+def opened(request: Request, file: Path, subject: str = "it") -> Iterator[Any]:
+    """Give a TIFF as a rasterio dataset. `subject` is what an error calls the file."""
     with (
         using_gdal("GeoTIFF"),
         Sandbox(request) as sandbox,
@@ -66,20 +29,83 @@ def _opened(request: Request, file: Path, subject: str) -> Iterator[Any]:
         yield dataset
 
 
-def _placed_picture(request: Request, dataset: Any) -> Grid:
-    request.allow("picture", *_PICTURE_OPTIONS, "bounds", "barriers")
-    costs = _picture_costs(request, dataset)
-    if costs.shape != dataset.shape:
-        raise WaygridError("its orientation tag turns it away from its coordinates")
-    costs[dataset.dataset_mask() == 0] = WALL
-    band = band_of(request, dataset, 1)
-    window = window_for(request, band)
-    costs = np.hstack([costs[part.slices] for part in band.parts_of(window)])
-    return raster.grid(request, band, window, costs)
+@contextmanager
+def open_band(request: Request) -> Iterator[Band]:
+    with opened(request, request.file) as dataset:
+        yield band_of(request, dataset)
 
 
-def _picture_costs(request: Request, dataset: Any) -> Costs:
-    from . import image  # which loads Pillow
+def band_of(request: Request, dataset: Any, number: int | None = None) -> Band:
+    """Return the band with this number, or else the request's. The dataset has to stay open."""
+    number = number or band_number(request, dataset)
 
-    request.size(dataset.width, dataset.height)
-    return image.costs(request)
+    def read(window: Window) -> tuple[NDArray[Any], Mask]:
+        stored = dataset.read(number, window=window.ranges)
+        return stored, _missing(dataset, number, window, stored)
+
+    return Band(
+        dataset.width,
+        dataset.height,
+        read,
+        transform_of(request, dataset),
+        dataset.crs,
+        dataset.scales[number - 1],
+        dataset.offsets[number - 1],
+        holds_classes=_kinds(dataset)[number - 1] == "palette",
+        unit=dataset.units[number - 1],
+        positive=(dataset.tags() | dataset.tags(number)).get("positive"),
+    )
+
+
+def band_number(request: Request, dataset: Any) -> int:
+    """Return the band to read, counting from 1."""
+    kinds = _kinds(dataset)
+    bands = [band for band, kind in enumerate(kinds, 1) if kind != "alpha"]
+    names = listing(dataset.descriptions[band - 1] or kinds[band - 1] for band in bands)
+    request.facts["Bands"] = f"{len(bands)} ({names})"
+    if request.band is None:
+        if len(bands) > 1:
+            raise unsettled(f"it has {len(bands)} bands ({names})", "band N, from 1 up")
+        return bands[0] if bands else 1
+    return checked_band(request, dataset.count)
+
+
+def checked_band(request: Request, count: int) -> int:
+    """Return the option band, which counts from 1, and is 1 if it was not given."""
+    band = 1 if request.band is None else whole(request.band)
+    if band is None or not 1 <= band <= count:
+        raise WaygridError(f"band must be from 1 to {count}, not {quote(request.band)}")
+    return band
+
+
+def transform_of(request: Request, dataset: Any) -> tuple[float, ...] | None:
+    """Return the affine transform, or None. GDAL reports the identity where there is none."""
+    if not dataset.transform.is_identity:
+        return tuple(dataset.transform[:6])
+    if (dataset.gcps[0] or dataset.rpcs) and request.crs is None:
+        raise unsettled(
+            "it is placed by control points, so its cells have no one size until gdalwarp is run",
+            "crs none to measure in cells",
+        )
+    return None
+
+
+def _missing(dataset: Any, band: int, window: Window, stored: NDArray[Any]) -> Mask:
+    """Return the cells that have no data, by the mask, the nodata value or an alpha band.
+
+    GDAL's own mask heeds only one of the three, and an alpha band only if it is of whole numbers.
+    """
+    missing = np.zeros(stored.shape, np.bool_)
+    if [flag.name for flag in dataset.mask_flag_enums[band - 1]] != ["all_valid"]:
+        missing |= dataset.read_masks(band, window=window.ranges) == 0
+    if (nodata := dataset.nodatavals[band - 1]) is not None:
+        missing |= is_nodata(stored, nodata)
+    for other, kind in enumerate(_kinds(dataset), 1):
+        if kind == "alpha" and other != band:
+            missing |= ~(dataset.read(other, window=window.ranges) > 0)  # which takes in NaN
+    return missing
+
+
+def _kinds(dataset: Any) -> list[str]:
+    """Return what each band is for, such as "gray", "red", "palette" or "alpha"."""
+    return [kind.name for kind in dataset.colorinterp]

@@ -26,7 +26,6 @@ _HALF_OPAQUE = 128
 
 
 def read(request: Request) -> Grid:
-    """Open an image as a grid."""
     return request.grid(costs(request))
 
 

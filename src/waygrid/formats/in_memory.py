@@ -1,7 +1,7 @@
 """Reads the rasters that a program already holds: an xarray `DataArray` or a rasterio dataset."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 from numpy.typing import NDArray
@@ -10,26 +10,17 @@ from .._map_data import Axes, georeferenced
 from .._world import array_values
 from .._world.array_coordinates import transform_and_crs
 from ..errors import WaygridError, quote
-from ..grid import Grid
-from . import elevation, vrt
+from . import vrt
 from .band import Band, Window
-from .dataset import band_number, band_of, checked_band
-from .options import options_of
+from .geotiff import checked_band
 from .request import Request
 from .sandbox import using_gdal
 from .values import Mask
 from .wording import listing, unsettled
 
 
-def read(source: Any, request: Request) -> Grid:
-    """Open one band of a raster in memory as a grid, with the options that a VRT takes."""
-    request.allow("raster", *options_of("vrt"))
-    with open_band(source, request) as band:
-        return elevation.read_heights_or_costs(request, band)
-
-
 @contextmanager
-def open_band(source: Any, request: Request) -> Iterator[Band]:
+def open_in_memory(source: Any, request: Request) -> Iterator[Band]:
     """Give the band that the request asks for. A dataset is left open, as it is the caller's."""
     if hasattr(source, "data_vars"):
         raise WaygridError(f"give one variable of the Dataset: {listing(source.data_vars)}")
@@ -38,12 +29,8 @@ def open_band(source: Any, request: Request) -> Iterator[Band]:
     elif source.closed:
         raise WaygridError("the rasterio dataset is closed: load it inside its with block")
     else:
-        with using_gdal("raster"):
-            number = band_number(request, source)
-            band = band_of(request, source, number)
-            is_mosaic = source.driver == "VRT" and source.tags(ns="xml:VRT")
-            with vrt.with_holes(source, band, number) if is_mosaic else nullcontext(band) as band:
-                yield band
+        with using_gdal("raster"), vrt.band_with_holes(request, source) as band:
+            yield band
 
 
 def _one_layer(array: Any, request: Request) -> Any:

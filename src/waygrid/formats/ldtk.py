@@ -19,7 +19,6 @@ from ..moves import Moves
 from ..placement import Placement, Point
 from .files import expecting, naming, read_text
 from .levels import FoundObject, Level
-from .options import options_of
 from .request import Request
 from .wording import listing, unsettled
 
@@ -29,21 +28,13 @@ _WALL_NAMES = ("wall", "walls", "solid")
 
 
 @expecting("LDtk project")
-def read(request: Request, project: Json | None = None) -> Grid:
-    """The grid of a project, or of a level that was saved in a file of its own.
-
-    `project` is the file's content, if that has been parsed already.
-    """
-    level = read_level(request, project)
+def read(request: Request) -> Grid:
+    level = read_level(request)
     return request.grid(_price(request, level.ids, level.names), placement=level.placement)
 
 
-@expecting("LDtk project")
-def read_level(request: Request, project: Json | None = None) -> Level:
-    """The values and entities of the same."""
-    project = project or json.loads(read_text(request.file))
-    request.allow("LDtk project", *options_of("ldtk"))
-    request.facts["Format"] = "LDtk project"
+def read_level(request: Request) -> Level:
+    project = json.loads(read_text(request.file))
     if "layerInstances" in project:  # a level's own file, which lacks the values' names
         project = {"levels": [project], "defs": {"layers": []}}
     level, (left, top) = _level(request, project)

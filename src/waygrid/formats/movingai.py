@@ -7,19 +7,18 @@ from .._inputs.costs import WALL, check_size
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves
-from .files import read_lines
+from .files import HEADER_BYTES, read_lines
 from .request import Request
 
 # G and S are ground and swamp here, not goal and start. W is water, a wall on land.
 LEGEND = dict.fromkeys(".GSgs", 1.0) | dict.fromkeys("@OTWotw", WALL)
 
-_HEADER_BYTES = 1 << 16
 _FIELD = re.compile(r"\s*(type|height|width)[\s:=,;]+(\S+)\s*", re.IGNORECASE)
 
 
 def read(request: Request) -> Grid:
     path, max_side = request.file, request.max_side
-    width, height, last_line = _header(read_lines(path, _HEADER_BYTES))
+    width, height, last_line = _header(read_lines(path, HEADER_BYTES))
     check_size(width, height, max_side)
     rows = text.trim(line for line in read_lines(path, max_rows=max_side) if line[0] > last_line)
     if len(rows) != height:

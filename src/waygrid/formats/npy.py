@@ -12,7 +12,6 @@ from .request import Request
 
 
 def read(request: Request) -> Grid:
-    """Open a `.npy` file as a grid."""
     # A memory map never unpickles, and takes no memory until the size has been checked.
     with expecting("NumPy array of numbers", SyntaxError, TokenError):
         array = np.lib.format.open_memmap(request.file, mode="r")
@@ -20,6 +19,4 @@ def read(request: Request) -> Grid:
         raise WaygridError(f"a map is a 2D array, [y, x], not of shape {array.shape}")
     request.size(array.shape[1], array.shape[0])
     stored = np.asarray(array)
-    return request.grid(
-        values.price_numbers(request, stored, values.holding_nodata(request, stored))
-    )
+    return request.grid(values.price(request, stored, values.holding_nodata(request, stored)))

@@ -1,8 +1,8 @@
 """The readers' options, listed once.
 
 `load`'s keywords and help, the command line's flags, and the check that an option fits a file's
-format are all made from `ReaderOptions`. To add an option, add it there, and read it in a reader
-as an attribute of the `Request`.
+format are all made from `ReaderOptions`. To add an option, add it there and in `_TAKEN`, and
+read it in a reader as an attribute of the `Request`.
 """
 
 import inspect
@@ -13,10 +13,9 @@ from typing import Annotated, Any, NamedTuple, TypedDict, get_type_hints
 
 
 class Option(NamedTuple):
-    """What an option means, which readers take it, and how it is typed on the command line."""
+    """What an option means, and how it is typed on the command line."""
 
     meaning: str
-    readers: str  # the names of their modules, with spaces between
     metavar: str | None = None
     parse: Callable[[str], Any] = str
     repeats: bool = False  # the flag may be given several times
@@ -33,122 +32,97 @@ def grade(text: str) -> float:
     return float(number) / 100 if is_percentage and not rest.strip() else float(text)
 
 
-_EDITORS = "tiled ldtk"
-_RASTERS = "geotiff vrt esri_ascii"
-_PRICED = f"{_EDITORS} {_RASTERS} image table npy"
+_PRICES = "costs walls walkable"
+_RASTER = f"{_PRICES} nodata crs bounds barriers slope friction max_grade height_unit"
+_TAKEN = {  # the options that each reader takes
+    "text_map": "cell_size",
+    "movingai": "cell_size",
+    "native": "",
+    "tiled": f"{_PRICES} bridges project layer start goal",
+    "ldtk": f"{_PRICES} layer level start goal",
+    "ros": "unknown",
+    "geotiff": f"{_RASTER} band threshold brightness",
+    "vrt": f"{_RASTER} band",
+    "esri_ascii": _RASTER,
+    "image": f"{_PRICES} threshold brightness cell_size",
+    "table": f"{_PRICES} nodata cell_size header",
+    "npy": f"{_PRICES} nodata cell_size",
+}
+
+_Names = str | Sequence[str] | None
+_End = str | Sequence[float] | None
+_AN_END = "Tiled and LDtk: the {}, as an object's name or a point in pixels."
 
 
 class ReaderOptions(TypedDict, total=False):
     """The keywords of `load` that say what a file does not. None is the same as leaving one out."""
 
     costs: Annotated[
-        Any, Option("Prices, as in 1=wall,2=5, or a file of them.", _PRICED, "TABLE", repeats=True)
+        Any, Option("Prices, as in 1=wall,2=5, or a file of them.", "TABLE", repeats=True)
     ]
     walls: Annotated[
-        Any,
-        Option(
-            "The values, tile ids, layers or colours that are walls.", _PRICED, "LIST", repeats=True
-        ),
+        Any, Option("The values, tile ids, layers or colours that are walls.", "LIST", repeats=True)
     ]
-    walkable: Annotated[Any, Option("The only ones that are open.", _PRICED, "LIST", repeats=True)]
+    walkable: Annotated[Any, Option("The only ones that are open.", "LIST", repeats=True)]
     bridges: Annotated[
         Any,
         Option(
             "Tiled: the layers, classes or tile ids that open what lies under them.",
-            "tiled",
             "LIST",
             repeats=True,
         ),
     ]
     project: Annotated[
         str | os.PathLike[str] | None,
-        Option(
-            "Tiled: the project that defines the classes. Default: the nearest.", "tiled", "FILE"
-        ),
+        Option("Tiled: the project that defines the classes. Default: the nearest.", "FILE"),
     ]
-    layer: Annotated[
-        str | Sequence[str] | None,
-        Option("Tiled and LDtk: read only this layer.", _EDITORS, "NAME", repeats=True),
-    ]
-    level: Annotated[str | int | None, Option("LDtk: the level to read.", "ldtk", "NAME")]
-    start: Annotated[
-        str | Sequence[float] | None,
-        Option(
-            "Tiled and LDtk: the start, as an object's name or a point in pixels.",
-            _EDITORS,
-            is_flag=False,
-        ),
-    ]
-    goal: Annotated[
-        str | Sequence[float] | None,
-        Option(
-            "Tiled and LDtk: the goal, as an object's name or a point in pixels.",
-            _EDITORS,
-            is_flag=False,
-        ),
-    ]
+    layer: Annotated[_Names, Option("Tiled and LDtk: read only this layer.", "NAME", repeats=True)]
+    level: Annotated[str | int | None, Option("LDtk: the level to read.", "NAME")]
+    start: Annotated[_End, Option(_AN_END.format("start"), is_flag=False)]
+    goal: Annotated[_End, Option(_AN_END.format("goal"), is_flag=False)]
     unknown: Annotated[
-        float | None, Option("ROS: the cost of unknown space. Default: wall.", "ros", "COST")
+        float | None, Option("ROS: the cost of unknown space. Default: wall.", "COST")
     ]
     nodata: Annotated[
-        float | None,
-        Option("Rasters and tables: a value that is a wall.", f"{_RASTERS} table npy", parse=float),
+        float | None, Option("Rasters and tables: a value that is a wall.", parse=float)
     ]
-    band: Annotated[
-        int | None, Option("Rasters: the band to read, from 1 up.", "geotiff vrt", parse=int)
-    ]
+    band: Annotated[int | None, Option("Rasters: the band to read, from 1 up.", parse=int)]
     crs: Annotated[
-        str | int | None,
-        Option("Rasters: an EPSG code, or none for flat ground.", _RASTERS, "CODE"),
+        str | int | None, Option("Rasters: an EPSG code, or none for flat ground.", "CODE")
     ]
-    bounds: Annotated[
-        Any, Option("Rasters: read only this window.", _RASTERS, "LEFT,BOTTOM,RIGHT,TOP")
-    ]
+    bounds: Annotated[Any, Option("Rasters: read only this window.", "LEFT,BOTTOM,RIGHT,TOP")]
     barriers: Annotated[
-        Any,
-        Option("Rasters: lines and polygons that are walls.", _RASTERS, "FILE", repeats=True),
+        Any, Option("Rasters: lines and polygons that are walls.", "FILE", repeats=True)
     ]
     slope: Annotated[
         Any,
         Option(
             "Rasters: take the values as heights, and price slopes by tobler, langmuir or flat.",
-            _RASTERS,
             "RULE",
         ),
     ]
     friction: Annotated[
-        Any,
-        Option("Heights: a raster, or a number, that multiplies each cost.", _RASTERS, "FILE"),
+        Any, Option("Heights: a raster, or a number, that multiplies each cost.", "FILE")
     ]
     max_grade: Annotated[
         float | None,
-        Option("Heights: bar any steeper step. 0.1 or 10% is 1 in 10.", _RASTERS, "GRADE", grade),
+        Option("Heights: bar any steeper step. 0.1 or 10% is 1 in 10.", "GRADE", grade),
     ]
     height_unit: Annotated[
-        str | None, Option("Heights: metres or feet, if the file does not say.", _RASTERS, "UNIT")
+        str | None, Option("Heights: metres or feet, if the file does not say.", "UNIT")
     ]
     threshold: Annotated[
-        float | None,
-        Option("Images: darker than this, from 0 to 1, is a wall.", "image geotiff", parse=float),
+        float | None, Option("Images: darker than this, from 0 to 1, is a wall.", parse=float)
     ]
     brightness: Annotated[
         tuple[float, float] | None,
-        Option(
-            "Images: the costs of black and of white.", "image geotiff", "COST,COST", _two_costs
-        ),
+        Option("Images: the costs of black and of white.", "COST,COST", _two_costs),
     ]
     cell_size: Annotated[
         float | tuple[float, float] | None,
-        Option(
-            "Maps with no world coordinates: the size of a cell.",
-            "text_map movingai image table npy",
-            "SIZE",
-            float,
-        ),
+        Option("Maps with no world coordinates: the size of a cell.", "SIZE", float),
     ]
-    header: Annotated[
-        int | None, Option("Tables: how many lines are above the cells.", "table", parse=int)
-    ]
+    header: Annotated[int | None, Option("Tables: how many lines are above the cells.", parse=int)]
 
 
 OPTIONS: dict[str, Option] = {
@@ -159,7 +133,7 @@ OPTIONS: dict[str, Option] = {
 
 def options_of(reader: str) -> list[str]:
     """The names of the options that a reader takes."""
-    return [name for name, option in OPTIONS.items() if reader in option.readers.split()]
+    return [name for name in OPTIONS if name in _TAKEN[reader].split()]
 
 
 def spell_out_options(function: Any) -> None:

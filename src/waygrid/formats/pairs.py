@@ -30,7 +30,7 @@ _BRACKETS = "()[]' "
 def read(path: Path, wanted: list[str], tell: Callable[[str], object]) -> Generator[Row]:
     """Yield a row at a time. `wanted` is --columns, and `tell` hears which columns are used."""
     csv.field_size_limit(1 << 24)  # another column may hold a long text, such as a geometry
-    with naming(path), expecting("table", csv.Error), path.open("rb") as file:
+    with naming(path), expecting("table"), path.open("rb") as file:
         lines = enumerate(TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "replace"), 1)
         separator, rows = sheet.split(lines, _is_number, is_heading=partial(_find, wanted))
         rows = (row for row in rows if any(row[1]))

@@ -1,10 +1,9 @@
-"""What the readers of GIS rasters share: from a band's stored values to a grid on the ground.
+"""Prices a window of a raster's band, and finds its place on the ground and its moves.
 
 A band stores numbers that become real values through a scale and an offset. Nodata is compared
 with the stored numbers, as in GDAL, and the keys of a cost table with the real values.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -17,12 +16,10 @@ from .._inputs.packing import real_values
 from .._inputs.scalars import real
 from .._map_data import georeferenced
 from ..errors import WaygridError
-from ..grid import Grid
 from ..moves import Moves
 from ..placement import Placement, may_be_degrees
 from . import values
 from .band import Band, Window, crs_for
-from .barriers import add_barriers
 from .legend import Legend
 from .request import Request
 from .wording import unsettled
@@ -43,10 +40,10 @@ def read_costs(request: Request, band: Band, window: Window) -> Costs:
     asked_for = values.holding_nodata(request, stored)
     missing = missing | asked_for
     if (scale, offset) == (1, 0):
-        return values.price_numbers(request, stored, missing)
+        return values.price(request, stored, missing)
 
     scaling = f"a scale of {scale:g} and an offset of {offset:g}"
-    keys = _keys(request.legend) if request.legend else []
+    keys = [end for span in _spans(request.legend) for end in span] if request.legend else []
     scaled = _scaled(stored, scale, offset, [0.0, *keys])
     if (nodata := real(request.nodata)) is not None and not asked_for.any():
         near = _scaled(stored, scale, offset, [nodata]) == nodata
@@ -64,25 +61,7 @@ def read_costs(request: Request, band: Band, window: Window) -> Costs:
             f"nodata {first} to make it a wall",
             "costs to price each value",
         )
-    return values.price_numbers(request, scaled, missing)
-
-
-def grid(request: Request, band: Band, window: Window, costs: Costs) -> Grid:
-    """Place the costs of a window of a band on the ground."""
-    placement = placement_for(request, band, window)
-    return built(request, costs, placement and placement.fitted(costs), Grid.from_costs)
-
-
-def built(
-    request: Request, costs: Costs, placement: Placement | None, build: Callable[..., Grid]
-) -> Grid:
-    """Add the barriers and join a globe's edges. `build` takes what `Grid.from_costs` does."""
-    add_barriers(request, costs, placement)
-    moves, links = moves_and_links(request, placement, *costs.shape[::-1])
-    placed = build(costs, moves=moves, placement=placement)
-    for (a, b), cost in links.items():
-        placed.link(a, b, cost, both_ways=False)
-    return placed
+    return values.price(request, scaled, missing)
 
 
 def moves_and_links(
@@ -117,8 +96,8 @@ def placement_for(request: Request, band: Band, window: Window) -> Placement | N
     return Placement(transform, crs=crs, surface="plane")
 
 
-def _keys(legend: Legend) -> list[float]:
-    return [*legend.numbers, *(end for span in legend.ranges for end in span)]
+def _spans(legend: Legend) -> list[tuple[float, float]]:
+    return [(key, key) for key in legend.numbers] + list(legend.ranges)
 
 
 def _scaled(stored: NDArray[Any], scale: float, offset: float, exact: list[float]) -> Costs:
@@ -142,8 +121,7 @@ def _check_keys_are_real_values(
     """Refuse a key that matches nothing because it was meant for the stored values."""
     if legend.rest is None:  # any value that the table lacks is reported anyway
         return
-    stored, scaled = np.unique(stored), np.unique(scaled)
-    spans = [(key, key) for key in legend.numbers] + list(legend.ranges)
+    stored, scaled, spans = np.unique(stored), np.unique(scaled), _spans(legend)
 
     def matches(ordered: NDArray[Any], least: float, most: float) -> bool:
         return bool(np.searchsorted(ordered, least) < np.searchsorted(ordered, most, "right"))

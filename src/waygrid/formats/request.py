@@ -7,6 +7,7 @@ moves to the format's, and turning objects' names into cells.
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -120,22 +121,39 @@ class Request:
         for path in choices:
             if path.is_file():
                 self._others.append(path)
-                return path
+                return self._confined(path)
         missing = written.name if self.companions is not None else name
         raise WaygridError(f"it needs the file {missing[-200:]!r}, which is missing")
 
-    def sidecar(self, *names: str) -> Path | None:
+    def sidecar(self, *names: str, beside: Path | None = None) -> Path | None:
         """The first of these optional files that is beside the map, in any letter case."""
-        folder = Path(self.file.parent if self.companions is None else self.companions)
-        found = {path.name.lower(): path for path in folder.iterdir()}
-        paths = (found[name.lower()] for name in names if name.lower() in found)
-        return next((path for path in paths if path.is_file()), None)
+        folder = Path((beside or self.file).parent if self.companions is None else self.companions)
+        if folder not in self._listings:
+            self._listings[folder] = {path.name.lower(): path for path in folder.iterdir()}
+        paths = (self._listings[folder].get(name.lower()) for name in names)
+        return next((self._confined(path) for path in paths if path and path.is_file()), None)
+
+    @cached_property
+    def _listings(self) -> dict[Path, dict[str, Path]]:
+        """Each folder's files, kept because a mosaic has many sources in one folder."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_listings": {}}  # a folder may have changed when a pickle is loaded
+
+    def _confined(self, path: Path) -> Path:
+        """Under `companions`, refuse a symbolic link that leads out of that folder."""
+        folder = self.companions
+        if folder is not None and not path.resolve().is_relative_to(Path(folder).resolve()):
+            raise WaygridError(f"{path.name} is a link to another folder, which is never followed")
+        return path
 
     def grid(
         self, costs: Costs, own: Moves | None = None, placement: Placement | None = None
     ) -> Grid:
         """The grid, with the caller's moves fitted to the format's `own`."""
-        return Grid.from_costs(costs, moves=self.rule(own or Moves()), placement=placement)
+        moves = self.rule(own or Moves())
+        return Grid.from_costs(costs, moves=moves, cell_size=self.cell_size, placement=placement)
 
     def rule(self, own: Moves) -> Moves:
         """The caller's moves, fitted to the format's `own`, which may fix the cells' layout."""
@@ -158,10 +176,8 @@ class Request:
             if name is not None:
                 setattr(grid, end, self._end(grid, name))
             elif len(self._points(end)) == 1:
-                try:
+                with suppress(WaygridError):  # off the map, which need not keep it from opening
                     setattr(grid, end, self.place(grid, end))
-                except WaygridError:  # off the map, which need not keep the map from opening
-                    continue
 
     def place(self, grid: Grid, name: str) -> Cell:
         """The cell of the one object with this name."""

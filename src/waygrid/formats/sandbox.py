@@ -32,17 +32,11 @@ def using_gdal(kind: str) -> Iterator[Any]:
         yield rasterio
 
 
-def is_tiff(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) in _TIFF_SIGNATURES
-
-
 class Sandbox:
     """The folder, which exists for the length of a `with` block."""
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._listings: dict[Path, dict[str, Path]] = {}  # a mosaic has many files in one folder
 
     def __enter__(self) -> Self:
         self._scratch = tempfile.TemporaryDirectory(prefix="waygrid-")
@@ -54,7 +48,6 @@ class Sandbox:
 
     def link(self, file: Path, alias: str) -> Path:
         """Show GDAL a file under another name, and return the path to give it."""
-        self.check_is_allowed(file)
         link = self.folder / alias
         try:
             link.symlink_to(file.resolve())
@@ -64,41 +57,27 @@ class Sandbox:
 
     def link_sidecar(self, file: Path, alias: str, *names: str) -> Path | None:
         """Link the first of these optional files that is beside `file`, in any letter case."""
-        companions = self._request.companions
-        folder = file.parent if companions is None else Path(companions)
-        if folder not in self._listings:
-            self._listings[folder] = {path.name.lower(): path for path in folder.iterdir()}
-        for name in names:
-            if (path := self._listings[folder].get(name.lower())) and path.is_file():
-                self.link(path, alias)
-                return path
-        return None
-
-    def check_is_allowed(self, file: Path) -> None:
-        """Under `companions`, refuse a symbolic link that leads out of that folder."""
-        folder = self._request.companions
-        if folder is None or file == self._request.file:
-            return
-        if not file.resolve().is_relative_to(Path(folder).resolve()):
-            raise WaygridError(f"{file.name} is a link to another folder, which is never followed")
+        if path := self._request.sidecar(*names, beside=file):
+            self.link(path, alias)
+        return path
 
     def open_tiff(self, file: Path, stem: str, subject: str) -> Any:
         """Check a TIFF, link it as `stem`.tif with its sidecars, and open it with rasterio.
 
         `subject` is what an error calls the file.
         """
-        if not is_tiff(file):
-            raise WaygridError(f"{subject} is not a TIFF file")
         world_files = (f"{file.stem}.{suffix}" for suffix in _WORLD_FILE_SUFFIXES)
         self.link_sidecar(file, f"{stem}.tfw", *world_files)
         self.link_sidecar(file, f"{stem}.tif.aux.xml", f"{file.name}.aux.xml")
         if mask := self.link_sidecar(file, f"{stem}.tif.msk", f"{file.name}.msk"):
-            if not is_tiff(mask):  # GDAL would open it with any driver, even VRT
-                raise WaygridError(f"{mask.name} is not a TIFF file")
+            # Unchecked, GDAL would open it with any driver, even VRT.
             self._open_checked(self.folder / f"{stem}.tif.msk", mask.name).close()
         return self._open_checked(self.link(file, f"{stem}.tif"), subject)
 
     def _open_checked(self, link: Path, subject: str) -> Any:
+        with link.open("rb") as file:
+            if file.read(4) not in _TIFF_SIGNATURES:
+                raise WaygridError(f"{subject} is not a TIFF file")
         dataset = geo.rasterio().open(link, driver="GTiff")
         try:
             if dataset.get_tag_item("OVERVIEW_FILE", "OVERVIEWS") is not None:

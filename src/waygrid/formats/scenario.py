@@ -1,6 +1,5 @@
 """Reads Moving AI `.scen` files: queries about a map, each with its published answer."""
 
-import csv
 import math
 import re
 from pathlib import Path
@@ -36,7 +35,7 @@ class Question(NamedTuple):
 def read(path: Path) -> list[Question]:
     questions: list[Question] = []
     field_counts = set()
-    with naming(path), expecting("scenario", csv.Error):
+    with naming(path), expecting("scenario"):
         for line, fields in sheet.split(read_lines(path), is_number)[1]:
             numbers = [is_number(field) for field in fields if field]
             if found := _ROW.fullmatch(text := " ".join(" ".join(fields).split())):

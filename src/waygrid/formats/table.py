@@ -1,6 +1,5 @@
 """Reads a map from a CSV or TSV file, as spreadsheets, pandas, R and NumPy save them."""
 
-import csv
 import math
 import re
 from collections.abc import Iterator
@@ -27,7 +26,7 @@ _NUMBER, _EMPTY = 0, 1  # the first two codes; each word of the table has its ow
 
 
 def read(request: Request) -> Grid:
-    with expecting("table", csv.Error):
+    with expecting("table"):
         numbers, codes, words, lines = _cells(request)
     request.size(numbers.shape[1], numbers.shape[0])
     # One cost table may serve many maps, but some of its names should be in this one.
@@ -40,7 +39,7 @@ def read(request: Request) -> Grid:
         unpriced = [words[code] for code in np.unique(codes[np.isnan(prices)])]
         holds = f"some cells are not numbers but {listing(unpriced)}, first on line {lines[y]}"
         raise unsettled(f"{holds}, at cell {(x, y)}", "costs NAME=COST", "walls NAME", "header N")
-    costs = values.price(request, numbers, values.holding_nodata(request, numbers))
+    costs = values.price(request, numbers, values.holding_nodata(request, numbers), has_names=True)
     np.copyto(costs, prices, where=codes != _NUMBER)
     grid = request.grid(costs)
     for end, letter in (("start", "s"), ("goal", "g")):

@@ -26,25 +26,21 @@ def holding_nodata(request: Request, stored: NDArray[Any]) -> Mask:
     return is_nodata(stored, nodata)
 
 
-def price(request: Request, values: NDArray[Any], missing: Mask) -> Costs:
+def price(request: Request, values: NDArray[Any], missing: Mask, has_names: bool = False) -> Costs:
     """The values priced by the legend or, without one, as they are. `missing` cells are walls."""
     walls = missing | ~np.isfinite(values)
     if (legend := request.legend) is None:
         _check_are_costs(values, ~walls)
-        costs = values.astype(np.float64)
+        with np.errstate(invalid="ignore"):  # a signalling NaN is a wall like any other
+            costs = values.astype(np.float64)
     else:
+        if not has_names:
+            legend.check_names([])
         costs = legend.listed(values)
     np.copyto(costs, WALL, where=walls)
     if legend is None:
         return costs
     return legend.complete(costs, lambda unlisted: distinct(values[unlisted]))
-
-
-def price_numbers(request: Request, values: NDArray[Any], missing: Mask) -> Costs:
-    """As `price`, for a file that has no names."""
-    if request.legend:
-        request.legend.check_names([])
-    return price(request, values, missing)
 
 
 def distinct(values: NDArray[Any]) -> str:

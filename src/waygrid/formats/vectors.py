@@ -63,7 +63,6 @@ def read(request: Request, file: Path, layer: str | None = None) -> Layer:
                 f"vectors are read from {', '.join(SUFFIXES)} files: convert it with ogr2ogr"
             )
         if suffix not in _SIGNATURES:
-            Sandbox(request).check_is_allowed(file)
             return _read_geojson(file)
         with file.open("rb") as opened:
             if not opened.read(16).startswith(_SIGNATURES[suffix]):

@@ -21,11 +21,9 @@ from .._geodesy import geo
 from .._geodesy.reprojection import Box
 from .._inputs.costs import check_size
 from ..errors import WaygridError, quote
-from ..grid import Grid
-from . import elevation
 from .band import Band, Window
-from .dataset import band_number, band_of
 from .files import expecting, read_text
+from .geotiff import band_number, band_of
 from .numerals import number as as_number
 from .request import Request
 from .sandbox import Sandbox, using_gdal
@@ -76,47 +74,44 @@ class _Piece(NamedTuple):
     band: int  # the mosaic's band that it fills; _NO_BAND if it only feeds a mask
 
 
-def read(request: Request) -> Grid:
-    """Open one band of a VRT as a grid."""
-    with open_band(request) as band:
-        return elevation.read_heights_or_costs(request, band)
-
-
 @contextmanager
 def open_band(request: Request) -> Iterator[Band]:
-    """Open the band that the request asks for, without reading any of its cells."""
-    with using_gdal("VRT") as rasterio, Sandbox(request) as sandbox:
+    with using_gdal("VRT") as rasterio, Sandbox(request) as sandbox, ExitStack() as stack:
         mosaic = _Mosaic(request, sandbox)
         name, pieces = mosaic.rewrite(request.file)
         if len({piece.file for piece in pieces}) == 1:  # GDAL may ask it for metadata at once
             mosaic.link(pieces[0].file)
-        with ExitStack() as stack:
-            dataset = stack.enter_context(rasterio.open(sandbox.folder / name, driver="VRT"))
-            number = band_number(request, dataset)
-            band = band_of(request, dataset, number)
-            if mosaic.may_have_holes:
-                mosaic.write_twins()
-                twin = rasterio.open(sandbox.folder / f"{_HOLES}{name}", driver="VRT")
-                band = _holes_as_missing(band, stack.enter_context(twin), number)
+        dataset = stack.enter_context(rasterio.open(sandbox.folder / name, driver="VRT"))
+        number = band_number(request, dataset)
+        band = band_of(request, dataset, number)
+        if mosaic.may_have_holes:
+            mosaic.write_twins()
+            twin = rasterio.open(sandbox.folder / f"{_HOLES}{name}", driver="VRT")
+            band = _holes_as_missing(band, stack.enter_context(twin), number)
 
-            def read_window(window: Window) -> tuple[NDArray[Any], Mask]:
-                # With no nodata value, GDAL gives 0 between the sources, which would be free.
-                is_gap = np.ones((window.height, window.width), np.bool_)
-                for piece in pieces:
-                    if _is_near(piece.box, window):
-                        mosaic.link(piece.file)
-                        if piece.band == number:
-                            is_gap[_cells_within(piece.box, window)] = False
-                stored, missing = band.read(window)
-                return stored, missing | is_gap
+        def read_window(window: Window) -> tuple[NDArray[Any], Mask]:
+            # With no nodata value, GDAL gives 0 between the sources, which would be free.
+            is_gap = np.ones((window.height, window.width), np.bool_)
+            for piece in pieces:
+                if _is_near(piece.box, window):
+                    mosaic.link(piece.file)
+                    if piece.band == number:
+                        is_gap[_cells_within(piece.box, window)] = False
+            stored, missing = band.read(window)
+            return stored, missing | is_gap
 
-            yield band._replace(read_part=read_window)
+        yield band._replace(read_part=read_window)
 
 
 @contextmanager
-def with_holes(dataset: Any, band: Band, number: int) -> Iterator[Band]:
-    """Give a band of a VRT that the caller has opened, with no data where no source gives any."""
-    root = ElementTree.fromstring(dataset.tags(ns="xml:VRT")["xml:VRT"])
+def band_with_holes(request: Request, dataset: Any) -> Iterator[Band]:
+    """Give a band of the caller's own dataset. In a VRT, what no source gives is nodata."""
+    number = band_number(request, dataset)
+    band = band_of(request, dataset, number)
+    if dataset.driver != "VRT" or not (xml := dataset.tags(ns="xml:VRT")):
+        yield band
+        return
+    root = ElementTree.fromstring(xml["xml:VRT"])
     own = root.findall("VRTRasterBand")[number - 1]
     if "subClass" in root.attrib or "subClass" in own.attrib or _has_nodata(own):
         yield band
@@ -151,7 +146,6 @@ class _Mosaic:
             return self._rewritten[file]
         if depth > _MAX_DEPTH:
             raise WaygridError(f"it refers to itself, or has VRTs over {_MAX_DEPTH} deep")
-        self._sandbox.check_is_allowed(file)
         with expecting("VRT", ElementTree.ParseError):
             root = _filtered(ElementTree.fromstring(read_text(file).strip()))
         if root.tag != "VRTDataset":

@@ -11,7 +11,8 @@ import numpy as np
 from ..request import Request
 from ..values import distinct
 from ..wording import Unsettled, listing, unsettled
-from .frame import Frame, Ids
+from .chunks import Ids
+from .frame import Frame
 from .layers import Layer
 from .marks import Unclear
 from .pricing import Effect

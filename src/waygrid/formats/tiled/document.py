@@ -6,7 +6,7 @@ XML is converted to the layout of Tiled's JSON, so that the rest of the reader k
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
@@ -15,6 +15,9 @@ from ...errors import WaygridError
 from ..files import expecting, read_text
 
 Json = dict[str, Any]
+# A custom property's value, and the name of its class or enum in the Tiled project, or "".
+# The value of one whose type is a class is a dict of its members.
+Property = tuple[Any, str]
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
 _LISTS = {
@@ -24,13 +27,6 @@ _LISTS = {
     "wangtile": "wangtiles",
     "wangcolor": "colors",
 }
-
-
-class Property(NamedTuple):
-    """A custom property. The value of one whose type is a class is a dict of its members."""
-
-    value: Any
-    custom_type: str = ""  # the name of a class or enum in the Tiled project
 
 
 def read(path: Path) -> Json:
@@ -63,13 +59,19 @@ def properties(given: list[Json] | Json | None) -> dict[str, Property]:
     if isinstance(given, dict):
         given = [{"name": name, "value": value} for name, value in given.items()]
     return {
-        entry["name"].strip().lower(): Property(
-            # Maps and projects spell this key differently.
+        # Maps and projects spell the type's key differently.
+        entry["name"].strip().lower(): (
             entry.get("value"),
             entry.get("propertytype") or entry.get("propertyType") or "",
         )
         for entry in given or []
     }
+
+
+def values_of(owner: Json) -> dict[str, Any]:
+    """The values of an owner's custom properties, by their names as written."""
+    given = owner.get("properties") or {}
+    return given if isinstance(given, dict) else {p["name"]: p.get("value") for p in given}
 
 
 def class_of(owner: Json) -> str:

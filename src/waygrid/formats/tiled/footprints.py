@@ -5,12 +5,15 @@ hexagons, a picture is mostly height: one that is about a cell wide stands on on
 it is, and only a wider one is taken to cover more.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ...placement import Placement, Point, Points
+from ...placement import Point, Points
 from . import shapes
-from .layers import Layer, MapObject
+from .frame import Frame
+from .layers import MapObject
 from .projection import Projection
 from .shapes import Outline
 from .tilesets import Tile
@@ -23,9 +26,13 @@ _SPILL = 0.25  # cells: how far a roughly drawn shape may stick out of a tile th
 _INSIDE = 1e-3  # pixels: a picture stands on a corner of the grid, and belongs to the cell above
 
 
-def of_object(
-    projection: Projection, layer: Layer, item: MapObject, *, whole: bool = False
-) -> list[Outline]:
+def under_object(frame: Frame, item: MapObject, *, whole: bool) -> Iterator[NDArray[np.int64]]:
+    """The cells under each of an object's outlines."""
+    for shape in _outlines(frame.projection, item, whole=whole):
+        yield shapes.cover(shape, frame.placement, frame.size)
+
+
+def _outlines(projection: Projection, item: MapObject, *, whole: bool) -> list[Outline]:
     """An object's outlines in pixels. A tile's are its collision shapes, unless `whole`."""
     tile = item.tile
     if tile is None:
@@ -34,46 +41,40 @@ def of_object(
         size, corner = _picture_box(projection, item, tile)
         has_shapes = bool(tile.outlines) and not whole
         is_wide = size[0] >= _WIDE * projection.tile_size[0]
-        if projection.orientation != "isometric" or (has_shapes and (is_wide or tile.is_isometric)):
+        if projection.orientation != "isometric" or (
+            has_shapes and (is_wide or tile.isometric_grid)
+        ):
             flags = int(item.source["gid"])
             drawn = [s.moved(corner) for s in _on_picture(projection, tile, flags, size, whole)]
         else:  # the diamond of ground that a wide picture stands on, or else its foot
             side = size[0] * projection.tile_size[1] / projection.tile_size[0] if is_wide else 0
             base = shapes.box(-side, -side).transformed(projection.to_screen)
             drawn = [base.moved(_foot(projection, item, tile))]
-    return [_placed(projection, layer, item, shape) for shape in drawn]
+    return [_placed(projection, item, shape) for shape in drawn]
 
 
-def position(projection: Projection, layer: Layer, item: MapObject) -> Point:
+def position(projection: Projection, item: MapObject) -> Point:
     """The point that an object stands for: its middle, or the foot of an isometric picture."""
     if item.tile is not None and projection.orientation == "isometric":
         foot = shapes.box(0, 0).moved(_foot(projection, item, item.tile))
-        shape = _placed(projection, layer, item, foot)
+        shape = _placed(projection, item, foot)
     else:
-        shape = of_object(projection, layer, item, whole=True)[0]
+        shape = _outlines(projection, item, whole=True)[0]
     x, y = shape.middle.round(6).tolist()
     return x, y
 
 
-def of_tile(
-    projection: Projection,
-    placement: Placement,
-    map_size: tuple[int, int],
-    tile: Tile,
-    flags: int,
-    parity: int,
-    *,
-    whole: bool = False,
-) -> NDArray[np.int64]:
+def of_tile(frame: Frame, tile: Tile, flags: int, parity: int, whole: bool) -> NDArray[np.int64]:
     """The steps from a tile's cell to the cells under its collision shapes, or its `whole` picture.
 
     On a staggered grid they depend on the `parity` of the tile's row or column.
     """
+    projection, placement = frame.projection, frame.placement
     size = np.array(projection.tile_size if tile.fills_cell else tile.size)
-    is_on_ground = (tile.is_isometric and not whole) or size[0] >= _WIDE * projection.tile_size[0]
+    is_on_ground = (tile.isometric_grid and not whole) or size[0] >= _WIDE * projection.tile_size[0]
     if not (projection.has_square_cells or is_on_ground):
-        offset = tile.offset * _scale(tile, size)
-        return projection.whole_cells(placement, (parity, parity), offset)[np.newaxis]
+        step = projection.whole_cells(tile.offset * _scale(tile, size), parity, placement)
+        return step[np.newaxis]
 
     corner = projection.bottom_left - (0, size[1])
     outlines = [
@@ -86,7 +87,7 @@ def of_tile(
     if not projection.is_staggered and (reach.round(6) <= 0.5 + _SPILL * fits_its_cell).all():
         return np.zeros((1, 2), np.int64)
     # Rasterize round a cell of the same parity that is far enough from the edges.
-    home = 2 * np.ceil(np.minimum(reach + 1, map_size) / 2).astype(np.int64) + parity
+    home = 2 * np.ceil(np.minimum(reach + 1, frame.size) / 2).astype(np.int64) + parity
     centre, (width, height) = placement.to_world(home), (2 * home + 1).tolist()
     cells = [shapes.cover(shape.moved(centre), placement, (width, height)) for shape in outlines]
     steps: NDArray[np.int64] = np.unique(np.vstack(cells), axis=0) - home
@@ -147,14 +148,14 @@ def _foot(projection: Projection, item: MapObject, tile: Tile) -> Points:
     """
     size, corner = _picture_box(projection, item, tile)
     scale = _scale(tile, size)
-    step = projection.whole_cells(projection.lay_out()[1], (0, 0), tile.offset * scale)
+    step = projection.whole_cells(tile.offset * scale)
     offset = step * projection.tile_size[1] @ projection.to_screen
     foot: Points = corner + size / 2 + (0, tile.size[1] * scale[1] / 2 - _INSIDE) + offset
     return foot
 
 
-def _placed(projection: Projection, layer: Layer, item: MapObject, drawn: Outline) -> Outline:
+def _placed(projection: Projection, item: MapObject, drawn: Outline) -> Outline:
     """An outline on the screen, rotated about the object's x and y, and moved there in pixels."""
     turned = drawn.transformed(shapes.rotation(shapes.finite(item.source, "rotation")))
-    in_pixels = turned.moved(layer.offset).transformed(projection.to_pixels)
+    in_pixels = turned.moved(item.offset).transformed(projection.to_pixels)
     return in_pixels.moved(shapes.pair(item.source, "x", "y"))

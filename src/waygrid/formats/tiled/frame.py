@@ -1,21 +1,20 @@
 """Works out which rectangle of Tiled's cells becomes the grid, and where each layer lies in it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import WaygridError
 from ..request import Request
-from . import encodings
+from .chunks import Chunk, Ids
 from .document import Json
-from .layers import Chunk, Layer
+from .layers import Layer
+from .pricing import Pricing
 from .projection import Projection
 from .tilesets import ID_BITS
 
 Window = tuple[slice, slice]
-Ids = NDArray[np.uint32]
 
 
 class Frame:
@@ -23,18 +22,13 @@ class Frame:
 
     The grid is the map's own rectangle or, on an infinite map, the bounding box of its chunks. It
     follows the offset of the layers that hold most of the tiles. Other layers are moved by whole
-    cells, and the grid grows if that pushes them off it. It does not grow for mere decoration,
-    which is what `has_effect(layer, gid)` tells apart.
+    cells, and the grid grows if that pushes them off it. It does not grow for mere decoration.
     """
 
     def __init__(
-        self,
-        request: Request,
-        source: Json,
-        layers: list[Layer],
-        has_effect: Callable[[Layer, int], bool],
+        self, request: Request, source: Json, layers: list[Layer], pricing: Pricing
     ) -> None:
-        self.projection = Projection(source)
+        self.layers, self.projection = layers, Projection(source)
         request.facts["Orientation"] = self.projection.orientation
         self.is_infinite = str(source.get("infinite")).lower() in ("1", "true")
 
@@ -49,12 +43,9 @@ class Frame:
         if any(chunk.width > width or chunk.height > height for chunk in chunks):
             raise WaygridError(f"a layer is larger than the map of {width} x {height} cells")
 
-        self._unmoved = self.projection.lay_out()[1]  # numbers the cells as Tiled does
-        self._offset = self._main_offset(layers)
-        corners = np.array(
-            [(left, top), (left + width - 1, top + height - 1), *self._reach(layers, has_effect)],
-            np.int64,
-        )
+        self._offset = self._main_offset()
+        last = left + width - 1, top + height - 1
+        corners = np.array([(left, top), last, *self._reach(pricing)], np.int64)
         self._left, self._top = corner = corners.min(axis=0).tolist()
         self.size = request.size(*(np.ptp(corners, axis=0) + 1).tolist())
         x, y = left - self._left, top - self._top
@@ -78,17 +69,12 @@ class Frame:
         """The chunks that hold data. An infinite map's empty layer has one that only has a size."""
         return [chunk for chunk in layer.chunks if chunk.data or not self.is_infinite]
 
-    def _decoded(self, layer: Layer) -> Iterator[tuple[Chunk, Ids]]:
-        for chunk in self._chunks(layer):
-            yield chunk, encodings.decode(layer.source, chunk.data, chunk.width, chunk.height)
-
-    def _main_offset(self, layers: list[Layer]) -> tuple[float, float]:
+    def _main_offset(self) -> tuple[float, float]:
         """The offset that the most tiles have."""
-        counts = Counter({layer.offset: 0 for layer in layers if layer.chunks})
-        for layer in layers if len(counts) > 1 else []:
-            counts[layer.offset] += sum(
-                int(np.count_nonzero(ids)) for _, ids in self._decoded(layer)
-            )
+        counts = Counter({layer.offset: 0 for layer in self.layers if layer.chunks})
+        for layer in self.layers if len(counts) > 1 else []:
+            for chunk in self._chunks(layer):
+                counts[layer.offset] += int(np.count_nonzero(chunk.ids()))
         return max(counts, key=counts.__getitem__, default=(0.0, 0.0))
 
     def _moved_chunks(self, layer: Layer) -> Iterator[tuple[int, int, Ids]]:
@@ -96,8 +82,9 @@ class Frame:
         projection, offset = self.projection, np.subtract(layer.offset, self._offset)
         if projection.orientation in ("isometric", "staggered") and offset[0] == 0:
             offset[1] = 0  # straight up the screen is height: the layer is a storey, not a move
-        steps = [projection.whole_cells(self._unmoved, (n, n), offset).tolist() for n in (0, 1)]
-        for chunk, ids in self._decoded(layer):
+        steps = [projection.whole_cells(offset, parity).tolist() for parity in (0, 1)]
+        for chunk in self._chunks(layer):
+            ids = chunk.ids()
             if steps[0] == steps[1]:
                 yield chunk.x + steps[0][0], chunk.y + steps[0][1], ids
                 continue
@@ -107,16 +94,14 @@ class Frame:
             for parity, (dx, dy) in enumerate(steps):
                 yield chunk.x + dx, chunk.y + dy, ids * (lines % 2 == parity)
 
-    def _reach(
-        self, layers: list[Layer], has_effect: Callable[[Layer, int], bool]
-    ) -> Iterator[tuple[int, int]]:
+    def _reach(self, pricing: Pricing) -> Iterator[tuple[int, int]]:
         """The corners of the moved tiles that the grid has to hold.
 
         Layers with the same offset are kept together, as they are a room's floor and its walls.
         """
         corners: dict[tuple[float, float], list[tuple[int, int]]] = {}
         needed = set()
-        for layer in layers:
+        for layer in self.layers:
             # An old file may also give a layer an x and y in whole cells.
             has_position = not self.is_infinite and any(c.x or c.y for c in layer.chunks)
             if layer.offset == self._offset and not has_position:
@@ -128,6 +113,7 @@ class Frame:
                     last = (x + columns.max(), y + rows[-1])
                     corners.setdefault(layer.offset, []).extend((first, last))
                 gids = np.unique(ids[rows, columns] & ID_BITS).tolist()
-                if any(has_effect(layer, gid) for gid in gids):
+                effects = (pricing.of_tile(layer, gid) for gid in gids)
+                if any(effect.is_priced or effect.is_floor or effect.unclear for effect in effects):
                     needed.add(layer.offset)
         return (corner for offset in needed for corner in corners[offset])

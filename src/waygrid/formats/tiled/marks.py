@@ -116,10 +116,9 @@ class MarkReader:
         key = kind, repr(given)
         if key not in self._instances:
             members = properties(self._project.find(kind).get("members"))
-            for name, member in properties(given).items():
-                default = members.get(name, member)
-                value = _overlay(default.value, member.value)
-                members[name] = Property(value, default.custom_type)
+            for name, (value, _) in properties(given).items():
+                default, custom_type = members.get(name, (None, ""))
+                members[name] = _overlay(default, value), custom_type
             self._instances[key] = self._marks(members, kind or "a class")
         return self._instances[key]
 

@@ -5,7 +5,7 @@ as a road does over mud.
 """
 
 import math
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,10 +16,11 @@ from ...errors import WaygridError, quote
 from ..request import Request
 from ..values import distinct
 from . import ambiguity, footprints, layers, shapes
-from .frame import Frame, Ids, Window
+from .chunks import Ids
+from .frame import Frame, Window
 from .layers import Layer
 from .pricing import Effect, Pricing
-from .tilesets import ID_BITS, Tilesets
+from .tilesets import ID_BITS
 
 # Large tiles that overlap paint the same cells again and again. This bounds the time that takes.
 _MOST_COATS = 4096  # for each cell of the map, on average
@@ -35,18 +36,11 @@ class _Cells(NamedTuple):
 class Painter:
     """The costs of one map, as they build up layer by layer."""
 
-    def __init__(
-        self,
-        request: Request,
-        frame: Frame,
-        tilesets: Tilesets,
-        pricing: Pricing,
-        every_layer: list[Layer],
-    ) -> None:
-        self._request, self._frame = request, frame
-        self._tilesets, self._pricing, self._legend = tilesets, pricing, pricing.legend
-        self._every_layer, self._layers = every_layer, layers.choose(every_layer, request.layers)
-        marks = {tile.marks for tile in tilesets} | {layer.marks for layer in self._layers}
+    def __init__(self, request: Request, frame: Frame, pricing: Pricing) -> None:
+        self._request, self._frame, self._pricing = request, frame, pricing
+        self._tilesets, self._legend = pricing.tilesets, pricing.legend
+        self._layers = layers.choose(frame.layers, request.layers)
+        marks = {tile.marks for tile in self._tilesets} | {layer.marks for layer in self._layers}
         marks |= {item.marks for layer in self._layers for item in layer.objects}
         self._has_collision_data = any(mark.is_collision_data for mark in marks)
         # If the file marks only what is walkable, the rest is not.
@@ -54,7 +48,9 @@ class Painter:
             mark.price == WALL for mark in marks
         )
         self._unclear: list[Effect] = []
-        self._footprints: dict[tuple[int, int, bool], NDArray[np.int64]] = {}
+        self._footprint = cache(  # an infinite map asks again for each chunk
+            lambda gid, *how: footprints.of_tile(frame, pricing.tilesets[gid], gid, *how)
+        )
         self._coats = 0.0
 
     @cached_property
@@ -129,30 +125,15 @@ class Painter:
         if in_own_cell:
             self._lay_cells(np.vstack(in_own_cell), Effect(is_solid=True))
 
-    def _footprint(self, gid: int, parity: int, whole: bool) -> NDArray[np.int64]:
-        frame, key = self._frame, (gid, parity, whole)
-        if key not in self._footprints:
-            tile = self._tilesets[gid]
-            self._footprints[key] = footprints.of_tile(
-                frame.projection, frame.placement, frame.size, tile, gid, parity, whole=whole
-            )
-        return self._footprints[key]
-
     def _paint_objects(self, layer: Layer) -> None:
-        frame = self._frame
         for item in layer.objects:
             effect = self._noted(self._pricing.of_object(layer, item))
-            is_priced = effect.is_solid or not math.isnan(effect.price)
-            if not (is_priced or effect.is_floor):
-                continue
-            for shape in footprints.of_object(
-                frame.projection, layer, item, whole=effect.is_bridge
-            ):
-                cells = shapes.cover(shape, frame.placement, frame.size)
-                if is_priced:
-                    self._lay_cells(cells, effect)
-                else:
-                    self._cells.is_floor[cells[:, 1], cells[:, 0]] = True
+            if effect.is_priced or effect.is_floor:
+                for cells in footprints.under_object(self._frame, item, whole=effect.is_bridge):
+                    if effect.is_priced:
+                        self._lay_cells(cells, effect)
+                    else:
+                        self._cells.is_floor[cells[:, 1], cells[:, 0]] = True
 
     def _noted(self, effect: Effect) -> Effect:
         """Remember what the checks at the end need to know of an effect that is on the map."""
@@ -204,7 +185,7 @@ class Painter:
         If they were open, a route could leave the map to get round a wall.
         """
         has_tile = np.zeros(self._cells.costs.shape, np.bool_)
-        for layer in self._every_layer:
+        for layer in self._frame.layers:
             for window, ids in self._frame.tiles(layer):
                 has_tile[window] |= ids != 0
         if not (has_tile & (self._cells.costs < WALL)).any():

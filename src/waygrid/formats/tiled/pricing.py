@@ -28,12 +28,16 @@ class Effect(NamedTuple):
     is_named: bool = False  # the caller's options speak of it or of its layer
     unclear: tuple[Unclear, ...] = ()
 
+    @property
+    def is_priced(self) -> bool:
+        return self.is_solid or not math.isnan(self.price)
+
 
 class Pricing:
     """The caller's options, applied to one map's tiles and objects."""
 
     def __init__(self, request: Request, tilesets: Tilesets, layers: list[Layer]) -> None:
-        self._tilesets = tilesets
+        self.tilesets = tilesets
         self.legend = request.legend or Legend(None, None, None)
         self._bridges = Legend(None, None, walkable=request.bridges)  # used only as a set of keys
         objects = [item for layer in layers for item in layer.objects]
@@ -51,7 +55,7 @@ class Pricing:
         """The effect of a tile on a tile layer. The id 0 is no tile."""
         key = layer.names, layer.marks, gid  # an infinite map asks again for each chunk
         if gid and key not in self._of_tiles:
-            tile = self._tilesets[gid]
+            tile = self.tilesets[gid]
             marks = tile.marks.on_layer(layer.marks)
             self._of_tiles[key] = self._effect(layer, marks, tile.names, tile, gid)
         return self._of_tiles[key] if gid else Effect()
@@ -62,16 +66,6 @@ class Pricing:
             return Effect()
         gid = int(item.source.get("gid", 0)) & ID_BITS
         return self._effect(layer, item.marks, (item.name, item.kind), item.tile, gid)
-
-    def has_effect(self, layer: Layer, gid: int) -> bool:
-        """Whether a tile on this layer is more than decoration."""
-        effect = self.of_tile(layer, gid)
-        return (
-            not math.isnan(effect.price)
-            or effect.is_floor
-            or effect.is_solid
-            or bool(effect.unclear)
-        )
 
     def _effect(
         self, layer: Layer, marks: Marks, names: tuple[str, ...], tile: Tile | None, gid: int
@@ -101,9 +95,8 @@ class Pricing:
         is_solid = tile is not None and not is_named and _is_solid(tile, marks, layer, is_bridge)
         is_bridge = is_bridge and not is_solid and price != WALL
         if is_bridge and math.isnan(price):
-            price = (
-                1.0 if self.legend.rest is None or self.legend.rest == WALL else self.legend.rest
-            )
+            rest = self.legend.rest
+            price = 1.0 if rest is None or rest == WALL else rest
         unclear = () if marks.blocks else marks.unclear  # a wall is a wall, whatever else it says
         return Effect(price, marks.is_floor, is_bridge, is_solid, is_named, unclear)
 

@@ -63,6 +63,7 @@ class Projection:
             self._box = sides + 2 * slopes
             self._pitch = self._box.copy()
             self._pitch[axis] -= slopes[axis]
+        self._unmoved = self.lay_out()[1]  # numbers the cells as Tiled does
 
     def lay_out(
         self, corner: ArrayLike = (0, 0), offset: ArrayLike = (0, 0)
@@ -92,10 +93,14 @@ class Projection:
         return corner @ self.to_screen if self.orientation == "oblique" else corner
 
     def whole_cells(
-        self, placement: Placement, cell: ArrayLike, offset: ArrayLike
+        self, offset: ArrayLike, parity: int = 0, placement: Placement | None = None
     ) -> NDArray[np.int64]:
-        """The step from a cell to the one that an offset on the screen moves its centre into."""
+        """The step from a cell to the one that an offset on the screen moves its centre into.
+
+        It may depend on the `parity` of the cell's line, by Tiled's count or the placement's.
+        """
+        placement, cell = placement or self._unmoved, np.array([parity, parity])
         moved = placement.to_world(cell) + np.asarray(offset) @ self.to_pixels * _JUST_SHORT
         cells, _ = placement.locate(placement.to_lattice(moved))
-        step: NDArray[np.int64] = cells[0] - np.asarray(cell)
+        step: NDArray[np.int64] = cells[0] - cell
         return step

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,19 +13,21 @@ from ..request import Request
 from . import document, shapes
 from .document import Json
 from .marks import MarkReader, Marks, implied_by
+from .project import Project
 from .projection import isometric_view
 from .shapes import Outline
+
+Size = tuple[float, float]
 
 ID_BITS = 0x0FFFFFFF  # the top four bits of a global id flip and turn the tile
 
 _BUILT_INTO_TILED = (":/", "qrc:/")  # such as the automapping tiles, which have no file or marks
-_SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 
 
 class Tile(NamedTuple):
     """What a tileset says of one tile."""
 
-    size: tuple[float, float]  # of its picture
+    size: Size  # of its picture
     marks: Marks = Marks()  # with all that it inherits
     own_marks: Marks = Marks()
     tileset_marks: Marks = Marks()
@@ -34,24 +37,7 @@ class Tile(NamedTuple):
     alignment: str = "unspecified"
     fills_cell: bool = False  # on a tile layer, it is scaled to the size of a cell
     keeps_aspect: bool = False  # when scaled, it is fitted and centred, not stretched
-    is_isometric: bool = False  # its shapes were drawn on an isometric ground plane
-
-
-class Template(NamedTuple):
-    """The object in a template file. Its `gid` is the map's, or has only flags if it has none."""
-
-    source: Json
-    tile: Tile | None = None
-
-    def filled_in(self, instance: Json) -> Json:
-        """An object, with what it leaves to this template. An empty name or size is left to it."""
-        own = {
-            key: value
-            for key, value in instance.items()
-            if value or key not in ("name", "width", "height", "gid")
-        }
-        replaced = _SHAPES if any(own.get(shape) for shape in _SHAPES) else ()
-        return {key: value for key, value in self.source.items() if key not in replaced} | own
+    isometric_grid: Size | None = None  # the cell of the ground plane that its shapes were drawn on
 
 
 class _Tileset(NamedTuple):
@@ -66,12 +52,12 @@ class _Tileset(NamedTuple):
 class Tilesets:
     """All the tilesets that a map or its templates use."""
 
-    def __init__(self, request: Request, source: Json, mark_reader: MarkReader) -> None:
-        self.mark_reader, self._request = mark_reader, request
+    def __init__(self, request: Request, source: Json) -> None:
+        self.mark_reader, self._request = MarkReader(Project(request)), request
         self._cell_size = shapes.pair(source, "tilewidth", "tileheight")
         self._blank = _Tileset("", Tile(self._cell_size), {})
         self._by_file: dict[Path, _Tileset] = {}
-        self._templates: dict[str, Template] = {}
+        self.template = cache(self._template)
         self._by_first_id = {
             int(entry["firstgid"]): self._load(entry) for entry in source.get("tilesets", [])
         }
@@ -90,33 +76,28 @@ class Tilesets:
             yield tileset.plain
             yield from tileset.tiles.values()
 
-    def template(self, instance: Json) -> Template:
-        """An object's template, which is empty if it has none."""
-        name = instance.get("template")
-        if not name:
-            return Template({})
-        if name not in self._templates:
-            path = self._request.companion(name)
-            with naming(path), expecting("Tiled template"):
-                self._templates[name] = self._read_template(path)
-        return self._templates[name]
+    def _template(self, name: str) -> tuple[Json, Tile | None]:
+        """The object in a template file, and its tile.
 
-    def _read_template(self, path: Path) -> Template:
-        content = document.read(path)
-        source: Json = content["object"]
-        if not source.get("gid"):
-            return Template(source)
+        Its `gid` is the map's, or has only flags if the map has no such tile.
+        """
+        path = self._request.companion(name)
+        with naming(path), expecting("Tiled template"):
+            content = document.read(path)
+            source: Json = content["object"]
+            if not source.get("gid"):
+                return source, None
+            tileset, gid = self._load(content["tileset"], path), int(source["gid"])
+            local_id = (gid & ID_BITS) - int(content["tileset"]["firstgid"])
         # A template numbers its tile by its own tileset. The map may have the same file, an
         # embedded copy under the same name, or nothing.
-        tileset, gid = self._load(content["tileset"], path), int(source["gid"])
-        local_id = (gid & ID_BITS) - int(content["tileset"]["firstgid"])
         in_map = self._by_first_id.items()
         firsts = [first for first, other in in_map if other is tileset] or [
             first for first, other in in_map if other.name and other.name == tileset.name
         ]
         flags = gid & ~ID_BITS
         gid = flags | firsts[0] + local_id if firsts else flags
-        return Template(source | {"gid": gid}, tileset.tile(local_id))
+        return source | {"gid": gid}, tileset.tile(local_id)
 
     def _load(self, entry: Json, beside: Path | None = None) -> _Tileset:
         if "source" not in entry:
@@ -135,33 +116,25 @@ class Tilesets:
     def _tileset(self, source: Json) -> _Tileset:
         name = str(source.get("name", ""))
         marks = self.mark_reader.read(source, name, source.get("class", ""), "tileset")
-        grid = _part(source, "grid")
+        grid, size = _part(source, "grid"), _size(source, "tile", self._cell_size)
+        is_isometric = grid.get("orientation") == "isometric"
         plain = Tile(
-            _size(source, "tile", self._cell_size),
+            size,
             marks,
             tileset_marks=marks,
             offset=shapes.pair(_part(source, "tileoffset"), "x", "y"),
             alignment=source.get("objectalignment", "unspecified"),
             fills_cell=source.get("tilerendersize") == "grid",
             keeps_aspect=source.get("fillmode") == "preserve-aspect-fit",
-            is_isometric=grid.get("orientation") == "isometric",
+            isometric_grid=_size(grid, "", size) if is_isometric else None,
         )
-        entries, terrains = _tile_entries(source), _terrains(source)
-        tiles = {
-            local_id: self._tile(
-                plain,
-                entries.get(local_id, {}),
-                terrains.get(local_id, []),
-                _size(grid, "", plain.size),
-                f"tile {local_id} of {name}",
-            )
-            for local_id in entries.keys() | terrains.keys()
-        }
+        entries, terrains, tiles = _tile_entries(source), _terrains(source), {}
+        for n in entries.keys() | terrains.keys():
+            entry, label = entries.get(n, {}), f"tile {n} of {name}"
+            tiles[n] = self._tile(plain, entry, terrains.get(n, []), label)
         return _Tileset(name, plain, tiles)
 
-    def _tile(
-        self, plain: Tile, entry: Json, terrains: list[Json], grid: tuple[float, float], label: str
-    ) -> Tile:
+    def _tile(self, plain: Tile, entry: Json, terrains: list[Json], label: str) -> Tile:
         reader, kind = self.mark_reader, document.class_of(entry)
         own_marks = reader.read(entry, label)
         marks = own_marks.over(reader.of_class(kind, "tile"))
@@ -173,7 +146,7 @@ class Tilesets:
         # A tile with a picture of its own may show only a rectangle of it.
         size = _size(entry, "", _size(entry, "image", plain.size))
         outlines = (
-            _collision_shape(item, size, grid if plain.is_isometric else None)
+            _collision_shape(item, size, plain.isometric_grid)
             for item in _part(entry, "objectgroup").get("objects", [])
             # A shape that says it does not collide is a sensor.
             if reader.read(item, label, document.class_of(item), "object").blocks is not False
@@ -193,7 +166,7 @@ def _part(source: Json, name: str) -> Json:
     return part if isinstance(part, dict) else {}
 
 
-def _size(source: Json, prefix: str, default: tuple[float, float]) -> tuple[float, float]:
+def _size(source: Json, prefix: str, default: Size) -> Size:
     width, height = shapes.pair(source, f"{prefix}width", f"{prefix}height")
     return width or default[0], height or default[1]
 
@@ -208,9 +181,7 @@ def _tile_entries(source: Json) -> dict[int, Json]:
     return entries
 
 
-def _collision_shape(
-    source: Json, picture: tuple[float, float], isometric_grid: tuple[float, float] | None
-) -> Outline:
+def _collision_shape(source: Json, picture: Size, isometric_grid: Size | None) -> Outline:
     """The shape on the tile's picture. An isometric grid is one cell at its bottom left."""
     shape, turn = shapes.outline(source), shapes.rotation(shapes.finite(source, "rotation"))
     position = shapes.pair(source, "x", "y")
