@@ -1,9 +1,10 @@
 """Reads a table of sites, in which each row has the coordinates of a point, and maybe a name."""
 
-import csv
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..errors import WaygridError, quote
 from ..placement import Point
@@ -15,6 +16,7 @@ from .sheet import AXES, Axes
 SUFFIXES = (".csv", ".tsv")
 NAME_COLUMNS = ("name", "label", "site", "id")  # the first that there is names the sites
 _WHOLE = re.compile(r"0|[1-9]\d{0,17}")  # 007 is a name, and not the number 7
+_TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?:?|sum:?", re.IGNORECASE)
 
 
 class Table(NamedTuple):
@@ -24,8 +26,8 @@ class Table(NamedTuple):
 
 
 def read(file: Path) -> Table:
-    """Read the table. Titles above its heading, and empty rows, are passed over."""
-    with expecting("table", csv.Error):
+    """Read the table. Titles above its heading, empty rows and a total are passed over."""
+    with expecting("table"):
         separator, split = sheet.split(read_lines(file), is_number, is_heading=_coordinates_in)
         rows = [(line, fields) for line, fields in split if any(fields)]
     for place, (_, heading) in enumerate(rows):
@@ -40,7 +42,8 @@ def read(file: Path) -> Table:
 def _body(
     rows: list[sheet.Row], heading: list[str], axes: Axes, x: int, y: int, separator: str
 ) -> Table:
-    numerals, points = Numerals(comma_is_decimal=separator == ";"), []
+    numerals = Numerals(comma_is_decimal=separator == ";")
+    points: list[Point] = []
     columns: dict[str, list[Any]] = {name: [] for name in heading}
     for line, fields in rows:
         fields = fields + [""] * (len(heading) - len(fields))
@@ -49,6 +52,14 @@ def _body(
                 f"line {line} has more fields than the heading: {quote(separator.join(fields))}"
             )
         point, words = numerals.row(line, [fields[x], fields[y]])
+        # Only the last row is suspect, as a site may well be called Total.
+        if points and line == rows[-1][0] and any(map(_TOTAL.fullmatch, fields)):
+            if (np.isnan(point) | np.isclose(point, np.sum(points, axis=0), rtol=1e-7)).all():
+                break
+            raise WaygridError(
+                f"line {line} may be a row of totals, {quote(separator.join(fields))}: "
+                "delete it, or if it is a site move it up or rename it"
+            )
         if words:
             raise WaygridError(f"{quote(min(words.items())[1])} on line {line} is not a coordinate")
         points.append((float(point[0]), float(point[1])))
