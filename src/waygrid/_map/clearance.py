@@ -225,7 +225,7 @@ def _most_under(
         covered = 1
         while covered < size:  # each round doubles the span
             shift = min(covered, size - covered)
-            beyond = np.roll(values, -shift, axis=1)
+            beyond = np.concatenate((values[:, shift:], values[:, :shift]), axis=1)
             if axis not in moves.wrap:
                 beyond[:, -shift:] = off_map
             values, covered = np.maximum(values, beyond, out=beyond), covered + shift

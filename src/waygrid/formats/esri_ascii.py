@@ -22,6 +22,7 @@ from .band import Band, band_of_arrays
 from .files import HEADER_BYTES, expecting, naming, read_lines, read_text
 from .numerals import Numerals, number
 from .request import Request
+from .values import Mask
 from .wording import unsettled
 
 _FIELD = re.compile(
@@ -59,21 +60,9 @@ def open_band(request: Request) -> Iterator[Band]:
         )
     cells = cells.reshape(height, width)
     nodata, about = _metadata(request)
-    # GDAL writes a float32 raster's nodata as a float64 in the header, -99.900000000000006, and as
-    # a float32 in the cells, -99.900001525878906. The two are equal only as float32.
-    stored, missing = _as_gdal_reads(cells), np.zeros(cells.shape, np.bool_)
-    for mark in (fields.get("nodata_value", fields.get("nodata")), nodata, real(request.nodata)):
-        if mark is not None:
-            missing |= is_nodata(stored, mark)
-    # GDAL writes a mask as a TIFF, whatever the raster is.
-    if path := request.sidecar(f"{request.file.name}.msk"):
-        with geotiff.opened(request, path, path.name) as mask:
-            if mask.shape != cells.shape:
-                raise WaygridError(f"{path.name} is not the same size as the raster")
-            missing |= mask.read(1) == 0
+    missing = _missing(request, cells, fields.get("nodata_value", fields.get("nodata")), nodata)
     if request.legend:  # so that the key 0.1 matches 0.10000000149, a float32 written out in full
         cells = _as_gdal_reads(np.where(missing, 0, cells))
-    del stored  # or it would be held while the band is open
 
     about["transform"] = dx, 0, left, 0, -dy, bottom + dy * height
     if path := request.sidecar(f"{request.file.stem}.prj"):
@@ -118,6 +107,24 @@ def _as_gdal_reads(cells: NDArray[np.float64]) -> NDArray[Any]:
     largest = np.abs(finite).max(initial=0)
     are_integers = largest < _INT32_LIMIT and (finite == np.rint(finite)).all()
     return cells if are_integers or largest > _FLOAT32_LIMIT else cells.astype(np.float32)
+
+
+def _missing(request: Request, cells: NDArray[np.float64], *marks: float | None) -> Mask:
+    """Return the cells that hold one of the file's nodata values or the option's, or are masked.
+
+    GDAL writes a float32 raster's nodata as a float64 in the header, -99.900000000000006, and as
+    a float32 in the cells, -99.900001525878906. The two are equal only as float32.
+    """
+    stored, missing = _as_gdal_reads(cells), np.zeros(cells.shape, np.bool_)
+    for nodata in (*marks, real(request.nodata)):
+        if nodata is not None:
+            missing |= is_nodata(stored, nodata)
+    if path := request.sidecar(f"{request.file.name}.msk"):  # a TIFF, whatever the raster is
+        with geotiff.opened(request, path, path.name) as mask:
+            if mask.shape != cells.shape:
+                raise WaygridError(f"{path.name} is not the same size as the raster")
+            missing |= mask.read(1) == 0
+    return missing
 
 
 def _metadata(request: Request) -> tuple[float | None, dict[str, Any]]:

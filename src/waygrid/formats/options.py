@@ -1,8 +1,7 @@
 """The readers' options, listed once.
 
-`load`'s keywords and help, the command line's flags, and the check that an option fits a file's
-format are all made from `ReaderOptions`. To add an option, add it there and in `_TAKEN`, and
-read it in a reader as an attribute of the `Request`.
+`load`'s keywords and help, and the command line's flags, are made from `ReaderOptions`. To add an
+option, add it there and to `_TAKEN`, and read it in a reader as an attribute of the `Request`.
 """
 
 import inspect
