@@ -23,8 +23,12 @@ from ._core.search.query import ANY_HEADING
 from ._inputs.cell_sets import Goal, Indices, as_goals
 from ._inputs.cells import Cell, as_cell, cell_at, index_of, pairs_of
 from ._inputs.costs import WALL
+from ._map import lattice as lattice
 from ._map.context import Context as Context
-from ._map.lattice import offsets_from as offsets_from
+from ._map.elevation import Elevation
+from ._map.elevation import as_max_grade as as_max_grade
+from ._map.elevation import as_slope as as_slope
+from ._map.move_tables import move_tables_for as move_tables_for
 from ._map.parts import GridParts as GridParts
 from ._map.passages import set_passage
 from ._map.real_walls import RealWalls
@@ -36,7 +40,6 @@ from .route import Notes, Route
 
 if TYPE_CHECKING:
     from ._map.axes import Axes
-    from ._map.elevation import Elevation
     from ._planning.batch import Options as Options
     from ._planning.batch import Solver as Solver
     from .field import Field
@@ -167,8 +170,9 @@ def editor_of(grid: Grid) -> Editor:
 
 
 def set_costs(grid: Grid, cells: Indices, costs: NDArray[np.float64]) -> None:
-    """Write costs that are known to be valid."""
-    grid._state.write_cells(cells, costs)
+    """Write those of some costs that differ. They are known to be valid."""
+    differs = grid.costs.ravel()[cells] != costs
+    grid._state.write_cells(cells[differs], costs[differs])
 
 
 def steps_from(
@@ -191,11 +195,6 @@ def read_penalties(grid: Grid, penalty: Any) -> Penalties:
 def is_uniform(grid: Grid) -> bool:
     """Whether all the open cells cost the same."""
     return grid._editor.terrain.uniform
-
-
-def has_passages(grid: Grid) -> bool:
-    """Whether the grid has any link or block."""
-    return grid._editor.terrain.has_passages
 
 
 def passages(grid: Grid, cells: Indices | None, *, links: bool) -> Passages:
@@ -254,22 +253,27 @@ def way_over_floor(grid: Grid, start: Cell, end: Cell, most_steps: int) -> list[
 
 
 def separate_copy(grid: Grid) -> Grid:
-    """A copy into which `copy_real_walls` may write."""
+    """A copy into which `copy_cells` may write."""
     twin = grid.copy()
     if grid._real_walls is not None:
-        twin._state.real_walls = grid._real_walls.copy()
+        twin._editor.real_walls = grid._real_walls.copy()
     return twin
 
 
-def copy_real_walls(source: Grid, target: Grid, cells: Indices) -> None:
-    """Tell `target` which of these cells `source` has as walls only for the walker's size."""
+def copy_cells(source: Grid, target: Grid, cells: Indices) -> None:
+    """Give `target` what `source` has at these cells: their costs, whether they are walls only for
+    the walker's size, and the links and blocks that begin there."""
+    set_costs(target, cells, source.costs.ravel()[cells])
     theirs, ours = source._real_walls, target._real_walls
     if theirs is not None:
         too_tight = np.zeros_like(theirs.too_tight) if ours is None else ours.too_tight
         too_tight[cells] = theirs.too_tight[cells]
-        target._state.real_walls = RealWalls(too_tight, theirs.blocks)
+        target._editor.real_walls = RealWalls(too_tight, theirs.blocks)
     elif ours is not None:
         ours.too_tight[cells] = False
+    if source._editor.terrain.has_passages or target._editor.terrain.has_passages:
+        for links in (True, False):
+            replace_passages(target, cells, passages(source, cells, links=links), links=links)
 
 
 def save_with_question(

@@ -10,9 +10,9 @@ from ._map.clearance import is_too_small
 from ._map.elevation import Numbers, as_max_grade, as_slope
 from ._map.lines import cell_sides
 from ._map.move_tables import move_tables_for
-from ._map.occupancy import Reading
 from ._map.parts import GridParts
-from ._map.ros_messages import as_decimal
+from ._world.occupancy import Reading
+from ._world.ros_messages import as_decimal
 
 __all__ = [
     "Axes",

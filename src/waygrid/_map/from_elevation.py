@@ -8,6 +8,7 @@ import numpy as np
 
 from .._inputs.costs import WALL, Costs, as_cost, from_costs
 from .._world.array_coordinates import crs_of
+from .._world.array_values import is_data_array, one_layer
 from .._world.coordinates import corner_on_raster, placement_for
 from .._world.height_units import likely_nodata, metres_upwards
 from ..errors import WaygridError
@@ -35,8 +36,8 @@ def parts_of(
     # The heights stand in for costs, so that an array's nodata and its place are read as usual.
     parts = georeferenced.parts_of(heights, as_heights, moves, placement)
     metres = parts.costs
-    if georeferenced.is_data_array(heights):
-        metres = parts.costs * _unit_of(georeferenced.one_layer(heights), parts.placement)
+    if is_data_array(heights):
+        metres = parts.costs * _unit_of(one_layer(heights), parts.placement)
         if value := likely_nodata(parts.costs, metres):
             raise WaygridError(
                 f"the array has the height {value}, which looks like a mark for no data: "

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from .._world import ros_messages
+from .._world.occupancy import Reading, as_values
 from ..errors import WaygridError
 from ..moves import Moves, as_moves
-from . import ros_messages
-from .occupancy import Reading, as_values
 from .parts import GridParts
 
 

@@ -8,39 +8,19 @@ they become a `Placement`, or the array is refused.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from .._inputs.costs import Costs, check_size
-from .._world.array_coordinates import HOW_TO_PLACE, other_dimensions, transform_and_crs
-from .._world.array_values import decoded, layer_of
+from .._world.array_coordinates import HOW_TO_PLACE, transform_and_crs
+from .._world.array_values import decoded, is_data_array, one_layer
+from .._world.coordinates import round_globe
 from ..errors import WaygridError, quote
 from ..moves import Moves, as_moves
 from ..placement import Placement, may_be_degrees
 from .axes import Axes, lies_at
 from .parts import GridParts
-from .passages import Pair
-
-
-def is_data_array(given: Any) -> bool:
-    return hasattr(given, "coords") and hasattr(given, "dims") and hasattr(given, "dtype")
-
-
-def one_layer(array: Any, choose: Callable[[Any, int], int] | None = None) -> Any:
-    """Return a `DataArray` without the dimensions, such as that of bands, that are not the map's.
-
-    Where one has several layers, `choose(dimension, count)` gives the index. Without it, the
-    array comes back with that dimension.
-    """
-    for name in other_dimensions(array):
-        if array.sizes[name] == 1:
-            array = array.squeeze(name)
-    others = other_dimensions(array)
-    if choose is None or len(others) != 1:
-        return array if others else layer_of(array)
-    return layer_of(array, others[0], choose(others[0], array.sizes[others[0]]))
 
 
 def parts_of(
@@ -72,23 +52,6 @@ def parts_of(
         return parts
     rule, links = round_globe(parts.moves, placement, *costs.shape[::-1])
     return parts._replace(moves=rule, links=links)
-
-
-def round_globe(
-    moves: Moves, placement: Placement | None, width: int, height: int
-) -> tuple[Moves, dict[Pair, float]]:
-    """Return the moves and the links that join a map's edges, if it goes all the way round.
-
-    A map of exactly 360 degrees wraps. One whose cells are centred on whole degrees often has a
-    column at both -180 and 180. Wrapping would charge for a step between them, so they are linked
-    at no cost instead.
-    """
-    if not (period := placement and placement.columns_round_globe(width, height)):
-        return moves, {}
-    if period == width:
-        return replace(moves, wrap="x"), {}
-    pairs = [((x, y), (x + period, y)) for x in {0, width - period - 1} for y in range(height)]
-    return moves, {link: 0.0 for a, b in pairs for link in ((a, b), (b, a))}
 
 
 def _has_own_place(array: Any, given: Placement | None) -> bool:

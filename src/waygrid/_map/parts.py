@@ -20,10 +20,10 @@ from .move_tables import move_tables_for
 from .passages import Pair
 
 if TYPE_CHECKING:
+    from .._world.occupancy import Reading
     from ..placement import Placement
     from .axes import Axes
     from .elevation import Elevation
-    from .occupancy import Reading
     from .real_walls import RealWalls
 
 
@@ -86,7 +86,7 @@ class GridParts(NamedTuple):
         if parts.unknown is not None:
             parts = parts._replace(unknown=decode_mask(parts.unknown, size).reshape(shape))
         if parts.occupancy is not None:
-            from .occupancy import Reading
+            from .._world.occupancy import Reading
 
             parts = parts._replace(occupancy=Reading.from_stored(parts.occupancy))
         if parts.elevation is not None:

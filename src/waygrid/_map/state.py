@@ -29,13 +29,17 @@ from ..errors import WaygridError
 from . import editing, passages
 
 if TYPE_CHECKING:
+    from .._world.occupancy import Reading
     from .derivation import Rule
     from .draft import Draft
-    from .occupancy import Reading
     from .real_walls import RealWalls
     from .windows import Box
 
 Mask = NDArray[np.bool_]
+
+# Past this many cells, plus this share of the map, one edit of the box round them is quicker.
+_FEW_CELLS = 512
+_SHARE_OF_MAP = 1 / 32
 
 
 class Recipe(NamedTuple):
@@ -115,11 +119,11 @@ class MapState:
     def write_cells(self, cells: NDArray[np.uint32], costs: Costs) -> None:
         """Write costs that are known to be valid, to a map that is not live.
 
-        Unknown space stays as it is. If no map follows this one, each cell is an edit of its own.
+        Unknown space stays as it is. A few cells of a map that none follows are each an edit.
         """
-        width = self.editor.terrain.width
+        width, size = self.editor.terrain.width, self.editor.terrain.size
         with self.lock:
-            if not self.followers:
+            if not self.followers and len(cells) <= _FEW_CELLS + _SHARE_OF_MAP * size:
                 for cell, cost in zip(cells.tolist(), costs.tolist(), strict=True):
                     self.editor.set_cell(cell % width, cell // width, cost)
             elif len(cells):

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._inputs.costs import Costs
+from .._world import ros_messages
 from .._world.coordinates import ALIGNED, Placed
+from .._world.occupancy import Reading, is_signed
+from .._world.ros_messages import Message
 from ..errors import WaygridError, quote
 from ..placement import Placement
-from . import ros_messages
-from .occupancy import Reading, is_signed
 from .parts import GridParts
-from .ros_messages import Message
 from .state import MapState, Mask
 from .windows import Box, box_at
 
@@ -93,7 +93,7 @@ def update(grid: Placed, state: MapState, newer: Any) -> None:
 
 def _priced(message: Message, state: MapState) -> tuple[Costs, Mask | None]:
     """Read a message's values with the options that the grid was made with."""
-    if state.real_walls is not None:
+    if state.editor.real_walls is not None:
         raise WaygridError(
             "a message's walls would not be grown on a grid from inflated or for_size: "
             "make this grid with live=True, and update the map that it follows"

@@ -1,4 +1,4 @@
-"""Goes between cells and the world: coordinates, geometries, and arrays that know their place.
+"""Goes between cells and the world: coordinates, geometries, placed arrays and ROS messages.
 
 Nothing here touches a terrain, so the model and the readers both build on it.
 """

@@ -5,6 +5,7 @@ still to do. The scale is left to the caller, as a file's is, because the option
 of a cost table are matched on either side of it.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from .._geodesy import geo
 from .._inputs.packing import is_nodata, real_values
 from ..errors import WaygridError, quote
+from .array_coordinates import other_dimensions
 
 _NODATA_ATTRIBUTES = ("_FillValue", "missing_value", "nodata", "nodatavals")
 # rioxarray lists these for all the bands of a file. Each has this name when it is one band's.
@@ -24,27 +26,23 @@ _BY_BAND = {
 }
 
 
-def layer_of(array: Any, dimension: Any = None, index: int = 0) -> Any:
-    """Return one layer along a dimension, or else the array, with its own band's attributes."""
-    layer = (array if dimension is None else array.isel({dimension: index})).copy(deep=False)
-    for attributes in (layer.attrs, layer.encoding):
-        for plural, singular in _BY_BAND.items():
-            if np.ndim(attributes.get(plural)) != 1:
-                continue
-            listed = list(attributes.pop(plural))
-            band = 0 if len(set(listed)) == 1 else _band_of(array, dimension, index, len(listed))
-            if band is not None:
-                attributes[singular] = listed[band]
-            elif plural == "nodatavals":
-                attributes[plural] = listed
-            elif plural == "units":  # which is refused as a unit if the values are heights
-                attributes[plural] = " or ".join(map(str, listed))
-            elif attributes is layer.attrs:
-                raise WaygridError(
-                    f"the array has the {plural} {quote(listed)}, and no band coordinate to choose "
-                    "one by: keep that coordinate, or open it with mask_and_scale=True"
-                )
-    return layer
+def is_data_array(given: Any) -> bool:
+    return hasattr(given, "coords") and hasattr(given, "dims") and hasattr(given, "dtype")
+
+
+def one_layer(array: Any, choose: Callable[[Any, int], int] | None = None) -> Any:
+    """Return a `DataArray` without the dimensions, such as that of bands, that are not the map's.
+
+    Where one has several layers, `choose(dimension, count)` gives the index. Without it, the
+    array comes back with that dimension.
+    """
+    for name in other_dimensions(array):
+        if array.sizes[name] == 1:
+            array = array.squeeze(name)
+    others = other_dimensions(array)
+    if choose is None or len(others) != 1:
+        return array if others else _layer_of(array)
+    return _layer_of(array, others[0], choose(others[0], array.sizes[others[0]]))
 
 
 def packing_of(layer: Any) -> tuple[float, float]:
@@ -72,6 +70,29 @@ def decoded(layer: Any) -> NDArray[Any]:
     (stored, missing), packing = stored_values(layer), packing_of(layer)
     values = stored if packing == (1, 0) else real_values(stored, *packing)
     return np.ma.array(values, mask=missing) if missing.any() else values
+
+
+def _layer_of(array: Any, dimension: Any = None, index: int = 0) -> Any:
+    """Return one layer along a dimension, or else the array, with its own band's attributes."""
+    layer = (array if dimension is None else array.isel({dimension: index})).copy(deep=False)
+    for attributes in (layer.attrs, layer.encoding):
+        for plural, singular in _BY_BAND.items():
+            if np.ndim(attributes.get(plural)) != 1:
+                continue
+            listed = list(attributes.pop(plural))
+            band = 0 if len(set(listed)) == 1 else _band_of(array, dimension, index, len(listed))
+            if band is not None:
+                attributes[singular] = listed[band]
+            elif plural == "nodatavals":
+                attributes[plural] = listed
+            elif plural == "units":  # which is refused as a unit if the values are heights
+                attributes[plural] = " or ".join(map(str, listed))
+            elif attributes is layer.attrs:
+                raise WaygridError(
+                    f"the array has the {plural} {quote(listed)}, and no band coordinate to choose "
+                    "one by: keep that coordinate, or open it with mask_and_scale=True"
+                )
+    return layer
 
 
 def _is_numeric(layer: Any) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -134,6 +135,23 @@ def corner_on_raster(
     if np.abs(shift := found[0] - (x, y)).max() > ALIGNED:
         raise misfit("its cells are shifted from the map's by {:.2g}, {:.2g} cells".format(*shift))
     return x, y
+
+
+def round_globe(
+    moves: Moves, placement: Placement | None, width: int, height: int
+) -> tuple[Moves, dict[tuple[Cell, Cell], float]]:
+    """Return the moves and the links that join a map's edges, if it goes all the way round.
+
+    A map of exactly 360 degrees wraps. One whose cells are centred on whole degrees often has a
+    column at both -180 and 180. Wrapping would charge for a step between them, so they are linked
+    at no cost instead.
+    """
+    if not (period := placement and placement.columns_round_globe(width, height)):
+        return moves, {}
+    if period == width:
+        return replace(moves, wrap="x"), {}
+    pairs = [((x, y), (x + period, y)) for x in {0, width - period - 1} for y in range(height)]
+    return moves, {link: 0.0 for a, b in pairs for link in ((a, b), (b, a))}
 
 
 def _locate(

@@ -23,11 +23,7 @@ class World(Protocol):
     """A game or a robot, as `navigate` sees it. Any object with these two methods will do."""
 
     def observe(self) -> Snapshot:
-        """Report the state of the world. It is called once a tick, also while the walker waits.
-
-        Returns:
-            The map, the walker's cell and what the walker can see.
-        """
+        """Report the state of the world. It is called once a tick, also while the walker waits."""
 
     def step(self, cell: Cell, /) -> object:
         """Try to move the walker. The step may fail: the next snapshot tells how it went.
@@ -92,9 +88,8 @@ def navigate(
         patience: End with `STUCK` once this many steps in a row have had no effect.
         record: A folder in which to save the grid and the question behind each plan.
         on_tick: A function to call with the snapshot and the navigator after each decision.
-        unknown_cost: What a cell that has not been seen is assumed to cost.
-        recheck_walls: Whether to go back and look at remembered walls before giving up, in case
-            they were doors. Turn it off on a map whose walls stay.
+        unknown_cost: As for `Navigator`.
+        recheck_walls: As for `Navigator`.
         algorithm: The algorithm for each plan, as for `Grid.route`.
         **options: The options of `Grid.route`.
 

@@ -11,15 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _grid_access
-from .._grid_access import Follower, editor_of
-from .._inputs.cell_sets import Indices
+from .._grid_access import Follower, editor_of, set_costs
 from .._inputs.costs import WALL
 from ..grid import Grid
 from .snapshot import Snapshot
 
-# Past this many changed cells, plus this share of the map, one edit of the whole map is quicker.
-_FEW_EDITS = 512
-_SHARE_OF_MAP = 1 / 32
 # In `seen_at`: a wall that was seen, and is now assumed to have gone.
 _FORGOTTEN = -1
 
@@ -67,12 +63,7 @@ class Memory:
         self._tick += 1
         self.discoveries += not self.seen_at[cells].all()
         self.seen_at[cells] = self._tick
-        self._write(cells, world.costs.ravel()[cells])
-        _grid_access.copy_real_walls(world, self.grid, cells)
-        if _grid_access.has_passages(world) or _grid_access.has_passages(self.grid):
-            for links in (True, False):
-                seen = _grid_access.passages(world, cells, links=links)
-                _grid_access.replace_passages(self.grid, cells, seen, links=links)
+        _grid_access.copy_cells(world, self.grid, cells)
 
     def in_view(self, cell: int) -> bool:
         """Whether the latest snapshot showed the cell."""
@@ -96,11 +87,11 @@ class Memory:
         if not (len(walls) or blocks):
             return
         ground = 1 if self.unknown_cost == WALL else self.unknown_cost
-        self._write(walls, np.full(len(walls), ground))
+        set_costs(self.grid, walls, np.full(len(walls), ground))
         _grid_access.replace_passages(self.grid, old, {}, links=False)
         self.seen_at[walls] = _FORGOTTEN
         if not helps():
-            self._write(walls, np.full(len(walls), WALL))
+            set_costs(self.grid, walls, np.full(len(walls), WALL))
             _grid_access.replace_passages(self.grid, old, blocks, links=False)
             self.seen_at[walls] = ticks
 
@@ -124,16 +115,5 @@ class Memory:
             self.grid = _grid_access.on_same_ground(world, blank)  # heights need no exploring
         else:
             self.grid = _grid_access.separate_copy(world)
-            self._write(np.array(list(before), np.uint32), np.array(list(before.values())))
+            set_costs(self.grid, np.array([*before], np.uint32), np.array([*before.values()]))
         return np.full(world.width * world.height, before is not None, np.int32)
-
-    def _write(self, cells: Indices, costs: NDArray[np.float64]) -> None:
-        grid = self.grid
-        changed = grid.costs.ravel()[cells] != costs
-        cells, costs = cells[changed], costs[changed]
-        if len(cells) > _FEW_EDITS + _SHARE_OF_MAP * grid.width * grid.height:
-            whole = grid[:, :]
-            whole.flat[cells] = costs
-            grid[:, :] = whole
-        else:
-            _grid_access.set_costs(grid, cells, costs)

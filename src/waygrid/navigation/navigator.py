@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _grid_access
-from .._grid_access import NO_DIRECTION, offsets_from
+from .._grid_access import NO_DIRECTION, lattice
 from .._inputs.cell_sets import Cells, Goal, frozen
 from .._inputs.cells import Cell, cell_at
 from .._inputs.costs import as_cost
@@ -144,7 +144,7 @@ class Navigator:
 
     @avoid.setter
     def avoid(self, cells: Cells | None) -> None:
-        self._set_option("avoid", kept_options({"avoid": cells}).get("avoid"))
+        self._set_option("avoid", cells)
 
     @property
     def stop_at(self) -> Cells | None:
@@ -153,7 +153,7 @@ class Navigator:
 
     @stop_at.setter
     def stop_at(self, cells: Cells | None) -> None:
-        self._set_option("stop_at", kept_options({"stop_at": cells}).get("stop_at"))
+        self._set_option("stop_at", cells)
 
     @property
     def penalty(self) -> Penalty | None:
@@ -162,7 +162,7 @@ class Navigator:
 
     @penalty.setter
     def penalty(self, extras: Penalty | None) -> None:
-        self._set_option("penalty", kept_options({"penalty": extras}).get("penalty"))
+        self._set_option("penalty", extras)
 
     @property
     def status(self) -> JourneyStatus:
@@ -277,14 +277,13 @@ class Navigator:
         self._offered: tuple[int, int, float] | None = None  # as from Planner.step_between
         self._drop_plan()
 
-    def _set_option(self, name: str, value: Any) -> None:
-        if np.array_equal(value, self._options.get(name)):  # type: ignore[arg-type]
-            return
-        self._options.pop(name, None)
-        if value is not None:
+    def _set_option(self, name: str, given: object) -> None:
+        value = kept_options({name: given}).get(name)
+        if not np.array_equal(value, self._options.get(name)):  # type: ignore[arg-type]
             self._options[name] = value
-        self._planner.set_option(name, value)
-        self._drop_plan()
+            self._options = {name: it for name, it in self._options.items() if it is not None}
+            self._planner.set_option(name, value)
+            self._drop_plan()
 
     def _halt(self, memory: Memory, here: Cell) -> None:
         """End the journey on a cell of `stop_at`, whether or not that is at the goal."""
@@ -306,7 +305,7 @@ class Navigator:
         if self._memory is not None:
             self._start_afresh(self.goal)
             options = self._planner.options
-            steps = offsets_from(snapshot.grid.moves, *snapshot.position)
+            steps = lattice.offsets_from(snapshot.grid.moves, *snapshot.position)
             if "heading" in options and tuple(options["heading"]) not in steps:
                 del options["heading"]  # it was a step of the last level's rule
         self._memory = Memory(snapshot, self._unknown_cost)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import _grid_access
-from .._grid_access import NO_DIRECTION, offsets_from
+from .._grid_access import NO_DIRECTION, lattice
 from .._inputs.cell_sets import as_indices
 from .._inputs.cells import Cell, as_cell, index_of, pairs_of
 from ..errors import WaygridError
@@ -106,7 +106,7 @@ class Planner:
         width, best = grid.width, None
         turn_cost, facing = self.options.get("turn_cost", 0), self.facing
         if "heading" in self.options:
-            facing = offsets_from(grid.moves, *a).index(tuple(self.options["heading"]))
+            facing = lattice.offsets_from(grid.moves, *a).index(tuple(self.options["heading"]))
         start, end = a[1] * width + a[0], b[1] * width + b[0]
         if self._penalties is None and "penalty" in self.options:
             self._penalties = _grid_access.read_penalties(grid, self.options["penalty"])
@@ -142,7 +142,7 @@ class Planner:
     ) -> tuple[Question, Route]:
         options = dict(options)
         if options.get("turn_cost") and self.facing != NO_DIRECTION:
-            options["heading"] = offsets_from(grid.moves, *here)[self.facing]
+            options["heading"] = lattice.offsets_from(grid.moves, *here)[self.facing]
         route = grid.route(here, goal, **options)
         if callable(goal):  # ask again for the cell that it led to, so that a recording can too
             goal = route.cells[-1:]

@@ -28,11 +28,7 @@ Answer = tuple[Question, Route]
 
 
 class ReplanningPolicy:
-    """The policy's state for one goal.
-
-    Args:
-        rechecks_walls: Whether to doubt remembered walls unasked, or only after `look_again`.
-    """
+    """The state for one goal. Without `rechecks_walls`, only `look_again` doubts walls."""
 
     # For a pickle that was made before these existed.
     _rechecks_walls, _is_asked_to_look = True, False
@@ -49,18 +45,9 @@ class ReplanningPolicy:
     def review(
         self, planner: Planner, memory: Memory, plan: Plan | None, here: Cell, moves: int
     ) -> Answer | None:
-        """Decide what a tick calls for.
+        """Return a question and its route, which may be a failure, to replace the plan; or None.
 
-        Args:
-            planner: What to search for.
-            memory: The map, with this tick's snapshot taken in.
-            plan: The plan that the walker is on; None if it has none or has left it.
-            here: The walker's cell.
-            moves: How many moves the walker has made.
-
-        Returns:
-            A question and its route, which may be a failure, to replace the plan. None to leave
-            things as they are.
+        `plan` is None if the walker has none or has left it, and `moves` is how many it has made.
         """
         if plan is None or not planner.still_wants(memory, plan):
             return self._replan(planner, memory, here)

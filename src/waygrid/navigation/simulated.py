@@ -99,11 +99,7 @@ class SimulatedWorld:
         return list(self._doors)
 
     def observe(self) -> Snapshot:
-        """Begin a tick. On each but the first, the doors and movers act.
-
-        Returns:
-            What the walker now sees.
-        """
+        """Begin a tick, and say what the walker sees. After the first, the doors and movers act."""
         if self.ticks and (self._calm_after is None or self.ticks <= self._calm_after):
             self._change()
         self.ticks += 1
