@@ -151,40 +151,31 @@ class Placement:
         return turn / self.unit_size
 
     def to_world(self, cells: ArrayLike) -> Points:
-        """Find the centres of cells in world coordinates.
+        """Find the centres of cells in world coordinates, as an n x 2 array.
 
         Args:
             cells: The cells, as n pairs (x, y).
-
-        Returns:
-            An n x 2 array of points.
         """
         columns, rows = np.asarray(cells, np.int64).reshape(-1, 2).T
         return self.from_lattice(*self.centres(columns, rows))
 
     def to_cell(self, point: Any, width: int | None = None) -> Cell:
-        """Find the cell that holds a point.
+        """Find the cell (x, y) that holds a point. It may be off the map.
 
         Args:
             point: (x, y) in world coordinates, or a shapely point.
             width: The map's width in cells. With it, a longitude that is off the map is also
                 tried 360 degrees to either side, so -174.5 is found on a map from 170 to 190.
-
-        Returns:
-            The cell (x, y), which may be off the map.
         """
         column, row = self.to_cells(np.array([as_point(point)]), width)[0].tolist()
         return column, row
 
     def to_cells(self, points: Points, width: int | None = None) -> NDArray[np.int64]:
-        """Find the cells that hold many points.
+        """Find the cells that hold many points, as an n x 2 array. They may be off the map.
 
         Args:
             points: An n x 2 array of world coordinates.
             width: As for `to_cell`.
-
-        Returns:
-            An n x 2 array of cells, which may be off the map.
         """
         cells, _ = self.locate(self.to_lattice(points))
         if width is not None and (turn := self.full_turn):
@@ -235,12 +226,9 @@ class Placement:
         Raises:
             WaygridError: If there is no such placement, or the map reaches past a pole.
         """
-
-        def sample() -> list[Cell]:
-            is_open = np.isfinite(costs)
-            return distortion.sample(np.asarray(is_open.any(axis=1)), lambda y: is_open[y])
-
-        return fitted_to(self, len(costs), sample)
+        return fitted_to(
+            self, len(costs), lambda: np.isfinite(costs).any(axis=1), costs.__getitem__
+        )
 
     def columns_round_globe(self, width: int, height: int) -> int | None:
         """Find out whether a map's rows go all the way round the Earth.
@@ -272,14 +260,11 @@ class Placement:
         return width if width > 2 and (abs(seam - step) < step / 2).all() else None
 
     def centres(self, columns: NDArray[Any], rows: NDArray[Any]) -> tuple[Points, Points]:
-        """Find the centres of cells on the lattice, where each cell is one unit wide and high.
+        """Find the centres (u, v) of cells on the lattice, where each cell is a unit wide and high.
 
         Args:
             columns: The cells' x.
             rows: The cells' y. The two arrays are broadcast together.
-
-        Returns:
-            The centres' coordinates across the lattice and down it.
         """
         u, v = columns + 0.5, rows + 0.5
         if self.stagger is None:
@@ -289,26 +274,20 @@ class Placement:
         return u, v + self._stagger_offset(columns)
 
     def from_lattice(self, u: Points, v: Points) -> Points:
-        """Convert points on the lattice to world coordinates.
+        """Convert points on the lattice to world coordinates, with x and y along a new last axis.
 
         Args:
             u: The points' distances across the lattice, in columns.
             v: Their distances down it, in rows.
-
-        Returns:
-            The points, with x and y along a new last axis.
         """
         a, b, c, d, e, f = self.transform
         return np.stack([a * u + b * v + c, d * u + e * v + f], axis=-1)
 
     def to_lattice(self, points: Points) -> Points:
-        """Convert points in world coordinates to the lattice.
+        """Convert points in world coordinates to columns and rows from the map's top left corner.
 
         Args:
             points: An n x 2 array.
-
-        Returns:
-            An n x 2 array of distances in columns and rows from the map's top left corner.
         """
         a, b, c, d, e, f = self.transform
         with np.errstate(over="ignore", invalid="ignore"):
@@ -395,8 +374,10 @@ class Placement:
         return degree * np.cos(latitude), degree * (1 - eccentricity2) / bulge
 
 
-def fitted_to(placement: Fitted, height: int, sample: Callable[[], list[Cell]]) -> Fitted:
-    """`Placement.fitted`, for a map that need not be in memory."""
+def fitted_to(
+    placement: Fitted, height: int, rows_in_use: Callable[[], Any], row_at: Callable[[int], Any]
+) -> Fitted:
+    """`Placement.fitted`, for a map that need not be in memory: see `distortion.sample`."""
     if placement.surface == "ellipsoid" and placement.crs is not None:
         latitudes = placement.to_world([(0, 0), (0, height - 1)])[:, 1] * placement.unit_size
         if abs(farthest := max(latitudes, key=abs)) > _LAST_LATITUDE:
@@ -406,7 +387,7 @@ def fitted_to(placement: Fitted, height: int, sample: Callable[[], list[Cell]]) 
             )
     if not placement._needs_fitting:
         return placement
-    surface, column = distortion.choose_surface(placement, sample())
+    surface, column = distortion.choose_surface(placement, distortion.sample(rows_in_use(), row_at))
     return replace(placement, surface=surface, scale_column=column)
 
 

@@ -88,11 +88,11 @@ def choose_surface(placement: Placed, cells: list[tuple[int, int]]) -> tuple[str
     )
 
 
-def sample(has_open: Mask, open_in: Callable[[int], Mask]) -> list[tuple[int, int]]:
+def sample(has_open: Mask, row_at: Callable[[int], Numbers]) -> list[tuple[int, int]]:
     """Return evenly spread open cells, the outermost of each row among them.
 
-    `has_open` marks the rows that have any, and `open_in(y)` those of one row. Walls do not count,
-    because a raster's corners are often nodata far from the area that its projection was made for.
+    `has_open` marks the rows that have any, and `row_at(y)` gives a row's costs. Walls do not
+    count, as a raster's corners are often nodata far from the area of its projection.
     """
 
     def spread(flags: Mask, count: int) -> list[int]:
@@ -101,7 +101,8 @@ def sample(has_open: Mask, open_in: Callable[[int], Mask]) -> list[tuple[int, in
         return [int(index) for index in indices[picks]]
 
     rows = spread(has_open, _SAMPLED_ROWS)
-    return [(x, y) for y in rows for x in spread(open_in(y), _SAMPLED_COLUMNS)] or [(0, 0)]
+    cells = [(x, y) for y in rows for x in spread(np.isfinite(row_at(y)), _SAMPLED_COLUMNS)]
+    return cells or [(0, 0)]
 
 
 def _cell_sides(placement: Placed, u: Numbers, v: Numbers) -> Numbers:

@@ -6,12 +6,11 @@ one. A tile is queued again whenever a neighbour lowers one of its cells. So the
 correcting, and gives the costs of one field over the whole raster in whatever order the tiles run.
 
     budget.py     turns a limit on memory into the sizes of tiles and strips
-    source.py     the raster: its size, place, rule and barriers, as `wg.load` would have them
+    source.py     the raster, as `wg.load` would have it, and the question that is asked of it
     ground.py     reads the costs, or the friction and heights, of any window of it
     scratch.py    keeps an array in a temporary file
     tiles.py      cuts the map into tiles, and makes the grid of one
-    solving.py    the queue of tiles, and the merging of their costs
-    runners.py    runs the visits here, or on a dask cluster
+    solving.py    the queue of tiles, whose visits run here or on a dask cluster
     output.py     writes the result, and reads windows of it
     tracing.py    follows a route through the result
     field.py      `field_on_disk` and `DiskField`, which put these together

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from ..._inputs.scalars import whole
 from ...errors import WaygridError, quote
+from ...formats.band import Window
 
 _SIZE = re.compile(r"\s*(\d{1,15}(?:[.,]\d{1,2})?|\d*\.\d+)\s*([kmgt])(i?)b?\s*", re.IGNORECASE)
 _LEAST = 100_000  # bytes; a smaller number was surely meant in another unit
@@ -62,7 +63,13 @@ class Budget(NamedTuple):
         """The bytes for GDAL's cache, which would otherwise be 5% of the machine's memory."""
         return min(max(self.spare // 8, 1 << 20), _LARGEST_CACHE)
 
-    def strip_rows(self, width: int) -> int:
-        """How many whole rows to read at once: a power of two, as a TIFF's blocks are."""
+    def strips(self, width: int, height: int) -> list[Window]:
+        """Cut a map into windows of whole rows: a power of two of them, as a TIFF's blocks have."""
         rows = min(self.spare // _BYTES_PER_STRIP_CELL, _LARGEST_STRIP) // width
-        return 1 << max(rows.bit_length() - 1, 0)
+        return cut_up(width, height, width, 1 << max(rows.bit_length() - 1, 0))
+
+
+def cut_up(width: int, height: int, across: int, down: int) -> list[Window]:
+    """Cut a map into windows of at most this size, in reading order."""
+    corners = ((x, y) for y in range(0, height, down) for x in range(0, width, across))
+    return [Window(x, y, min(across, width - x), min(down, height - y)) for x, y in corners]

@@ -3,7 +3,6 @@ costs, and `DiskField`, the result."""
 
 import math
 import os
-from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
@@ -12,11 +11,9 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from ..._grid_access import Context
-from ..._inputs.cell_sets import is_one_cell
-from ..._inputs.cells import CellLike, all_cells, any_geometry, as_cell
-from ..._inputs.costs import WALL, Costs
+from ..._inputs.cells import CellLike, as_cell
+from ..._inputs.costs import Costs
 from ..._inputs.options import checked_options
-from ..._inputs.scalars import any_number, real
 from ..._support.atomic import replacing
 from ..._support.progress import Report, reporting
 from ..._support.signals import unwinding_on_signals
@@ -30,11 +27,11 @@ from ...placement import Placement
 from ...route import Route, Status
 from . import output
 from .budget import Budget
-from .runners import InProcess, OnCluster
 from .scratch import ScratchArray
-from .solving import solve
+from .solving import Solver
+from .source import Question as Question  # stored pickles look for it here
 from .source import Source
-from .tiles import Layers, Seeds, Tiling
+from .tiles import Tiling
 from .tracing import Tracer
 
 _STAGES = 3  # reading, solving and writing
@@ -99,37 +96,6 @@ def field_on_disk(
 spell_out_options(field_on_disk)
 
 
-class Question:
-    """A raster, and the checked arguments of a field over it."""
-
-    def __init__(
-        self, source: Source, starts: Any, inward: bool, max_cost: float | None, avoid: Any
-    ) -> None:
-        self.source, self.inward = source, inward
-        self.max_cost = None if max_cost is None else any_number(max_cost, "max_cost")
-        role = "goal" if inward else "start"
-        cells = _cells(source, list(starts) if isinstance(starts, Mapping) else starts, role)
-        costs = np.zeros(len(cells))
-        if isinstance(starts, Mapping):
-            costs = np.array([_starting_cost(cost, cell) for cell, cost in starts.items()])
-            if any_geometry(starts):
-                costs = costs.repeat([len(_cells(source, [place], role)) for place in starts])
-        self.sources = Seeds(cells[:, 0], cells[:, 1], costs)
-        avoided = _cells(source, [] if avoid is None else avoid, "cell to avoid")
-        numbers = (each @ (1, source.width) for each in (avoided, cells))
-        self._avoided = avoided[~np.isin(*numbers)]
-
-    def avoiding(self, window: Window, layers: Layers) -> Layers:
-        """Make walls of the cells to avoid, in the ground of one window."""
-        x, y = (self._avoided - (window.x, window.y)).T
-        is_inside = (x >= 0) & (x < window.width) & (y >= 0) & (y < window.height)
-        layers[0][y[is_inside], x[is_inside]] = WALL
-        return layers
-
-    def read_ground(self, window: Window) -> Layers:
-        return self.avoiding(window, self.source.read(window))
-
-
 def answer(
     question: Question,
     out: str | os.PathLike[str],
@@ -139,10 +105,10 @@ def answer(
 ) -> "DiskField":
     """Run the three stages of `field_on_disk`."""
     source = question.source
-    runner = InProcess() if client is None else OnCluster(client, budget.tiles_in_flight)
+    if client is not None and not all(hasattr(client, name) for name in ("submit", "nthreads")):
+        raise WaygridError(f"client must be a dask.distributed.Client, not {quote(client)}")
     with (
         unwinding_on_signals(),
-        closing(runner),
         replacing(out) as draft,
         reporting(progress, "Field") as report,
         ScratchArray(draft.parent, source.height) as costs,
@@ -151,31 +117,21 @@ def answer(
         def report_share(stage: int, share: float) -> None:
             report(int((stage + share) * _PROGRESS_PER_STAGE), _STAGES * _PROGRESS_PER_STAGE)
 
-        output.check_suffix(Path(out))
-        _check_can_replace(Path(out), source.request)
+        _check_out(Path(out), source.request)
         with ExitStack() as stack:
             # A file in rows, or a compressed one, would be decoded again for each tile.
-            ground: list[ScratchArray] = []
+            ground = [
+                stack.enter_context(ScratchArray(draft.parent, source.height))
+                for _ in range(2 if source.request.asks_for_heights else 1)
+            ]
             for strip, layers in stack.enter_context(closing(source.read_all())):
-                ground = ground or [
-                    stack.enter_context(ScratchArray(draft.parent, source.height)) for _ in layers
-                ]
                 for array, layer in zip(ground, question.avoiding(strip, layers), strict=True):
                     array.lower(strip, layer)
                 report_share(0, (strip.y + strip.height) / source.height)
                 del layers, layer  # or they would be held while the next are read
-            _check_can_replace(Path(out), source.request)  # a mosaic's files are known only now
+            _check_out(Path(out), source.request)  # a mosaic's files are known only now
             tiling = source.tiling()
-            visits = solve(
-                tiling,
-                lambda window: [array.read(window) for array in ground],
-                question.sources,
-                costs,
-                inward=question.inward,
-                max_cost=question.max_cost,
-                runner=runner,
-                report=partial(report_share, 1),
-            )
+            visits = Solver(question, tiling, ground).solve(costs, client, partial(report_share, 1))
         least = float(question.sources.costs.min(initial=0))
         totals = output.write(costs, tiling, least, draft, budget, partial(report_share, 2))
     return DiskField(Path(out).absolute(), question, tiling, totals, visits)
@@ -209,7 +165,7 @@ class DiskField:
     visits: int
 
     def __init__(
-        self, path: Path, question: Question, tiling: Tiling, totals: output.Totals, visits: int
+        self, path: Path, question: Question, tiling: Tiling, totals: tuple[int, float], visits: int
     ) -> None:
         request = question.source.request
         request.file = request.file.absolute()  # as `path` is: the working folder may change
@@ -238,10 +194,9 @@ class DiskField:
         cell = as_cell(cell, self)
         if self[cell] == math.inf:
             return Route(self._failure(), "dijkstra", self.reached, b"", b"", math.inf, context)
-        sources, inward = question.sources, question.inward
-        tracer = Tracer(self._tiling, question.read_ground, self._read, sources, inward)
+        tracer = Tracer(question, self._tiling, self._read)
         way = tracer.straightened(tracer.trace(cell), question.source.budget.cells_to_straighten)
-        order = 1 if inward else -1
+        order = 1 if question.inward else -1
         cells = way.cells[::order].astype(np.int32)
         costs = np.append(0.0, way.step_costs[::order].cumsum())
         steps = cells.tobytes(), costs.tobytes(), float(costs[-1])
@@ -263,23 +218,9 @@ class DiskField:
         return Status.LIMIT if limit < math.inf else Status.UNREACHABLE
 
 
-def _cells(source: Source, given: Any, role: str) -> Any:
-    """Read one cell, several, a mask or geometries, as an n x 2 array."""
-    if callable(given):
-        raise WaygridError(f"a field needs each {role} as a cell, not a function")
-    if getattr(given, "dtype", None) == np.bool_ and given.shape == (source.height, source.width):
-        given = np.argwhere(given)[:, ::-1]
-    return all_cells([given] if is_one_cell(given) else given, source, role).astype(np.int64)
-
-
-def _starting_cost(value: object, cell: object) -> float:
-    cost = real(value)
-    if cost is None or not math.isfinite(cost):
-        raise WaygridError(f"the cost at {cell} must be a finite number, not {quote(value)}")
-    return cost
-
-
-def _check_can_replace(out: Path, request: Request) -> None:
+def _check_out(out: Path, request: Request) -> None:
+    if out.suffix.lower() not in (".tif", ".tiff", ".npy"):
+        raise WaygridError(f"{out}: a field on disk goes to a .tif, .tiff or .npy file")
     if out.is_dir():
         raise WaygridError(f"{out}: cannot write it: it is a folder")
     with suppress(OSError):  # there is no such file yet

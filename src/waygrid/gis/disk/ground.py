@@ -6,7 +6,7 @@ judgement of a whole raster, so here a window that fails it is judged again in t
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -24,7 +24,6 @@ from ...grid import Grid
 from ...moves import Moves
 from ...placement import Placement
 from .budget import Budget
-from .output import strips
 from .tiles import Builder, Layers
 
 Reader: TypeAlias = Callable[[Window], Layers]
@@ -71,7 +70,7 @@ class Layer:
         there is any. This reads the whole area."""
         present: list[NDArray[Any]] = []
         absent: list[NDArray[Any]] = []
-        for strip in strips(self._area.width, self._area.height, self._budget):
+        for strip in self._budget.strips(self._area.width, self._area.height):
             stored, missing = band.read(self._in_band(strip))
             distinct = np.unique(np.concatenate([*present, stored[~missing]]))
             picks = np.linspace(0, len(distinct) - 1, min(len(distinct), _MOST_SAMPLES))
@@ -127,13 +126,10 @@ class SlopedGround:
 
         # An error from the block is about the heights, or has been named, so the friction's file
         # is closed without being shown it: it would put its own name in front.
-        stack = ExitStack()
-        if isinstance(friction, Layer):
-            second, other = stack.enter_context(elevation.open_friction(request, self._area))
-        try:
+        with closing(ExitStack()) as stack:
+            if isinstance(friction, Layer):
+                second, other = stack.enter_context(elevation.open_friction(request, self._area))
             yield read
-        finally:
-            stack.close()
 
 
 def _sloped_grid(

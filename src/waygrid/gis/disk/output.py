@@ -6,21 +6,17 @@ The files hold what `wg.export` writes for a field in memory.
 import errno
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..._geodesy import geo
 from ..._inputs.costs import Costs
-from ...errors import WaygridError
 from ...formats.band import Window
-from .budget import Budget
+from .budget import Budget, cut_up
 from .scratch import ScratchArray
 from .tiles import Tiling
-
-SUFFIXES = (".tif", ".tiff", ".npy")
 
 _NODATA = -9999.0
 _BLOCK = 256
@@ -30,18 +26,6 @@ _LAYOUT = {"tiled": True, "blockxsize": _BLOCK, "blockysize": _BLOCK, "bigtiff":
 _COMPRESSION = {"compress": "deflate", "zlevel": 1, "predictor": 3, "num_threads": 4}
 
 
-class Totals(NamedTuple):
-    """How many cells have a cost, and the greatest of those."""
-
-    reached: int = 0
-    dearest: float = -np.inf
-
-    def including(self, costs: Costs) -> "Totals":
-        is_reached = costs < np.inf
-        dearest = float(costs.max(initial=self.dearest, where=is_reached))
-        return Totals(self.reached + int(np.count_nonzero(is_reached)), dearest)
-
-
 def write(
     costs: ScratchArray,
     tiling: Tiling,
@@ -49,21 +33,26 @@ def write(
     path: Path,
     budget: Budget,
     report: Callable[[float], object],
-) -> Totals:
-    """Write the costs, of which none is below `least`. Raises OSError if that fails."""
-    width, height, totals = tiling.width, tiling.height, Totals()
+) -> tuple[int, float]:
+    """Write the costs, of which none is below `least`, and return their number and the greatest.
+
+    Raises OSError if that fails.
+    """
+    width, height, reached, dearest = tiling.width, tiling.height, 0, -np.inf
     if _is_numpy(path):
-        windows, opening = strips(width, height, budget), _numpy_writer(path, width, height)
+        windows, opening = budget.strips(width, height), _numpy_writer(path, width, height)
     else:
         nodata = _NODATA if least > _NODATA else np.nan  # a real cost must not read as missing
-        windows, opening = _blocks(width, height), _geotiff_writer(path, tiling, nodata, budget)
+        windows = cut_up(width, height, _BLOCK * _BLOCKS_AT_ONCE, _BLOCK)
+        opening = _geotiff_writer(path, tiling, nodata, budget)
     with opening as put:
         for done, window in enumerate(windows, 1):
             values = costs.read(window)
-            totals = totals.including(values)
+            reached += int(np.count_nonzero(is_reached := values < np.inf))
+            dearest = float(values.max(initial=dearest, where=is_reached))
             put(window, values)
             report(done / len(windows))
-    return totals
+    return reached, dearest
 
 
 def read(path: Path, window: Window) -> Costs:
@@ -75,25 +64,8 @@ def read(path: Path, window: Window) -> Costs:
     return costs
 
 
-def strips(width: int, height: int, budget: Budget) -> list[Window]:
-    """Cut a map into windows of whole rows."""
-    rows = budget.strip_rows(width)
-    return [Window(0, y, width, min(rows, height - y)) for y in range(0, height, rows)]
-
-
-def check_suffix(path: Path) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise WaygridError(f"{path}: a field on disk goes to a .tif, .tiff or .npy file")
-
-
 def _is_numpy(path: Path) -> bool:
     return path.suffix.lower() == ".npy"
-
-
-def _blocks(width: int, height: int) -> list[Window]:
-    across = _BLOCK * _BLOCKS_AT_ONCE
-    corners = product(range(0, height, _BLOCK), range(0, width, across))
-    return [Window(x, y, min(across, width - x), min(_BLOCK, height - y)) for y, x in corners]
 
 
 @contextmanager

@@ -1,21 +1,26 @@
-"""`Source`, a raster file of which any window can be read and priced as `wg.load` would the whole.
+"""`Source`, a raster file of which any window can be read and priced as `wg.load` would the whole,
+and `Question`, the field that is asked of it.
 
 Some things cannot be decided from a window: where barriers fall, how a projection is measured, and
 whether the edges join. They are settled here, once.
 """
 
-from collections.abc import Generator, Iterable, Iterator
+import math
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from ..._geodesy import distortion, geo
+from ..._geodesy import geo
+from ..._grid_access import move_tables_for
+from ..._inputs.cell_sets import is_one_cell
+from ..._inputs.cells import all_cells, any_geometry
 from ..._inputs.costs import WALL
-from ..._map_data import move_tables_for
+from ..._inputs.scalars import any_number, real
 from ..._world import coordinates, geometries
-from ...errors import WaygridError
-from ...formats import aligned, raster, values
+from ...errors import WaygridError, quote
+from ...formats import aligned, raster
 from ...formats.band import Band, Window, window_asked_for
 from ...formats.barriers import barrier_footprints
 from ...formats.files import naming
@@ -24,8 +29,7 @@ from ...formats.request import Request
 from ...placement import fitted_to
 from .budget import Budget
 from .ground import FlatGround, Reader, SlopedGround
-from .output import strips
-from .tiles import Layers, Tiling
+from .tiles import Layers, Seeds, Tiling
 
 _PICTURE_OPTIONS = ("threshold", "brightness")
 _MEMORY_PER_TEXT_BYTE = 16
@@ -48,8 +52,12 @@ class Source:
                 if request.asks_for_heights
                 else FlatGround(request, area, budget)
             )
-            self._settle_moves()
-            extent = geometries.Extent(self.width, self.height, self.placement)
+            size = self.width, self.height
+            self._moves, links = raster.moves_and_links(request, self.placement, *size)
+            request.moves = self._moves  # a function could not be pickled
+            self._linked_columns = tuple(sorted({(a[0], b[0]) for a, b in links}))
+            move_tables_for(self._moves, self.placement, *size)  # which checks them
+            extent = geometries.Extent(*size, self.placement)
             self._barriers = list(barrier_footprints(request, extent))
 
     @property
@@ -71,18 +79,18 @@ class Source:
         """Yield all the ground, in strips, and then settle how the placement measures it."""
         has_data = np.zeros(self.height, np.bool_)
         with self._reading() as read:
-            for strip in strips(self.width, self.height, self._budget):
+            for strip in self._budget.strips(self.width, self.height):
                 layers = read(strip)
-                has_data[strip.slices[0]] = _has_data(layers).any(axis=1)
+                # A placement is fitted to the cells that have a cost or, on slopes, a height.
+                has_data[strip.slices[0]] = np.isfinite(layers[-1]).any(axis=1)
                 yield strip, self._with_barriers(strip, layers)
                 del layers  # or they would be held while the next are read
-
-            def sample() -> list[tuple[int, int]]:
-                return distortion.sample(
-                    has_data, lambda y: _has_data(read(Window(0, y, self.width, 1)))[0]
-                )
-
-            self.placement = self.placement and fitted_to(self.placement, self.height, sample)
+            self.placement = self.placement and fitted_to(
+                self.placement,
+                self.height,
+                lambda: has_data,
+                lambda y: read(Window(0, y, self.width, 1))[-1][0],
+            )
 
     def are_open(self, cells: Iterable[tuple[int, int]]) -> list[bool]:
         """Say whether each of a few cells can be entered."""
@@ -126,13 +134,6 @@ class Source:
         with self._opened() as band, self._ground.reading(band) as read:
             yield read
 
-    def _settle_moves(self) -> None:
-        size = self.width, self.height
-        self._moves, links = raster.moves_and_links(self.request, self.placement, *size)
-        self.request.moves = self._moves  # a function could not be pickled
-        self._linked_columns = tuple(sorted({(a[0], b[0]) for a, b in links}))
-        move_tables_for(self._moves, self.placement, *size)  # which checks them
-
     def _with_barriers(self, window: Window, layers: Layers) -> Layers:
         first, end = (window.x, window.y), (window.x + window.width, window.y + window.height)
         for parts in self._barriers:
@@ -140,6 +141,48 @@ class Source:
         return layers
 
 
-def _has_data(layers: Layers) -> values.Mask:
-    """A placement is fitted to the cells that have a cost or, on slopes, a height."""
-    return np.isfinite(layers[-1])
+class Question:
+    """A raster, and the checked arguments of a field over it."""
+
+    def __init__(
+        self, source: Source, starts: Any, inward: bool, max_cost: float | None, avoid: Any
+    ) -> None:
+        self.source, self.inward = source, inward
+        self.max_cost = None if max_cost is None else any_number(max_cost, "max_cost")
+        role = "goal" if inward else "start"
+        cells = _cells(source, list(starts) if isinstance(starts, Mapping) else starts, role)
+        costs = np.zeros(len(cells))
+        if isinstance(starts, Mapping):
+            costs = np.array([_starting_cost(cost, cell) for cell, cost in starts.items()])
+            if any_geometry(starts):
+                costs = costs.repeat([len(_cells(source, [place], role)) for place in starts])
+        self.sources = Seeds(cells[:, 0], cells[:, 1], costs)
+        avoided = _cells(source, [] if avoid is None else avoid, "cell to avoid")
+        numbers = (each @ (1, source.width) for each in (avoided, cells))
+        self._avoided = avoided[~np.isin(*numbers)]
+
+    def avoiding(self, window: Window, layers: Layers) -> Layers:
+        """Make walls of the cells to avoid, in the ground of one window."""
+        x, y = (self._avoided - (window.x, window.y)).T
+        is_inside = (x >= 0) & (x < window.width) & (y >= 0) & (y < window.height)
+        layers[0][y[is_inside], x[is_inside]] = WALL
+        return layers
+
+    def read_ground(self, window: Window) -> Layers:
+        return self.avoiding(window, self.source.read(window))
+
+
+def _cells(source: Source, given: Any, role: str) -> Any:
+    """Read one cell, several, a mask or geometries, as an n x 2 array."""
+    if callable(given):
+        raise WaygridError(f"a field needs each {role} as a cell, not a function")
+    if getattr(given, "dtype", None) == np.bool_ and given.shape == (source.height, source.width):
+        given = np.argwhere(given)[:, ::-1]
+    return all_cells([given] if is_one_cell(given) else given, source, role).astype(np.int64)
+
+
+def _starting_cost(value: object, cell: object) -> float:
+    cost = real(value)
+    if cost is None or not math.isfinite(cost):
+        raise WaygridError(f"the cost at {cell} must be a finite number, not {quote(value)}")
+    return cost

@@ -19,9 +19,9 @@ from typing import Any, NamedTuple, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._grid_access import lattice
 from ..._inputs.cells import Cell
 from ..._inputs.costs import WALL, Costs
-from ..._map_data import lattice
 from ...field import Field
 from ...formats.band import Window
 from ...grid import Grid
@@ -138,7 +138,7 @@ class Axis(NamedTuple):
             is_rim |= in_grid != on_map
         return cls(lines, is_rim, wraps)
 
-    def places_of(self, lines: Lines) -> Lines:
+    def places_of(self, lines: Lines | int) -> Lines:
         """Return the places of some lines of the map, which must be in the grid."""
         places = np.flatnonzero(self.lines != _GAP)
         return places[self.lines[places].searchsorted(lines)]
@@ -189,11 +189,6 @@ class Tile(NamedTuple):
     def places_of(self, cells: Seeds) -> Seeds:
         """Convert cells that the tile has from the map's coordinates to the grid's."""
         return Seeds(self.across.places_of(cells.x), self.down.places_of(cells.y), cells.costs)
-
-    def place_of(self, cell: Cell) -> Cell:
-        """The same for one cell."""
-        x, y = np.array(cell)
-        return int(self.across.places_of(x)), int(self.down.places_of(y))
 
     def cells_of(self, places: NDArray[np.integer[Any]]) -> Lines:
         """Convert an n x 2 array of places to cells of the map."""

@@ -25,7 +25,8 @@ from ...errors import WaygridError
 from ...field import Field
 from ...formats.band import Window
 from ...grid import Grid
-from .tiles import Layers, Lines, Seeds, Tile, TileId, Tiling, spread
+from .source import Question
+from .tiles import Lines, Seeds, Tile, TileId, Tiling, spread
 
 _SAME_COST = 1e-12  # the share by which two sums for equally cheap ways may differ
 _MARGIN = 64  # the cells round a route in which to look for a straighter one
@@ -47,17 +48,11 @@ class Tracer:
     """Traces routes through one finished field."""
 
     def __init__(
-        self,
-        tiling: Tiling,
-        read_ground: Callable[[Window], Layers],
-        read_costs: Callable[[Window], Costs],
-        sources: Seeds,
-        inward: bool,
+        self, question: Question, tiling: Tiling, read_costs: Callable[[Window], Costs]
     ) -> None:
-        self._tiling, self._inward = tiling, inward
-        self._read_ground, self._read_costs = read_ground, read_costs
-        self._sources = sources
-        self._largest_start = float(np.abs(sources.costs).max(initial=0))
+        self._tiling, self._read_ground, self._read_costs = tiling, question.read_ground, read_costs
+        self._sources, self._inward = question.sources, question.inward
+        self._largest_start = float(np.abs(self._sources.costs).max(initial=0))
 
     def trace(self, cell: Cell) -> Leg:
         """Return the whole way from a cell that the field reaches to its source."""
@@ -77,7 +72,7 @@ class Tracer:
         cell = int(way.cells[0, 0]), int(way.cells[0, 1])
         grid, starts = tile.grid(tile.gather(self._read_ground)), tile.starting_costs(self._sources)
         field = spread(grid, starts, self._inward, sum(self._level_and_slack(cell)))
-        return self._leg(tile, field, tile.place_of(cell), self._inward)[0]
+        return self._leg(tile, field, cell, self._inward)[0]
 
     def _level_and_slack(self, cell: Cell) -> tuple[float, float]:
         """Return a cell's cost, and by how much another sum for it may differ."""
@@ -99,7 +94,7 @@ class Tracer:
             places = tile.places_of(entries)
             if len(reached := np.flatnonzero(field.mask[places.y, places.x])):
                 entry = int(entries.x[reached[0]]), int(entries.y[reached[0]])
-                leg, (x, y) = self._leg(tile, field, tile.place_of(entry), self._inward)
+                leg, (x, y) = self._leg(tile, field, entry, self._inward)
                 if exits[y, x] == np.inf:  # no progress, so to go on would be to loop
                     break
                 is_at_source = at_sources[y, x] == exits[y, x]
@@ -121,7 +116,7 @@ class Tracer:
         while (before := came_from[cell]) is not None:
             tile, grid = self._open(before[0])
             flood = self._flood(tile, grid, before[1], slack)
-            back, _ = self._leg(tile, flood, tile.place_of(cell), not self._inward)
+            back, _ = self._leg(tile, flood, cell, not self._inward)
             legs.append(Leg(back.cells[::-1], back.step_costs[::-1]))
             cell = back.end
         return legs[::-1]
@@ -135,8 +130,9 @@ class Tracer:
         return tile, tile.grid(tile.gather(self._read_ground))
 
     @staticmethod
-    def _leg(tile: Tile, field: Field, place: Cell, inward: bool) -> tuple[Leg, Cell]:
-        """Return the way from a place to a source of a tile's field, and that source's place."""
+    def _leg(tile: Tile, field: Field, cell: Cell, inward: bool) -> tuple[Leg, Cell]:
+        """Return the way from a cell to a source of a tile's field, and that source's place."""
+        place = int(tile.across.places_of(cell[0])), int(tile.down.places_of(cell[1]))
         route, order = field.route(place), 1 if inward else -1
         places = route.array[::order]
         step_costs = np.diff(running_costs(route))[::order]
