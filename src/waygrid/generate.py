@@ -1,6 +1,7 @@
 """Seeded maps, for demonstrations, tests and benchmarks.
 
-Each function gives a new grid, and the same one for the same arguments.
+Each function gives a new grid, and the same one for the same arguments. Open cells cost 1, except
+in `hills`.
 """
 
 import random
@@ -28,9 +29,6 @@ def maze(
         seed: Chooses among the possible maps.
         corridor: How many cells wide a corridor is.
         moves: The grid's movement rule.
-
-    Returns:
-        A grid of walls and cells of cost 1.
     """
     width, height, seed = _checked(width, height, seed)
     pitch = min(count(corridor, "corridor", least=1), max(width, height)) + 1
@@ -52,9 +50,6 @@ def rooms(
         seed: Chooses among the possible maps.
         room: How many cells wide a room is.
         moves: The grid's movement rule.
-
-    Returns:
-        A grid of walls and cells of cost 1.
     """
     width, height, seed = _checked(width, height, seed)
     pitch = min(count(room, "room", least=1), max(width, height)) + 1
@@ -81,9 +76,6 @@ def noise(
         seed: Chooses among the possible maps.
         walls: The share of the cells that are walls, from 0 to 1.
         moves: The grid's movement rule.
-
-    Returns:
-        A grid of walls and cells of cost 1.
     """
     width, height, seed = _checked(width, height, seed)
     share = real(walls)
@@ -100,25 +92,19 @@ def cave(width: int, height: int, *, seed: int = 0, moves: int | Moves = 4) -> G
         height: The number of rows.
         seed: Chooses among the possible maps.
         moves: The grid's movement rule.
-
-    Returns:
-        A grid of walls and cells of cost 1.
     """
     relief = _relief(*_checked(width, height, seed), features=12, finest=3)
     return _connected(relief > np.quantile(relief, 0.65), relief, moves)
 
 
 def hills(width: int, height: int, *, seed: int = 0, moves: int | Moves = 4) -> Grid:
-    """Make smooth terrain with no walls.
+    """Make smooth terrain with no walls, and whole costs from 1 to 9.
 
     Args:
         width: The number of columns.
         height: The number of rows.
         seed: Chooses among the possible maps.
         moves: The grid's movement rule.
-
-    Returns:
-        A grid with whole costs from 1 to 9.
     """
     relief = _relief(*_checked(width, height, seed), features=6, finest=6)
     level = (relief - relief.min()) / (np.ptp(relief) or 1)
