@@ -227,6 +227,9 @@ def test_burns_are_made_in_order(waygrid, land, grid, tmp_path):
     result = waygrid(*question, "--burn", first, "--burn", second)
     assert json.loads(result.output)["cost"] == grid.route((0, 0), (11, 0)).cost
     assert waygrid(*question, "--burn", second, "--burn", first).exit_code == 1
+    on_disk = "field", land, "--from", "0,0", "--memory", "1GB", "--out", tmp_path / "a.npy"
+    assert waygrid(*on_disk, "--burn", first, "--burn", second).exit_code == 0
+    np.testing.assert_allclose(np.load(tmp_path / "a.npy"), grid.field_from((0, 0)).costs)
 
 
 def test_a_patch_in_a_file_is_one_stop(waygrid, land, grid, tmp_path):
@@ -250,7 +253,7 @@ def test_a_map_without_coordinates_is_burnt_in_cells(waygrid, write, tmp_path, c
         (["--burn", "on.geojson=-1"], "negative"),
         (["--burn", "missing.gpkg=1"], "missing.gpkg"),
         (["--burn", "off.geojson=1"], "no shape in off.geojson is on the map"),
-        (["--burn", "on.geojson=1", "--memory", "1GB"], "--burn needs the whole map"),
+        (["--burn", "off.geojson=1", "--memory", "1GB"], "no shape in off.geojson is on the map"),
         (["--burn", "on.geojson=1", "--route", "1,1", "--route-out", "on.geojson"], "replace"),
     ],
 )

@@ -24,7 +24,7 @@ from .places import Places
 
 # With --memory any other flag is refused, so that a new one is never ignored in silence.
 _ON_DISK = {"starts", "goals", "max_cost", "avoid", "out", "route", "route_out", "memory"}
-_ON_DISK |= {"scheduler", "world", "lonlat", "points_crs", "moves", "step", *RULE_FLAGS}
+_ON_DISK |= {"scheduler", "burn", "world", "lonlat", "points_crs", "moves", "step", *RULE_FLAGS}
 
 
 @command()

@@ -34,14 +34,22 @@ def add_barriers(request: Request, costs: Costs, placement: Placement | None) ->
 
 def burn(request: Request, grid: Grid) -> None:
     """Give each of the request's `burns` its cost, in order."""
-    area = Extent(grid.width, grid.height, grid.placement)
+    for layer, _, cost in burn_layers(request, Extent(grid.width, grid.height, grid.placement)):
+        grid[layer.as_one()] = cost
+    if grid.heights is not None:  # a cell with no height stays a wall, whose corner is not cut
+        grid[np.isnan(grid.heights)] = WALL
+
+
+def burn_layers(request: Request, area: Extent) -> Iterator[tuple[Shapes, Geometries, float]]:
+    """Yield each layer to burn that reaches the map, with its footprints and its cost."""
     for file, cost in request.burns:
         for name, layer in _layers(request, file, area):
             with naming(Path(file)):
-                if _reach(geometries.footprints(area, *layer), area):
-                    grid[layer.as_one()] = cost
-                    continue
-            _check_was_cut_away("shape", name, layer, _whole_raster(request, area))
+                parts = geometries.footprints(area, *layer)
+            if _reach(parts, area):
+                yield layer, parts, cost
+            else:
+                _check_was_cut_away("shape", name, layer, _whole_raster(request, area))
 
 
 def barrier_footprints(request: Request, area: Extent) -> Iterator[Geometries]:

@@ -22,7 +22,7 @@ from ..._world import coordinates, geometries
 from ...errors import WaygridError, quote
 from ...formats import aligned, raster
 from ...formats.band import Band, Window, window_asked_for
-from ...formats.barriers import barrier_footprints
+from ...formats.barriers import barrier_footprints, burn_layers
 from ...formats.files import naming
 from ...formats.options import options_of
 from ...formats.request import Request
@@ -38,6 +38,8 @@ _SMALL_TEXT = 1 << 20  # bytes
 
 class Source:
     """It holds no open file, so it can be kept and pickled. Its cell (0, 0) is that of `bounds`."""
+
+    _burns: tuple[tuple[geometries.Geometries, float], ...] = ()  # an old pickle has none
 
     def __init__(self, request: Request, budget: Budget) -> None:
         self.request, self._budget = request, budget
@@ -59,6 +61,7 @@ class Source:
             move_tables_for(self._moves, self.placement, *size)  # which checks them
             extent = geometries.Extent(*size, self.placement)
             self._barriers = list(barrier_footprints(request, extent))
+            self._burns = tuple((parts, cost) for _, parts, cost in burn_layers(request, extent))
 
     @property
     def budget(self) -> Budget:
@@ -138,6 +141,8 @@ class Source:
         first, end = (window.x, window.y), (window.x + window.width, window.y + window.height)
         for parts in self._barriers:
             layers[0][geometries.touched_in(parts, first, end)] = WALL
+        for parts, cost in self._burns:
+            layers[0][geometries.touched_in(parts, first, end)] = cost
         return layers
 
 
