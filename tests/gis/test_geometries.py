@@ -12,6 +12,7 @@ from shapely import LineString, Point, box
 
 import waygrid as wg
 from waygrid._map import editing
+from waygrid._planning.batch import solver
 from waygrid._world import geometries
 
 from .samples import centre, geojson, in_degrees, patch, vector_file
@@ -145,8 +146,7 @@ def test_a_stop_is_touched_where_that_is_cheapest(seed):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_a_patch_is_one_row_or_column_of_a_matrix(seed):
-    grid, shapes, cells, _ = random_case(seed)
-    options = {}
+    grid, shapes, cells, options = random_case(seed)
     points = block(0, 3, seed % 7, 3)
     rows, columns = [*cells[:2], *([p] for p in points)], [cells[2], [(6, 0)], cells[3]]
     expected = [
@@ -155,6 +155,28 @@ def test_a_patch_is_one_row_or_column_of_a_matrix(seed):
     ]
     found = grid.cost_matrix([*shapes[:2], *points], [shapes[2], (6, 0), shapes[3]], **options)
     np.testing.assert_allclose(found, expected)
+
+
+def test_a_stop_may_be_touched_at_a_goal_that_cannot_be_left():
+    grid, stop = blank(), box(3.8, -0.2, 4.2, 2.2)
+    assert grid.route((0, 0), (4, 0), via=[stop], stop_at=[(4, 0)]).cost == 4
+    assert grid.route((0, 0), (8, 0), via=[stop], stop_at=[(4, 0)]).cost == 10
+
+
+@pytest.mark.parametrize("marks", ["avoid", "stop_at"])
+def test_many_marked_starts_go_to_a_patch(marks):
+    grid, units = blank(moves=8), block(0, 0, 6, 3)
+    found = grid.cost_matrix(units, [box(4.8, 2.8, 8.2, 4.2)], **{marks: units})
+    routes = [grid.route(unit, block(5, 3, 8, 4), **{marks: units}) for unit in units]
+    np.testing.assert_allclose(found[:, 0], [route.cost for route in routes])
+
+
+def test_a_matrix_of_patches_is_worked_out_on_a_cluster(client, monkeypatch):
+    grid, shapes, _, options = random_case(1)
+    places = [*shapes, *block(0, 3, 6, 3)]
+    expected = grid.cost_matrix(places, places, **options)
+    monkeypatch.setattr(solver, "Job", None)  # so that this process can answer nothing
+    np.testing.assert_allclose(grid.cost_matrix(places, places, client=client, **options), expected)
 
 
 @pytest.fixture

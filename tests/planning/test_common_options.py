@@ -69,7 +69,18 @@ def test_a_network_has_the_costs_of_route(scene):
         found, expected = network[a, b], grid.route(cells[a], cells[b], **options)
         assert found.cost == pytest.approx(expected.cost, rel=1e-9)
         assert found._notes == expected._notes  # which `smooth` goes by
-        assert found.status is expected.status or "max_cost" in options
+        if found.status is not expected.status:  # a field sees further than one search, or less far
+            assert "max_cost" in options
+            assert {found.status, expected.status} == {wg.Status.LIMIT, wg.Status.UNREACHABLE}
+            unlimited = grid.route(cells[a], cells[b], **options | {"max_cost": None})
+            assert unlimited.status is wg.Status.UNREACHABLE
+
+
+def test_whether_a_network_says_limit_does_not_depend_on_earlier_calls():
+    grid, sites = wg.Grid.from_text("....#...."), [(0, 0), (8, 0)]
+    grid.regions()
+    found = wg.gis.routes_between(grid, sites, max_cost=2)[1, 2]
+    assert found.status is grid.route(*sites, max_cost=2).status is wg.Status.LIMIT
 
 
 @settings(max_examples=40)

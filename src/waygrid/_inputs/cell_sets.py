@@ -18,8 +18,8 @@ from .cells import (
     has_geo_interface,
     index_of,
     indices_of,
+    is_numbers,
     one_by_one,
-    refuse_dict,
 )
 from .costs import numbers
 from .scalars import is_many
@@ -59,7 +59,7 @@ def as_indices(cells: Any, terrain: Sized, role: str) -> Indices:
         return np.array([index_of(cells, terrain, role)], np.uint32)
     if _is_mask(cells):
         return _marked(cells, terrain, role)
-    if _is_numbers(cells) and cells.size and cells.shape[1:] != (2,):
+    if is_numbers(cells) and cells.size and cells.shape[1:] != (2,):
         raise WaygridError(
             f"an array that gives each {role} must be a boolean mask or n x 2 cells, "
             f"not {cells.dtype} of shape {cells.shape}"
@@ -67,20 +67,22 @@ def as_indices(cells: Any, terrain: Sized, role: str) -> Indices:
     return indices_of(all_cells(cells, terrain, role), terrain.width)
 
 
-def as_places(cells: Any, terrain: Sized, role: str) -> tuple[Indices, NDArray[np.intp]]:
-    """Read what `as_indices` does, for a caller that has a value or a result for each place.
+def as_places(places: Sequence[Any], terrain: Sized, role: str) -> list[Indices]:
+    """Read the cells of each of some places: cells and geometries, none of which may be empty."""
+    found = [as_indices(place, terrain, role) for place in places]
+    if not all(map(len, found)):
+        raise WaygridError(f"a {role} is empty: it has no cells")
+    return found
 
-    A place is a cell or one geometry. Returns the cells of one place after another, and how many
-    each has.
-    """
-    if type(cells) is not list and not (_is_numbers(cells) or is_one_cell(cells)):
-        refuse_dict(cells, role)
-        cells = one_by_one(cells) if is_many(cells) or has_geo_interface(cells) else cells
-    if type(cells) is list and any_geometry(cells):
-        places = [as_indices(place, terrain, role) for place in one_by_one(cells)]
-        return np.concatenate(places), np.array([len(place) for place in places])
-    indices = as_indices(cells, terrain, role)
-    return indices, np.ones(len(indices), np.intp)
+
+def by_cell(
+    places: list[Any], values: NDArray[np.float64], terrain: Sized, role: str
+) -> tuple[Indices, NDArray[np.float64]]:
+    """Read a dict's keys, and return the cells of one after another, each with its key's value."""
+    if not any_geometry(places):
+        return np.array([index_of(place, terrain, role) for place in places], np.uint32), values
+    groups = [as_indices(place, terrain, role) for place in places]
+    return np.concatenate(groups), values.repeat([len(group) for group in groups])
 
 
 def frozen(cells: Any) -> Any:
@@ -99,9 +101,9 @@ def frozen(cells: Any) -> Any:
     return tuple(map(frozen, one_by_one(cells)))
 
 
-def members(cells: CellSet) -> Indices:
-    """Return the cells of a set, in rising order."""
-    return np.frombuffer(cells.tobytes(), np.uint32)
+def members(cells: CellSet | None) -> Indices:
+    """Return the cells of a set, if there is one, in rising order."""
+    return NO_CELLS if cells is None else np.frombuffer(cells.tobytes(), np.uint32)
 
 
 def is_one_cell(goal: Any) -> bool:
@@ -118,16 +120,10 @@ def is_one_cell(goal: Any) -> bool:
 
 def is_geometry(given: Any) -> bool:
     """Return whether it is a geometry, such as shapely's, or a sequence that begins with one."""
-    if type(given) is tuple and given and type(given[0]) is int:  # one cell, the usual case
-        return False
     is_array = isinstance(given, np.ndarray) and given.dtype == object and given.ndim == 1
     if (is_array or isinstance(given, (tuple, list))) and len(given):
         given = given[0]
     return has_geo_interface(given)
-
-
-def _is_numbers(cells: Any) -> bool:
-    return isinstance(cells, np.ndarray) and cells.dtype != object
 
 
 def _is_mask(goal: Any) -> bool:

@@ -53,14 +53,18 @@ def any_geometry(values: Iterable[object]) -> bool:
     return not is_plain and any(map(has_geo_interface, values))
 
 
-def one_by_one(values: Any) -> list[Any]:
+def is_numbers(values: object) -> bool:
+    """Whether it is an array that cannot hold geometries."""
+    return isinstance(values, np.ndarray) and values.dtype != object
+
+
+def one_by_one(values: Any, role: str = "cell") -> list[Any]:
     """List some cells or geometries, with each feature of a layer by itself."""
-    listed = [values] if has_geo_interface(values) else list(values)
-    if not any_geometry(listed):
-        return listed
+    if not any_geometry(items := listed(values, role)):
+        return items
     from .._world.layers import features_in
 
-    groups = (features_in(each) if has_geo_interface(each) else [each] for each in listed)
+    groups = (features_in(each) if has_geo_interface(each) else [each] for each in items)
     return list(chain.from_iterable(groups))
 
 
@@ -142,23 +146,23 @@ def as_cells(values: Any, terrain: Sized, role: str = "cell") -> NDArray[np.int3
                 as_cell(off_map, terrain, role)
             return array.astype(np.int32, order="C")
         values = values.tolist()
-    return _read_each(one_by_one(_listed(values, role)), terrain, role)
+    cells = [as_cell(value, terrain, role) for value in one_by_one(values, role)]
+    return np.fromiter(chain.from_iterable(cells), np.int32, 2 * len(cells)).reshape(-1, 2)
 
 
 def all_cells(values: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
     """The same as `as_cells`, but each geometry stands for all its cells."""
-    if isinstance(values, np.ndarray) and values.dtype != object:
+    if is_numbers(values) or not any_geometry(values := listed(values, role)):
         return as_cells(values, terrain, role)
-    if not any_geometry(listed := _listed(values, role)):
-        return _read_each(listed, terrain, role)
     runs = [
-        (_cells_under if are_geometries else _read_each)(list(run), terrain, role)
-        for are_geometries, run in groupby(listed, has_geo_interface)
+        (_cells_under if are_geometries else as_cells)(list(run), terrain, role)
+        for are_geometries, run in groupby(values, has_geo_interface)
     ]
     return np.concatenate(runs)
 
 
-def _listed(values: Any, role: str) -> list[Any]:
+def listed(values: Any, role: str) -> list[Any]:
+    """Return any collection of cells or geometries, or one geometry, as a list."""
     if type(values) is list:
         return values
     if has_geo_interface(values):
@@ -167,11 +171,6 @@ def _listed(values: Any, role: str) -> list[Any]:
     if not is_many(values):
         raise WaygridError(f"expected a list of (x, y) cells, not {quote(values)}")
     return list(values)
-
-
-def _read_each(values: list[Any], terrain: Sized, role: str) -> NDArray[np.int32]:
-    cells = [as_cell(value, terrain, role) for value in values]
-    return np.fromiter(chain.from_iterable(cells), np.int32, 2 * len(cells)).reshape(-1, 2)
 
 
 def _cells_under(given: list[Any], terrain: Sized, role: str) -> NDArray[np.int32]:

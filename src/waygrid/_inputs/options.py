@@ -5,7 +5,7 @@ An option is checked only as far as it can be without a map.
 """
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
 
 from numpy.typing import ArrayLike
@@ -50,21 +50,16 @@ def _range(value: object, name: str) -> int | tuple[int, int]:
     return _number(value[0], name), _number(value[1], name)
 
 
-def _dead_ends(value: object, name: str) -> object:
-    refuse_dict(value, "cell to stop at")
-    return value
-
-
-def _avoided(value: object, name: str) -> object:
-    refuse_dict(value, "cell to avoid")
+def _cells(value: object, name: str) -> object:
+    refuse_dict(value, "cell to avoid" if name == "avoid" else "cell to stop at")
     return value
 
 
 def _stops(value: object, name: str) -> tuple[object, ...]:
-    refuse_dict(value, "stop")
-    if isinstance(value, (set, frozenset)) or not (is_many(value) or has_geo_interface(value)):
+    is_many_stops = type(value) is list or is_many(value) or has_geo_interface(value)
+    if isinstance(value, (set, frozenset)) or not is_many_stops:
         raise WaygridError(f"{name} must be a list of cells, in order, not {quote(value)}")
-    return tuple(one_by_one(value))
+    return tuple(one_by_one(value, "stop"))
 
 
 def _preference(value: object, name: str) -> str:
@@ -81,10 +76,14 @@ def _left_to_the_map(value: object, name: str) -> object:
     return value
 
 
+def _step(value: object, name: str) -> object:
+    return tuple(value) if isinstance(value, Iterator) else value  # a batch reads it for each pair
+
+
 class WallOptions(TypedDict, total=False):
     """The options that can make walls, and so the only ones that `Grid.regions` takes."""
 
-    avoid: Annotated[Cells | None, Option(_avoided, "X,Y", "Treat this cell as a wall.")]
+    avoid: Annotated[Cells | None, Option(_cells, "X,Y", "Treat this cell as a wall.")]
     penalty: Annotated[
         Penalty | None, Option(_left_to_the_map, "X,Y EXTRA", "Add to this cell's cost.")
     ]
@@ -94,7 +93,7 @@ class CommonOptions(WallOptions, total=False):
     """The options of every question about routes. `Grid.route` describes them."""
 
     stop_at: Annotated[
-        Cells | None, Option(_dead_ends, "X,Y", "This cell can be entered, but not left.")
+        Cells | None, Option(_cells, "X,Y", "This cell can be entered, but not left.")
     ]
     max_cost: Annotated[float | None, Option(amount, "COST", "Take no route that costs more.")]
 
@@ -133,8 +132,7 @@ class RouteOptions(_MovedEnds, total=False):
         float | None, Option(finite_amount, "COST", "The price of each change of direction.")
     ]
     heading: Annotated[
-        CellLike | None,
-        Option(_left_to_the_map, "DX,DY", "The step that the walker faces at first."),
+        CellLike | None, Option(_step, "DX,DY", "The step that the walker faces at first.")
     ]
     prefer: Annotated[
         Prefer | None,
@@ -247,9 +245,9 @@ def checked_options(given: Mapping[str, Any], call: str = "route") -> dict[str, 
     return checked
 
 
-def kept_options(given: Mapping[str, Any], call: str = "a navigator") -> dict[str, Any]:
-    """Return checked options that can be used again and again, and the caller cannot change."""
-    return {name: frozen(value) for name, value in checked_options(given, call).items()}
+def kept_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Check a navigator's options, which it uses many times, so the caller must not change them."""
+    return {name: frozen(value) for name, value in checked_options(given, "a navigator").items()}
 
 
 def _refuse(name: str, value: object, call: str) -> None:

@@ -1,19 +1,17 @@
 """Reads and edits a map's costs through `grid[x, y]`, for cells, slices, masks and geometries."""
 
-from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.map.commit import PendingEdit, commit
 from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs import costs
-from .._inputs.cell_sets import as_indices, is_geometry
-from .._inputs.cells import as_cell, index_of
+from .._inputs.cell_sets import Indices, as_indices, is_geometry
+from .._inputs.cells import as_cell, cell_at, index_of, indices_of
 from ..errors import WaygridError, quote
-from .windows import Box, bounding_box, box_at
+from .windows import Box, box_at
 
 _NO_CELLS = slice(0, 0), slice(0, 0)
 _TILE = 128  # in cells: a geometry is written a square of this side at a time
@@ -41,12 +39,8 @@ def costs_of(terrain: Terrain) -> costs.Costs:
 
 def read(terrain: Terrain, key: Any) -> float | costs.Costs:
     """Return `grid[key]`: one cost, or a new array of them."""
-    if type(key) is not tuple:
-        if is_geometry(key):
-            columns, rows = _touched(terrain, key).T
-            return np.asarray(costs_of(terrain)[rows, columns])
-        if _is_mask(key):
-            return costs_of(terrain)[_as_mask(key, terrain)]
+    if type(key) is not tuple and (cells := _scattered(terrain, key)) is not None:
+        return costs_of(terrain).take(cells)
     if not _has_slice(key):
         return terrain.cost_at(index_of(key, terrain))
     _spans(key, terrain)
@@ -57,13 +51,9 @@ def read(terrain: Terrain, key: Any) -> float | costs.Costs:
 def write(editor: Writer, key: Any, value: Any) -> None:
     """Carry out `grid[key] = value`."""
     # No local name may hold the terrain here, or the edit would copy the whole map.
-    if type(key) is not tuple:
-        if is_geometry(key):
-            _write_scattered(editor, _touched(editor.terrain, key), value)
-            return
-        if _is_mask(key):
-            _write_masked(editor, _as_mask(key, editor.terrain), value)
-            return
+    if type(key) is not tuple and (cells := _scattered(editor.terrain, key)) is not None:
+        _write_scattered(editor, cells, value, "geometry" if is_geometry(key) else "mask")
+        return
     if _has_slice(key):
         xs, ys = _spans(key, editor.terrain)
         shape = [len(span) for span, part in ((ys, key[1]), (xs, key[0])) if type(part) is slice]
@@ -89,13 +79,8 @@ def write(editor: Writer, key: Any, value: Any) -> None:
 
 def selection(terrain: Terrain, key: Any) -> tuple[Box, Any]:
     """A box round the cells that a key selects, and their index into an array of that box."""
-    if is_geometry(key):
-        cells = _touched(terrain, key)
-        return _box_round(cells) if len(cells) else (_NO_CELLS, ...)
-    if _is_mask(key):
-        mask = _as_mask(key, terrain)
-        box = bounding_box(mask) or _NO_CELLS
-        return box, mask[box]
+    if type(key) is not tuple and (cells := _scattered(terrain, key)) is not None:
+        return _box_round(*np.divmod(cells, terrain.width)) if len(cells) else (_NO_CELLS, ...)
     if not _has_slice(key):
         return box_at(*as_cell(key, terrain), 1, 1), ...
     xs, ys = (span if span.step > 0 else span[::-1] for span in _spans(key, terrain))
@@ -105,85 +90,67 @@ def selection(terrain: Terrain, key: Any) -> tuple[Box, Any]:
     return box, (slice(None, None, ys.step), slice(None, None, xs.step))
 
 
-def _touched(terrain: Terrain, key: Any) -> NDArray[np.int32]:
-    from .._world.geometries import cells_marked  # which most programs never need
-    from .._world.layers import layers_in
+def _scattered(terrain: Terrain, key: Any) -> Indices | None:
+    """The cells that a geometry or a mask selects, in reading order. None for any other key."""
+    if is_geometry(key):
+        from .._world.geometries import cells_marked  # which most programs never need
+        from .._world.layers import layers_in
 
-    return cells_marked(terrain, layers_in(key), whole_outline=True)
-
-
-def _is_mask(key: Any) -> bool:
-    if isinstance(key, list):
-        return bool(key) and isinstance(key[0], (list, np.ndarray))
-    return getattr(key, "ndim", 0) == 2
-
-
-def _as_mask(key: Any, terrain: Terrain) -> NDArray[np.bool_]:
-    array = key if isinstance(key, np.ndarray) else costs.numbers(key, "mask's values")[0]
-    if array.dtype != np.bool_:
+        return indices_of(cells_marked(terrain, layers_in(key), whole_outline=True), terrain.width)
+    if isinstance(key, list) and key and isinstance(key[0], (list, np.ndarray)):
+        key = costs.numbers(key, "mask's values")[0]
+    elif getattr(key, "ndim", 0) != 2:
+        return None
+    mask = np.asanyarray(key)
+    if mask.dtype != np.bool_:
         raise WaygridError(
-            f"a grid takes [x, y], slices or a boolean mask, not an array of {array.dtype}"
+            f"a grid takes [x, y], slices or a boolean mask, not an array of {mask.dtype}"
         )
-    mask = np.zeros((terrain.height, terrain.width), np.bool_)
-    mask.flat[as_indices(array, terrain, "edit")] = True
-    return mask
+    return as_indices(mask, terrain, "edit")
 
 
-def _write_masked(editor: Writer, mask: NDArray[np.bool_], value: Any) -> None:
-    """Rewrite the box round the mask as one edit, so that no reader sees a part of it."""
-    box = bounding_box(mask) or _NO_CELLS
-    top, left = box[0].start, box[1].start
-    rows, columns = mask[box].nonzero()
-    new = _costs_for(
-        value, "mask", len(rows), lambda n: (left + int(columns[n]), top + int(rows[n]))
-    )
-    if len(rows):
-        area = costs_of(editor.terrain)[box].copy()
-        area[rows, columns] = new
-        editor.set_area(left, top, 1, 1, area)
-
-
-def _write_scattered(editor: Writer, cells: NDArray[np.int32], value: Any) -> None:
-    """Rewrite some cells as one edit, a tile at a time: one box round them could be the map."""
-    new = _costs_for(value, "geometry", len(cells), lambda n: tuple(cells[n].tolist()))
+def _write_scattered(editor: Writer, cells: Indices, value: Any, kind: str) -> None:
+    """Rewrite the boxes round some cells as one edit, so that no reader sees a part of it."""
+    (array, missing), width = _new_costs(value), editor.terrain.width
+    if array.shape not in ((), (1,), cells.shape):
+        raise WaygridError(
+            f"the {kind} selects {len(cells):,} cells, so give one cost or that many in reading "
+            f"order, not an array of shape {array.shape}"
+        )
     if not len(cells):
         return
-    tiles = cells // _TILE @ (1, editor.terrain.width // _TILE + 1)
-    order, areas = tiles.argsort(kind="stable"), []
-    for those in np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1):
-        box, selected = _box_round(cells[those])
+    new = costs.checked(array.reshape(1, -1), missing, lambda _, n: cell_at(int(cells[n]), width))[
+        0
+    ]
+    rows, columns = np.divmod(cells, width)
+    groups: list[Any] = [slice(None)]
+    if kind == "geometry":  # one box round a road could be the whole map, as a mask is anyway
+        tiles = rows // _TILE * (width // _TILE + 1) + columns // _TILE
+        order = tiles.argsort(kind="stable")
+        groups = np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1)
+    areas = []
+    for those in groups:
+        box, selected = _box_round(rows[those], columns[those])
         area = costs_of(editor.terrain)[box].copy()
         area[selected] = new[those] if len(new) > 1 else new
         areas.append((box[1].start, box[0].start, area))
-    if isinstance(editor, Editor):
+    if len(areas) > 1 and isinstance(editor, Editor):
+        from .._core.map.commit import PendingEdit, commit
+
         pending = PendingEdit(editor)
-        for left, top, area in areas:
-            pending.set_costs(left, top, area)
+        for placed in areas:
+            pending.set_costs(*placed)
         commit([pending])
     else:
         for left, top, area in areas:
             editor.set_area(left, top, 1, 1, area)
 
 
-def _box_round(cells: NDArray[np.int32]) -> tuple[Box, Any]:
-    """The least box round some cells, and their index into an array of that box."""
-    columns, rows = cells.T
-    left, top = int(columns.min()), int(rows.min())
-    box = slice(top, int(rows.max()) + 1), slice(left, int(columns.max()) + 1)
+def _box_round(rows: Indices, columns: Indices) -> tuple[Box, Any]:
+    """The least box round cells in reading order, and their index into an array of that box."""
+    left, top = int(columns.min()), int(rows[0])
+    box = slice(top, int(rows[-1]) + 1), slice(left, int(columns.max()) + 1)
     return box, (rows - top, columns - left)
-
-
-def _costs_for(value: Any, kind: str, count: int, nth_cell: Callable[[int], Any]) -> costs.Costs:
-    """Read one cost for the cells that a kind of key selects, or one for each of them."""
-    array, missing = _new_costs(value)
-    if array.shape not in ((), (1,), (count,)):
-        raise WaygridError(
-            f"the {kind} selects {count:,} cells, so give one cost or that many in reading "
-            f"order, not an array of shape {array.shape}"
-        )
-    if not count:
-        return np.empty(0)
-    return costs.checked(array.reshape(1, -1), missing, lambda _, n: nth_cell(n)).ravel()
 
 
 def _new_costs(value: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:

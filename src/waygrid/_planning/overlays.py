@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from .._core.map.cell_set import CellSet
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
-from .._inputs.cell_sets import Indices, as_cell_set, as_indices, members
-from .._inputs.cells import any_geometry, index_of
+from .._inputs.cell_sets import Indices, as_cell_set, by_cell, members
+from .._inputs.cells import any_geometry
 from .._inputs.costs import WALL, as_cost, checked, numbers
 from .._inputs.scalars import real
 from ..errors import WaygridError, quote
@@ -23,18 +23,32 @@ _CELLS_PER_PENALTY = 64
 class Marks(NamedTuple):
     """The arguments of an `Overlay`. Unlike it, they hold for any map of the same size."""
 
-    avoided: CellSet | None
-    dead_ends: CellSet | None
-    penalized: CellSet | None
-    penalties: NDArray[np.float64] | None
+    avoided: CellSet | None = None
+    dead_ends: CellSet | None = None
+    penalized: CellSet | None = None
+    penalties: NDArray[np.float64] | None = None
+
+    def overlay(self, terrain: Terrain) -> Overlay | None:
+        has_any = self.avoided or self.dead_ends or self.penalties is not None
+        return Overlay(terrain, *self) if has_any else None
+
+    def without(self, terrain: Terrain, starts: CellSet) -> "Marks":
+        """Return the marks for routes from these cells, which are not avoided or stopped at."""
+        return Marks(_less(terrain, self[0], starts), _less(terrain, self[1], starts), *self[2:])
+
+    def stored(self) -> list[Any]:
+        """Return them in plain types, for a pickle."""
+        return [members(it) if isinstance(it, CellSet) else it for it in self]
+
+    @classmethod
+    def from_stored(cls, terrain: Terrain, stored: list[Any]) -> "Marks":
+        sets = [None if cells is None else CellSet(terrain, cells) for cells in stored[:3]]
+        return cls._make([*sets, stored[3]])
 
 
-def read_overlay(
-    terrain: Terrain, starts: CellSet, avoid: Any, stop_at: Any, penalty: Any
-) -> Overlay | None:
-    """Mark the cells for one query."""
-    marks = read_marks(terrain, starts, avoid, stop_at, penalty)
-    return None if marks is None else Overlay(terrain, *marks)
+def pop_marks(options: dict[str, Any]) -> tuple[Any, Any, Any]:
+    """Take the options that mark cells out of the others, in the order that `read_marks` has."""
+    return options.pop("avoid", None), options.pop("stop_at", None), options.pop("penalty", None)
 
 
 def read_marks(
@@ -48,21 +62,18 @@ def read_marks(
     if penalty is not None:
         penalized, penalties, barred = read_penalty(terrain, penalty)
         if len(barred):
-            others = barred[:0] if avoided is None else members(avoided)
-            avoided = CellSet(terrain, np.concatenate([barred, others]))
-    if avoided is not None:
-        avoided = avoided.without(terrain, starts) or None
+            avoided = CellSet(terrain, np.concatenate([barred, members(avoided)]))
     if stop_at is not None:
-        dead_ends = (
-            as_cell_set(stop_at, terrain, "cell to stop at").without(terrain, starts) or None
-        )
+        dead_ends = _less(terrain, as_cell_set(stop_at, terrain, "cell to stop at"), starts)
+    avoided = _less(terrain, avoided, starts)
     if avoided is None and dead_ends is None and penalties is None:
         return None
     return Marks(avoided, dead_ends, penalized, penalties)
 
 
 def freed_at(terrain: Terrain, overlay: Overlay | None, starts: CellSet) -> Overlay | None:
-    """Return the overlay for a route that sets out from other cells than it was read for."""
+    """Return the overlay for a search that sets out from these cells, so must not stop at them.
+    They are stand-ins for a start, or the goals of a backward search, and may still be avoided."""
     if overlay is None or overlay.dead_ends is None:
         return overlay
     dead_ends = overlay.dead_ends.without(terrain, starts)
@@ -84,7 +95,13 @@ def read_penalty(
     """Return the cells (None for all of them), their penalties, and the cells whose penalty is
     infinite, which are walls."""
     if isinstance(penalty, Mapping):
-        cells, extras = _penalties_by_place(terrain, penalty)
+        extras = np.array([_as_penalty(extra, place) for place, extra in penalty.items()])
+        cells, extras = by_cell(list(penalty), extras, terrain, "penalized cell")
+        order = cells.argsort()
+        cells, extras = cells[order], extras[order]
+        if any_geometry(penalty):  # where places overlap, their penalties add up
+            cells, firsts = np.unique(cells, return_index=True)
+            extras = np.add.reduceat(extras, firsts)
     else:
         extras = _penalty_array(terrain, penalty)
         if np.count_nonzero(extras) * _CELLS_PER_PENALTY > terrain.size:
@@ -102,21 +119,8 @@ def read_penalty(
     return CellSet(terrain, cells[counts]), extras[counts], cells[~is_finite]
 
 
-def _penalties_by_place(
-    terrain: Terrain, penalty: Mapping[Any, Any]
-) -> tuple[Indices, NDArray[np.float64]]:
-    """Return the cells in rising order, and their penalties. Where places overlap they add up."""
-    role, places = "penalized cell", list(penalty)
-    extras = np.array([_as_penalty(extra, place) for place, extra in penalty.items()])
-    if any_geometry(places):
-        groups = [as_indices(place, terrain, role) for place in places]
-        cells, which = np.unique(np.concatenate(groups), return_inverse=True)
-        sums = np.zeros(len(cells))
-        np.add.at(sums, which, extras.repeat([len(group) for group in groups]))
-        return cells, sums
-    cells = np.array([index_of(place, terrain, role) for place in places], np.uint32)
-    order = cells.argsort()
-    return cells[order], extras[order]
+def _less(terrain: Terrain, cells: CellSet | None, others: CellSet) -> CellSet | None:
+    return (cells and cells.without(terrain, others)) or None
 
 
 def _as_penalty(extra: object, place: object) -> float:

@@ -18,7 +18,7 @@ from .._inputs.scalars import whole
 from .._map import lattice
 from ..errors import WaygridError, quote
 from .algorithms import choose_algorithm
-from .overlays import read_overlay
+from .overlays import pop_marks, read_marks
 
 
 def read_query(
@@ -47,7 +47,8 @@ def read_query(
 
     given, query.overlay = checked_options(options, call), overlay
     if not _OVERLAY_OPTIONS.isdisjoint(given):
-        query.overlay = read_overlay(terrain, CellSet(terrain, query.start), *pop_marks(given))
+        marks = read_marks(terrain, CellSet(terrain, query.start), *pop_marks(given))
+        query.overlay = None if marks is None else Overlay(terrain, *marks)
     stops = given.pop("via", ())
     for name, value in given.items():
         if name in _NEED_THE_MAP:
@@ -63,11 +64,6 @@ def read_query(
         _read_via(query, terrain, stops)
     query.algorithm = choose_algorithm(terrain, query)
     return query
-
-
-def pop_marks(options: dict[str, Any]) -> tuple[Any, Any, Any]:
-    """Take the options that mark cells out of the others, in the order that `read_marks` has."""
-    return options.pop("avoid", None), options.pop("stop_at", None), options.pop("penalty", None)
 
 
 def read_within(query: Query, terrain: Terrain, within: int | tuple[int, int]) -> None:

@@ -14,8 +14,7 @@ from .._inputs.cell_sets import NO_CELLS, members
 from .._inputs.costs import WALL
 from .._inputs.options import checked_options
 from .._map.editing import costs_of
-from .overlays import read_marks
-from .query import pop_marks
+from .overlays import pop_marks, read_marks
 
 
 def find_regions(terrain: Terrain, options: Mapping[str, Any]) -> NDArray[np.int32]:

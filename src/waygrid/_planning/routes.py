@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
-from .._core.search.result import Result
 from .._map.context import Context
 from ..route import Notes, Route, route_from
 from .overlays import notes_for
@@ -17,28 +16,22 @@ if TYPE_CHECKING:
 
 
 def find_route(
-    terrain: Terrain, query: Query, context: Context, real_walls: RealWalls | None
-) -> Route:
-    """Solve the query. Only stops, an end that has to be snapped, and a goal that `closest`
-    cannot reach take more than one search."""
-    if query.is_plain:
-        return route_from(solve(terrain, query), context)
-    if query.via or (query.snap and query.has_blocked_cell(terrain)):
-        return _in_legs(terrain, query, context, real_walls)
-    result = solve(terrain, query)
-    if query.closest and not result.path:
-        return _in_legs(terrain, query, context, real_walls, result)
-    return route_from(result, context, notes_for(query.overlay))
-
-
-def _in_legs(
     terrain: Terrain,
     query: Query,
     context: Context,
     real_walls: RealWalls | None,
-    failure: Result | None = None,
+    notes: Notes | None = None,
 ) -> Route:
+    """Solve the query. Only stops, an end that has to be snapped, and a goal that `closest`
+    cannot reach take more than one search. Routes with one overlay can share its `notes`."""
+    if query.is_plain:
+        return route_from(solve(terrain, query), context)
+    result = None
+    if not (query.via or (query.snap and query.has_blocked_cell(terrain))):
+        result = solve(terrain, query)
+        if not query.closest or result.path:
+            return route_from(result, context, notes or notes_for(query.overlay))
     from .legs import Legs  # most programs never need it
 
-    result, snapped, stops = Legs(terrain, query, real_walls).solve(failure)
+    result, snapped, stops = Legs(terrain, query, real_walls).solve(result)
     return route_from(result, context, Notes(snapped, stops, *notes_for(query.overlay)[2:]))

@@ -10,7 +10,7 @@ from .._core.map.cell_set import CellSet, read_cell
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
-from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, as_places, members
+from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, by_cell, members
 from .._inputs.cells import cell_at
 from .._inputs.costs import numbers
 from .._inputs.options import checked_options
@@ -18,8 +18,8 @@ from .._inputs.scalars import real
 from .._map.editing import costs_of
 from .._map.real_walls import RealWalls
 from ..errors import WaygridError, quote
-from .overlays import Marks, freed_at, read_marks
-from .query import pop_marks, read_within, ring_round
+from .overlays import Marks, freed_at, pop_marks, read_marks
+from .query import read_within, ring_round
 from .snapping import Snapper
 from .tree import field_query
 
@@ -49,24 +49,12 @@ class FieldRequest(NamedTuple):
 
     def stored(self) -> tuple[Any, ...]:
         """Return it in plain types, for a pickle."""
-        return tuple(self.sources), self.inward, self.numbers, stored_marks(self.marks)
+        return tuple(self.sources), self.inward, self.numbers, self.marks and self.marks.stored()
 
     @classmethod
     def from_stored(cls, terrain: Terrain, stored: tuple[Any, ...]) -> "FieldRequest":
         sources, inward, options, marks = stored
-        return cls(Seeds(*sources), inward, options, marks_from_stored(terrain, marks))
-
-
-def stored_marks(marks: Marks | None) -> list[Any] | None:
-    """Return the marks in plain types, for a pickle."""
-    return marks and [members(it) if isinstance(it, CellSet) else it for it in marks]
-
-
-def marks_from_stored(terrain: Terrain, stored: list[Any] | None) -> Marks | None:
-    if stored is None:
-        return None
-    sets = [None if cells is None else CellSet(terrain, cells) for cells in stored[:3]]
-    return Marks._make([*sets, stored[3]])
+        return cls(Seeds(*sources), inward, options, marks and Marks.from_stored(terrain, marks))
 
 
 def read_request(
@@ -95,8 +83,7 @@ def read_sources(terrain: Terrain, sources: Any, role: str) -> Seeds:
         raise WaygridError(f"a field needs its {role}s: give cells or a mask, not a function")
     if isinstance(sources, Mapping):
         costs = np.array([_starting_cost(cost, at) for at, cost in sources.items()], np.float64)
-        cells, counts = as_places(list(sources), terrain, role)
-        return Seeds(cells, costs.repeat(counts))
+        return Seeds(*by_cell(list(sources), costs, terrain, role))
     if _is_array_of_costs(terrain, sources):
         return _from_array(sources)
     is_table = isinstance(sources, np.ndarray) and sources.shape == (terrain.height, terrain.width)

@@ -1,7 +1,7 @@
 """The cheapest routes between all pairs of sites, each way.
 
-Between points this is one batch. A route between patches runs from whichever cell of one to
-whichever cell of the other is cheapest, so it is read off a field from the first patch.
+They are one batch. A route between patches runs from whichever cell of one to whichever cell of the
+other is cheapest.
 """
 
 from collections.abc import Iterator, Mapping
@@ -11,10 +11,10 @@ from typing import Any, Unpack
 import numpy as np
 
 from .._geodesy import geo
-from .._grid_access import as_it_is_now, batch_solver
+from .._grid_access import batch_solver
 from .._inputs.cells import indices_of
 from .._inputs.costs import Costs
-from .._inputs.options import CommonOptions, kept_options
+from .._inputs.options import CommonOptions, checked_options
 from ..errors import WaygridError
 from ..grid import Grid
 from ..placement import Placement
@@ -93,7 +93,7 @@ def routes_between(
     Args:
         grid: The map.
         sites: From 2 to 2,000 points or patches, in any form that `read_sites` takes.
-        workers: The number of threads for routes between points. By default, one for each core.
+        workers: The number of threads. By default, one for each core.
         **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `Grid.route`. Each route
             may leave its own site, so to stop at all the sites keeps routes from passing through
             a third.
@@ -107,35 +107,9 @@ def routes_between(
         >>> network["a", "b"].cost, network["b", "a"].cost
         (6.0, 2.0)
     """
-    kept = kept_options(options, "routes_between")
-    found, grid = read_sites(grid, sites), as_it_is_now(grid)
+    checked, found = checked_options(options, "routes_between"), read_sites(grid, sites)
     if not 2 <= len(found) <= MAX_SITES:
         raise WaygridError(f"a network has from 2 to {MAX_SITES:,} sites, not {len(found):,}")
-    points = {name: cells[0] for name, cells in found.items() if len(cells) == 1}
-    pairs = list(permutations(points, 2))
-    ends = np.array([(points[a], points[b]) for a, b in pairs], np.int32).reshape(-1, 2)
-    indices = indices_of(ends, grid.width).reshape(-1, 2)
-    between_points = batch_solver(grid, workers, None).cheapest_routes(indices, kept)
-    routes = dict(zip(pairs, between_points, strict=True))
-
-    patches = [name for name in found if name not in points]
-    for patch in patches:
-        routes |= _from_site(grid, found, patch, [name for name in found if name != patch], kept)
-    if kept.keys() - {"max_cost"}:  # a field to a patch would spare the patch, and not the start
-        for point in points if patches else ():
-            routes |= _from_site(grid, found, point, patches, kept)
-    else:
-        for patch in patches if points else ():
-            inward = grid.field_to(found[patch], **kept)
-            routes |= {(name, patch): inward.route(cell) for name, cell in points.items()}
-    return Network(found, {pair: routes[pair] for pair in permutations(found, 2)}, grid.placement)
-
-
-def _from_site(
-    grid: Grid, sites: Sites, start: Name, others: list[Name], options: dict[str, Any]
-) -> dict[Pair, Route]:
-    field, routes = grid.field_from(sites[start], **options), {}
-    for name in others:
-        columns, rows = sites[name].T
-        routes[start, name] = field.route(sites[name][field.costs[rows, columns].argmin()])
-    return routes
+    places = [indices_of(cells, grid.width) for cells in found.values()]
+    routes = batch_solver(grid, workers, None).routes_between(places, checked)
+    return Network(found, dict(zip(permutations(found, 2), routes, strict=True)), grid.placement)

@@ -1,6 +1,6 @@
 """Batches of routes: on this machine's cores, or on a cluster."""
 
-from .solver import Solver, as_pairs
+from .solver import Solver
 from .with_options import Options
 
-__all__ = ["Options", "Solver", "as_pairs"]
+__all__ = ["Options", "Solver"]

@@ -3,6 +3,7 @@
 import pickle
 import threading
 import zlib
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from ..._map.context import Context
 from ..._map.parts import GridParts
 from ..._map.real_walls import RealWalls
 from ...errors import WaygridError, quote
-from ...route import Route
+from ...route import Route, route_from
 from ..landmarks import prepare
+from ..overlays import Marks
 from .rules import Rules
-from .threads import Answers, Detail, Pairs, answer_pairs
-from .with_options import Options, route_each
+from .threads import Answers, Detail, Job, Pairs, Rows
+from .with_options import route_each
 
 _LARGEST_CHUNK = 4096
 _NO_SIZE_WARNING = {"distributed.admin.large-graph-warning-threshold": "1 PB"}
@@ -50,70 +52,69 @@ class Cluster:
     """The map is a task, not scattered data, so the scheduler can make it again if every worker
     that holds it dies."""
 
-    def __init__(self, client: Any, terrain: Terrain, parts: GridParts) -> None:
+    def __init__(self, client: Any, terrain: Terrain, parts: GridParts, workers: int) -> None:
         if not all(hasattr(client, name) for name in ("submit", "gather", "nthreads")):
             raise WaygridError(f"client must be a dask.distributed.Client, not {quote(client)}")
-        import dask
+        self._client, self._workers, self._version = client, workers, terrain.version
+        self._map = self._send(PackedMap, parts, terrain.has_table(Landmarks))
 
-        self._client = client
-        packed = _packed(parts)
-        with dask.config.set(_NO_SIZE_WARNING):
-            self._map = client.submit(PackedMap, packed, terrain.has_table(Landmarks), pure=False)
-
-    def solve(self, pairs: Pairs, detail: Detail, rules: Rules, workers: int) -> Answers:
-        # Pairs with a common end travel together, so that they can share work. A marked start
-        # shares none with another.
-        starts, goals = np.unique(pairs[:, 0]), np.unique(pairs[:, 1])
-        end = int(len(goals) < len(starts) and not rules.is_marked(starts).any())
-        order = np.argsort(pairs[:, end], kind="stable")
-        size, sent = self._chunk_size(len(pairs)), self._send(rules.stored())
-        chunks = [order[i : i + size] for i in range(0, len(pairs), size)]
-        futures = [
-            self._client.submit(_solve, self._map, pairs[chunk], detail, sent, workers, pure=False)
-            for chunk in chunks
-        ]
+    def answers(self, pairs: Pairs, detail: Detail, rules: Rules) -> Answers:
         answers = Answers.blank(len(pairs), detail)
-        for chunk, part in zip(chunks, self._client.gather(futures), strict=True):
-            answers.fill(chunk, part)
+        for rows, part in self._in_chunks(_solve, pairs, detail, rules):
+            answers.costs[rows], answers.steps[rows] = part.costs, part.steps
+            if detail == "routes":  # these name the version of a worker's copy of the map
+                answers.results[rows] = [it.for_version(self._version) for it in part.results]
         return answers
 
-    def route_each(self, pairs: Pairs, rules: Rules, others: Options, workers: int) -> list[Route]:
-        size, sent = self._chunk_size(len(pairs)), self._send((rules.stored(), others))
-        futures = [
-            self._client.submit(
-                _route_each, self._map, pairs[first : first + size], sent, workers, pure=False
-            )
-            for first in range(0, len(pairs), size)
-        ]
-        return [route for part in self._client.gather(futures) for route in part]
+    def routes(self, context: Context, pairs: Pairs, algorithm: str, rules: Rules) -> list[Route]:
+        routes = {
+            row: route_from(route._result.for_version(self._version), context, route._notes)
+            for rows, part in self._in_chunks(_route_each, pairs, algorithm, rules)
+            for row, route in zip(rows.tolist(), part, strict=True)
+        }
+        return [routes[row] for row in range(len(pairs))]
 
-    def _send(self, options: object) -> Any:
-        """Options may hold arrays as large as the map, so they too are sent only once."""
+    def _in_chunks(
+        self, task: Callable[..., Any], pairs: Pairs, wanted: str, rules: Rules
+    ) -> Iterable[tuple[Rows, Any]]:
+        """Pairs with a common end travel together, so that they can share work. A marked start
+        shares none with another."""
+        client, starts, goals = self._client, np.unique(pairs[:, 0]), np.unique(pairs[:, 1])
+        end = int(len(goals) < len(starts) and not rules.is_marked(starts).any())
+        order = np.argsort(pairs[:, end], kind="stable")
+        threads = max(sum(client.nthreads().values()), 1)
+        size = min(len(pairs) // (8 * threads) + 1, _LARGEST_CHUNK)
+        chunks = [order[first : first + size] for first in range(0, len(pairs), size)]
+        stored = self._send(_unpacked, (rules.marks.stored(), *rules[1:]))
+        futures = [
+            client.submit(task, self._map, pairs[rows], wanted, stored, self._workers, pure=False)
+            for rows in chunks
+        ]
+        return zip(chunks, client.gather(futures), strict=True)
+
+    def _send(self, unpack: Callable[..., Any], value: object, *more: object) -> Any:
+        """Send a value once for many tasks: the map, or options that may be as large."""
         import dask
 
+        packed = zlib.compress(pickle.dumps(value), 1)
         with dask.config.set(_NO_SIZE_WARNING):
-            return self._client.submit(_unpacked, _packed(options), pure=False)
-
-    def _chunk_size(self, pair_count: int) -> int:
-        threads: int = max(sum(self._client.nthreads().values()), 1)
-        return min(pair_count // (8 * threads) + 1, _LARGEST_CHUNK)
-
-
-def _packed(value: object) -> bytes:
-    return zlib.compress(pickle.dumps(value), 1)
+            return self._client.submit(unpack, packed, *more, pure=False)
 
 
 def _unpacked(packed: bytes) -> Any:
     return pickle.loads(zlib.decompress(packed))
 
 
-def _route_each(packed: PackedMap, pairs: Pairs, sent: Any, workers: int) -> list[Route]:
-    terrain, (stored, others) = packed.terrain(), sent
+def _route_each(
+    packed: PackedMap, pairs: Pairs, algorithm: str, stored: Any, workers: int
+) -> list[Route]:
+    terrain = packed.terrain()
+    rules = Rules(Marks.from_stored(terrain, stored[0]), *stored[1:])
     context = Context(terrain.moves, None)  # the caller's own takes its place
-    rules = Rules.from_stored(terrain, stored)
-    return route_each(terrain, context, packed.real_walls, pairs, rules, others, workers)
+    return route_each(terrain, context, packed.real_walls, pairs, algorithm, rules, workers)
 
 
 def _solve(packed: PackedMap, pairs: Pairs, detail: Detail, stored: Any, workers: int) -> Answers:
     terrain = packed.terrain()
-    return answer_pairs(terrain, pairs, detail, Rules.from_stored(terrain, stored), workers)
+    rules = Rules(Marks.from_stored(terrain, stored[0]), *stored[1:])
+    return Job(terrain, pairs, detail, rules).run(workers)

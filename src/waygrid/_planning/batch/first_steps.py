@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._core.map.queries import steps_from
 from ..._core.map.terrain import Terrain
-from ..._inputs.cell_sets import Indices
+from ..._inputs.cell_sets import Indices, members
 from ..._inputs.costs import WALL, Costs
 from .rules import Rules
 
@@ -22,10 +22,10 @@ def first_steps_suffice(terrain: Terrain, rules: Rules, starts: Indices) -> bool
 
     No cheapest route comes back to its start, but it might pass beside it, which a wall forbids.
     """
-    moves, overlay = terrain.moves, rules.overlay
-    if overlay is None or terrain.most_for_a_path(overlay.largest_penalty) == WALL:
+    moves, (avoided, _, _, penalties) = terrain.moves, rules.marks
+    if terrain.most_for_a_path(0 if penalties is None else penalties.max()) == WALL:
         return False  # a sum that overflows has to be reported, as a search does
-    if moves.jump or moves.kind == "hex" or not rules.is_avoided(starts).any():
+    if moves.jump or moves.kind == "hex" or not np.isin(starts, members(avoided)).any():
         return True
     if moves.kind != "square":
         return False
@@ -38,21 +38,28 @@ def first_steps_suffice(terrain: Terrain, rules: Rules, starts: Indices) -> bool
 def costs_by_first_steps(
     terrain: Terrain,
     rules: Rules,
+    costs_between: Callable[[Indices, Indices], Costs],
     starts: Indices,
     goals: Indices,
-    costs_between: Callable[[Indices, Indices], Costs],
 ) -> Costs:
     """Return the cost from each start to each goal. `costs_between` gives it for unmarked ones."""
-    matrix, steps = np.full((len(starts), len(goals)), WALL), []
+
+    def without_a_step(cells: Indices) -> Costs:
+        is_there = [np.isin(cells, rules.cells_of(goal)) for goal in goals.tolist()]
+        return np.where(np.transpose(is_there), 0, WALL)
+
+    matrix, overlay, steps = without_a_step(starts), rules.marks.overlay(terrain), []
     for row, start in enumerate(starts.tolist()):
-        if terrain.cost_at(start) < WALL:
-            matrix[row, goals == start] = 0
-            edges = steps_from(terrain, start, True, rules.overlay)
-            steps += [(row, end, cost) for end, _, cost in edges]
+        if terrain.cost_at(start) == WALL:
+            matrix[row] = WALL
+        else:
+            steps += [
+                (row, end, cost) for end, _, cost in steps_from(terrain, start, True, overlay)
+            ]
     table = np.array(steps, [("row", np.intp), ("end", np.uint32), ("cost", np.float64)])
 
     ends, which = np.unique(table["end"], return_inverse=True)
-    onward, goes_on = np.where(ends[:, None] == goals, 0, WALL), ~rules.is_marked(ends)
+    onward, goes_on = without_a_step(ends), ~rules.is_marked(ends)
     onward[goes_on] = costs_between(ends[goes_on], goals)
     np.minimum.at(matrix, table["row"], table["cost"][:, None] + onward[which])
     matrix[matrix > rules.max_cost * _ROUNDING_ALLOWANCE] = WALL

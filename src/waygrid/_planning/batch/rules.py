@@ -1,73 +1,57 @@
-"""The common options of a batch, read once for all its pairs."""
+"""What holds for all the pairs of a batch: its options, which are read once, and its patches."""
 
 import math
-from functools import cached_property
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.map.cell_set import CellSet
-from ..._core.map.overlay import Overlay
 from ..._core.map.terrain import Terrain
 from ..._inputs.cell_sets import NO_CELLS, Indices, members
-from ...route import Notes
-from ..overlays import Marks, notes_for, read_marks
-from ..query import pop_marks
-from ..sources import marks_from_stored, stored_marks
+from ..overlays import Marks, pop_marks, read_marks
 
 
-class Rules:
-    """The marks and the limit of many routes, which share one overlay.
+class Rules(NamedTuple):
+    """Each end of a pair is a place: a cell, by its index, or a patch, by a number past the last
+    index. A route begins or ends at whichever of a patch's cells is cheapest.
 
-    A route's own start is never avoided or stopped at. So one that begins on a marked cell cannot
-    use that overlay, and takes the rules that `for_start` gives.
+    The pairs share one overlay. But a route's own start is never avoided or stopped at, so one
+    that begins at a marked place needs the marks that `marks_from` gives.
     """
 
-    def __init__(self, terrain: Terrain, marks: Marks | None = None, max_cost: float = math.inf):
-        self._terrain, self.marks, self.max_cost = terrain, marks, max_cost
+    marks: Marks
+    keywords: dict[str, Any]  # the options that mark no cells
+    patches: dict[int, Indices]
 
     @classmethod
-    def take_from(cls, terrain: Terrain, options: dict[str, Any]) -> "Rules":
-        """Read the common options from a dict of checked ones, and remove the marks from it."""
-        marks = read_marks(terrain, CellSet(terrain, NO_CELLS), *pop_marks(options))
-        return cls(terrain, marks, options.get("max_cost", math.inf))
+    def read(cls, terrain: Terrain, checked: Mapping[str, Any]) -> Self:
+        keywords = dict(checked)
+        marks = read_marks(terrain, CellSet(terrain, NO_CELLS), *pop_marks(keywords))
+        return cls(marks or Marks(), keywords, {})
 
-    def stored(self) -> tuple[Any, ...]:
-        """Return them in plain types, for a cluster."""
-        return stored_marks(self.marks), self.max_cost
+    @property
+    def max_cost(self) -> float:
+        return float(self.keywords.get("max_cost", math.inf))
 
-    @classmethod
-    def from_stored(cls, terrain: Terrain, stored: tuple[Any, ...]) -> "Rules":
-        return cls(terrain, marks_from_stored(terrain, stored[0]), stored[1])
+    def add_place(self, terrain: Terrain, cells: Indices) -> int:
+        """Return the number that stands for these cells in a pair."""
+        if len(cells) == 1:
+            return int(cells[0])
+        self.patches[place := terrain.size + len(self.patches)] = cells
+        return place
 
-    @cached_property
-    def overlay(self) -> Overlay | None:
-        return None if self.marks is None else Overlay(self._terrain, *self.marks)
+    def cells_of(self, place: int) -> int | Indices:
+        return self.patches.get(place, place)
 
-    @cached_property
-    def notes(self) -> Notes:
-        return notes_for(self.marks)
+    def is_marked(self, places: Indices) -> NDArray[np.bool_]:
+        """Return whether each place has a cell that is avoided or stopped at."""
+        if not (self.marks.avoided or self.marks.dead_ends):
+            return np.zeros(len(places), np.bool_)
+        marked = np.append(members(self.marks.avoided), members(self.marks.dead_ends))
+        patches = [place for place, cells in self.patches.items() if np.isin(cells, marked).any()]
+        return np.isin(places, np.append(marked, np.array(patches, np.uint32)))
 
-    def is_avoided(self, cells: Indices) -> NDArray[np.bool_]:
-        return _are_in(cells, self.marks and self.marks.avoided)
-
-    def is_marked(self, cells: Indices) -> NDArray[np.bool_]:
-        """Return whether each cell is avoided or stopped at."""
-        return self.is_avoided(cells) | _are_in(cells, self.marks and self.marks.dead_ends)
-
-    def for_start(self, start: int) -> "Rules":
-        """Return the rules of the routes from one cell: these very ones, unless it is marked."""
-        terrain, marks = self._terrain, self.marks
-        if marks is None or not any(cells and start in cells for cells in marks[:2]):
-            return self
-        avoided, dead_ends = (
-            (cells and cells.without(terrain, CellSet(terrain, start))) or None
-            for cells in marks[:2]
-        )
-        marks = marks._replace(avoided=avoided, dead_ends=dead_ends)
-        return Rules(terrain, marks if any(it is not None for it in marks) else None, self.max_cost)
-
-
-def _are_in(cells: Indices, others: CellSet | None) -> NDArray[np.bool_]:
-    return np.zeros(cells.shape, np.bool_) if others is None else np.isin(cells, members(others))
+    def marks_from(self, terrain: Terrain, start: int) -> Marks:
+        return self.marks.without(terrain, CellSet(terrain, self.cells_of(start)))

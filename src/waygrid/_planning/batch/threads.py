@@ -1,11 +1,13 @@
-"""Answers pairs of cells on several threads. Pairs with a common end may share one field."""
+"""Answers pairs of places on several threads. Pairs with a common end may share one field."""
 
 import math
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
-from typing import Literal, NamedTuple, TypeVar
+from operator import call
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,18 +19,19 @@ from ..._core.search.batch import Batch
 from ..._core.search.query import Query
 from ..._core.search.result import Ending, Result
 from ..._core.search.run import EXPANSIONS_BEFORE_SWEEPS
+from ..._inputs.cell_sets import members
 from ..._map.editing import costs_of
 from ...route import too_dear
 from ..algorithms import choose_algorithm, sweeps_would_pay
 from ..overlays import freed_at
+from ..patches import costs_at
 from ..solving import solve
 from ..tree import field_query, grow_tree
 from .rules import Rules
 
-Pairs = NDArray[np.uint32]  # n x 2 indices: a start and a goal
+Pairs = NDArray[np.uint32]  # n x 2 places: a start and a goal
 Rows = NDArray[np.intp]  # of the array of pairs
 Detail = Literal["costs", "steps", "routes"]  # what is wanted for each pair, beside its cost
-_Outcome = TypeVar("_Outcome")
 
 _START, _GOAL = 0, 1  # the columns of the array of pairs
 _LARGEST_CHUNK = 1024
@@ -47,56 +50,29 @@ class Answers(NamedTuple):
         results = np.empty(count if detail == "routes" else 0, object)
         return cls(np.full(count, math.inf), np.zeros(count, np.int64), results)
 
-    def fill(self, rows: Rows, part: "Answers") -> None:
-        """Take in the answers to some of the pairs."""
-        self.costs[rows], self.steps[rows] = part.costs, part.steps
-        if len(part.results):
-            self.results[rows] = part.results
 
-
-def answer_pairs(
-    terrain: Terrain, pairs: Pairs, detail: Detail, rules: Rules, workers: int
-) -> Answers:
-    """Answer the pairs in one job, and one more for each start that has rules of its own."""
-    if rules.marks is None or not (is_marked := rules.is_marked(pairs[:, _START])).any():
-        return Job(terrain, pairs, detail, rules).run(workers)
-    answers, others = Answers.blank(len(pairs), detail), np.flatnonzero(~is_marked)
-    answers.fill(others, Job(terrain, pairs[others], detail, rules).run(workers))
-
-    marked = np.flatnonzero(is_marked)
-    marked = marked[np.argsort(pairs[marked, _START], kind="stable")]
-    groups = np.split(marked, np.flatnonzero(np.diff(pairs[marked, _START])) + 1)
-
-    def answer(rows: Rows) -> None:
-        job = Job(terrain, pairs[rows], detail, rules.for_start(int(pairs[rows[0], _START])))
-        answers.fill(rows, job.run(max(workers // len(groups), 1)))
-
-    on_threads([partial(answer, rows) for rows in groups], min(workers, len(groups)))
-    return answers
-
-
-def on_threads(tasks: Iterable[Callable[[], _Outcome]], workers: int) -> list[_Outcome]:
-    """Run the tasks, and return their results in order. An error cancels those not yet begun."""
+@contextmanager
+def thread_map(workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """Give a `map` that runs on threads. An error cancels the calls that have not yet begun."""
     pool = ThreadPoolExecutor(workers) if workers > 1 else None
     try:
-        return _run_all(pool, tasks)
+        yield map if pool is None else pool.map
     finally:
         if pool is not None:
             pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Job:
-    """Some pairs that can share one overlay, as none of them starts on a cell that it marks."""
-
     def __init__(self, terrain: Terrain, pairs: Pairs, detail: Detail, rules: Rules) -> None:
-        self._terrain, self._pairs, self._detail = terrain, pairs, detail
-        self._is_avoided = rules.is_avoided(pairs)
-        self._rules = Query(0, CellSet(terrain, 0), "auto")
-        self._rules.overlay, self._rules.max_cost = rules.overlay, rules.max_cost
-        self._rules.algorithm = choose_algorithm(terrain, self._rules)
-        self._by_sweeps = sweeps_would_pay(terrain, self._rules)
-        if self._by_sweeps:  # the batch takes the short routes, and `_sweep` the rest
-            self._rules.max_expanded = EXPANSIONS_BEFORE_SWEEPS[self._rules.algorithm]
+        self._terrain, self._pairs, self._detail, self._rules = terrain, pairs, detail, rules
+        self._is_marked = rules.is_marked(pairs[:, _START])
+        self._shared = query = Query(0, CellSet(terrain, 0), "auto")
+        query.overlay, query.max_cost = rules.marks.overlay(terrain), rules.max_cost
+        query.algorithm = choose_algorithm(terrain, query)
+        self._weight = _PER_JUMP if query.algorithm.startswith("jps") else _PER_STEP
+        if sweeps_would_pay(terrain, query):  # the batch takes short routes, and `solve` the rest
+            query.max_expanded = EXPANSIONS_BEFORE_SWEEPS[query.algorithm]
+            self._weight = _PER_SWEPT_CELL
         self._stop = threading.Event()
         self._wasted = 0  # work that has found no route
         self._labelled = False
@@ -104,53 +80,61 @@ class Job:
         self._answers = Answers.blank(len(pairs), detail)
 
     def run(self, workers: int) -> Answers:
-        """Two pairs of each group are searched singly first, to see if a field would be cheaper."""
-        singles, groups = self._grouped(self._with_open_ends())
-        samples = [group[[0, -1]] for _, group in groups]
-        pool = ThreadPoolExecutor(workers) if workers > 1 else None
-        try:
-            _run_all(pool, self._chunks([singles, *samples], workers))
-            fields: list[Callable[[], None]] = []
-            rest = [singles[:0]]
-            weight = _PER_JUMP if self._rules.algorithm.startswith("jps") else _PER_STEP
-            weight = _PER_SWEPT_CELL if self._by_sweeps else weight
-            is_limited = self._rules.max_cost < math.inf
-            for (end, group), sample in zip(groups, samples, strict=True):
-                each = _PER_SEARCH + weight * self._expanded[sample].mean()
-                # A sample that the limit has cut off says nothing of the pairs that are in range.
-                is_cut = is_limited and math.inf in self._answers.costs[sample]
-                if is_cut or each * (len(group) - 2) > self._terrain.open_count:
-                    fields.append(partial(self._share_field, end, group[1:-1]))
-                else:
-                    rest.append(group[1:-1])
-            _run_all(pool, [*fields, *self._chunks(rest, workers)])
-        finally:
-            self._stop.set()
-            if pool is not None:
-                pool.shutdown(wait=False, cancel_futures=True)
+        """A pair with a patch is always read off a field. Of the others, two in each group are
+        searched singly first, to see if a field would be cheaper."""
+        of_cells, by_field = np.arange(len(self._pairs)), []
+        if self._rules.patches:
+            has_patch = self._pairs.max(axis=1) >= self._terrain.size
+            _, by_field = self._grouped(of_cells[has_patch], 1)
+            of_cells = of_cells[~has_patch]
+        singles, groups = self._grouped(self._with_open_ends(of_cells), _SMALLEST_GROUP)
+        samples, rest = [group[[0, -1]] for _, group in groups], [singles[:0]]
+        with thread_map(workers) as each:
+            try:
+                list(each(call, self._chunks([singles, *samples], workers)))
+                for (end, group), sample in zip(groups, samples, strict=True):
+                    if self._field_would_pay(sample, len(group) - 2):
+                        by_field.append((end, group[1:-1]))
+                    else:
+                        rest.append(group[1:-1])
+                fields = [partial(self._share_field, *group) for group in by_field]
+                list(each(call, [*fields, *self._chunks(rest, workers)]))
+            finally:
+                self._stop.set()
         return self._answers
 
-    def _with_open_ends(self) -> Rows:
-        """Answer the pairs that have an end on a wall, and return the others."""
-        is_wall = (costs_of(self._terrain).ravel()[self._pairs] == math.inf) | self._is_avoided
+    def _field_would_pay(self, sample: Rows, count: int) -> bool:
+        # A sample that the limit has cut off says nothing of the pairs that are in range.
+        if self._shared.max_cost < math.inf and math.inf in self._answers.costs[sample]:
+            return True
+        each = _PER_SEARCH + self._weight * self._expanded[sample].mean()
+        return bool(each * count > self._terrain.open_count)
+
+    def _with_open_ends(self, rows: Rows) -> Rows:
+        """Answer the pairs of cells that have an end on a wall, and return the others."""
+        pairs = self._pairs[rows]
+        is_wall = costs_of(self._terrain).ravel()[pairs] == math.inf
+        if avoided := self._rules.marks.avoided:
+            starts, goals = pairs.T
+            is_wall[:, _GOAL] |= np.isin(goals, members(avoided)) & (goals != starts)
         if self._detail == "routes":
             for end, ending in ((_GOAL, Ending.GOAL_BLOCKED), (_START, Ending.START_BLOCKED)):
-                refusal = Result(ending, self._rules.algorithm, 0, self._terrain.version)
-                self._answers.results[is_wall[:, end]] = refusal
-        return np.flatnonzero(~is_wall.any(axis=1))
+                refusal = Result(ending, self._shared.algorithm, 0, self._terrain.version)
+                self._answers.results[rows[is_wall[:, end]]] = refusal
+        return rows[~is_wall.any(axis=1)]
 
-    def _grouped(self, rows: Rows) -> tuple[Rows, list[tuple[int, Rows]]]:
-        """Put each pair with those that share the commoner of its ends. Returns the pairs that
-        are in no group, and each group with the end that it shares."""
+    def _grouped(self, rows: Rows, smallest: int) -> tuple[Rows, list[tuple[int, Rows]]]:
+        """Put each pair with those that share the commoner of its ends, or its start if that is
+        marked. Returns the pairs that are in no group, and each group with its shared end."""
         counts = []
-        for cells in self._pairs[rows].T:
-            _, which, times = np.unique(cells, return_inverse=True, return_counts=True)
+        for places in self._pairs[rows].T:
+            _, which, times = np.unique(places, return_inverse=True, return_counts=True)
             counts.append(times[which])
-        ends = np.where(counts[_GOAL] > counts[_START], _GOAL, _START)
+        ends = np.where((counts[_GOAL] > counts[_START]) & ~self._is_marked[rows], _GOAL, _START)
         keys = 2 * self._pairs[rows, ends].astype(np.int64) + ends
         order = np.argsort(keys, kind="stable")
         keys, firsts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
-        large, rows = sizes >= _SMALLEST_GROUP, rows[order]
+        large, rows = sizes >= smallest, rows[order]
         spans = zip(keys[large].tolist(), firsts[large], sizes[large], strict=True)
         groups = [(key % 2, rows[first : first + size]) for key, first, size in spans]
         return rows[~np.repeat(large, sizes)], groups
@@ -163,9 +147,27 @@ class Job:
             yield partial(self._search_singly, rows[:size])
             rows = rows[size:]
 
+    def _query_for(self, row: int) -> Query:
+        """Return a query with the limits and the overlay that hold for a pair."""
+        query = self._shared.leg(0, self._shared.goals)
+        query.algorithm = self._shared.algorithm
+        if self._is_marked[row]:
+            marks = self._rules.marks_from(self._terrain, int(self._pairs[row, _START]))
+            query.overlay = marks.overlay(self._terrain)
+        return query
+
     def _search_singly(self, rows: Rows) -> None:
+        """Each marked start has an overlay of its own, and so a batch of its own."""
+        batches = [rows]
+        if (is_marked := self._is_marked[rows]).any():
+            keys = np.where(is_marked, self._pairs[rows, _START].astype(np.int64), -1)
+            batches = [rows[keys == key] for key in np.unique(keys)]
+        for those in batches:
+            self._run_batch(those, self._query_for(those[0]))
+
+    def _run_batch(self, rows: Rows, query: Query) -> None:
         terrain, answers = self._terrain, self._answers
-        batch = Batch(terrain, self._rules, self._pairs[rows], self._detail == "routes")
+        batch = Batch(terrain, query, self._pairs[rows], self._detail == "routes")
         done, wasted = False, 0
         while not done:
             if self._stop.is_set():
@@ -180,16 +182,20 @@ class Job:
         answers.costs[rows], answers.steps[rows], self._expanded[rows] = batch.figures()
         if self._detail == "routes":
             answers.results[rows] = batch.results()
-        for row in rows[batch.cut_short()].tolist():
-            is_unfinished = self._expanded[row] >= self._rules.max_expanded  # not over `max_cost`
-            if is_unfinished and not self._stop.is_set():
-                self._sweep(row)
+        is_unfinished = self._expanded[rows] >= query.max_expanded
+        if self._detail == "routes" and query.max_cost < math.inf:
+            # Whether a route says LIMIT must not depend on labels that earlier searches have left.
+            is_unfinished |= self._expanded[rows] == 0
+        for row in rows[is_unfinished & (answers.costs[rows] == math.inf)].tolist():
+            if not self._stop.is_set():
+                self._solve(row, query)
 
-    def _sweep(self, row: int) -> None:
+    def _solve(self, row: int, batched: Query) -> None:
+        """Search for one pair as `route` does."""
         start, goal = self._pairs[row].tolist()
         query = Query(start, CellSet(self._terrain, goal), "auto")
-        query.algorithm = self._rules.algorithm
-        query.overlay, query.max_cost = self._rules.overlay, self._rules.max_cost
+        query.algorithm, query.overlay = batched.algorithm, batched.overlay
+        query.max_cost = batched.max_cost
         result = solve(self._terrain, query)
         if result.path and result.cost == math.inf:
             raise too_dear()
@@ -202,32 +208,28 @@ class Job:
             self._answers.results[row] = result
 
     def _share_field(self, end: int, rows: Rows) -> None:
-        terrain, answers, pairs = self._terrain, self._answers, self._pairs[rows]
-        inward, source = end == _GOAL, int(pairs[0, end])
-        query = field_query(terrain, source, inward)
-        query.overlay, query.max_cost = self._rules.overlay, self._rules.max_cost
+        terrain, rules, inward = self._terrain, self._rules, end == _GOAL
+        query = field_query(terrain, rules.cells_of(int(self._pairs[rows[0], end])), inward)
+        sources = CellSet(terrain, query.start)
+        query.overlay, query.max_cost = self._query_for(rows[0]).overlay, rules.max_cost
         if inward:  # a goal may be a cell to stop at
-            query.overlay = freed_at(terrain, query.overlay, CellSet(terrain, source))
+            query.overlay = freed_at(terrain, query.overlay, sources)
         tree = grow_tree(terrain, query)
-        slots = tree.slots(pairs[:, _START if inward else _GOAL].astype(np.int64))
-        if (tree.costs[slots[slots >= 0]] == math.inf).any():
+
+        others = self._pairs[rows, _START if inward else _GOAL].astype(np.int64)
+        for at in np.flatnonzero(others >= terrain.size):
+            cells = rules.patches[others[at]]
+            others[at] = cells[costs_at(tree, cells).argmin()]
+        slots = tree.slots(others)
+        costs = self._answers.costs[rows[slots >= 0]] = tree.costs[slots[slots >= 0]]
+        if math.inf in costs:
             raise too_dear()
-        answers.costs[rows] = np.where(slots >= 0, tree.costs[slots], math.inf)
         if self._detail == "costs":
             return
-        size = terrain.width, terrain.height
-        no_route = Result(Ending[tree.ending.name], "dijkstra", tree.expanded, terrain.version)
+        ending = Ending[tree.ending.name]
+        if not query.open_cells(terrain, sources):
+            ending = Ending.GOAL_BLOCKED if inward else Ending.START_BLOCKED
+        no_route = Result(ending, "dijkstra", tree.expanded, terrain.version)
+        reading = terrain.move_tables, (terrain.width, terrain.height), inward, terrain.version
         for row, slot in zip(rows.tolist(), slots.tolist(), strict=True):
-            result = (
-                no_route
-                if slot < 0
-                else tree.path(slot, terrain.move_tables, size, inward, terrain.version)
-            )
-            self._keep(row, result)
-
-
-def _run_all(
-    pool: ThreadPoolExecutor | None, tasks: Iterable[Callable[[], _Outcome]]
-) -> list[_Outcome]:
-    finishers = tasks if pool is None else [pool.submit(task).result for task in tasks]
-    return [finish() for finish in finishers]
+            self._keep(row, no_route if slot < 0 else tree.path(slot, *reading))
