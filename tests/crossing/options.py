@@ -6,6 +6,22 @@
 import math
 
 import numpy as np
+import shapely
+
+
+class Shape:
+    """Some cells, which waygrid reads as a geometry, and the oracle as a list. The first is a
+    point, and each of the others a small polygon round its centre."""
+
+    def __init__(self, world, cells):
+        self.cells, placement = cells, world.placement
+        points = shapely.points(cells if placement is None else placement.to_world(np.array(cells)))
+        radius = 0.1 * (1 if placement is None else abs(placement.transform[0]))
+        parts = [points[0], *shapely.buffer(points[1:], radius, quad_segs=1)]
+        self.__geo_interface__ = shapely.GeometryCollection(parts).__geo_interface__
+
+    def __getitem__(self, index):
+        return self.cells[index]
 
 
 def cells(world, *counts):
@@ -34,6 +50,7 @@ ALGORITHMS = ["astar", "dijkstra", "jps", "jpsw", "sweep", "bfs", "dfs", "greedy
 OPTIONS = {
     "no option": lambda *_: {},
     "avoid": lambda world, _: {"avoid": cells(world, 1, 3, 8)},
+    "avoid a geometry": lambda world, _: {"avoid": Shape(world, cells(world, 1, 3, 8))},
     "penalty": penalties,
     "penalty array": lambda world, _: {"penalty": world.chance.choice([0, 0, 2.5], world.shape)},
     "stop_at": lambda world, _: {"stop_at": cells(world, 1, 3, 8)},
@@ -50,6 +67,7 @@ OPTIONS = {
     "workers": lambda *_: {"workers": 2},
     "several goals": lambda *_: {"goals": "list"},
     "goal mask": lambda *_: {"goals": "mask"},
+    "goal geometry": lambda *_: {"goals": "geometry"},
     "goal function": lambda *_: {"goals": "function"},
     **{name: named(name) for name in ALGORITHMS},
 }
@@ -61,6 +79,8 @@ def draw_goals(world, form):
         goal = world.open_cell() if world.chance.random() < 0.8 else world.any_cell()
         return [goal], goal
     goals = list(dict.fromkeys(cells(world, 2, 3, 20)))
+    if form == "geometry":
+        return goals, Shape(world, goals)
     mask = np.zeros(world.shape, bool)
     mask[tuple(np.transpose(goals))[::-1]] = True
     return goals, {"list": goals, "mask": mask, "function": lambda x, y: mask[y, x]}[form]

@@ -17,7 +17,7 @@ from body_oracle import BodyOracle
 from crowd import referee
 from route_oracle import check_route, ends_for, marks_of
 
-from .options import OPTIONS, draw_goals
+from .options import OPTIONS, Shape, draw_goals
 
 INF = math.inf
 
@@ -431,7 +431,11 @@ def field_on_disk(world, ask):
         reading |= {"friction": path, **world.slope}
         path = write_raster(world, "heights.tif", world.heights)
     reading |= {"direction": "to" if inward else "from", "memory": "100kB"}
-    field = wg.field_on_disk(path, ask.goal, out, **reading, **ask.options)
+    goal, options = ask.goal, dict(ask.options)
+    if world.slope and world.placement is None:  # the raster has coordinates, which the grid lacks
+        goal = ask.goals if isinstance(goal, Shape) else goal
+        options |= {"avoid": list(options.get("avoid", ()))}
+    field = wg.field_on_disk(path, goal, out, **reading, **options)
     in_memory = (world.grid.field_to if inward else world.grid.field_from)(ask.goal, **ask.options)
     check_field(world, ask, in_memory, inward)
     assert_close(np.load(out), in_memory.costs)

@@ -18,8 +18,9 @@ TURNS = ["turn_cost", "heading"]
 RANGES = ["within", "within a ring"]
 FIELDS = ["field_from", "field_to", "field_with_starting_costs", "updated"]
 WALKERS = ["navigate", "navigate_in_fog", "navigate_through_edits"]
-GOALS = ["several goals", "goal mask", "goal function"]
-COMMON = ["avoid", *PENALTIES, "stop_at", "max_cost"]
+GOALS = ["several goals", "goal mask", "goal geometry", "goal function"]
+AVOIDED = ["avoid", "avoid a geometry"]
+COMMON = [*AVOIDED, *PENALTIES, "stop_at", "max_cost"]
 
 
 def all_options_but(*taken):
@@ -45,9 +46,9 @@ REFUSED = [
     (["corridor", "reachable", "chokepoints", "allocate"], all_options_but(*COMMON)),
     (["cost_matrix", "routes_between"], all_options_but(*COMMON, "workers")),
     (["any_angle"], all_options_but(*COMMON, "snap")),
-    (["regions"], all_options_but("avoid", *PENALTIES)),
+    (["regions"], all_options_but(*AVOIDED, *PENALTIES)),
     (["plan_crowd", "crowd"], all_options_but()),
-    (["field_on_disk"], all_options_but("avoid", "max_cost")),
+    (["field_on_disk"], all_options_but(*AVOIDED, "max_cost")),
     (["any_angle"], [*SHOVED, *CUSTOM, *WRAPPED, *LINKED, *SLOPED]),
     (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
 ]
@@ -58,7 +59,7 @@ SELDOM_REFUSED = [(["square", "disc"], ["corners=one", "corners=always"])]
 # These cannot be asked for together: a raster file holds only cells, and a keyword has one value.
 INEXPRESSIBLE = [
     (["field_on_disk"], [*LINKED, *BLOCKED, "square", "disc", *list(HISTORIES)[1:]]),
-    *((group, group) for group in (ALGORITHMS, PENALTIES, RANGES, TURNS, GOALS)),
+    *((group, group) for group in (ALGORITHMS, AVOIDED, PENALTIES, RANGES, TURNS, GOALS)),
 ]
 
 # A value that is not listed goes by its own name.
@@ -73,6 +74,7 @@ WORDS = {
     "long steps": "custom",
     "disc": "inflated",
     "square": "square|for_size",
+    "avoid a geometry": "avoid",
     "within a ring": "within",
     "heading": "heading|turn_cost",
     "goal function": "function",

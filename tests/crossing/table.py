@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .options import ALGORITHMS
 from .refusals import (
+    AVOIDED,
     BLOCKED,
     CUSTOM,
     FIELDS,
@@ -44,7 +45,7 @@ CALLS = {
     "`plan_crowd`, `Crowd`": ["plan_crowd", "crowd"],
 }
 OPTION_GROUPS = {
-    "`avoid`": ["avoid"],
+    "`avoid`": AVOIDED,
     "`penalty`": PENALTIES,
     "`stop_at`": ["stop_at"],
     "`max_cost`": ["max_cost"],
