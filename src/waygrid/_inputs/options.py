@@ -6,6 +6,7 @@ An option is checked only as far as it can be without a map.
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, get_args
 
 from numpy.typing import ArrayLike
@@ -51,7 +52,8 @@ def _range(value: object, name: str) -> int | tuple[int, int]:
 
 
 def _cells(value: object, name: str) -> object:
-    refuse_dict(value, "cell to avoid" if name == "avoid" else "cell to stop at")
+    if type(value) is not list:
+        refuse_dict(value, "cell to avoid" if name == "avoid" else "cell to stop at")
     return value
 
 
@@ -66,10 +68,6 @@ def _preference(value: object, name: str) -> str:
     if not isinstance(value, str) or value not in PREFERENCES:
         raise WaygridError(f"{name} must be {' or '.join(PREFERENCES)}, not {quote(value)}")
     return value
-
-
-def _threads(value: object, name: str) -> int:
-    return count(value, name, least=1)
 
 
 def _left_to_the_map(value: object, name: str) -> object:
@@ -116,7 +114,10 @@ class FieldOptions(_MovedEnds, total=False):
     """The keywords of `Grid.field_from` and `Grid.field_to`, which describe them."""
 
     workers: Annotated[
-        int | None, Option(_threads, "N", "Threads. Default: one for each core, on a large map.")
+        int | None,
+        Option(
+            partial(count, least=1), "N", "Threads. Default: one for each core, on a large map."
+        ),
     ]
 
 

@@ -1,6 +1,8 @@
 """Reads and edits a map's costs through `grid[x, y]`, for cells, slices, masks and geometries."""
 
-from typing import Any, Protocol
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,9 @@ from .._inputs import costs
 from .._inputs.cell_sets import Indices, as_indices, is_geometry
 from .._inputs.cells import as_cell, cell_at, index_of, indices_of
 from ..errors import WaygridError, quote
-from .windows import Box, box_at
+
+if TYPE_CHECKING:
+    from .windows import Box
 
 _NO_CELLS = slice(0, 0), slice(0, 0)
 _TILE = 128  # in cells: a geometry is written a square of this side at a time
@@ -82,7 +86,8 @@ def selection(terrain: Terrain, key: Any) -> tuple[Box, Any]:
     if type(key) is not tuple and (cells := _scattered(terrain, key)) is not None:
         return _box_round(*np.divmod(cells, terrain.width)) if len(cells) else (_NO_CELLS, ...)
     if not _has_slice(key):
-        return box_at(*as_cell(key, terrain), 1, 1), ...
+        x, y = as_cell(key, terrain)
+        return (slice(y, y + 1), slice(x, x + 1)), ...
     xs, ys = (span if span.step > 0 else span[::-1] for span in _spans(key, terrain))
     if not (xs and ys):
         return _NO_CELLS, ...

@@ -34,7 +34,8 @@ class Marks(NamedTuple):
 
     def without(self, terrain: Terrain, starts: CellSet) -> "Marks":
         """Return the marks for routes from these cells, which are not avoided or stopped at."""
-        return Marks(_less(terrain, self[0], starts), _less(terrain, self[1], starts), *self[2:])
+        avoided, dead_ends = ((it and it.without(terrain, starts)) or None for it in self[:2])
+        return Marks(avoided, dead_ends, self.penalized, self.penalties)
 
     def stored(self) -> list[Any]:
         """Return them in plain types, for a pickle."""
@@ -64,8 +65,11 @@ def read_marks(
         if len(barred):
             avoided = CellSet(terrain, np.concatenate([barred, members(avoided)]))
     if stop_at is not None:
-        dead_ends = _less(terrain, as_cell_set(stop_at, terrain, "cell to stop at"), starts)
-    avoided = _less(terrain, avoided, starts)
+        dead_ends = (
+            as_cell_set(stop_at, terrain, "cell to stop at").without(terrain, starts) or None
+        )
+    if avoided is not None:
+        avoided = avoided.without(terrain, starts) or None
     if avoided is None and dead_ends is None and penalties is None:
         return None
     return Marks(avoided, dead_ends, penalized, penalties)
@@ -117,10 +121,6 @@ def read_penalty(
     if not (counts := is_finite & (extras > 0)).any():
         return None, None, cells[~is_finite]
     return CellSet(terrain, cells[counts]), extras[counts], cells[~is_finite]
-
-
-def _less(terrain: Terrain, cells: CellSet | None, others: CellSet) -> CellSet | None:
-    return (cells and cells.without(terrain, others)) or None
 
 
 def _as_penalty(extra: object, place: object) -> float:

@@ -49,6 +49,15 @@ def read_query(
     if not _OVERLAY_OPTIONS.isdisjoint(given):
         marks = read_marks(terrain, CellSet(terrain, query.start), *pop_marks(given))
         query.overlay = None if marks is None else Overlay(terrain, *marks)
+    if given:
+        _read_others(query, terrain, given)
+    query.algorithm = choose_algorithm(terrain, query)
+    return query
+
+
+def _read_others(query: Query, terrain: Terrain, given: dict[str, Any]) -> None:
+    """Read the options that mark no cells. The stops come last, as the rest decide where a line or
+    a polygon is best touched."""
     stops = given.pop("via", ())
     for name, value in given.items():
         if name in _NEED_THE_MAP:
@@ -60,10 +69,12 @@ def read_query(
         raise WaygridError(f"{name} needs the goal's place: give cells, not a function")
     if query.within:
         query.goals = ring_round(terrain, query.targets, query.at_least, query.within)
-    if stops:
-        _read_via(query, terrain, stops)
-    query.algorithm = choose_algorithm(terrain, query)
-    return query
+    if stops and any_geometry(stops):
+        from .patches import cheapest_stops
+
+        query.via = cheapest_stops(terrain, query, stops)
+    elif stops:
+        query.via = tuple([index_of(stop, terrain, "stop") for stop in stops])
 
 
 def read_within(query: Query, terrain: Terrain, within: int | tuple[int, int]) -> None:
@@ -80,16 +91,6 @@ def ring_round(terrain: Terrain, targets: CellSet, least: int, most: int) -> Cel
         too_near = in_range(terrain, target, least - 1)
         rings.append(in_range(terrain, target, most).without(terrain, too_near).tobytes())
     return CellSet(terrain, np.frombuffer(b"".join(rings), np.uint32))
-
-
-def _read_via(query: Query, terrain: Terrain, stops: tuple[object, ...]) -> None:
-    """This comes last, as the other options decide where a line or a polygon is best touched."""
-    if any_geometry(stops):
-        from .patches import cheapest_stops
-
-        query.via = cheapest_stops(terrain, query, stops)
-    else:
-        query.via = tuple(index_of(stop, terrain, "stop") for stop in stops)
 
 
 def _read_turn_cost(query: Query, terrain: Terrain, cost: float) -> None:

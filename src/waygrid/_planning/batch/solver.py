@@ -36,6 +36,7 @@ from .with_options import Options, route_each
 
 _MAX_WORKERS = 1024
 _PAIRS_AT_ONCE = 1 << 20
+_LINES_AT_ONCE = 2 * (os.cpu_count() or 1)  # at the least, so that each core has a field to work on
 
 
 class Solver:
@@ -148,7 +149,7 @@ def _blocks(rows: Rows, columns: int, by_column: bool) -> Iterator[tuple[Rows, s
     """Cut a matrix into a few whole columns, or whole rows, at a time, to bound the memory. The
     pairs of each have an end in common."""
     few, many = (columns, len(rows)) if by_column else (len(rows), columns)
-    step = max(_PAIRS_AT_ONCE // max(many, 1), 2 * (os.cpu_count() or 1))
+    step = max(_PAIRS_AT_ONCE // max(many, 1), _LINES_AT_ONCE)
     for first in range(0, few, step):
         span = slice(first, first + step)
         yield (rows, span) if by_column else (rows[span], slice(None))

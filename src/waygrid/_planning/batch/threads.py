@@ -31,7 +31,9 @@ from .rules import Rules
 
 Pairs = NDArray[np.uint32]  # n x 2 places: a start and a goal
 Rows = NDArray[np.intp]  # of the array of pairs
+Mask = NDArray[np.bool_]
 Detail = Literal["costs", "steps", "routes"]  # what is wanted for each pair, beside its cost
+_Group = tuple[int, Rows]  # the end that some pairs share, and their rows
 
 _START, _GOAL = 0, 1  # the columns of the array of pairs
 _LARGEST_CHUNK = 1024
@@ -82,12 +84,19 @@ class Job:
     def run(self, workers: int) -> Answers:
         """A pair with a patch is always read off a field. Of the others, two in each group are
         searched singly first, to see if a field would be cheaper."""
-        of_cells, by_field = np.arange(len(self._pairs)), []
+        rows = np.arange(len(self._pairs))
+        groups: list[_Group] = []
+        by_field: list[_Group] = []
         if self._rules.patches:
-            has_patch = self._pairs.max(axis=1) >= self._terrain.size
-            _, by_field = self._grouped(of_cells[has_patch], 1)
-            of_cells = of_cells[~has_patch]
-        singles, groups = self._grouped(self._with_open_ends(of_cells), _SMALLEST_GROUP)
+            is_patch = self._pairs >= self._terrain.size
+            those, rows = rows[is_patch.any(axis=1)], rows[~is_patch.any(axis=1)]
+            # A route is read off the field of its patch, so it does not depend on the other pairs.
+            has_choice = self._detail == "costs"
+            inward = self._has_commoner_goal(those) if has_choice else ~is_patch[those, _START]
+            _, by_field = self._grouped(those, inward, 1)
+        if len(singles := self._with_open_ends(rows)) >= _SMALLEST_GROUP:
+            inward = self._has_commoner_goal(singles)
+            singles, groups = self._grouped(singles, inward, _SMALLEST_GROUP)
         samples, rest = [group[[0, -1]] for _, group in groups], [singles[:0]]
         with thread_map(workers) as each:
             try:
@@ -121,20 +130,24 @@ class Job:
             for end, ending in ((_GOAL, Ending.GOAL_BLOCKED), (_START, Ending.START_BLOCKED)):
                 refusal = Result(ending, self._shared.algorithm, 0, self._terrain.version)
                 self._answers.results[rows[is_wall[:, end]]] = refusal
-        return rows[~is_wall.any(axis=1)]
+        return rows.compress(~is_wall.any(axis=1))
 
-    def _grouped(self, rows: Rows, smallest: int) -> tuple[Rows, list[tuple[int, Rows]]]:
-        """Put each pair with those that share the commoner of its ends, or its start if that is
-        marked. Returns the pairs that are in no group, and each group with its shared end."""
+    def _has_commoner_goal(self, rows: Rows) -> Mask:
+        """Return whether each pair shares its goal with more of the others than its start."""
         counts = []
         for places in self._pairs[rows].T:
             _, which, times = np.unique(places, return_inverse=True, return_counts=True)
             counts.append(times[which])
-        ends = np.where((counts[_GOAL] > counts[_START]) & ~self._is_marked[rows], _GOAL, _START)
+        return counts[_GOAL] > counts[_START]
+
+    def _grouped(self, rows: Rows, inward: Mask, least: int) -> tuple[Rows, list[_Group]]:
+        """Group the pairs by their starts or, where `inward` and the start is not marked, by their
+        goals. Returns those in no group of `least` pairs, and the groups."""
+        ends = np.where(inward & ~self._is_marked[rows], _GOAL, _START)
         keys = 2 * self._pairs[rows, ends].astype(np.int64) + ends
         order = np.argsort(keys, kind="stable")
         keys, firsts, sizes = np.unique(keys[order], return_index=True, return_counts=True)
-        large, rows = sizes >= smallest, rows[order]
+        large, rows = sizes >= least, rows[order]
         spans = zip(keys[large].tolist(), firsts[large], sizes[large], strict=True)
         groups = [(key % 2, rows[first : first + size]) for key, first, size in spans]
         return rows[~np.repeat(large, sizes)], groups
@@ -159,8 +172,8 @@ class Job:
     def _search_singly(self, rows: Rows) -> None:
         """Each marked start has an overlay of its own, and so a batch of its own."""
         batches = [rows]
-        if (is_marked := self._is_marked[rows]).any():
-            keys = np.where(is_marked, self._pairs[rows, _START].astype(np.int64), -1)
+        if self._shared.overlay is not None:
+            keys = np.where(self._is_marked[rows], self._pairs[rows, _START].astype(np.int64), -1)
             batches = [rows[keys == key] for key in np.unique(keys)]
         for those in batches:
             self._run_batch(those, self._query_for(those[0]))
@@ -186,8 +199,8 @@ class Job:
         if self._detail == "routes" and query.max_cost < math.inf:
             # Whether a route says LIMIT must not depend on labels that earlier searches have left.
             is_unfinished |= self._expanded[rows] == 0
-        for row in rows[is_unfinished & (answers.costs[rows] == math.inf)].tolist():
-            if not self._stop.is_set():
+        for row in rows[is_unfinished].tolist():
+            if answers.costs[row] == math.inf and not self._stop.is_set():
                 self._solve(row, query)
 
     def _solve(self, row: int, batched: Query) -> None:
