@@ -60,7 +60,7 @@ def is_numbers(values: object) -> bool:
 
 def one_by_one(values: Any, role: str = "cell") -> list[Any]:
     """List some cells or geometries, with each feature of a layer by itself."""
-    if not any_geometry(items := listed(values, role)):
+    if not any_geometry(items := _listed(values, role)):
         return items
     from .._world.layers import features_in
 
@@ -152,7 +152,7 @@ def as_cells(values: Any, terrain: Sized, role: str = "cell") -> NDArray[np.int3
 
 def all_cells(values: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
     """The same as `as_cells`, but each geometry stands for all its cells."""
-    if is_numbers(values) or not any_geometry(values := listed(values, role)):
+    if is_numbers(values) or not any_geometry(values := _listed(values, role)):
         return as_cells(values, terrain, role)
     runs = [
         (_cells_under if are_geometries else as_cells)(list(run), terrain, role)
@@ -161,7 +161,7 @@ def all_cells(values: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
     return np.concatenate(runs)
 
 
-def listed(values: Any, role: str) -> list[Any]:
+def _listed(values: Any, role: str) -> list[Any]:
     """Return any collection of cells or geometries, or one geometry, as a list."""
     if type(values) is list:
         return values

@@ -10,15 +10,7 @@ import numpy as np
 
 from ..._core.map.terrain import Terrain
 from ..._inputs.cell_sets import Cells, Indices, as_indices, as_places, is_one_cell
-from ..._inputs.cells import (
-    any_geometry,
-    as_cells,
-    index_of,
-    indices_of,
-    is_numbers,
-    listed,
-    one_by_one,
-)
+from ..._inputs.cells import any_geometry, as_cells, index_of, indices_of, is_numbers, one_by_one
 from ..._inputs.costs import Costs
 from ..._inputs.options import checked_options
 from ..._inputs.scalars import count, is_many
@@ -130,14 +122,12 @@ class Solver:
         if callable(given):
             raise WaygridError("a cost matrix needs cells or a mask, not a function")
         terrain = self._terrain
-        if (
-            is_one_cell(given)
-            or is_numbers(given)
-            or not any_geometry(given := listed(given, role))
-        ):
-            return as_indices(given, terrain, role)
-        places = as_places(one_by_one(given), terrain, role)
-        return np.array([rules.add_place(terrain, cells) for cells in places], np.uint32)
+        if not (is_one_cell(given) or is_numbers(given)):
+            given = one_by_one(given, role)
+            if any_geometry(given):
+                places = as_places(given, terrain, role)
+                return np.array([rules.add_place(terrain, cells) for cells in places], np.uint32)
+        return as_indices(given, terrain, role)
 
     def _costs_between(self, rules: Rules, starts: Indices, goals: Indices) -> Costs:
         pairs = np.empty((len(starts), len(goals), 2), np.uint32)

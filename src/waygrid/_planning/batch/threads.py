@@ -65,6 +65,8 @@ def thread_map(workers: int) -> Iterator[Callable[..., Iterator[Any]]]:
 
 
 class Job:
+    """One batch on this machine. Its threads each write to their own rows of the answers."""
+
     def __init__(self, terrain: Terrain, pairs: Pairs, detail: Detail, rules: Rules) -> None:
         self._terrain, self._pairs, self._detail, self._rules = terrain, pairs, detail, rules
         self._is_marked = rules.is_marked(pairs[:, _START])
