@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -49,14 +49,6 @@ Index = int | np.integer[Any]
 Slices = tuple[slice, slice | Index] | tuple[Index, slice]
 Mask = NDArray[np.bool_]
 CellSize = float | tuple[float, float]
-
-
-class Layout(TypedDict, total=False):
-    """The keywords that the constructors share. `Grid.from_costs` describes them."""
-
-    moves: int | Moves
-    cell_size: CellSize | None
-    placement: Placement | None
 
 
 class Grid(Pictured):
@@ -123,42 +115,78 @@ class Grid(Pictured):
         return cls._from_array(array, _costs.from_costs, moves, cell_size, placement)
 
     @classmethod
-    def from_walkable(cls, mask: ArrayLike, **layout: Unpack[Layout]) -> Self:
+    def from_walkable(
+        cls,
+        mask: ArrayLike,
+        *,
+        moves: int | Moves = 4,
+        cell_size: CellSize | None = None,
+        placement: Placement | None = None,
+    ) -> Self:
         """Make a grid from a mask of its open cells.
 
         Args:
             mask: A `[y, x]` array in which non-zero is ground of cost 1, and zero is a wall.
-            **layout: `moves`, `cell_size` and `placement`, as for `from_costs`.
+            moves: The movement rule: a number of moves, or a `Moves`.
+            cell_size: A cell's size in the world, as for `from_costs`.
+            placement: Where the map lies in the world, as for `from_costs`.
         """
-        return cls._from_array(mask, _costs.from_walkable, **layout)
+        return cls._from_array(mask, _costs.from_walkable, moves, cell_size, placement)
 
     @classmethod
-    def from_walls(cls, mask: ArrayLike, **layout: Unpack[Layout]) -> Self:
+    def from_walls(
+        cls,
+        mask: ArrayLike,
+        *,
+        moves: int | Moves = 4,
+        cell_size: CellSize | None = None,
+        placement: Placement | None = None,
+    ) -> Self:
         """Make a grid from a mask of its walls.
 
         Args:
             mask: A `[y, x]` array in which non-zero is a wall, and zero is ground of cost 1.
-            **layout: `moves`, `cell_size` and `placement`, as for `from_costs`.
+            moves: The movement rule: a number of moves, or a `Moves`.
+            cell_size: A cell's size in the world, as for `from_costs`.
+            placement: Where the map lies in the world, as for `from_costs`.
         """
-        return cls._from_array(mask, _costs.from_walls, **layout)
+        return cls._from_array(mask, _costs.from_walls, moves, cell_size, placement)
 
     @classmethod
-    def from_tiles(cls, ids: Any, costs: Mapping[Any, float], **layout: Unpack[Layout]) -> Self:
+    def from_tiles(
+        cls,
+        ids: Any,
+        costs: Mapping[Any, float],
+        *,
+        moves: int | Moves = 4,
+        cell_size: CellSize | None = None,
+        placement: Placement | None = None,
+    ) -> Self:
         """Make a grid from tile ids and a table of their costs.
 
         Args:
             ids: The tile id of each cell, `[y, x]`: numbers, strings or enums. For grids that
                 follow edits of the tiles, use a `TileMap`.
             costs: The cost of each id that the map uses, or `wg.WALL`. A missing id is an error.
-            **layout: `moves`, `cell_size` and `placement`, as for `from_costs`.
+            moves: The movement rule: a number of moves, or a `Moves`.
+            cell_size: A cell's size in the world, as for `from_costs`.
+            placement: Where the map lies in the world, as for `from_costs`.
         """
         from ._inputs.tile_ids import from_tiles
 
-        return cls._from_array(ids, lambda data: from_tiles(data, costs), **layout)
+        return cls._from_array(
+            ids, lambda data: from_tiles(data, costs), moves, cell_size, placement
+        )
 
     @classmethod
     def from_text(
-        cls, text: str, legend: Mapping[str, float] | None = None, **layout: Unpack[Layout]
+        cls,
+        text: str,
+        legend: Mapping[str, float] | None = None,
+        *,
+        moves: int | Moves = 4,
+        cell_size: CellSize | None = None,
+        placement: Placement | None = None,
     ) -> Self:
         """Make a grid from a drawing, with a character for each cell.
 
@@ -167,7 +195,9 @@ class Grid(Pictured):
                 `#` is a wall. `S` and `G` cost 1, and set the grid's `start` and `goal`.
             legend: Costs for more characters, or other costs for these. An `S` or `G` that it
                 prices may repeat, and then marks nothing. If it prices the space, spaces are cells.
-            **layout: `moves`, `cell_size` and `placement`, as for `from_costs`.
+            moves: The movement rule: a number of moves, or a `Moves`.
+            cell_size: A cell's size in the world, as for `from_costs`.
+            placement: Where the map lies in the world.
 
         Example:
             >>> Grid.from_text("S~G").route((0, 0), (2, 0)).cost
@@ -176,7 +206,7 @@ class Grid(Pictured):
         from ._inputs.text import parse
 
         drawn = parse(text, legend)
-        grid = cls._from_array(drawn.costs, np.asarray, **layout)
+        grid = cls._from_array(drawn.costs, np.asarray, moves, cell_size, placement)
         grid.start, grid.goal = drawn.start, drawn.goal
         return grid
 
@@ -188,7 +218,10 @@ class Grid(Pictured):
         height: int,
         costs: Mapping[Any, float] | None = None,
         dtype: DTypeLike = "u1",
-        **layout: Unpack[Layout],
+        *,
+        moves: int | Moves = 4,
+        cell_size: CellSize | None = None,
+        placement: Placement | None = None,
     ) -> Self:
         """Make a grid from raw bytes, one row after another.
 
@@ -198,12 +231,14 @@ class Grid(Pictured):
             height: The number of rows.
             costs: The cost of each tile id. Without it, the values are the costs themselves.
             dtype: The NumPy type of one value.
-            **layout: `moves`, `cell_size` and `placement`, as for `from_costs`.
+            moves: The movement rule: a number of moves, or a `Moves`.
+            cell_size: A cell's size in the world, as for `from_costs`.
+            placement: Where the map lies in the world.
         """
         cells = _costs.from_buffer(data, width, height, dtype)
         if costs is None:
-            return cls.from_costs(cells, **layout)
-        return cls.from_tiles(cells, costs, **layout)
+            return cls.from_costs(cells, moves=moves, cell_size=cell_size, placement=placement)
+        return cls.from_tiles(cells, costs, moves=moves, cell_size=cell_size, placement=placement)
 
     @classmethod
     def from_occupancy(
@@ -1034,9 +1069,9 @@ class Grid(Pictured):
         cls,
         array: ArrayLike,
         to_costs: Callable[[ArrayLike], Costs],
-        moves: int | Moves = 4,
-        cell_size: CellSize | None = None,
-        placement: Placement | None = None,
+        moves: int | Moves,
+        cell_size: CellSize | None,
+        placement: Placement | None,
     ) -> Self:
         if cell_size is not None:
             from ._world.coordinates import placement_for
