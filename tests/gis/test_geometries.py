@@ -11,7 +11,7 @@ import shapely
 from shapely import LineString, Point, box
 
 import waygrid as wg
-from waygrid._map import editing
+from waygrid._map import archive, editing
 from waygrid._planning.batch import solver
 from waygrid._world import geometries
 
@@ -285,3 +285,19 @@ def test_a_bad_burn_is_refused(waygrid, land, tmp_path, monkeypatch, flags, reas
     geojson(tmp_path / "off.geojson", Point(1, 1))
     result = waygrid("field", land, "--from", "0,0", "--out", "a.tif", *flags)
     assert (result.exit_code, reason in result.output) == (2, True), result.output
+
+
+def test_a_navigator_touches_a_patch_on_its_way_and_records_where(grid, tmp_path):
+    shed, ends = patch(5, 6, 7, 7), ((0, 0), (11, 0))
+    route = grid.route(*ends, via=[shed, (9, 3)])
+    world = wg.SimulatedWorld(grid, ends[0])
+    journey = wg.navigate(world, ends[1], via=[shed, (9, 3)], record=tmp_path)
+    assert journey.cost == pytest.approx(route.cost)
+    assert set(journey.cells) & set(block(5, 6, 7, 7))
+    stops = archive.question_in(tmp_path / "plan-00000.waygrid")["via"]
+    assert grid.route(*ends, via=stops).cost == pytest.approx(route.cost)
+
+
+def test_a_line_at_any_angle_runs_between_points(grid):
+    between_points = grid.route_any_angle(at(0, 0), at(11, 3))
+    assert between_points.points == grid.route_any_angle(centre(0, 0), centre(11, 3)).points

@@ -11,7 +11,7 @@ import numpy as np
 from .. import _grid_access
 from .._grid_access import NO_DIRECTION, lattice
 from .._inputs.cell_sets import as_indices
-from .._inputs.cells import Cell, as_cell, index_of, pairs_of
+from .._inputs.cells import Cell, index_of, pairs_of
 from ..errors import WaygridError
 from ..grid import Grid
 from ..route import Route, Status
@@ -62,7 +62,7 @@ class Planner:
         if plan is not None and not plan.question.exploring:
             stops_left = len(plan.question.options["via"]) - plan.stops_made
             stops = stops[max(len(stops) - stops_left, 0) :]
-        while stops and as_cell(stops[0], grid, "stop") == here:
+        while stops and index_of(here, grid) in as_indices(stops[0], grid, "stop"):
             stops = stops[1:]
         self.options["via"] = stops
 

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Mapping
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ import numpy as np
 
 from .. import _grid_access
 from .._inputs.cell_sets import as_indices
-from .._inputs.cells import as_cells, as_list, pairs_of
+from .._inputs.cells import as_list, pairs_of
 from ..errors import WaygridError, quote
 from ..grid import Grid
+from ..route import Route
 from .navigator import Navigator
 from .plan import Question
 
@@ -44,13 +45,20 @@ class Recorder:
         if "penalty" in options:
             options["penalty"] = _stored_penalty(options["penalty"], grid)
         if "via" in options:
-            options["via"] = as_cells(options["via"], grid).tolist()
+            options["via"] = _stored_stops(options["via"], grid, route)
         if "heading" in options:
             options["heading"] = list(map(int, options["heading"]))
         options = {name: value for name, value in options.items() if value != math.inf}
         goal = goals[0] if len(goals) == 1 else None
         asked = {"goal": goals, **options}
         _grid_access.save_with_question(grid, next(self._paths), question.start, goal, asked)
+
+
+def _stored_stops(stops: Any, grid: Grid, route: Route) -> list[tuple[int, int]]:
+    """A line or a polygon is stored as the cell at which the route touches it, if it does."""
+    touched = [route.cells[steps] for steps in _grid_access.stop_places(route)]
+    listed = [_listed(stop, grid) for stop in stops]
+    return [cell if cell in cells else cells[0] for cells, cell in zip_longest(listed, touched)]
 
 
 def _stored_penalty(penalty: Any, grid: Grid) -> dict[str, Any]:

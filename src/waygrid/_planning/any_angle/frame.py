@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ..._inputs.scalars import real
 from ..._map.lines import cell_sides, metric_for, shear_of
 from ...errors import WaygridError, quote
-from ...placement import Placement, Point
+from ...placement import Placement, Point, as_point
 
 # With no placement, a cell's centre is its (x, y).
 _UNPLACED = (1.0, 0.0, -0.5, 0.0, 1.0, -0.5)
@@ -95,11 +94,8 @@ class Frame:
 
 def _as_point(point: Any, name: str) -> Point:
     try:
-        if not isinstance(point, (str, bytes, set, frozenset, dict)):
-            first, second = point
-            x, y = real(first), real(second)
-            if x is not None and y is not None and math.isfinite(x) and math.isfinite(y):
-                return x, y
-    except (TypeError, ValueError):
-        pass
-    raise WaygridError(f"the {name} must be a point (x, y) of finite numbers, not {quote(point)}")
+        return as_point(point)
+    except WaygridError:
+        raise WaygridError(
+            f"the {name} must be a point (x, y) of finite numbers, not {quote(point)}"
+        ) from None
