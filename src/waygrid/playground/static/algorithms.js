@@ -38,47 +38,31 @@ export function showPick(name) {
   element("picked").textContent = shown ? `Auto picked “${titleOf(name)}”.` : "";
 }
 
-/** What the user chose in each picker, by its id. A scene or a reopened map may show another.
- * @type {Record<string, string>} */
-export const chosen = {
-  algorithm: "auto",
-  "rival-0": "bfs",
-  "rival-1": "dijkstra",
-  "rival-2": "astar",
+/** What the user chose in each picker, by its id, and whether a scene has set any to another.
+ * A reload keeps this, as it could not otherwise tell the user's choices from a scene's.
+ * @type {{chosen: Record<string, string>, lent: boolean}} */
+export const pickers = {
+  chosen: { algorithm: "auto", "rival-0": "bfs", "rival-1": "dijkstra", "rival-2": "astar" },
+  lent: false,
 };
-/** Whether a scene has set any picker. */
-let lent = false;
 
-/** @param {string} id @param {string} name */
-export function choose(id, name) {
-  chosen[id] = select(id).value = name;
-}
-
-/** Set a picker for a scene, until its map or its mode is left. @param {string} id @param {string} name */
-export function lendPicker(id, name) {
+/** A scene only borrows a picker, until its map or its mode is left.
+ * @param {string} id @param {string} name */
+export function setPicker(id, name, forScene = false) {
   select(id).value = name;
-  lent = true;
+  if (forScene) pickers.lent = true;
+  else pickers.chosen[id] = name;
 }
 
 export function takeBackPickers() {
-  if (lent) for (const [id, name] of Object.entries(chosen)) select(id).value = name;
-  lent = false;
+  if (pickers.lent) for (const [id, name] of Object.entries(pickers.chosen)) setPicker(id, name);
+  pickers.lent = false;
 }
 
-/** For a reload, which could not otherwise tell the user's choices from a scene's. */
-export const writeChoices = () => JSON.stringify({ chosen, lent });
-
-/** @param {string} text from `writeChoices` */
-export function restoreChoices(text) {
-  const stored = JSON.parse(text);
-  Object.assign(chosen, stored.chosen);
-  lent = stored.lent;
-}
-
-for (const id of Object.keys(chosen)) {
+for (const [id, usual] of Object.entries(pickers.chosen)) {
   for (const [name, ...words] of ALGORITHMS) select(id).append(new Option(words.join(": "), name));
-  select(id).value = chosen[id];
-  select(id).addEventListener("change", () => choose(id, select(id).value));
+  select(id).value = usual;
+  select(id).addEventListener("change", () => setPicker(id, select(id).value));
 }
 world.onAnyChange(() => showPick(null));
 world.onReplace.push((map, old) => {

@@ -1,16 +1,14 @@
 // Draws the boards. Each is three canvases, so that a hover does not redraw the terrain
 // or the search.
 
-import { drawTile, plainColour, SHADES, shadeOf } from "./art.js";
+import { drawTile, packed, plainColour, SHADES, shadeOf } from "./art.js";
 import { camera } from "./camera.js";
-import { element, pen } from "./dom.js";
-import { dots } from "./dots.js";
-import { eachVisible, label, MIN_PICTURE, MIN_TEXT, packed, stamp } from "./drawing.js";
+import { element, make, pen } from "./dom.js";
+import { drawCells, label, MIN_TEXT, stamp } from "./drawing.js";
 import { lattice } from "./lattice.js";
 import { brief } from "./words.js";
 import { WALL, world } from "./world.js";
 
-/** @typedef {import("./art.js").Pen} Pen */
 /** @typedef {"terrain" | "search" | "actors"} Layer */
 
 /** @type {Layer[]} */
@@ -20,9 +18,7 @@ const LAYERS = ["terrain", "search", "actors"];
 export const painters = { terrain: [drawTerrain], search: [], actors: [] };
 export const boards = [0, 1, 2].map((i) => element(`board-${i}`));
 
-const canvases = boards.map((board) =>
-  LAYERS.map(() => board.appendChild(document.createElement("canvas"))),
-);
+const canvases = boards.map((board) => LAYERS.map(() => board.appendChild(make("canvas", {}))));
 /** @type {Set<Layer>} */
 const stale = new Set();
 
@@ -53,13 +49,9 @@ function paint() {
 
 /** @param {Pen} g */
 function drawTerrain(g) {
-  const { costs } = world.map;
-  if (camera.size < MIN_PICTURE) {
-    const colourOf = dotColours();
-    dots(g, (cell) => colourOf(costs[cell]));
-    return;
-  }
-  eachVisible((cell) => stampTile(g, cell, costs[cell]));
+  const [{ costs }, colourOf] = [world.map, dotColours()];
+  const dot = (/** @type {number} */ cell) => colourOf(costs[cell]);
+  drawCells(g, dot, (cell) => stampTile(g, cell, costs[cell]));
 }
 
 /** A quick way from a cost to its packed colour, for one frame. */

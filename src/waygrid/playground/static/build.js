@@ -64,12 +64,10 @@ export function endStroke() {
   world.endStroke();
 }
 
-/** Paints every cell on the way, so that a quick drag leaves no gaps. @param {number} from @param {number} to */
-export function paint(from, to) {
-  const [cost, brush] = [
-    tool === "cost" ? numberIn("cost") : (BRUSHES[tool] ?? WALL),
-    numberIn("brush"),
-  ];
+/** Paints every cell on the way, so that a quick drag leaves no gaps. */
+export const paint = reporting((/** @type {number} */ from, /** @type {number} */ to) => {
+  const cost = tool === "cost" ? numberIn("cost") : (BRUSHES[tool] ?? WALL);
+  const brush = numberIn("brush");
   /** @type {Set<number>} */
   const cells = new Set();
   for (const [x, y] of lattice.line(from, to)) {
@@ -89,14 +87,11 @@ export function paint(from, to) {
   if (metNoHeight)
     say("Cells that have no height stay walls: there is no slope to price a step by.");
   describe(to);
-}
+});
 
 /** @param {number} cell */
 function moveWalker(cell) {
-  if (world.map.costs[cell] === WALL) {
-    say(noRoute("GOAL_BLOCKED", cell));
-    return;
-  }
+  if (world.map.costs[cell] === WALL) return say(noRoute("GOAL_BLOCKED", cell));
   world.change({ start: cell, walkerAt: cell, question: { ...question(), start: cell } });
   say(`The walker now starts at ${place(cell)}.`);
 }

@@ -6,6 +6,9 @@ import { world } from "./world.js";
 const MAX_CELL = 120;
 const FOLLOW_MARGIN = 0.25; // the share of the board, at each edge, that the walker is kept out of
 
+/** @param {number} value @param {number} least @param {number} most */
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
 class Camera {
   size = 32; // of a cell, in CSS pixels
   left = 0; // where the map's corner is on the board
@@ -27,10 +30,7 @@ class Camera {
 
   get #whole() {
     const [width, height] = lattice.extent;
-    const size = Math.max(
-      Math.min((this.width - 20) / width, (this.height - 20) / height, 96),
-      0.01,
-    );
+    const size = clamp(Math.min((this.width - 20) / width, (this.height - 20) / height), 0.01, 96);
     return size > 12 ? Math.floor(size) : size;
   }
 
@@ -42,7 +42,7 @@ class Camera {
   /** A map smaller than the board stays in the middle. @param {number} dx @param {number} dy */
   pan(dx, dy) {
     const held = (/** @type {number} */ at, /** @type {number} */ spare) =>
-      spare >= 0 ? spare / 2 : Math.min(Math.max(at, spare - 24), 24);
+      spare >= 0 ? spare / 2 : clamp(at, spare - 24, 24);
     this.left = held(this.left + dx, this.width - this.size * lattice.extent[0]);
     this.top = held(this.top + dy, this.height - this.size * lattice.extent[1]);
     this.fitted = this.size === this.#whole;
@@ -64,10 +64,11 @@ class Camera {
   /** Keep a moving point near the middle of the board. @param {number[]} point on the board */
   follow(point) {
     if (this.fitted || !this.following) return;
-    const [dx, dy] = [this.width, this.height].map((room, axis) => {
-      const margin = room * FOLLOW_MARGIN;
-      return Math.min(Math.max(point[axis], margin), room - margin) - point[axis];
-    });
+    const [dx, dy] = this.#shiftInto(
+      point,
+      this.width * FOLLOW_MARGIN,
+      this.height * FOLLOW_MARGIN,
+    );
     if (!dx && !dy) return;
     this.pan(dx, dy);
     this.followedAt = performance.now();
@@ -75,16 +76,19 @@ class Camera {
 
   /** Pan just enough to show a cell. @param {number} cell */
   reveal(cell) {
-    const [x, y] = this.middleOf(cell);
-    const into = (/** @type {number} */ at, /** @type {number} */ room) =>
-      Math.min(Math.max(at, this.size), room - this.size) - at;
-    if (!this.fitted) this.pan(into(x, this.width), into(y, this.height));
+    const [dx, dy] = this.#shiftInto(this.middleOf(cell), this.size, this.size);
+    if (!this.fitted) this.pan(dx, dy);
   }
 
-  /** @param {number} cell */
-  middleOf(cell) {
+  /** The pan that brings a point inside these margins. @param {number[]} point @param {number} across @param {number} down */
+  #shiftInto([x, y], across, down) {
+    return [clamp(x, across, this.width - across) - x, clamp(y, down, this.height - down) - y];
+  }
+
+  /** On the board, moved by so many pixels. @param {number} cell */
+  middleOf(cell, dx = 0, dy = 0) {
     const [u, v] = lattice.centreOf(cell);
-    return [this.left + u * this.size, this.top + v * this.size];
+    return [this.left + u * this.size + dx, this.top + v * this.size + dy];
   }
 
   /** @param {number} x @param {number} y */
@@ -96,9 +100,8 @@ class Camera {
   /** Whether any of a cell may be in view. @param {number} cell */
   shows(cell) {
     const [x, y] = this.middleOf(cell);
-    return (
-      x > -this.size && y > -this.size && x < this.width + this.size && y < this.height + this.size
-    );
+    const { size, width, height } = this;
+    return x > -size && y > -size && x < width + size && y < height + size;
   }
 
   /** The columns x0 to x1 and the rows y0 to y1 that are in view, less their ends. */

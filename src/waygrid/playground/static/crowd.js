@@ -52,14 +52,12 @@ class Crowd {
 
   /** Show the count, and why the crowd is not as it was asked to be. @param {string[]} sentences */
   #showCount(...sentences) {
-    const { cells, goals } = this;
-    element("crowd-count").textContent = [
-      ...sentences,
-      cells.length < this.#size && `There is room for only ${cells.length} of the ${this.#size}.`,
-      goals[0] === goals[1] && "Both flocks go to the fox: pick another cell to part them.",
-    ]
-      .filter(Boolean)
-      .join(" ");
+    const [{ length }, [first, second]] = [this.cells, this.goals];
+    if (length < this.#size)
+      sentences.push(`There is room for only ${length} of the ${this.#size}.`);
+    if (first === second)
+      sentences.push("Both flocks go to the fox: pick another cell to part them.");
+    element("crowd-count").textContent = sentences.filter(Boolean).join(" ");
   }
 
   /** Set off for these goals, once those under a rock have stepped aside and any missing have hatched.
@@ -84,7 +82,6 @@ class Crowd {
         redraw("actors");
         setOff();
       },
-      report,
     );
   }
 
@@ -129,7 +126,7 @@ class Crowd {
     );
   }
 
-  /** @param {import("./art.js").Pen} g */
+  /** @param {Pen} g */
   draw(g) {
     const size = Math.max(camera.size * 0.86, 12);
     this.cells.forEach((cell, i) => {
@@ -137,13 +134,8 @@ class Crowd {
       if (!camera.shows(from) && !camera.shows(cell)) return;
       const leaping = from !== cell && lattice.isLeap(from, cell);
       const { middle, scale, look, hop } = mover(from, cell, this.progress, leaping);
-      const down = FLOCKS[i % this.goals.length];
-      figure(
-        g,
-        middle,
-        (pen) => drawChick(pen, look[0], from === cell ? 0 : hop, down),
-        size * scale,
-      );
+      const [lift, down] = [from === cell ? 0 : hop, FLOCKS[i % this.goals.length]];
+      figure(g, middle, (pen) => drawChick(pen, look[0], lift, down), size * scale);
     });
   }
 }

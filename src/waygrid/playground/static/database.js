@@ -15,8 +15,6 @@ import { thumbnailOf } from "./thumbnail.js";
 import { cellsIn, lacksHeight, WALL } from "./world.js";
 
 /**
- * @typedef {import("./world.js").GridMap} GridMap
- * @typedef {import("./world.js").Change} Change
  * @typedef {Map<Change, {key: string, size: number}>} StoredSteps
  * @typedef {Omit<GridMap, "costs" | "heights" | "links" | "blocks" | "placement" | "undos" | "redos"> &
  *   {undos: string[], redos: string[], usedAt: number,

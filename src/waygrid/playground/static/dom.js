@@ -15,8 +15,15 @@ export const element = (/** @type {string} */ id) => find(id, HTMLElement);
 export const button = (/** @type {string} */ id) => find(id, HTMLButtonElement);
 export const input = (/** @type {string} */ id) => find(id, HTMLInputElement);
 export const select = (/** @type {string} */ id) => find(id, HTMLSelectElement);
-export const form = (/** @type {string} */ id) => find(id, HTMLFormElement);
 export const textarea = (/** @type {string} */ id) => find(id, HTMLTextAreaElement);
+
+/** A new element. @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag
+ * @param {object} properties @param {(Node | string)[]} children */
+export function make(tag, properties, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return Object.assign(made, properties);
+}
 
 /** The number in a box, or an error that says what the box takes. @param {string} id */
 export function numberIn(id) {

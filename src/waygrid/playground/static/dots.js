@@ -70,7 +70,7 @@ function sample() {
   return { cells, columns, rows, corner, extent };
 }
 
-/** @param {import("./art.js").Pen} g @param {(cell: number) => number} colourOf see `packed` */
+/** @param {Pen} g @param {(cell: number) => number} colourOf see `packed` */
 export function dots(g, colourOf) {
   samples ??= sample();
   const { cells, columns, rows, corner, extent } = samples;

@@ -2,11 +2,11 @@
 
 import { colours, stroke } from "./art.js";
 import { camera } from "./camera.js";
-import { isDark, pen, reducedMotion } from "./dom.js";
+import { isDark, make, pen, reducedMotion } from "./dom.js";
+import { dots } from "./dots.js";
 import { lattice } from "./lattice.js";
+import { MARKS } from "./marks.js";
 import { world } from "./world.js";
-
-/** @typedef {import("./art.js").Pen} Pen */
 
 export const MIN_PICTURE = 11; // a smaller cell is one colour
 export const MIN_TEXT = 24;
@@ -16,8 +16,8 @@ const sprites = new Map();
 let spriteStyle = "";
 
 /** A picture that is drawn once, then copied.
- * @param {Pen} g @param {number} cell @param {string} name @param {(g: Pen) => void} draw */
-export function stamp(g, cell, name, draw) {
+ * @param {Pen} g @param {number} cell @param {string} name */
+export function stamp(g, cell, name, draw = MARKS[name]) {
   const span = lattice.isSquare ? 1 : 2 * Math.max(...lattice.half) + 0.08;
   const pixels = Math.ceil(camera.size * span * devicePixelRatio);
   const style = `${pixels} ${isDark()} ${lattice.name}`;
@@ -25,7 +25,7 @@ export function stamp(g, cell, name, draw) {
   spriteStyle = style;
   let sprite = sprites.get(name);
   if (!sprite) {
-    sprite = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
+    sprite = make("canvas", { width: pixels, height: pixels });
     figure(pen(sprite), [pixels / 2, pixels / 2], draw, (pixels / span) * lattice.inner);
     sprites.set(name, sprite);
   }
@@ -35,13 +35,15 @@ export function stamp(g, cell, name, draw) {
   g.drawImage(sprite, x, y, pixels / devicePixelRatio, pixels / devicePixelRatio);
 }
 
-/** @param {Pen} g @param {number} cell @param {string} name @param {number} angle @param {(g: Pen) => void} draw */
-export function stampTurned(g, cell, name, angle, draw) {
-  stamp(g, cell, `${name} ${angle.toFixed(1)}`, (sprite) => {
+/** An arrow that points to another cell. @param {Pen} g @param {number} cell @param {string} name @param {number} to */
+export function stampArrow(g, cell, name, to) {
+  const [dx, dy] = lattice.offset(cell, to);
+  const angle = Math.atan2(dy, dx);
+  stamp(g, cell, `${name} ${angle.toFixed(1)}`, (sprite, outline) => {
     sprite.translate(0.5, 0.5);
     sprite.rotate(angle);
     sprite.translate(-0.5, -0.5);
-    draw(sprite);
+    MARKS[name](sprite, outline);
   });
 }
 
@@ -62,11 +64,11 @@ export function mover(from, to, progress, leaping) {
 
 export const figureSize = () => Math.max(camera.size * lattice.inner, 24);
 
-/** A picture that stays large enough to see. @param {Pen} g @param {number[]} middle @param {(g: Pen) => void} draw */
+/** A picture that stays large enough to see. @param {Pen} g @param {number[]} middle @param {Picture} draw */
 export function figure(g, [x, y], draw, size = figureSize()) {
   g.save();
   g.transform(size, 0, 0, size, x - size / 2, y - size / 2);
-  draw(g);
+  draw(g, lattice.outline);
   g.restore();
 }
 
@@ -76,11 +78,10 @@ export function eachVisible(visit) {
   for (let y = y0; y < y1; y++) for (let x = x0; x < x1; x++) visit(y * world.map.width + x);
 }
 
-/** A colour as one pixel of an ImageData. @param {string} colour as #rrggbb */
-export function packed(colour, alpha = 255) {
-  const bytes = [1, 3, 5].map((i) => Number.parseInt(colour.slice(i, i + 2), 16));
-  return new Uint32Array(new Uint8Array([...bytes, alpha]).buffer)[0];
-}
+/** Draw each cell in view as a picture or, far out, as a dot.
+ * @param {Pen} g @param {(cell: number) => number} colourOf see `packed` @param {(cell: number) => void} draw */
+export const drawCells = (g, colourOf, draw) =>
+  camera.size < MIN_PICTURE ? dots(g, colourOf) : eachVisible(draw);
 
 /** A line through these cells. It breaks at each leap.
  * @param {Pen} g @param {ArrayLike<number>} cells @param {boolean} faint dotted, for a route not yet walked */
@@ -109,8 +110,8 @@ export function line(g, cells, faint, colour = colours().trail) {
 /** Text in a cell. `size`, `dx` and `dy` are shares of the cell.
  * @param {Pen} g @param {number} cell @param {string} text @param {number} size */
 export function label(g, cell, text, size, dx = 0, dy = 0) {
-  const [x, y] = camera.middleOf(cell);
+  const [x, y] = camera.middleOf(cell, dx * camera.size, dy * camera.size);
   const font = `700 ${Math.round(camera.size * size)}px system-ui, sans-serif`;
   Object.assign(g, { font, textAlign: "center", textBaseline: "middle", fillStyle: colours().ink });
-  g.fillText(text, x + dx * camera.size, y + dy * camera.size, camera.size * 0.72);
+  g.fillText(text, x, y, camera.size * 0.72);
 }

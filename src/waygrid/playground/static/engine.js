@@ -1,7 +1,7 @@
 // Asks the Python engine. The server keeps a copy of the map, and is sent only the edits.
 
 import { withTitles } from "./algorithms.js";
-import { LastingError, retract } from "./status.js";
+import { LastingError, report, retract } from "./status.js";
 import { flatten, gather, newMap, world } from "./world.js";
 
 const MAX_EDITS = 20000; // beyond this the whole map, deflated, is the smaller message
@@ -22,8 +22,6 @@ const ARRAYS = { float64: Float64Array, int32: Int32Array, uint8: Uint8Array };
  * @property {number} [lineCost]
  * @property {number} [costAsLine] of the route's own steps, if they are priced as the line is
  * @property {string} [lineRefusal] why this map has no such line
- *
- * @typedef {import("./world.js").GridMap} GridMap
  */
 
 /** The engine says that the request is wrong. */
@@ -92,7 +90,7 @@ async function lookForServer() {
 }
 
 /** Give the server a whole copy. @param {GridMap} map
- * @returns {Promise<{key: string, moves: import("./world.js").Moves}>} */
+ * @returns {Promise<{key: string, moves: Moves}>} */
 export async function receive(map) {
   const { width, height, costs, heights, moves, placement, elevation, links, blocks } = map;
   const metadata = { moves, placement, elevation, links: flatten(links), blocks };
@@ -135,10 +133,7 @@ export function ask(job, question) {
     .catch((error) => {
       throw error instanceof Refused ? new Refused(inPageWords(error.message)) : error;
     });
-  queue = answer.then(
-    () => {},
-    () => {},
-  );
+  queue = Promise.allSettled([answer]).then(() => {});
   return answer;
 }
 
@@ -157,13 +152,8 @@ export class Latest {
     this.#turn++;
   }
 
-  /**
-   * @template T
-   * @param {() => Promise<T>} request
-   * @param {(answer: T) => void} use
-   * @param {(error: unknown) => void} fail
-   */
-  run(request, use, fail) {
+  /** @template T @param {() => Promise<T>} request @param {(answer: T) => void} use */
+  run(request, use, fail = report) {
     const turn = ++this.#turn;
     this.#running = this.#running.then(async () => {
       try {

@@ -1,7 +1,6 @@
 // Explain and Compare modes: one timeline over one recorded search, or several.
 
 import { showPick, titleOf } from "./algorithms.js";
-import { drawFlag, drawWalker } from "./art.js";
 import { painters, redraw } from "./board.js";
 import { camera } from "./camera.js";
 import { button, element, input, reducedMotion, select } from "./dom.js";
@@ -9,6 +8,7 @@ import { figure } from "./drawing.js";
 import { ask, Latest, onServerBack, Refused } from "./engine.js";
 import { lattice } from "./lattice.js";
 import { showListing } from "./listing.js";
+import { MARKS } from "./marks.js";
 import { question, setQuestion } from "./question.js";
 import { Replay } from "./replay.js";
 import { drawReplay } from "./replay-picture.js";
@@ -24,7 +24,6 @@ import { caption, keepSaying, report, retract, say } from "./status.js";
 import { walker } from "./walker.js";
 import { world } from "./world.js";
 
-/** @typedef {import("./replay.js").Moment} Moment */
 /** @typedef {"play" | "end" | Moment} Opening what to show once the searches are in */
 
 const MIN_TRIPS_A_SECOND = 6;
@@ -102,19 +101,18 @@ export function record(opening = "end") {
   );
 }
 
+/** The figures above a board. @param {number} board */
+function score(board) {
+  const replay = replays[board];
+  if (!replay) return replay === null ? "It cannot run on this map." : "";
+  const pick = `Auto picked “${titleOf(replay.recording.algorithm)}”. `;
+  return (select(pickers[board]).value === "auto" ? pick : "") + figures(replay);
+}
+
 /** Take new searches, and write what does not change with time. @param {(Replay | null)[]} found */
 function adopt(found) {
   replays = found;
-  const picks = replays.map((replay, i) =>
-    replay && select(pickers[i]).value === "auto"
-      ? `Auto picked “${titleOf(replay.recording.algorithm)}”. `
-      : "",
-  );
-  for (const i of [0, 1, 2]) {
-    const replay = replays[i];
-    const absent = replay === null ? "It cannot run on this map." : "";
-    element(`score-${i}`).textContent = replay ? picks[i] + figures(replay) : absent;
-  }
+  for (const i of [0, 1, 2]) element(`score-${i}`).textContent = score(i);
   const why = [whyHeuristicIsZero, whyRouteDiffers]
     .flatMap((reason) => running().map(reason).find(Boolean) ?? [])
     .join("\n\n");
@@ -232,16 +230,13 @@ painters.search.push((g, board) => {
   if (replay) drawReplay(g, replay, moment);
 });
 
-/** The ends, small and in a corner so that the numbers show. @param {import("./art.js").Pen} g */
+/** The ends, small and in a corner so that the numbers show. @param {Pen} g */
 export function drawEnds(g) {
   const { start, goal } = question();
   const size = Math.max(camera.size * 0.55, 20);
   const shift = camera.size >= 24 ? camera.size * lattice.inner * 0.33 : 0;
-  const [x, y] = camera.middleOf(start);
-  figure(g, [x - shift, y - shift], drawWalker, size);
-  if (goal === null) return;
-  const [goalX, goalY] = camera.middleOf(goal);
-  figure(g, [goalX + shift * 1.6, goalY - shift], drawFlag, size * 1.15);
+  figure(g, camera.middleOf(start, -shift, -shift), MARKS.walker, size);
+  if (goal !== null) figure(g, camera.middleOf(goal, shift * 1.6, -shift), MARKS.flag, size * 1.15);
 }
 
 world.onAnyChange(() => record());

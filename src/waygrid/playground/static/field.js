@@ -1,35 +1,29 @@
 // Holds a field from the engine: the cost and next step of every cell in reach.
-// See pack_field in wire.py.
+// See pack_field in answers.py.
 
 import { redraw } from "./board.js";
 import { ask, Latest } from "./engine.js";
 import { caption, report } from "./status.js";
 import { world } from "./world.js";
 
-export class Field {
-  #places; // of each cell in the arrays, plus 1, so that an untouched 0 means out of reach
-  #costs;
-  #next;
-
-  /** @param {{cells: Int32Array, costs: Float64Array, next: Int32Array, tooSteep?: Int32Array}} reply */
-  constructor({ cells, costs, next, tooSteep = new Int32Array(0) }) {
-    /** The cells that only the limit on the grade keeps out of reach. */
-    this.tooSteep = tooSteep;
-    this.cells = cells;
-    this.dearest = costs.reduce((most, cost) => Math.max(most, cost), 0);
-    this.#costs = costs;
-    this.#next = next;
-    this.#places = new Int32Array(world.map.costs.length);
-    for (let i = 0; i < cells.length; i++) this.#places[cells[i]] = i + 1;
-  }
-
-  /** @param {number} cell */
-  has = (cell) => this.#places[cell] > 0;
-  /** @param {number} cell in reach */
-  cost = (cell) => this.#costs[this.#places[cell] - 1];
-  /** The cell itself at the source, or out of reach. @param {number} cell */
-  next = (cell) => (this.has(cell) ? this.#next[this.#places[cell] - 1] : cell);
+/** @param {{cells: Int32Array, costs: Float64Array, next: Int32Array, tooSteep: Int32Array | null}} reply
+ * `tooSteep` has the cells that only the limit on the grade keeps out of reach. */
+function fieldOf({ cells, costs, next, tooSteep }) {
+  // The place of each cell in the arrays, plus 1, so that an untouched 0 means out of reach.
+  const places = new Int32Array(world.map.costs.length);
+  for (let i = 0; i < cells.length; i++) places[cells[i]] = i + 1;
+  return {
+    cells,
+    tooSteep,
+    dearest: costs.reduce((most, cost) => Math.max(most, cost), 0),
+    has: (/** @type {number} */ cell) => places[cell] > 0,
+    cost: (/** @type {number} */ cell) => costs[places[cell] - 1],
+    /** The cell itself at the source, or out of reach. @param {number} cell */
+    next: (cell) => (places[cell] ? next[places[cell] - 1] : cell),
+  };
 }
+
+/** @typedef {ReturnType<typeof fieldOf>} Field */
 
 /** The latest field of one kind. The old one stays on show until the new one is in. */
 export class LatestField {
@@ -43,7 +37,7 @@ export class LatestField {
     this.#asking.run(
       () => ask(job, question),
       (reply) => {
-        const field = new Field(reply);
+        const field = fieldOf(reply);
         Object.assign(this, { field, current: true });
         use(field);
         redraw("search", "actors");

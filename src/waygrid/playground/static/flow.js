@@ -1,31 +1,19 @@
 // Flow mode: one field to the goal, an arrow on each cell, and a crowd that goes there.
 
-import { colours, drawFlag, drawSign, drawWalker } from "./art.js";
+import { colours, packed } from "./art.js";
 import { redraw } from "./board.js";
 import { camera } from "./camera.js";
 import { crowd } from "./crowd.js";
 import { button, element, input, mode, reducedMotion } from "./dom.js";
-import { dots } from "./dots.js";
-import {
-  eachVisible,
-  figure,
-  figureSize,
-  line,
-  MIN_PICTURE,
-  packed,
-  stampTurned,
-} from "./drawing.js";
+import { drawCells, figure, figureSize, line, stampArrow } from "./drawing.js";
 import { onServerBack } from "./engine.js";
 import { LatestField } from "./field.js";
-import { lattice } from "./lattice.js";
-import { drawFlowArrow } from "./marks.js";
+import { MARKS } from "./marks.js";
 import { question, setQuestion } from "./question.js";
 import { caption, hint, say } from "./status.js";
 import { walker } from "./walker.js";
 import { counted, noRoute, place, priced } from "./words.js";
 import { WALL, world } from "./world.js";
-
-/** @typedef {import("./art.js").Pen} Pen */
 
 const BANDS = 24; // far out, bands of equal cost stand in for the arrows
 const MAX_FRAME = 100; // milliseconds
@@ -46,12 +34,8 @@ export function showFlow() {
   const goal = target();
   if (!arrows.field) caption("Searching…");
   arrows.ask("flow", { goal }, (field) => {
-    const others = counted(field.cells.length - 1, "cell");
-    caption(
-      field.has(goal)
-        ? `Arrows lead to ${place(goal)} from ${others}.`
-        : noRoute("GOAL_BLOCKED", goal),
-    );
+    const summary = `Arrows lead to ${place(goal)} from ${counted(field.cells.length - 1, "cell")}.`;
+    caption(field.has(goal) ? summary : noRoute("GOAL_BLOCKED", goal));
     muster();
   });
 }
@@ -73,7 +57,7 @@ export function pointInFlow(cell) {
   if (cell === null || !field || !current) return hint(null);
   if (world.map.costs[cell] === WALL) return hint(noRoute("GOAL_BLOCKED", cell));
   if (!field.has(cell)) {
-    const reason = field.tooSteep.includes(cell) ? "every way is too steep" : "it is walled off";
+    const reason = field.tooSteep?.includes(cell) ? "every way is too steep" : "it is walled off";
     return hint(`No arrows lead from ${place(cell)}: ${reason}.`);
   }
   for (let at = cell; at !== way.at(-1); at = field.next(at)) way.push(at);
@@ -122,16 +106,13 @@ function play(on) {
 export function drawFlow(g) {
   const { field } = arrows;
   if (!field) return;
-  if (camera.size < MIN_PICTURE) {
-    const shades = [60, 150].map((alpha) => packed(colours().rangeEdge, alpha));
-    const band = BANDS / (field.dearest || 1);
-    dots(g, (cell) => (field.has(cell) ? shades[(field.cost(cell) * band) & 1] : 0));
-    return;
-  }
-  eachVisible((cell) => {
+  const shades = [60, 150].map((alpha) => packed(colours().rangeEdge, alpha));
+  const band = BANDS / (field.dearest || 1);
+  const dot = (/** @type {number} */ cell) =>
+    field.has(cell) ? shades[(field.cost(cell) * band) & 1] : 0;
+  drawCells(g, dot, (cell) => {
     const next = field.next(cell);
-    if (next !== cell && !world.hasLink(cell, next))
-      stampTurned(g, cell, "flow", lattice.angle(cell, next), drawFlowArrow);
+    if (next !== cell && !world.hasLink(cell, next)) stampArrow(g, cell, "arrow", next);
   });
 }
 
@@ -139,13 +120,10 @@ export function drawFlow(g) {
 export function drawCrowd(g) {
   line(g, way, false);
   crowd.draw(g);
-  figure(g, camera.middleOf(walker.cell), drawWalker);
+  figure(g, camera.middleOf(walker.cell), MARKS.walker);
   const open = world.map.costs[target()] !== WALL;
-  const [x, y] = camera.middleOf(target());
   const aside = target() === walker.cell ? 0.6 * figureSize() : 0; // or it would hide the fox
-  figure(g, [x + aside, y], (pen) =>
-    open ? drawFlag(pen) : drawSign(pen, "barred", lattice.outline),
-  );
+  figure(g, camera.middleOf(target(), aside), open ? MARKS.flag : MARKS.barred);
 }
 
 button("march").onclick = () => play(!playing);
@@ -154,12 +132,9 @@ input("cooperate").onchange = muster;
 input("two-flocks").onchange = startAgain;
 button("hatch").onclick = startAgain;
 play(playing);
-world.onEdit.push(showFlow);
-world.onMoves.push(showFlow);
-world.onStart.push(showFlow);
-onServerBack.push(showFlow);
 world.onReplace.push(() => {
   crowd.clear();
   arrows.clear();
-  showFlow();
 });
+world.onAnyChange(showFlow);
+onServerBack.push(showFlow);

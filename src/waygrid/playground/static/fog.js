@@ -1,21 +1,17 @@
 // The fog-of-war switch, and the picture of what the walker knows.
 
-import { colours } from "./art.js";
+import { colours, packed } from "./art.js";
 import { dotColours, stampTile } from "./board.js";
-import { camera } from "./camera.js";
 import { element, input, mode } from "./dom.js";
-import { dots } from "./dots.js";
-import { eachVisible, MIN_PICTURE, packed, stamp } from "./drawing.js";
+import { drawCells, stamp } from "./drawing.js";
 import { IN_VIEW, knowledge, SEEN, UNSEEN } from "./knowledge.js";
-import { lattice } from "./lattice.js";
-import { drawMark } from "./marks.js";
 import { walker } from "./walker.js";
 import { world } from "./world.js";
 
 /** In Build, the fog is thin and the map is the true one, so that you see what you paint. */
 export const fogHides = () => knowledge.sight !== null && mode() === "walk";
 
-/** @param {import("./art.js").Pen} g */
+/** @param {Pen} g */
 export function drawFog(g) {
   if (knowledge.sight === null) return;
   const { states, costs, doubted } = knowledge;
@@ -23,20 +19,16 @@ export function drawFog(g) {
   // A rock that it doubts is drawn as the ground that it hopes for, so no plan crosses a rock.
   const believed = (/** @type {number} */ cell) => (doubted.has(cell) ? 1 : (costs.get(cell) ?? 1));
   const changed = (/** @type {number} */ cell) => hides && believed(cell) !== world.map.costs[cell];
-  if (camera.size < MIN_PICTURE) {
-    const shades = [packed(colours().fog, hides ? 255 : 170), packed(colours().fog, 100), 0];
-    const colourOf = dotColours();
-    dots(g, (cell) =>
-      states[cell] === SEEN && changed(cell) ? colourOf(believed(cell)) : shades[states[cell]],
-    );
-    return;
-  }
-  eachVisible((cell) => {
+  const shades = [packed(colours().fog, hides ? 255 : 170), packed(colours().fog, 100), 0];
+  const colourOf = dotColours();
+  const dot = (/** @type {number} */ cell) =>
+    states[cell] === SEEN && changed(cell) ? colourOf(believed(cell)) : shades[states[cell]];
+  drawCells(g, dot, (cell) => {
     if (states[cell] === IN_VIEW) return;
     if (states[cell] === SEEN && changed(cell)) stampTile(g, cell, believed(cell));
     const kind = states[cell] === UNSEEN ? "unseen" : doubted.has(cell) ? "doubted" : "seen";
     g.globalAlpha = kind === "unseen" && !hides ? 0.66 : 1;
-    stamp(g, cell, kind, (pen) => drawMark(pen, kind, lattice.outline));
+    stamp(g, cell, kind);
     g.globalAlpha = 1;
   });
 }

@@ -9,7 +9,7 @@ class Knowledge {
   states = new Uint8Array(0); // of each cell
   /** The costs as they were last seen. @type {Map<number, number>} */ costs = new Map();
   /** Rocks that it hopes have gone, for this walk. @type {Set<number>} */ doubted = new Set();
-  /** @type {import("./world.js").Links} */ links = new Map();
+  /** @type {Links} */ links = new Map();
   /** @type {Int32Array} */ #view = new Int32Array(0);
 
   /** How far the walker sees, or null if there is no fog. */

@@ -6,45 +6,15 @@ import { world } from "./world.js";
 const TIP = 1 / Math.sqrt(3);
 const HALF = Math.SQRT1_2;
 
-// As they are when rows are shoved. A picture is drawn at the size `inner`, to fit in the cell.
-const BOX = {
-  pitch: [1, 1],
-  side: 1,
-  inner: 1,
-  corners: [
-    [-0.5, -0.5],
-    [0.5, -0.5],
-    [0.5, 0.5],
-    [-0.5, 0.5],
-  ],
-};
+// Each shape is a hexagon, as it lies when rows are shoved. From its middle, its upright sides are
+// `across` away and end at the height `shoulder`, and its points are at the height `tip`. A picture
+// is drawn at the size `inner`, to fit in the cell.
+const BOX = { across: 0.5, shoulder: 0.5, tip: 0.5, side: 1, inner: 1 };
 const SHAPES = {
   square: BOX,
   custom: BOX,
-  hex: {
-    pitch: [1, 1.5 * TIP],
-    side: TIP,
-    inner: 0.84,
-    corners: [
-      [0, -TIP],
-      [0.5, -TIP / 2],
-      [0.5, TIP / 2],
-      [0, TIP],
-      [-0.5, TIP / 2],
-      [-0.5, -TIP / 2],
-    ],
-  },
-  staggered: {
-    pitch: [2 * HALF, HALF],
-    side: 1,
-    inner: 0.88,
-    corners: [
-      [0, -HALF],
-      [HALF, 0],
-      [0, HALF],
-      [-HALF, 0],
-    ],
-  },
+  hex: { across: 0.5, shoulder: TIP / 2, tip: TIP, side: TIP, inner: 0.84 },
+  staggered: { across: HALF, shoulder: 0, tip: HALF, side: 1, inner: 0.88 },
 };
 
 class Lattice {
@@ -60,24 +30,21 @@ class Lattice {
 
   update() {
     const { moves, width, height } = world.map;
-    const { pitch, side, inner, corners } = SHAPES[moves.kind];
+    const { across, shoulder, tip, side, inner } = SHAPES[moves.kind];
     const columns = moves.layout?.endsWith("q");
     const turned = (/** @type {number[]} */ [a, b]) => (columns ? [b, a] : [a, b]);
-    const points = corners.map(turned);
-    Object.assign(this, {
-      side,
-      inner,
-      pitch: turned(pitch),
-      name: `${moves.kind} ${moves.layout}`,
-    });
+    Object.assign(this, { side, inner, name: `${moves.kind} ${moves.layout}` });
+    this.half = turned([across, tip]);
+    this.pitch = turned([2 * across, tip + shoulder]);
     this.shoved = turned([moves.layout ? 1 : 0, 0]);
     this.#parity = moves.layout?.startsWith("odd") ? 1 : 0;
-    this.half = [0, 1].map((axis) => Math.max(...points.map((point) => point[axis])));
     this.extent = [width, height].map(
       (cells, axis) => 2 * this.half[axis] + (cells - 1 + this.shoved[axis] / 2) * this.pitch[axis],
     );
-    const path = points.map(([x, y]) => `${x / inner + 0.5} ${y / inner + 0.5}`).join("L");
-    this.outline = this.isSquare ? SQUARE : `M${path}Z`;
+    const right = [turned([0, -tip]), turned([across, -shoulder]), turned([across, shoulder])];
+    const corners = [...right, ...right.map(([x, y]) => [-x, -y])];
+    const points = new Set(corners.map(([x, y]) => `${x / inner + 0.5} ${y / inner + 0.5}`));
+    this.outline = this.isSquare ? SQUARE : `M${[...points].join("L")}Z`;
   }
 
   get isSquare() {
@@ -123,12 +90,6 @@ class Lattice {
       const wraps = moves.wrap.includes("xy"[axis]) && Math.abs(apart) > round / 2;
       return wraps ? apart - Math.sign(apart) * round : apart;
     });
-  }
-
-  /** @param {number} from @param {number} to */
-  angle(from, to) {
-    const [dx, dy] = this.offset(from, to);
-    return Math.atan2(dy, dx);
   }
 
   /** Whether a step leaves the board, through a portal or over an edge. @param {number} from @param {number} to */

@@ -1,9 +1,9 @@
 // Draws the legend and the small pictures on buttons, and applies the theme that they follow.
 
-import { drawFlag, drawSign, drawTile, drawWalker } from "./art.js";
+import { drawTile, SQUARE } from "./art.js";
 import { redraw } from "./board.js";
-import { button, element, isDark, pen } from "./dom.js";
-import { drawMark } from "./marks.js";
+import { button, element, isDark, make, pen } from "./dom.js";
+import { MARKS } from "./marks.js";
 import { terrain } from "./words.js";
 import { WALL, world } from "./world.js";
 
@@ -23,10 +23,7 @@ function drawIcons() {
     const g = pen(Object.assign(canvas, { width: 84, height: 84, ariaHidden: "true" }));
     g.scale(84, 84);
     drawTile(g, Number.isNaN(Number(art)) ? 1 : Number(art), art === "1" ? 4 : 0);
-    if (art === "walker") drawWalker(g);
-    else if (art === "flag") drawFlag(g);
-    else if ("mark" in canvas.dataset) drawMark(g, art);
-    else drawSign(g, art);
+    MARKS[art]?.(g, SQUARE);
   }
 }
 
@@ -38,10 +35,9 @@ function listCosts() {
   }
   const others = [...listed].filter((cost) => !USUAL.includes(cost)).sort((a, b) => a - b);
   const items = [...USUAL, ...others].map((cost) => {
-    const [item, icon] = [document.createElement("li"), document.createElement("canvas")];
+    const icon = make("canvas", {});
     icon.dataset.art = String(cost);
-    item.append(icon, terrain(cost));
-    return item;
+    return make("li", {}, icon, terrain(cost));
   });
   element("legend").replaceChildren(...items);
   drawIcons();
@@ -63,8 +59,8 @@ world.onReplace.push(listPassages, listCosts);
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 
 function applyTheme() {
-  document.documentElement.dataset.theme =
-    localStorage.getItem("waygrid-theme") ?? (systemDark.matches ? "dark" : "light");
+  const theme = localStorage.getItem("waygrid-theme") ?? (systemDark.matches ? "dark" : "light");
+  document.documentElement.dataset.theme = document.documentElement.style.colorScheme = theme;
   button("theme").ariaPressed = String(isDark());
   drawIcons();
   redraw();

@@ -5,11 +5,10 @@
 // version 1 must not ignore, so a map that has none of it is still written as version 1.
 
 import { Refused, receive, toMap } from "./engine.js";
-import { amount, damaged, option, whole } from "./link-fields.js";
-import { portalKey, portalNumber } from "./portal-numbers.js";
+import { portalKey, portalNumber } from "./portals.js";
 import { openMap } from "./recent.js";
 import { movesNamed } from "./rules.js";
-import { applyView, readView, writeView } from "./view.js";
+import { amount, applyView, damaged, option, readView, whole, writeView } from "./view.js";
 import { flatten, MAX_SIDE, SQUARES, WALL, world } from "./world.js";
 
 /** Returns null if the map would take more than `limit` characters. @param {number} limit */
@@ -101,12 +100,8 @@ function readMetadata(fields) {
   if (fields.get("v") === "1") {
     const count = fields.get("moves");
     if (count !== "4" && count !== "8") throw damaged();
-    return {
-      moves: movesNamed(count, option(fields.get("corners"), "corners")),
-      placement: null,
-      links: [],
-      blocks: [],
-    };
+    const moves = movesNamed(count, option(fields.get("corners"), "corners"));
+    return { moves, placement: null, links: [], blocks: [] };
   }
   const [links, blocks] = ["links", "blocks"].map((name) =>
     rowsOf(fields, name).map((row) => row.map(amount)),

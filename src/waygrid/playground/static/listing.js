@@ -4,7 +4,7 @@
 // `neighbors(cell)`, which gives each neighbour with the price of the step (inf for a rock), and on
 // `pop_least`, `heuristic` and `follow`, which do as they say.
 
-import { element } from "./dom.js";
+import { element, make } from "./dom.js";
 
 /** Each line, with the event that lights it. @typedef {[code: string, event?: string][]} Listing */
 
@@ -79,13 +79,8 @@ let shown = "";
 export function showListing(algorithm, events) {
   const [listing, box] = [LISTINGS[algorithm] ?? [], element("listing")];
   for (const id of ["listing", "events"]) element(id).hidden = !listing.length;
-  if (algorithm !== shown) {
-    const lines = listing.map(([code]) =>
-      Object.assign(document.createElement("code"), { textContent: code }),
-    );
-    box.replaceChildren(...lines);
-    shown = algorithm;
-  }
+  if (algorithm !== shown) box.replaceChildren(...listing.map(([code]) => make("code", {}, code)));
+  shown = algorithm;
   listing.forEach(([, event = ""], number) => {
     box.children[number].classList.toggle("ran", events.includes(event));
     box.children[number].ariaCurrent = event === events.at(-1) ? "step" : null;

@@ -2,9 +2,8 @@
 
 import { RIVALS, showPick } from "./algorithms.js";
 import { painters } from "./board.js";
-import * as build from "./build.js";
-import { connect } from "./controls.js";
-import { mode, select } from "./dom.js";
+import { drawCursor } from "./controls.js";
+import { select } from "./dom.js";
 import { record } from "./explain.js";
 import { drawFlow } from "./flow.js";
 import { drawFog } from "./fog.js";
@@ -12,14 +11,15 @@ import "./legend.js";
 import { currentMode, setMode } from "./modes.js";
 import "./opening.js";
 import { drawPortals, drawThinWalls } from "./passages.js";
-import { question, setQuestion } from "./question.js";
+import "./pointers.js";
+import { setQuestion } from "./question.js";
 import { drawRange } from "./range.js";
 import { drawRelief } from "./relief.js";
 import "./resize.js";
 import { listScenes } from "./scenes.js";
 import { openAtStart } from "./session.js";
 import "./sharing.js";
-import { expire, keepSaying, reporting, say } from "./status.js";
+import { keepSaying, reporting, say } from "./status.js";
 import { preview } from "./walk.js";
 import { walker } from "./walker.js";
 
@@ -38,18 +38,7 @@ select(RIVALS[0]).addEventListener("change", () =>
 
 painters.terrain.push(drawRelief, drawThinWalls);
 painters.search.push(drawFog, drawRange, drawFlow, drawPortals);
-painters.actors.push((g) => currentMode().actors(g));
-connect({
-  point: (cell) => currentMode().point(cell),
-  pick: reporting((cell) => {
-    expire();
-    currentMode().pick(cell);
-  }),
-  home: () => (["explain", "compare"].includes(mode()) ? question().start : walker.cell),
-  paints: build.paints,
-  paint: reporting(build.paint),
-  endStroke: build.endStroke,
-});
+painters.actors.push((g) => currentMode().actors(g), drawCursor);
 
 setMode("walk");
 keepSaying("Loading…");

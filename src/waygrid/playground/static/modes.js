@@ -8,7 +8,7 @@ import { drawEnds, explain, watch } from "./explain.js";
 import { drawCrowd, flowTo, pointInFlow, showFlow } from "./flow.js";
 import { dropOpenEnd } from "./portals.js";
 import { moveInRange, pointInRange, showRange } from "./range.js";
-import { caption, hint, keepSaying } from "./status.js";
+import { caption, expire, hint, keepSaying, reporting } from "./status.js";
 import { drawWalk, preview, walkTo } from "./walk.js";
 import { walker } from "./walker.js";
 
@@ -16,7 +16,7 @@ import { walker } from "./walker.js";
  * @typedef {object} Mode
  * @property {(cell: number | null) => void} point
  * @property {(cell: number) => void} pick
- * @property {(g: import("./art.js").Pen) => void} actors draws the top layer
+ * @property {(g: Pen) => void} actors draws the top layer
  * @property {string} [welcome] only the modes in which a walk goes on have one
  */
 
@@ -44,6 +44,14 @@ export const MODES = {
 export const onMode = [];
 
 export const currentMode = () => MODES[mode() === "build" && build.tool === "go" ? "walk" : mode()];
+
+/** @param {number | null} cell */
+export const point = (cell) => currentMode().point(cell);
+
+export const pick = reporting((/** @type {number} */ cell) => {
+  expire();
+  currentMode().pick(cell);
+});
 
 export const setMode = choice("modes", (value) => {
   const [before, after] = [MODES[mode()], MODES[value]];

@@ -1,6 +1,6 @@
 // Opens a map with its companion files, and asks for what the files do not say.
 
-import { button, element, form, input, scrollToMap, select } from "./dom.js";
+import { button, element, input, make, scrollToMap, select } from "./dom.js";
 import { message, post, toMap } from "./engine.js";
 import { openMap } from "./recent.js";
 import { keepSaying, messageOf, reporting, say } from "./status.js";
@@ -82,11 +82,9 @@ async function open(settings) {
   const map = toMap(reply);
   openedAs = map.id;
   await openMap(map);
-  const advice = mayBeHeights()
-    ? " Its values are taken as costs: for heights, press “Walk its slopes”."
-    : "";
-  say(`Opened ${reply.name}.${advice}`);
-  if (advice) scrollToMap(); // the button is first in the side panel
+  const advice = " Its values are taken as costs: for heights, press “Walk its slopes”.";
+  say(`Opened ${reply.name}.${mayBeHeights() ? advice : ""}`);
+  if (mayBeHeights()) scrollToMap(); // the button is first in the side panel
 }
 
 /** Whether the map is a raster whose values were taken as costs, with no word on what they are. */
@@ -112,10 +110,8 @@ function offer({ name, maps, options }, given) {
   select("which").replaceChildren(...maps.map((map) => new Option(map, map, false, map === name)));
   element("which-label").hidden = maps.length < 2;
   const fields = Object.entries(options).map(([option, title]) => {
-    const label = document.createElement("label");
     const field = { name: option, value: given[option] ?? "", placeholder: EXAMPLES[option] ?? "" };
-    label.append(title, Object.assign(document.createElement("input"), field));
-    return label;
+    return make("label", {}, title, make("input", field));
   });
   element("option-fields").replaceChildren(...fields);
   hasChoices = maps.length > 1 || fields.length > 0;
@@ -138,6 +134,10 @@ function typedOptions() {
   );
 }
 
+/** Open the files as the panel says. @param {Record<string, string>} more options */
+const openAsTyped = (more = {}) =>
+  open({ map: select("which").value, options: { ...typedOptions(), ...more } });
+
 /** @param {string} id the button's @param {string} field the file input's @param {(picked: File[]) => unknown} use */
 function pickFilesWith(id, field, use) {
   button(id).onclick = () => input(field).click();
@@ -154,17 +154,14 @@ pickFilesWith("open", "file", (picked) => {
   return open({});
 });
 pickFilesWith("add-files", "more-files", (picked) => {
-  const [map, options] = [select("which").value, typedOptions()];
   files = [...files.filter((old) => !picked.some(({ name }) => name === old.name)), ...picked];
-  return open({ map, options });
+  return openAsTyped();
 });
-button("as-heights").onclick = reporting(() =>
-  open({ map: select("which").value, options: { ...typedOptions(), slope: "tobler" } }),
-);
-form("option-form").onsubmit = (event) => {
+button("as-heights").onclick = reporting(() => openAsTyped({ slope: "tobler" }));
+element("option-form").onsubmit = reporting((event) => {
   event.preventDefault();
-  reporting(open)({ map: select("which").value, options: typedOptions() });
-};
+  return openAsTyped();
+});
 select("which").onchange = reporting(() => open({ map: select("which").value }));
 button("reopen").onclick = () => showOptions(true);
 button("close-options").onclick = () => showOptions(false);

@@ -7,10 +7,8 @@ import { fogHides } from "./fog.js";
 import { knowledge } from "./knowledge.js";
 import { lattice } from "./lattice.js";
 import { drawPortal, portalColour } from "./marks.js";
-import { portalNumber } from "./portal-numbers.js";
+import { portalNumber } from "./portals.js";
 import { flatten, world } from "./world.js";
-
-/** @typedef {import("./art.js").Pen} Pen */
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const MAX_ENLARGED = 200; // far out, more portals than this are dots
@@ -31,7 +29,7 @@ export function drawPortals(g) {
 }
 
 /** The numbers of the first two portals at each cell.
- * @param {import("./world.js").Links} links */
+ * @param {Links} links */
 function numberedEnds(links) {
   /** @type {Map<number, number[]>} */
   const ends = new Map();

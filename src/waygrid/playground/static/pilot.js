@@ -2,7 +2,6 @@
 // than the walker does.
 
 import { algorithm } from "./algorithms.js";
-import { wantsLine } from "./any-angle.js";
 import { ask, inPageWords, message } from "./engine.js";
 import { knowledge } from "./knowledge.js";
 import { world } from "./world.js";
@@ -67,10 +66,9 @@ export function reach(tick) {
   agreed = tick.refusal ? "" : (tick.navigator ?? "");
 }
 
-/** The route that the walker would set out on. @param {number} start @param {number} goal
- * @returns {Promise<import("./engine.js").Route>} */
-export async function askRoute(start, goal) {
-  const question = { start, goal, anyAngle: wantsLine() };
+/** The route that the walker would set out on.
+ * @param {{start: number, goal: number, anyAngle: boolean}} question @returns {Promise<Route>} */
+export async function askRoute(question) {
   if (knowledge.sight === null) return ask("route", { ...question, algorithm: algorithm() });
   const { answer, navigator } = await consult("preview", question);
   agreed = navigator;

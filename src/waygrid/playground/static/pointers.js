@@ -1,6 +1,9 @@
 // Turns the mouse and fingers on a board into pointing, picking, painting, panning and zooming.
 
+import { boards } from "./board.js";
+import { endStroke, paint, paints } from "./build.js";
 import { camera } from "./camera.js";
+import { pick, point } from "./modes.js";
 
 /** Pixels that a click or a tap may slip. */
 const SLIP = { mouse: 6, touch: 14 };
@@ -12,8 +15,8 @@ const DOUBLE_CLICK_TIME = 500;
 const distance = (/** @type {Spot} */ a, /** @type {Spot} */ b) => Math.hypot(a.x - b.x, a.y - b.y);
 const cellAt = (/** @type {Spot} */ { x, y }) => camera.cellAt(x, y);
 
-/** @param {HTMLElement} board @param {import("./controls.js").Actions} actions */
-export function listenToPointers(board, actions) {
+/** @param {HTMLElement} board */
+function listenTo(board) {
   /** Where each pointer that is down was last acted on. @type {Map<number, Spot>} */
   const down = new Map();
   /** @type {"click" | "hold" | "pan" | "paint"} */
@@ -34,7 +37,7 @@ export function listenToPointers(board, actions) {
   function paintAt(spot) {
     camera.following = false; // or the map would slide under the brush
     const cell = cellAt(spot);
-    if (cell !== null) actions.paint(painted ?? cell, cell);
+    if (cell !== null) paint(painted ?? cell, cell);
     painted = cell;
   }
 
@@ -47,7 +50,7 @@ export function listenToPointers(board, actions) {
     if (isRepeat && camera.followedAt > lastPick.time) return;
     lastPick = { spot, time: event.timeStamp };
     const cell = cellAt(spot);
-    if (cell !== null) actions.pick(cell);
+    if (cell !== null) pick(cell);
   }
 
   /** @param {Spot} was @param {Spot} now */
@@ -69,19 +72,19 @@ export function listenToPointers(board, actions) {
     painted = null;
     clearTimeout(holdTimer);
     if (down.size > 1 || event.button === 1) gesture = "pan";
-    else gesture = event.shiftKey || actions.paints() ? "paint" : "click";
+    else gesture = event.shiftKey || paints() ? "paint" : "click";
     // A first finger may be the start of a pinch, so it paints only once it moves or lifts.
     if (gesture === "paint" && !isFinger) paintAt(spot);
     if (gesture !== "click" || !isFinger) return;
     holdTimer = setTimeout(() => {
       gesture = "hold";
-      actions.point(cellAt(spot));
+      point(cellAt(spot));
     }, HOLD_TIME);
   };
 
   board.onpointermove = (event) => {
     const [now, was] = [spotOf(event), down.get(event.pointerId)];
-    if (was ? gesture === "hold" : event.pointerType !== "touch") return actions.point(cellAt(now));
+    if (was ? gesture === "hold" : event.pointerType !== "touch") return point(cellAt(now));
     if (!was) return;
     const hasBegun = gesture === "pan" || painted !== null;
     if (!hasBegun && distance(now, was) < slipOf(event)) return;
@@ -103,9 +106,9 @@ export function listenToPointers(board, actions) {
       if (gesture === "paint") paintAt(painted === null ? was : now);
       else if (gesture === "click" && stayed) pickAt(was, event);
     }
-    actions.endStroke();
+    endStroke();
   };
-  board.onpointerleave = () => actions.point(null);
+  board.onpointerleave = () => point(null);
 
   // A finger that holds is ours: it neither scrolls the page nor opens the browser's menu.
   const keepFinger = (/** @type {Event} */ event) => {
@@ -121,3 +124,5 @@ export function listenToPointers(board, actions) {
   };
   board.addEventListener("wheel", wheel, { passive: false });
 }
+
+for (const board of boards) listenTo(board);

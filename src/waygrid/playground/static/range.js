@@ -1,14 +1,11 @@
 // Range mode: the cells that the walker can reach on a budget.
 
-import { colours } from "./art.js";
+import { colours, packed } from "./art.js";
 import { camera } from "./camera.js";
 import { element, input, mode, numberIn } from "./dom.js";
-import { dots } from "./dots.js";
-import { eachVisible, label, MIN_PICTURE, MIN_TEXT, packed, stamp } from "./drawing.js";
+import { drawCells, label, MIN_TEXT, stamp } from "./drawing.js";
 import { onServerBack } from "./engine.js";
 import { LatestField } from "./field.js";
-import { lattice } from "./lattice.js";
-import { drawMark } from "./marks.js";
 import { caption, hint, reporting, say } from "./status.js";
 import { preview, walkTo } from "./walk.js";
 import { walker } from "./walker.js";
@@ -56,18 +53,15 @@ export function moveInRange(cell) {
   caption("");
 }
 
-/** @param {import("./art.js").Pen} g */
+/** @param {Pen} g */
 export function drawRange(g) {
   const { field } = reach;
   if (!field) return;
-  if (camera.size < MIN_PICTURE) {
-    const shade = packed(colours().rangeEdge, 170);
-    dots(g, (cell) => (field.has(cell) ? shade : 0));
-    return;
-  }
-  eachVisible((cell) => {
+  const shade = packed(colours().rangeEdge, 170);
+  const dot = (/** @type {number} */ cell) => (field.has(cell) ? shade : 0);
+  drawCells(g, dot, (cell) => {
     if (!field.has(cell)) return;
-    stamp(g, cell, "range", (pen) => drawMark(pen, "range", lattice.outline));
+    stamp(g, cell, "range");
     if (camera.size >= MIN_TEXT) label(g, cell, briefAmount(field.cost(cell)), 0.3);
   });
 }

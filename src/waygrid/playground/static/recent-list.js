@@ -1,17 +1,16 @@
 // The list of recent maps: all that were edited, then the last few others.
 
 import * as database from "./database.js";
-import { element, ignoreSecondClick } from "./dom.js";
+import { element, ignoreSecondClick, make } from "./dom.js";
 import { onTheme } from "./legend.js";
 import { reopen } from "./recent.js";
-import { dropUnedited, removeUnlessOpen } from "./room.js";
-import { forgetUnsaved, unsaved } from "./saving.js";
+import { dropUnedited, forgetUnsaved, removeUnlessOpen, unsaved } from "./saving.js";
 import { reporting, say } from "./status.js";
 import { drawThumbnail, thumbnailOf } from "./thumbnail.js";
 import { titleOfMap } from "./words.js";
 import { world } from "./world.js";
 
-/** @typedef {database.Entry | import("./world.js").GridMap} Listed */
+/** @typedef {database.Entry | GridMap} Listed */
 
 const MAX_UNEDITED = 5;
 
@@ -35,15 +34,11 @@ async function refresh() {
   element("recent").hidden = !listed.length;
 }
 
-/** @param {string} text @param {() => Promise<void>} action */
-const buttonFor = (text, action) =>
-  Object.assign(document.createElement("button"), {
-    type: "button",
-    textContent: text,
-    onclick: reporting(() => {
-      ignoreSecondClick(); // by then, another map is in this place
-      return action();
-    }),
+/** @param {() => Promise<void>} action */
+const once = (action) =>
+  reporting(() => {
+    ignoreSecondClick(); // by then, another map is in this place
+    return action();
   });
 
 /** @param {Listed} map */
@@ -53,25 +48,14 @@ function rowFor(map) {
     "usedAt" in map
       ? new Date(map.usedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })
       : "not saved";
-  const open = buttonFor("", async () =>
+  const open = once(async () =>
     say((await reopen(id)) ? `Back to ${name}.` : `This browser no longer has ${name}.`),
   );
-  const words = document.createElement("span");
-  words.append(
-    `${titleOfMap(map)}${edited ? ", edited" : ""} `,
-    Object.assign(document.createElement("small"), { textContent: time }),
-  );
-  open.append(pictureOf(map), words);
-
-  const row = document.createElement("li");
-  row.append(open);
-  if (edited)
-    row.append(
-      Object.assign(
-        buttonFor("×", () => remove(map)),
-        { ariaLabel: `Remove ${name}` },
-      ),
-    );
+  const title = `${titleOfMap(map)}${edited ? ", edited" : ""} `;
+  const words = make("span", {}, title, make("small", {}, time));
+  const row = make("li", {}, make("button", { onclick: open }, pictureOf(map), words));
+  const removal = { onclick: once(() => remove(map)), ariaLabel: `Remove ${name}` };
+  if (edited) row.append(make("button", removal, "×"));
   return row;
 }
 
@@ -80,7 +64,7 @@ let drawing = Promise.resolve();
 
 /** @param {Listed} map */
 function pictureOf(map) {
-  const canvas = Object.assign(document.createElement("canvas"), { ariaHidden: "true" });
+  const canvas = make("canvas", { ariaHidden: "true" });
   const thumbnail = "costs" in map ? thumbnailOf(map) : map.thumbnail;
   const addLater = async () => {
     const added = canvas.isConnected && (await database.addThumbnail(map.id));

@@ -3,12 +3,10 @@
 // To come to a map is a step in that map's history, which names the map that was left. So the
 // histories of all maps join into one line, in the order in which things were done.
 
-import { chosen } from "./algorithms.js";
+import { pickers } from "./algorithms.js";
 import * as database from "./database.js";
 import { flush, save, saved, unsaved } from "./saving.js";
 import { addStep, world } from "./world.js";
-
-/** @typedef {import("./world.js").GridMap} GridMap */
 
 const LOCK_PATIENCE = 700; // milliseconds for a page that is being reloaded to let go of its map
 
@@ -19,10 +17,7 @@ let releaseLock = () => {};
  * @template T @param {() => Promise<T>} action */
 function inTurn(action) {
   const result = turn.then(action);
-  turn = result.then(
-    () => {},
-    () => {},
-  );
+  turn = Promise.allSettled([result]).then(() => {});
   return result;
 }
 
@@ -61,7 +56,7 @@ function noteArrival(map) {
 /** Show a new map, with the user's own algorithm. @param {GridMap} map */
 export const openMap = (map) =>
   inTurn(async () => {
-    map.question.algorithm = chosen.algorithm;
+    map.question.algorithm = pickers.chosen.algorithm;
     noteArrival(map);
     await show(map, await lock(map.id));
   });

@@ -1,7 +1,7 @@
 // Shades the hills of a map that has heights, as if the sun stood at the top left.
 
+import { packed } from "./art.js";
 import { dots } from "./dots.js";
-import { packed } from "./drawing.js";
 import { WALL, world } from "./world.js";
 
 const LEVELS = 64;
@@ -17,7 +17,7 @@ const TINTS = Array.from({ length: 2 * LEVELS + 1 }, (_, i) => {
     : packed("#ffffff", light * MOST_LIGHT);
 });
 
-/** @param {import("./art.js").Pen} g */
+/** @param {Pen} g */
 export function drawRelief(g) {
   const { heights, elevation, costs } = world.map;
   if (!heights || !elevation) return;

@@ -1,12 +1,11 @@
 // Puts one moment of a search into words: the caption, the trip panel and the notes.
 
 import { titleOf } from "./algorithms.js";
-import { element } from "./dom.js";
+import { element, make } from "./dom.js";
 import { amount, counted, noRoute, number, place, priced } from "./words.js";
 import { flatten, lacksHeight, world } from "./world.js";
 
 /** @typedef {import("./replay.js").Replay} Replay */
-/** @typedef {import("./replay.js").Moment} Moment */
 
 const MAX_LISTED = 8;
 /** @type {Record<string, string>} */
@@ -140,12 +139,8 @@ export function fillPanel(replay, moment) {
     ? tripRows(replay, { time, event: moment.event })
     : { take: [], skip: [], add: [], frontier: [] };
   for (const [name, items] of Object.entries(rows)) {
-    const phrases = items.flatMap((item, i) => [
-      Object.assign(document.createElement("span"), {
-        textContent: i + 1 < items.length ? `${item};` : item,
-      }),
-      " ",
-    ]);
+    const texts = items.map((item, i) => (i + 1 < items.length ? `${item};` : item));
+    const phrases = texts.flatMap((text) => [make("span", {}, text), " "]);
     element(`trip-${name}`).replaceChildren(...(items.length ? phrases : ["nothing"]));
   }
   element("trip-title").textContent = time ? `Trip ${digits(time)}` : "Before the first trip";

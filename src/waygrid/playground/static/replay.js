@@ -7,7 +7,7 @@ import { lattice } from "./lattice.js";
 import { world } from "./world.js";
 
 /**
- * @typedef {import("./engine.js").Route & {
+ * @typedef {Route & {
  *   taken: Int32Array, firstEvent: Int32Array, eventCell: Int32Array, eventReason: Uint8Array,
  *   eventCost: Float64Array, eventHeuristic: Float64Array, reasons: string[],
  *   startHeuristic: Float64Array}} Recording

@@ -8,7 +8,6 @@ import { reporting, say } from "./status.js";
 import { place } from "./words.js";
 import { flatten, gather, lacksHeight, sameCell, WALL, world } from "./world.js";
 
-/** @typedef {import("./world.js").GridMap} GridMap */
 /** @typedef {{width: number, height: number}} Size */
 
 /** @param {GridMap} old @param {Size} size */

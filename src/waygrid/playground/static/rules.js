@@ -6,8 +6,6 @@ import { report } from "./status.js";
 import { costsAreTimes } from "./words.js";
 import { SQUARES, world } from "./world.js";
 
-/** @typedef {import("./world.js").Moves} Moves */
-
 const OFFSETS = [-2, -1, 0, 1, 2];
 /** The steps of `moves=16`, as [dx, dy, length]: to the 8 cells that touch, and a knight's 8. */
 const SIXTEEN = OFFSETS.flatMap((dx) =>
@@ -17,7 +15,7 @@ const SIXTEEN = OFFSETS.flatMap((dx) =>
 const ownOption = new Option("", "own");
 
 /** @param {Moves} moves */
-export function nameOf({ kind, count, layout, steps, jump }) {
+function nameOf({ kind, count, layout, steps, jump }) {
   if (String(steps) === String(SIXTEEN) && !jump) return "16";
   return { square: `${count}`, hex: `hex-${layout}`, staggered: "own", custom: "own" }[kind];
 }

@@ -1,13 +1,12 @@
-// Saves the map as it changes, and warns if the browser cannot.
+// Saves the map as it changes, and warns if the browser cannot. To make room, only maps that were
+// never edited are dropped.
 
 import * as database from "./database.js";
 import { element } from "./dom.js";
 import { onQuestion } from "./question.js";
-import { dropUnedited } from "./room.js";
-import { world } from "./world.js";
+import { MAX_SIDE, MAX_UNDO_STEPS, world } from "./world.js";
 
-/** @typedef {import("./world.js").GridMap} GridMap */
-
+const MAX_UNEDITED_CELLS = 8 * MAX_SIDE ** 2;
 const WARNING =
   "This browser cannot keep your map, and may be out of room. Download the map before you leave.";
 
@@ -35,6 +34,24 @@ export function forgetUnsaved(id) {
   unsaved.delete(id);
   for (const map of unsaved.values()) save(map);
   warn();
+}
+
+/** Resolves to false if a tab has the map open. @param {string} id @returns {Promise<boolean>} */
+export const removeUnlessOpen = (id) =>
+  navigator.locks.request(id, { ifAvailable: true }, async (free) => {
+    if (free) await database.remove(id);
+    return free !== null;
+  });
+
+/** Remove the unedited maps that were used longest ago. By default it keeps as many as Undo could
+ * go back through. */
+export async function dropUnedited(kept = MAX_UNDO_STEPS + 1) {
+  const unedited = (await database.list()).filter(({ edited }) => !edited);
+  let cells = 0;
+  for (const [place, { id, width, height }] of unedited.entries()) {
+    cells += width * height;
+    if (place >= kept || cells > MAX_UNEDITED_CELLS) await removeUnlessOpen(id);
+  }
 }
 
 /** It never fails: a map that cannot be written is held in memory, under a warning.

@@ -1,7 +1,7 @@
 // The scenes: one-click lessons. A lesson's text is shown only while its scene is as it was set up.
 
-import { lendPicker, RIVALS } from "./algorithms.js";
-import { element, ignoreSecondClick, input, scrollToMap, select } from "./dom.js";
+import { RIVALS, setPicker } from "./algorithms.js";
+import { element, ignoreSecondClick, input, make, scrollToMap, select } from "./dom.js";
 import { post, toMap } from "./engine.js";
 import { record } from "./explain.js";
 import { setUpJam } from "./flow.js";
@@ -36,9 +36,8 @@ async function openScene(number) {
   const alone = algorithms.length === 1;
   input("third").checked = false;
   setMode(chicks ? "flow" : alone ? "explain" : "compare");
-  algorithms.forEach((name, i) => {
-    lendPicker(alone ? "algorithm" : RIVALS[i], name);
-  });
+  for (const [i, name] of algorithms.entries())
+    setPicker(alone ? "algorithm" : RIVALS[i], name, true);
   setQuestion({ algorithm: algorithms[0] ?? "auto" });
   record("play");
   showLesson(number);
@@ -49,11 +48,7 @@ async function openScene(number) {
 export async function listScenes() {
   ({ scenes } = await post("scenes"));
   const buttons = scenes.map(({ title }, number) =>
-    Object.assign(document.createElement("button"), {
-      type: "button",
-      textContent: title,
-      onclick: reporting(() => openScene(number)),
-    }),
+    make("button", { onclick: reporting(() => openScene(number)) }, title),
   );
   element("scenes").append(...buttons);
 }

@@ -1,6 +1,6 @@
 // Chooses what a tab opens on, and remembers its map and view for a reload.
 
-import { restoreChoices, writeChoices } from "./algorithms.js";
+import { pickers } from "./algorithms.js";
 import * as database from "./database.js";
 import { post, toMap } from "./engine.js";
 import { openLink } from "./link.js";
@@ -16,7 +16,7 @@ const KEY = "waygrid-tab";
 /** The tab's own storage is written at once, so this is safe even as the page closes. */
 function remember() {
   if (!world.map.name) return;
-  const own = new URLSearchParams({ id: world.map.id, choices: writeChoices() });
+  const own = new URLSearchParams({ id: world.map.id, choices: JSON.stringify(pickers) });
   sessionStorage.setItem(KEY, `${own}&${writeView()}`);
 }
 
@@ -37,7 +37,7 @@ export async function openAtStart() {
     const [id, choices] = [saved.get("id"), saved.get("choices")];
     if (id && (await reopen(id))) applyView(readView(saved, world.map.costs.length));
     else if (saved.size) trouble = "This browser no longer has the map that was open here.";
-    if (choices) restoreChoices(choices);
+    if (choices) Object.assign(pickers, JSON.parse(choices));
     if (location.hash) await followLink();
   } catch (error) {
     trouble = error;
@@ -54,7 +54,4 @@ export async function openAtStart() {
 world.onReplace.push(remember);
 addEventListener("pagehide", remember);
 document.addEventListener("visibilitychange", remember); // a phone may drop a hidden tab unwarned
-addEventListener(
-  "hashchange",
-  reporting(() => followLink().then(() => say("Opened the link."))),
-);
+window.onhashchange = reporting(() => followLink().then(() => say("Opened the link.")));

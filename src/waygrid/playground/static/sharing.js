@@ -1,6 +1,6 @@
 // Takes the map and its question out of the page: downloads, share links and "Copy as Python".
 
-import { button, textarea } from "./dom.js";
+import { button, make, textarea } from "./dom.js";
 import { ask } from "./engine.js";
 import { onMoment, pause } from "./explain.js";
 import { writeLink } from "./link.js";
@@ -20,7 +20,7 @@ async function download(text) {
   const { data } = await ask("download", { start, goal, text });
   const href = URL.createObjectURL(new Blob([data], { type: "application/octet-stream" }));
   const name = `${world.map.name.replace(/\.\w*$/, "") || "map"}.${text ? "txt" : "waygrid"}`;
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIME);
   const lacksMoves = text && world.map.moves.count !== 4;
   say(`Downloaded ${name}${lacksMoves ? ", which does not hold the rules" : ""}.`);

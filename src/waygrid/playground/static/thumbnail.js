@@ -9,7 +9,7 @@ import { pen } from "./dom.js";
 const MAX_PIXELS = 48; // on each side
 const HEIGHT_OFFSET = 500; // heights are shaded as costs, and must not be taken for ice or mud
 
-/** @param {import("./world.js").GridMap} map @returns {Thumbnail} */
+/** @param {GridMap} map @returns {Thumbnail} */
 export function thumbnailOf({ width, height, costs, heights }) {
   const stride = Math.max(width / MAX_PIXELS, height / MAX_PIXELS, 1);
   const [columns, rows] = [width, height].map((side) => Math.max(Math.round(side / stride), 1));

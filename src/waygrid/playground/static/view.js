@@ -1,16 +1,38 @@
 // All that is on the screen but the map itself: the question, the mode, its settings and the
 // moment of a search. A link and a reload both carry it, as fields of a query string.
+// Anyone can edit a link, so each field is checked.
 
-import { choose, lendPicker, RIVALS } from "./algorithms.js";
+import { RIVALS, setPicker } from "./algorithms.js";
 import { input, mode, select } from "./dom.js";
 import { currentMoment, record } from "./explain.js";
 import { showFogSettings } from "./fog.js";
-import { amount, damaged, option, whole } from "./link-fields.js";
 import { MODES, setMode } from "./modes.js";
 import { question, setQuestion } from "./question.js";
 import { lessonShown, showLesson } from "./scenes.js";
 import { walker } from "./walker.js";
 import { world } from "./world.js";
+
+export const damaged = () => new Error("This link is damaged, so its map cannot be opened.");
+
+/** @param {string | null} text @param {number} least @param {number} most */
+export function whole(text, least, most) {
+  if (!/^\d+$/.test(text ?? "") || Number(text) < least || Number(text) > most) throw damaged();
+  return Number(text);
+}
+
+/** A number from 0 up. @param {string | null} text */
+export function amount(text) {
+  const value = Number(text || "none");
+  if (!(value >= 0)) throw damaged();
+  return value;
+}
+
+/** One of a picker's values. @param {string | null} text @param {string} id the picker's */
+export function option(text, id) {
+  const found = [...select(id).options].find(({ value }) => value === text);
+  if (!found) throw damaged();
+  return found.value;
+}
 
 /** A field is left out if it has its usual value, or means nothing in this mode. */
 export function writeView() {
@@ -62,11 +84,9 @@ export function readView(fields, cells) {
 /** Call it once the view's map is on the screen. @param {ReturnType<typeof readView>} view */
 export function applyView(view) {
   setMode(view.mode); // first, as a change of mode takes back the pickers
-  const setPicker = view.scene === null ? choose : lendPicker;
-  setPicker("algorithm", view.algorithm);
-  view.rivals.forEach((name, i) => {
-    setPicker(RIVALS[i], name);
-  });
+  const forScene = view.scene !== null;
+  setPicker("algorithm", view.algorithm, forScene);
+  for (const [i, name] of view.rivals.entries()) setPicker(RIVALS[i], name, forScene);
   input("third").checked = view.rivals.length === RIVALS.length;
   if (view.budget !== null) input("budget").value = String(view.budget);
   input("fog").checked = view.sight !== null;

@@ -1,33 +1,40 @@
-// Walk mode: the preview of a route, and the picture of the walker and its trail.
+// Walk mode: the preview of a route, its line at any angle, and the picture of the walker and its trail.
 
 import { showPick } from "./algorithms.js";
-import { aboutLine, drawLine, wantsLine } from "./any-angle.js";
-import { colours, drawFlag, drawSign, drawWalker, fill, oval, stroke } from "./art.js";
+import { cased, colours, fill, oval, stroke } from "./art.js";
 import { redraw } from "./board.js";
 import { camera } from "./camera.js";
 import { button, input, mode } from "./dom.js";
 import { figure, figureSize, label, line, MIN_TEXT, mover, stamp } from "./drawing.js";
-import { Latest } from "./engine.js";
+import { inPageWords, Latest } from "./engine.js";
 import { knowledge } from "./knowledge.js";
 import { lattice } from "./lattice.js";
-import { drawMark } from "./marks.js";
+import { drawWalker, MARKS } from "./marks.js";
 import { askRoute } from "./pilot.js";
 import { question, setQuestion } from "./question.js";
 import { hint, report, say } from "./status.js";
-import { walker, whyNot } from "./walker.js";
-import { brief, briefAmount, counted, place, priced } from "./words.js";
+import { believed, walker } from "./walker.js";
+import { brief, briefAmount, counted, noRoute, number, place, priced } from "./words.js";
 import { world } from "./world.js";
-
-/** @typedef {import("./art.js").Pen} Pen */
 
 const asking = new Latest();
 /** @type {number | null} */
 let pointedAt = null;
-/** @type {{goal: number, route: import("./engine.js").Route} | null} */
+/** @type {{goal: number, route: Route} | null} */
 let shown = null;
 const askingForLine = new Latest();
-/** The last walk as it was planned, for its line. @type {import("./engine.js").Route | undefined} */
+/** The last walk as it was planned, for its line. @type {Route | undefined} */
 let walked;
+
+const wantsLine = () => mode() === "walk" && input("any-angle").checked;
+
+/** A sentence on a route's line, to follow the one on its steps. @param {Route} route */
+function aboutLine({ cost, costAsLine = cost, lineCost, lineRefusal }) {
+  if (lineRefusal) return ` ${inPageWords(lineRefusal)}`;
+  if (lineCost === undefined) return "";
+  if (number(costAsLine) === number(cost)) return ` At any angle it costs ${number(lineCost)}.`;
+  return ` Priced by the length in each cell, it costs ${number(costAsLine)}, and at any angle ${number(lineCost)}.`;
+}
 
 /** @param {number | null} cell */
 export function preview(cell) {
@@ -42,16 +49,14 @@ export function preview(cell) {
     return;
   }
   asking.run(
-    () => askRoute(walker.cell, goal),
+    () => askRoute({ start: walker.cell, goal, anyAngle: wantsLine() }),
     (route) => {
       shown = { goal, route };
       showPick(route.algorithm);
-      const proviso = knowledge.sight === null ? "" : ", as far as it knows";
-      hint(
-        route.status === "FOUND"
-          ? `Route to ${place(goal)}: ${counted(route.steps, "step")}, ${priced(route.cost)}${proviso}.${aboutLine(route)}`
-          : whyNot(route.status, goal),
-      );
+      if (route.status === "FOUND") {
+        const figures = `${counted(route.steps, "step")}, ${priced(route.cost)}`;
+        hint(believed(`Route to ${place(goal)}: ${figures}.`) + aboutLine(route));
+      } else hint(believed(noRoute(route.status, goal)));
       redraw("actors");
     },
     (error) => {
@@ -78,13 +83,12 @@ function keepLine(start, goal) {
   dropLine();
   if (!wantsLine() || knowledge.sight !== null) return;
   askingForLine.run(
-    () => askRoute(start, goal),
+    () => askRoute({ start, goal, anyAngle: wantsLine() }),
     (route) => {
       walked = route;
       if (route.lineRefusal) hint(aboutLine(route).trim());
       redraw("actors");
     },
-    report,
   );
 }
 
@@ -107,30 +111,29 @@ export function drawWalk(g) {
   if (shown) line(g, shown.route.cells, true);
   const isOfTrail = walked?.cells[0] === trail.cells[0] && knowledge.sight === null;
   drawLine(g, shown?.route ?? (isOfTrail ? walked : undefined));
-  if (camera.size >= MIN_TEXT) {
-    const { x0, y0, x1, y1 } = camera.visible;
-    landed.forEach((cell, step) => {
-      if (world.x(cell) < x0 || world.x(cell) >= x1 || world.y(cell) < y0 || world.y(cell) >= y1)
-        return;
-      stamp(g, cell, "footprint", drawFootprint);
-      label(
-        g,
-        cell,
-        trail.countsSteps ? brief(step) : briefAmount(trail.costs[step]),
-        camera.size > 40 ? 0.23 : 0.32,
-      );
-    });
-  }
+  const { x0, y0, x1, y1 } = camera.visible;
+  (camera.size >= MIN_TEXT ? landed : []).forEach((cell, step) => {
+    const [x, y] = [world.x(cell), world.y(cell)];
+    if (x < x0 || x >= x1 || y < y0 || y >= y1) return;
+    const text = trail.countsSteps ? brief(step) : briefAmount(trail.costs[step]);
+    stamp(g, cell, "footprint", drawFootprint);
+    label(g, cell, text, camera.size > 40 ? 0.23 : 0.32);
+  });
+  const aside = 0.28 * camera.size;
   for (const cell of marksWalk ? new Set(trail.replans) : []) {
-    if (!camera.shows(cell)) continue;
-    const [[x, y], aside] = [camera.middleOf(cell), 0.28 * camera.size];
-    figure(g, [x + aside, y - aside], (pen) => drawMark(pen, "replan"), 0.42 * figureSize());
+    if (camera.shows(cell))
+      figure(g, camera.middleOf(cell, aside, -aside), MARKS.replan, 0.42 * figureSize());
   }
   if (marksWalk && goal !== null && goal !== walker.cell && goal !== barred)
-    markGoal(g, goal, true);
-  if (marksWalk && barred !== null) markGoal(g, barred, false);
+    figure(g, camera.middleOf(goal), MARKS.flag);
+  if (marksWalk && barred !== null) figure(g, camera.middleOf(barred), MARKS.barred);
   g.globalAlpha = 0.75;
-  if (shown) markGoal(g, shown.goal, shown.route.status === "FOUND");
+  if (shown)
+    figure(
+      g,
+      camera.middleOf(shown.goal),
+      MARKS[shown.route.status === "FOUND" ? "flag" : "barred"],
+    );
   g.globalAlpha = 1;
 
   const { middle, scale, look, hop } = mover(walker.from, walker.cell, progress, walker.leaping);
@@ -144,11 +147,16 @@ function drawFootprint(g) {
   stroke(g, colours().trail, 0.045, disc);
 }
 
-/** @param {Pen} g @param {number} cell @param {boolean} reachable */
-function markGoal(g, cell, reachable) {
-  figure(g, camera.middleOf(cell), (mark) =>
-    reachable ? drawFlag(mark) : drawSign(mark, "barred", lattice.outline),
-  );
+/** @param {Pen} g @param {Route | undefined} route */
+function drawLine(g, route) {
+  if (!route?.line || !wantsLine()) return;
+  const [left, top] = camera.middleOf(0);
+  const [across, down] = lattice.pitch.map((pitch) => pitch * camera.size);
+  const path = new Path2D();
+  for (let i = 0; i < route.line.length; i += 2)
+    path.lineTo(left + route.line[i] * across, top + route.line[i + 1] * down);
+  const width = Math.max(camera.size * 0.06, 2);
+  cased(g, colours().ink, width, width * 2, path);
 }
 
 input("any-angle").onchange = () => {

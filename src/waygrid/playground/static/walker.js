@@ -23,11 +23,9 @@ const MIN_LEAP = 400;
 export const stepTime = (cost) => Math.min(Math.max(160 * cost, 40), 1600);
 const speed = () => Number(select("speed").value);
 
-/** Under fog, "no route" is only what the walker believes. @param {string} status @param {number} goal */
-export function whyNot(status, goal) {
-  const reason = noRoute(status, goal);
-  return knowledge.sight === null ? reason : reason.replace(/\.$/, ", as far as it knows.");
-}
+/** Under fog, a sentence about a route is only what the walker believes. @param {string} sentence */
+export const believed = (sentence) =>
+  knowledge.sight === null ? sentence : sentence.replace(/\.$/, ", as far as it knows.");
 
 class Walker {
   cell = 0; // in mid-step, the cell that it is entering
@@ -53,11 +51,9 @@ class Walker {
   /** Stop, and stand on this cell or the nearest open one. @param {number} cell */
   put(cell) {
     this.cell = this.from = world.map.walkerAt = world.openNear(cell);
-    this.progress = 1;
     this.goal = this.barred = null;
     this.#beginTrail();
-    this.#stop();
-    this.rethink();
+    this.halt();
   }
 
   /** The same, but it also forgets what it has seen. @param {number} cell */
@@ -191,18 +187,13 @@ class Walker {
   /** @param {Int32Array} plan @param {Tick} tick */
   #adopt(plan, { planCost: cost, algorithm: used }) {
     showPick(used);
-    const [old, end, steps] = [
-      this.plan,
-      place(plan[plan.length - 1]),
-      counted(plan.length - 1, "step"),
-    ];
+    const old = this.plan;
+    const [end, steps] = [place(plan[plan.length - 1]), counted(plan.length - 1, "step")];
     this.plan = plan;
     if (!old) {
       this.#beginTrail();
       setQuestion({ start: this.cell, goal: this.goal, algorithm: algorithm() });
-      keepSaying(
-        `Walking to ${end}: ${steps}, ${priced(cost)}${knowledge.sight === null ? "" : ", as far as it knows"}.`,
-      );
+      keepSaying(believed(`Walking to ${end}: ${steps}, ${priced(cost)}.`));
     } else if (old.length !== plan.length || old.some((cell, i) => cell !== plan[i])) {
       this.dropped = old;
       this.trail.replans.push(this.cell);
@@ -215,9 +206,8 @@ class Walker {
     const goal = this.goal ?? this.cell;
     const cutOff = this.plan && (status !== "GOAL_BLOCKED" || knowledge.sight === null);
     const because = status === "TOO_STEEP" ? ": every way there is too steep" : "";
-    this.#whyBarred =
-      refusal ??
-      (cutOff ? `The walker is cut off from ${place(goal)}${because}.` : whyNot(status, goal));
+    const reason = cutOff ? `The walker is cut off from ${place(goal)}${because}.` : null;
+    this.#whyBarred = refusal ?? reason ?? believed(noRoute(status, goal));
     keepSaying(this.#whyBarred);
     if (!refusal) this.barred = goal;
     this.#stop();
@@ -232,12 +222,8 @@ class Walker {
   }
 
   #beginTrail() {
-    this.trail = {
-      cells: [this.cell],
-      costs: [0],
-      countsSteps: algorithm() === "bfs",
-      replans: [],
-    };
+    const countsSteps = algorithm() === "bfs";
+    this.trail = { cells: [this.cell], costs: [0], countsSteps, replans: [] };
     this.dropped = null;
     this.#owed = 0;
   }

@@ -7,17 +7,6 @@ export const MAX_UNDO_STEPS = 200;
 const MAX_UNDO_CELLS = 2 * MAX_SIDE ** 2;
 
 /**
- * @typedef {object} Moves the fields of a `wg.Moves`
- * @property {number} count
- * @property {string} corners
- * @property {number} diagonal
- * @property {string} charge
- * @property {string} wrap
- * @property {"square" | "hex" | "staggered" | "custom"} kind
- * @property {string | null} layout
- * @property {number[][]} steps
- * @property {boolean} jump
- *
  * @typedef {Map<number, number[][]>} Links from a cell to its exits, each [cell, cost]. A list of
  *   exits is never changed, only replaced.
  *
@@ -31,7 +20,7 @@ const MAX_UNDO_CELLS = 2 * MAX_SIDE ** 2;
  * @property {Moves} [ownMoves] those that it came with, which the picker can go back to
  * @property {Links} links
  * @property {number[]} portalOrder the portals that were placed by hand, oldest first, which
- *   gives them their letters (see portal-numbers.js)
+ *   gives them their letters (see portals.js)
  * @property {number[][]} blocks each [from, to]
  * @property {{surface?: string} | null} placement the fields of a `wg.Placement`
  * @property {Float64Array<ArrayBuffer> | null} heights in metres. With them, the costs are friction.
@@ -51,16 +40,16 @@ const MAX_UNDO_CELLS = 2 * MAX_SIDE ** 2;
  * @typedef {Edit | {mapId: string}} Change
  */
 
-/** @type {Moves} */
+/** The usual moves, with the fields of a `wg.Moves`. */
 export const SQUARES = {
   count: 4,
   corners: "never",
   diagonal: Math.SQRT2,
   charge: "enter",
   wrap: "",
-  kind: "square",
-  layout: null,
-  steps: [],
+  kind: /** @type {"square" | "hex" | "staggered" | "custom"} */ ("square"),
+  layout: /** @type {string | null} */ (null),
+  steps: /** @type {number[][]} */ ([]),
   jump: false,
 };
 
