@@ -16,7 +16,7 @@ import waygrid as wg
 from scripts.chromium import serving
 from waygrid import generate
 from waygrid.playground import metadata, recording, store
-from waygrid.playground.any_angle import pack_route
+from waygrid.playground.answers import pack_route
 from waygrid.playground.scenes import SCENES
 from waygrid.playground.snippet import snippet
 from waygrid.playground.upload import Upload
@@ -221,7 +221,9 @@ def test_a_snippet_reproduces_the_route(side):
 
 def test_a_thin_wall_outlasts_moves_that_have_no_such_step():
     wall = (0, 0), (1, 2)
-    grid = metadata.assemble(np.ones((3, 3)), wg.Moves(4), None, {}, [wall])
+    grid = wg.Grid.from_costs(np.ones((3, 3)), moves=16)
+    grid.block(*wall, both_ways=False)
+    grid = metadata.remade(grid, moves=wg.Moves(4))
     assert (grid.blocks, grid.links) == ({wall}, {})
     names = {}
     exec(snippet(grid, *wall, "auto"), names)
@@ -296,3 +298,13 @@ def test_a_busy_port_gets_a_plain_message(waygrid):
         result = waygrid("play", "--no-browser", "--port", busy.getsockname()[1])
     assert result.exit_code == 2
     assert "already in use: choose another with --port" in result.stderr
+
+
+def test_a_sweep_finds_a_route_but_cannot_be_watched(send):
+    address = f"/api/maps/{fields(send('/api/first')[1])['key']}"
+    question = {"start": 0, "goal": 2, "algorithm": "sweep"}
+    route = fields(send(f"{address}/route", question)[1])
+    assert (route["algorithm"], route["cost"]) == ("sweep", 2)
+    for job in ("trace", "python"):
+        status, message = send(f"{address}/{job}", question)
+        assert (status, message.endswith(b"use astar")) == (400, True)

@@ -2,7 +2,6 @@
 
 import asyncio
 import mimetypes
-from collections.abc import Callable
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -15,26 +14,25 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from .. import Grid, WaygridError
-from .api import Api, Params
+from . import api
 from .guard import guarded
+from .store import Store
 
 MEGABYTE = 1 << 20
 MAX_UPLOAD = 64 * MEGABYTE
 
-_Job = Callable[[Params, bytes], bytes]
-
 
 def make_app(first: Grid, name: str) -> ASGIApp:
+    """`first` is the map that a new tab opens on."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
-    api = Api(first, name)
     # Few jobs run at once, which bounds memory. A hover does not queue behind a long job.
     quick, slow = asyncio.Semaphore(2), asyncio.Semaphore(2)
     routes = [
-        _route("/first", api.first_map, slow),
-        _route("/scenes", api.scenes, quick),
-        _route("/scenes/{number:int}", api.scene, quick),
-        _route("/generate", api.generate, slow),
-        _route("/open", api.open, slow, MAX_UPLOAD),
+        _route("/first", lambda request: api.hand_out(request, first.copy(), name), slow),
+        _route("/scenes", api.list_scenes, quick),
+        _route("/scenes/{number:int}", api.open_scene, quick),
+        _route("/generate", api.generate_map, slow),
+        _route("/open", api.open_files, slow, MAX_UPLOAD),
         _route("/receive/{width:int}/{height:int}", api.receive, slow, MAX_UPLOAD),
         _route("/maps/{key}/edit", api.edit, quick),
         _route("/maps/{key}/route", api.route, quick),
@@ -42,23 +40,25 @@ def make_app(first: Grid, name: str) -> ASGIApp:
         _route("/maps/{key}/python", api.python, slow),
         _route("/maps/{key}/walk", api.walk, quick, MAX_UPLOAD),
         _route("/maps/{key}/preview", api.preview, quick, MAX_UPLOAD),
-        _route("/maps/{key}/range", api.range, slow),
+        _route("/maps/{key}/range", api.movement_range, slow),
         _route("/maps/{key}/flow", api.flow, slow),
         _route("/maps/{key}/hatch", api.hatch, slow),
         _route("/maps/{key}/crowd", api.crowd, slow),
         _route("/maps/{key}/download", api.download, slow),
     ]
     page = StaticFiles(directory=Path(__file__).with_name("static"), html=True)
-    return guarded(Starlette(routes=[Mount("/api", routes=routes), Mount("/", page)]))
+    app = Starlette(routes=[Mount("/api", routes=routes), Mount("/", page)])
+    app.state.store = Store()
+    return guarded(app)
 
 
-def _route(path: str, job: _Job, turn: asyncio.Semaphore, limit: int = MEGABYTE) -> Route:
+def _route(path: str, job: api.Job, turn: asyncio.Semaphore, limit: int = MEGABYTE) -> Route:
     too_large = f"That is too large: the limit is {limit // MEGABYTE} MB."
 
     async def endpoint(request: Request) -> Response:
         if int(request.headers.get("content-length", 0)) > limit:
             raise HTTPException(413, too_large)
-        params = {**request.query_params, **request.path_params}
+        store, params = request.app.state.store, request.path_params
         try:
             async with turn:
                 body = bytearray()
@@ -66,7 +66,7 @@ def _route(path: str, job: _Job, turn: asyncio.Semaphore, limit: int = MEGABYTE)
                     body += chunk
                     if len(body) > limit:
                         raise HTTPException(413, too_large)
-                answer = await run_in_threadpool(job, params, bytes(body))
+                answer = await run_in_threadpool(lambda: job(api.Request(store, params, body)))
         except (WaygridError, ClientDisconnect) as error:
             return PlainTextResponse(str(error).encode(errors="replace"), 400)
         except MemoryError:

@@ -5,10 +5,12 @@ cache: it is made again whenever it does not agree with the page. Chicks take tu
 goals, of which there is one for each flock.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import WALL, Crowd, Field, Grid, WaygridError
+from .. import WALL, Crowd, Grid, WaygridError
 from . import wire
 from .wire import Cell
 
@@ -19,10 +21,7 @@ class Flocks:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._crowd = Crowd(grid)
-        self._fields: dict[Cell, Field] = {}  # by goal
-
-    def note_edit(self) -> None:
-        self._fields = {}
+        self.field_to = lru_cache(2)(grid.field_to)  # one for each flock, until an edit
 
     def hatch(self, fields: wire.Fields) -> bytes:
         """Keep the chicks, and add others, up to `size` if there is room.
@@ -47,7 +46,7 @@ class Flocks:
                 break
             chicks.append(chick)
             taken.add(chick)
-        return wire.pack({"cells": chicks}, {})
+        return wire.pack(cells=chicks)
 
     def step(self, fields: wire.Fields) -> bytes:
         """One tick. The reply has the new cells, and how many have arrived or are cut off."""
@@ -58,7 +57,7 @@ class Flocks:
         else:
             after, arrived, cut_off = self._step_together(cells, goals)
         indices = [wire.index(cell, self._grid.width) for cell in after]
-        return wire.pack({"cells": indices, "arrived": arrived, "cutOff": cut_off}, {})
+        return wire.pack(cells=indices, arrived=arrived, cutOff=cut_off)
 
     def _step_together(self, cells: list[Cell], goals: list[Cell]) -> tuple[list[Cell], int, int]:
         if self._crowd.positions.tolist() != list(map(list, cells)):
@@ -73,7 +72,7 @@ class Flocks:
 
     def _step_alone(self, cells: list[Cell], goals: list[Cell]) -> tuple[list[Cell], int, int]:
         """Each follows its own arrow, and waits if another is in the way."""
-        fields = [self._field_to(goals, flock) for flock in range(len(goals))]
+        fields = [self.field_to(goal) for goal in goals]
         after, taken, arrived, cut_off = [], set(cells), 0, 0
         for number, cell in enumerate(cells):
             flock = number % len(goals)
@@ -102,19 +101,13 @@ class Flocks:
 
     def _nests(self, goals: list[Cell], flock: int) -> NDArray[np.intp]:
         """The cells in which a flock may hatch, the first choice first. It leaves room to move."""
-        costs = self._field_to(goals, len(goals) - 1 - flock).costs.ravel()
+        costs = self.field_to(goals[-1 - flock]).costs.ravel()
         cells = np.flatnonzero(costs < WALL)
         count = min(len(cells) // 2, 2 * MAX_CHICKS)
         if len(goals) == 1:
             return np.random.default_rng().choice(cells, count, replace=False)
         nearest = cells[np.argpartition(costs[cells], count)[:count]] if count else cells[:0]
         return nearest[np.lexsort((nearest, costs[nearest]))][: count // 2 + 1]
-
-    def _field_to(self, goals: list[Cell], flock: int) -> Field:
-        self._fields = {goal: field for goal, field in self._fields.items() if goal in goals}
-        if goals[flock] not in self._fields:
-            self._fields[goals[flock]] = self._grid.field_to(goals[flock])
-        return self._fields[goals[flock]]
 
     def _read(self, fields: wire.Fields) -> tuple[list[Cell], list[Cell]]:
         cells, goals = fields.get("cells"), fields.get("goals")

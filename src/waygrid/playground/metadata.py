@@ -3,7 +3,7 @@
 The page owns its map, so these have to make the trip in both directions with nothing lost.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import Grid, Moves, Placement, WaygridError
-from .._grid_access import elevation_of
+from .._grid_access import Passages, elevation_of, passages, replace_passages
 from . import wire
-from .wire import Cell, Pair
 
 MAX_PASSAGES = 250_000
 
@@ -31,19 +30,15 @@ def check_passages(count: int, kind: str) -> None:
 
 def describe(grid: Grid) -> wire.Fields:
     """The grid's metadata, for the page."""
-    links, blocks = grid.links, grid.blocks
+    links, blocks = passages(grid, None, links=True), passages(grid, None, links=False)
     check_passages(len(links), "portals")
     check_passages(len(blocks), "thin walls")
-
-    def index(cell: Cell) -> int:
-        return wire.index(cell, grid.width)
-
     return {
         "moves": asdict(grid.moves),
         "placement": grid.placement and asdict(grid.placement),
         "elevation": _slope_rule(grid),
-        "links": [(index(a), index(b), cost) for (a, b), cost in links.items()],
-        "blocks": [(index(a), index(b)) for a, b in sorted(blocks)],
+        "links": [(*pair, links[pair]) for pair in sorted(links)],
+        "blocks": sorted(blocks),
     }
 
 
@@ -73,72 +68,55 @@ def read_grid(deflated: bytes, size: wire.Size, fields: wire.Fields) -> Grid:
     if heights:
         if not isinstance(rule, dict):
             raise WaygridError("elevation must have a slope and a maxGrade")
-        slopes = {
-            "heights": heights[0],
-            "slope": rule.get("slope"),
-            "max_grade": rule.get("maxGrade"),
-        }
-    blocks = wire.read_rows(fields, "blocks", "from", "to")
-    check_passages(len(blocks), "thin walls")
-    return assemble(
-        costs,
-        read_moves(fields),
-        None if placement is None else _record(Placement, placement, "placement"),
-        read_links(fields, size),
-        [_pair(a, b, size) for a, b in blocks],
-        slopes,
-    )
+        slope, max_grade = rule.get("slope"), rule.get("maxGrade")
+        slopes = {"heights": heights[0], "slope": slope, "max_grade": max_grade}
+    barred = wire.read_rows(fields, "blocks", "from", "to")
+    check_passages(len(barred), "thin walls")
+    placement = None if placement is None else _record(Placement, placement, "placement")
+    links, blocks = read_links(fields, size), {_pair(a, b, size): 0.0 for a, b in barred}
+    return _assemble(costs, read_moves(fields), placement, slopes, links, blocks)
 
 
-def assemble(
+def remade(grid: Grid, **changes: Any) -> Grid:
+    """A new grid like this one, but for some of the arguments of `_assemble`."""
+    parts: dict[str, Any] = {"costs": grid.costs, "moves": grid.moves, "placement": grid.placement}
+    links, blocks = passages(grid, None, links=True), passages(grid, None, links=False)
+    parts |= {"slopes": slopes_of(grid), "links": links, "blocks": blocks}
+    return _assemble(**parts | changes)
+
+
+def _assemble(
     costs: ArrayLike,
     moves: Moves,
     placement: Placement | None,
-    links: Mapping[Pair, float],
-    blocks: Iterable[Pair],
-    slopes: dict[str, Any] | None = None,
+    slopes: dict[str, Any] | None,
+    links: Passages,
+    blocks: Passages,
 ) -> Grid:
-    """A new grid from its parts."""
+    """A block is kept even if these moves lack the step that it bars, as others may have it."""
     if slopes is None:
         grid = Grid.from_costs(costs, moves=moves, placement=placement)
     else:
         grid = Grid.from_elevation(friction=costs, moves=moves, placement=placement, **slopes)
-    for pair in blocks:
-        if not try_to_block(grid, pair):
-            # Other moves, or a portal, once joined these cells, and may again. A block outlives
-            # the link that it bars, so a passing link lets the map keep it.
-            grid.link(*pair, 0, both_ways=False)
-            grid.block(*pair, both_ways=False)
-            grid.unlink(*pair, both_ways=False)
-    for pair, cost in links.items():
-        grid.link(*pair, cost, both_ways=False)
+    for are_links, wanted in (True, links), (False, blocks):
+        replace_passages(grid, np.empty(0, np.uint32), wanted, links=are_links)
     return grid
-
-
-def try_to_block(grid: Grid, pair: Pair) -> bool:
-    """Bar the step from one cell to the other. Returns False if the grid has no such step."""
-    try:
-        grid.block(*pair, both_ways=False)
-    except WaygridError:
-        return False
-    return True
 
 
 def read_moves(fields: wire.Fields) -> Moves:
     return _record(Moves, fields.get("moves", {}), "moves")
 
 
-def read_links(fields: wire.Fields, size: Grid | wire.Size) -> dict[Pair, float]:
+def read_links(fields: wire.Fields, size: Grid | wire.Size) -> Passages:
     links = wire.read_rows(fields, "links", "from", "to", "cost")
     check_passages(len(links), "portals")
     return {_pair(a, b, size): wire.read_amount(cost, "a portal's cost") for a, b, cost in links}
 
 
-def _pair(a: object, b: object, size: Grid | wire.Size) -> Pair:
-    pair = wire.read_cell(a, size), wire.read_cell(b, size)
-    if pair[0] == pair[1]:
-        raise WaygridError(f"a portal or thin wall needs two cells, not {pair[0]} twice")
-    return pair
+def _pair(a: Any, b: Any, size: Grid | wire.Size) -> tuple[int, int]:
+    if (cell := wire.read_cell(a, size)) == wire.read_cell(b, size):
+        raise WaygridError(f"a portal or thin wall needs two cells, not {cell} twice")
+    return a, b
 
 
 def _record(kind: Callable[..., _Record], fields: Any, name: str) -> _Record:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import Grid, Route
 from . import wire
-from .steepness import status_name
+from .answers import route_fields
 from .wire import Cell
 
 MAX_TRIPS = 200_000
@@ -27,7 +27,7 @@ def record(grid: Grid, start: Cell, goal: Cell, algorithm: Any) -> bytes:
     taken, first_event, cells = array("i"), array("i", [0]), array("i")
     why, costs, heuristics = array("B"), array("d"), array("d")
     reasons = {"": 0}
-    start_heuristic = array("d", [math.nan])
+    start_heuristic = np.full(1, math.nan)
     for step in islice(search, MAX_TRIPS):
         if not taken:
             start_heuristic[0] = step.estimates.get(step.cell, math.nan)
@@ -42,9 +42,8 @@ def record(grid: Grid, start: Cell, goal: Cell, algorithm: Any) -> bytes:
     search.advance(sys.maxsize)
     assert isinstance(search.route, Route)
 
-    fields, arrays = wire.route_parts(search.route, width)
-    fields["status"] = status_name(grid, search.route.status, start, goal)
     columns = {"taken": taken, "firstEvent": first_event, "eventCell": cells, "eventReason": why}
-    numbers = {"eventCost": costs, "eventHeuristic": heuristics, "startHeuristic": start_heuristic}
-    arrays |= {name: np.asarray(column) for name, column in (*columns.items(), *numbers.items())}
-    return wire.pack(fields | {"reasons": list(reasons)}, arrays)
+    numbers = {"eventCost": costs, "eventHeuristic": heuristics}
+    fields = route_fields(grid, search.route, start, goal)
+    fields |= {name: np.asarray(column) for name, column in (*columns.items(), *numbers.items())}
+    return wire.pack(**fields, reasons=list(reasons), startHeuristic=start_heuristic)

@@ -3,11 +3,14 @@
 import base64
 import textwrap
 import zlib
+from contextlib import suppress
 
-from .. import Grid, Moves
+from .. import Grid, Moves, WaygridError
 from .._inputs import text
-from .metadata import slopes_of, try_to_block
-from .wire import Cell, Pair
+from .metadata import slopes_of
+from .wire import Cell
+
+Pair = tuple[Cell, Cell]
 
 _MAX_DRAWN_CELLS = 128 * 128
 
@@ -61,9 +64,12 @@ def _packed(data: bytes) -> str:
 
 def _blocks_in_force(grid: Grid) -> list[Pair]:
     """`Grid.block` would refuse the others, whose steps went with a change of moves or portals."""
-    blocks = sorted(grid.blocks)
-    trial = grid.copy() if blocks else grid
-    return [pair for pair in blocks if try_to_block(trial, pair)]
+    trial, in_force = grid.copy(), []
+    for pair in sorted(grid.blocks):
+        with suppress(WaygridError):
+            trial.block(*pair, both_ways=False)
+            in_force.append(pair)
+    return in_force
 
 
 def _moves(moves: Moves) -> str:

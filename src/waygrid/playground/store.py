@@ -5,15 +5,17 @@ Nothing is kept safe here. A page owns its map, and sends it again if the copy h
 
 import secrets
 import threading
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
 
+import numpy as np
 from starlette.exceptions import HTTPException
 
 from .. import Grid, Moves
+from .._grid_access import Passages, passages, replace_passages
 from . import metadata, wire
 from .flocks import Flocks
 from .walking import Walk
-from .wire import Cell, Pair
+from .wire import Cell
 
 MAX_MAPS = 64
 MAX_TOTAL_CELLS = 2 * wire.MAX_SIDE**2
@@ -32,12 +34,7 @@ class Copy:
         self.walk: Walk | None = None
         self.flocks: Flocks | None = None
         self.lock = threading.Lock()  # for edits, the walk and the crowd
-        links = grid.links
-        self._link_count, self._block_count = len(links), len(grid.blocks)
-        # Links by the cell that they leave, so that an edit does not have to list them all.
-        self._leaving: defaultdict[Cell, dict[Pair, float]] = defaultdict(dict)
-        for pair, cost in links.items():
-            self._leaving[pair[0]][pair] = cost
+        self._link_count, self._block_count = len(grid.links), len(grid.blocks)
 
     @property
     def passages(self) -> int:
@@ -51,27 +48,19 @@ class Copy:
         extras = (fogged or self.flocks is not None) + (self.grid.heights is not None)
         return self.grid.width * self.grid.height * (1 + extras)
 
-    def edit(self, costs: dict[Cell, float], links: dict[Pair, float], moves: Moves) -> None:
+    def edit(self, costs: dict[Cell, float], links: Passages, moves: Moves) -> None:
         """`links` take the place of those that leave the edited cells. All or nothing."""
-        before = {
-            pair: cost for cell in costs for pair, cost in self._leaving.get(cell, {}).items()
-        }
-        link_count = self._link_count - len(before) + len(links)
+        cells = np.array([wire.index(cell, self.grid.width) for cell in costs], np.uint32)
+        link_count = self._link_count - len(passages(self.grid, cells, links=True)) + len(links)
         metadata.check_passages(link_count, "portals")
-        if moves != (old := self.grid).moves:
-            kept = old.placement, old.links, old.blocks, metadata.slopes_of(old)
-            self.grid = metadata.assemble(old.costs, moves, *kept)
+        if moves != self.grid.moves:
+            self.grid = metadata.remade(self.grid, moves=moves)
             self.walk = self.flocks = None
         if self.flocks is not None:
-            self.flocks.note_edit()
+            self.flocks.field_to.cache_clear()
         for cell, cost in costs.items():
             self.grid[cell] = cost
-        for pair in before.keys() - links.keys():
-            self.grid.unlink(*pair, both_ways=False)
-            del self._leaving[pair[0]][pair]
-        for pair, cost in links.items() - before.items():
-            self.grid.link(*pair, cost, both_ways=False)
-            self._leaving[pair[0]][pair] = cost
+        replace_passages(self.grid, cells, links, links=True)
         self._link_count = link_count
 
 

@@ -10,17 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import WALL, Grid, Navigator, Route, SimulatedWorld, Snapshot, WaygridError
+from .. import WALL, Grid, Navigator, Route, Snapshot, WaygridError
+from ..navigation.simulated import snapshot_within
 from . import metadata, wire
-from .steepness import status_name
+from .answers import status_name
 from .wire import Cell
 
 MAX_SIGHT = 20
 MAX_TICKS = 128
 _BATCH_SECONDS = 0.03  # a batch with many replans is cut short, so that the walker keeps moving
 _BYTES_PER_MEMORY = 12  # a float64 cost and an int32 cell
-
-Tick = tuple[wire.Fields, wire.Arrays]
 
 
 class Walk:
@@ -30,11 +29,6 @@ class Walk:
         self.sight = None if sight is None else wire.read_whole(sight, "sight", 1, MAX_SIGHT)
         self._grid, self._algorithm = grid, algorithm
         self._navigator = Navigator([], algorithm=algorithm)
-        self._world: SimulatedWorld | None = None
-        if self.sight is not None:
-            # It only says what is in view. Its own copy of the grid would miss the edits.
-            self._world = SimulatedWorld(grid, (0, 0), sight=self.sight)
-            self._world.grid = grid
         self._sent: Route | None = None
         self._walls: set[int] = set()  # those that the page shows as remembered
 
@@ -54,11 +48,7 @@ class Walk:
             raise WaygridError("a memory must be float64 costs, then as many cells of the map")
         costs, seen = np.ones((grid.height, grid.width)), np.zeros(grid.costs.shape, np.bool_)
         costs.flat[cells], seen.flat[cells] = np.frombuffer(memory, "<f8", count), True
-        links = metadata.read_links(fields, grid)
-        slopes = metadata.slopes_of(grid)
-        remembered = metadata.assemble(
-            costs, grid.moves, grid.placement, links, grid.blocks, slopes
-        )
+        remembered = metadata.remade(grid, costs=costs, links=metadata.read_links(fields, grid))
         self._stand(Snapshot(remembered, here, seen))
         self._walls = set(cells[costs.flat[cells] == WALL].tolist())
 
@@ -75,7 +65,7 @@ class Walk:
         if self.sight is None or (route := self.preview(here, goal)):
             return None
         status = status_name(self.known, route.status, here, goal)
-        return wire.pack({"ticks": [{"status": status, "next": None}]}, {})
+        return wire.pack(ticks=[{"status": status, "next": None}])
 
     def advance(self, here: Cell, goal: Cell, most: int, new_plan: bool) -> bytes:
         """Up to `most` ticks. In each, the walker looks round and is given one confirmed step."""
@@ -83,28 +73,27 @@ class Walk:
             self._navigator.goal = []  # so that even the same goal gets a new plan
         self._navigator.goal = goal
         ticks: list[wire.Fields] = []
-        arrays: wire.Arrays = {}
+        arrays: wire.Fields = {}
         deadline = time.monotonic() + _BATCH_SECONDS
         for number in range(most):
-            step, (fields, columns) = self._tick(here, goal)
+            step, fields, columns = self._tick(here, goal)
             ticks.append(fields)
             arrays |= {f"{name} {number}": column for name, column in columns.items()}
             if step is None or time.monotonic() > deadline:
                 break
             here = step
-        return wire.pack({"ticks": ticks}, arrays)
+        return wire.pack(ticks=ticks, **arrays)
 
-    def _tick(self, here: Cell, goal: Cell) -> tuple[Cell | None, Tick]:
+    def _tick(self, here: Cell, goal: Cell) -> tuple[Cell | None, wire.Fields, wire.Fields]:
         grid, navigator, snapshot = self._grid, self._navigator, self._observe(here)
-        visible = snapshot.visible
-        view = None if visible is None else np.flatnonzero(visible)
-        arrays: wire.Arrays = {}
+        view = None if snapshot.visible is None else np.flatnonzero(snapshot.visible)
+        arrays: wire.Fields = {}
         if view is not None:
             arrays = {"view": view.astype(np.int32), "costs": grid.costs.ravel()[view]}
         try:
             step = navigator.next_step(snapshot)
         except WaygridError as error:  # the steps before this one still stand
-            return None, ({"status": "REFUSED", "refusal": str(error), "next": None}, arrays)
+            return None, {"status": "REFUSED", "refusal": str(error), "next": None}, arrays
         status = status_name(self.known, navigator.status, here, goal)
         fields: wire.Fields = {"status": status, "next": None}
         if step is not None:
@@ -119,7 +108,7 @@ class Walk:
                 arrays["doubted"] = self._doubted().astype(np.int32)
             self._walls.update(view[arrays["costs"] == WALL].tolist())
         self._sent = route
-        return step, (fields, arrays)
+        return step, fields, arrays
 
     def _doubted(self) -> NDArray[np.uint32]:
         """With no way left, a navigator stops believing in the walls that it only remembers."""
@@ -129,10 +118,9 @@ class Walk:
         return doubted
 
     def _observe(self, here: Cell) -> Snapshot:
-        if self._world is None:
+        if self.sight is None:
             return Snapshot(self._grid, here)
-        self._world.position = here
-        return self._world.observe()
+        return snapshot_within(self._grid, here, self.sight)
 
     def _stand(self, snapshot: Snapshot) -> Grid:
         """Take in a view and go nowhere. Returns all that is then known."""

@@ -12,15 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import WALL, Field, Grid, Route, WaygridError
+from .. import Grid, WaygridError
 from ..errors import quote
 
 MAX_SIDE = 4096
 _MAX_LINE = 16 << 20
 
 Cell = tuple[int, int]
-Pair = tuple[Cell, Cell]
-Arrays = dict[str, NDArray[Any]]
 Fields = dict[str, Any]
 
 
@@ -29,8 +27,10 @@ class Size(NamedTuple):
     height: int
 
 
-def pack(fields: Fields, arrays: Arrays) -> bytes:
-    """A JSON header after its length, then little-endian arrays, each padded to 8 bytes."""
+def pack(**named: Any) -> bytes:
+    """A JSON header after its length, then those values that are arrays, each padded to 8 bytes."""
+    arrays = {name: value for name, value in named.items() if isinstance(value, np.ndarray)}
+    fields = {name: value for name, value in named.items() if name not in arrays}
     shapes = [(name, array.dtype.name, array.size) for name, array in arrays.items()]
     header = json.dumps({"fields": fields, "arrays": shapes}, allow_nan=False).encode()
     parts = [len(header).to_bytes(8, "little"), header, *(a.tobytes() for a in arrays.values())]
@@ -99,23 +99,3 @@ def index(cell: Cell, width: int) -> int:
 
 def indices(cells: NDArray[np.int32], width: int) -> NDArray[np.int32]:
     return np.asarray(cells[:, 1] * width + cells[:, 0])
-
-
-def route_parts(route: Route, width: int) -> tuple[Fields, Arrays]:
-    fields = {
-        "status": route.status.name,
-        "cost": route.cost if route else None,
-        "steps": route.steps,
-        "expanded": route.expanded,
-        "algorithm": route.algorithm,
-    }
-    arrays: Arrays = {"cells": indices(route.array, width)}
-    return fields, arrays | {"runningCosts": np.array(route.running_costs, np.float64)}
-
-
-def pack_field(field: Field, **more: NDArray[Any]) -> bytes:
-    """Only the cells in reach, each with its cost and the cell one step nearer the source."""
-    cells = np.flatnonzero(field.costs < WALL).astype(np.int32)
-    ys, xs = np.divmod(cells, field.width)
-    onward = indices(field.next(np.column_stack([xs, ys])), field.width)
-    return pack({}, {"cells": cells, "costs": field.costs.ravel()[cells], "next": onward, **more})
