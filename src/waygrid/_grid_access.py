@@ -1,7 +1,7 @@
 """What the packages above the model need from it, beyond its public methods.
 
 Navigation, the readers, the pictures and the command line come here, and never touch the core or
-the private parts of a grid or a result. _map_data.py has the rest of that interface. A cell is an
+the private parts of a grid or a result. What needs no grid is in `_world`. A cell is an
 index, y * width + x, unless its type is `Cell`.
 
 No function here returns a terrain or keeps one: while a terrain is held, each edit copies the map.
@@ -39,9 +39,9 @@ from .moves import Moves
 from .route import Notes, Route
 
 if TYPE_CHECKING:
-    from ._map.axes import Axes
     from ._planning.batch import Options as Options
     from ._planning.batch import Solver as Solver
+    from ._world.axes import Axes
     from .field import Field
     from .polyline import Polyline
     from .search import Search

@@ -266,7 +266,7 @@ class Field(Pictured):
             An array with the map's CRS and coordinates, and with the dimensions of the `DataArray`
             that the map came from, or else y and x. It is NaN where the field does not reach.
         """
-        from ._map.axes import data_array
+        from ._world.axes import data_array
 
         return data_array(self.costs, self.placement, self._context.axes)
 

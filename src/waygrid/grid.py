@@ -1014,7 +1014,7 @@ class Grid(Pictured):
         twin, state = object.__new__(type(self)), self._state
         with state.lock:
             twin._editor = Editor(self._editor.terrain.copy())
-            twin._state = MapState(twin._editor, state.real_walls, state.unknown, state.occupancy)
+            twin._state = MapState(twin._editor, self._real_walls, state.unknown, state.occupancy)
         twin._context = Context(self.moves, self.placement, twin, self._context.axes)
         twin._start, twin._goal = self._start, self._goal
         return twin
@@ -1103,7 +1103,7 @@ class Grid(Pictured):
             return GridParts.of(self._editor.terrain, self.placement)._replace(
                 start=self._start,
                 goal=self._goal,
-                real_walls=state.real_walls,
+                real_walls=self._real_walls,
                 unknown=None if state.unknown is None else state.unknown.copy(),
                 occupancy=state.occupancy,
                 axes=self._context.axes,

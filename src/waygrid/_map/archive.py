@@ -13,10 +13,10 @@ import numpy as np
 
 from .._inputs.costs import as_size
 from .._support.atomic import replacing
+from .._world.axes import Axes
 from ..errors import WaygridError
 from ..moves import Moves
 from ..placement import Placement
-from .axes import Axes
 from .parts import GridParts
 
 SUFFIX = ".waygrid"

@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from .._inputs.cells import Cell, cell_at
 from .._inputs.costs import MAX_CELLS, WALL, Costs
 from .._inputs.scalars import count, finite_amount
+from .._world.coordinates import cell_sides, is_too_small
 from ..errors import WaygridError, quote
 from ..moves import Moves, Offset
 from ..placement import Placement
 from . import lattice
 from .distances import squares_to
-from .lines import cell_sides
 from .passages import Pair
 from .windows import Span
 
@@ -231,11 +231,6 @@ def _most_under(
             values, covered = np.maximum(values, beyond, out=beyond), covered + shift
         values = values.T
     return values
-
-
-def is_too_small(radius: float, margin: float) -> bool:
-    """Whether sizes in cells stay inside the walker's own cell, as sizes in metres often would."""
-    return 0 < radius < _HALF_A_CELL or 0 < radius + margin <= _HALF_A_CELL
 
 
 def _is_in_metres(placement: Placement) -> bool:

@@ -12,8 +12,8 @@ from ..errors import WaygridError
 from ..moves import Moves
 
 if TYPE_CHECKING:
+    from .._world.axes import Axes
     from ..placement import Placement
-    from .axes import Axes
 
 
 class Context:

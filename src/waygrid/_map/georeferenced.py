@@ -15,11 +15,11 @@ from numpy.typing import ArrayLike
 from .._inputs.costs import Costs, check_size
 from .._world.array_coordinates import HOW_TO_PLACE, transform_and_crs
 from .._world.array_values import decoded, is_data_array, one_layer
+from .._world.axes import Axes, lies_at
 from .._world.coordinates import round_globe
 from ..errors import WaygridError, quote
 from ..moves import Moves, as_moves
 from ..placement import Placement, may_be_degrees
-from .axes import Axes, lies_at
 from .parts import GridParts
 
 

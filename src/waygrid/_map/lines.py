@@ -12,21 +12,9 @@ from .._core.map.cell_set import CellSet
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._inputs.cells import Cell, cell_at, indices_of
+from .._world.coordinates import cell_sides
 from ..errors import WaygridError
 from ..placement import Placement
-
-
-def cell_sides(placement: Placement | None, height: int) -> NDArray[np.float64] | None:
-    """Return a cell's width and height on the ground: for each row, or once if all are alike.
-
-    None if the map is measured in cells.
-    """
-    steps = placement.ground_lengths([(1, 0), (0, -1), (0, 1)], height) if placement else None
-    if steps is None:
-        return None
-    # A step is measured at its middle, which for one up or down is on the row's edge.
-    across, up, down = steps.T
-    return np.column_stack([across, (up + down) / 2])
 
 
 def shear_of(placement: Placement | None) -> float:

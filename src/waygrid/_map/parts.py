@@ -20,9 +20,9 @@ from .move_tables import move_tables_for
 from .passages import Pair
 
 if TYPE_CHECKING:
+    from .._world.axes import Axes
     from .._world.occupancy import Reading
     from ..placement import Placement
-    from .axes import Axes
     from .elevation import Elevation
     from .real_walls import RealWalls
 

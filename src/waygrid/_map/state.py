@@ -61,21 +61,12 @@ class MapState:
         occupancy: Reading | None = None,
     ) -> None:
         self.editor, self.lock = editor, RLock()
-        self.real_walls, self.occupancy = real_walls, occupancy
+        editor.real_walls = real_walls  # whoever holds these never sees them change
+        self.occupancy = occupancy
         self.followers: list[tuple[weakref.ref[MapState], Rule]] = []
         self.recipe: Recipe | None = None
         self._source: MapState | None = None
         self._unknown = None if unknown is None else unknown.copy()
-
-    @property
-    def real_walls(self) -> RealWalls | None:
-        """Whoever holds these never sees them change, as with a terrain."""
-        real_walls: RealWalls | None = self.editor.real_walls
-        return real_walls
-
-    @real_walls.setter
-    def real_walls(self, real_walls: RealWalls | None) -> None:
-        self.editor.real_walls = real_walls
 
     @property
     def unknown(self) -> Mask | None:

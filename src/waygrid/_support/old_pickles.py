@@ -10,6 +10,7 @@ from types import ModuleType
 
 # For each old module, the old name of each class, and its present module and name.
 _MOVED = {
+    "waygrid._map.axes": {"Axes": ("waygrid._world.axes", "Axes")},
     "waygrid.origin": {"Origin": ("waygrid._map.context", "Context")},
     "waygrid.tree": {"Tree": ("waygrid._planning.tree", "Tree")},
 }

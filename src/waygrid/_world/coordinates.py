@@ -154,6 +154,24 @@ def round_globe(
     return moves, {link: 0.0 for a, b in pairs for link in ((a, b), (b, a))}
 
 
+def cell_sides(placement: Placement | None, height: int) -> NDArray[np.float64] | None:
+    """Return a cell's width and height on the ground: for each row, or once if all are alike.
+
+    None if the map is measured in cells.
+    """
+    steps = placement.ground_lengths([(1, 0), (0, -1), (0, 1)], height) if placement else None
+    if steps is None:
+        return None
+    # A step is measured at its middle, which for one up or down is on the row's edge.
+    across, up, down = steps.T
+    return np.column_stack([across, (up + down) / 2])
+
+
+def is_too_small(radius: float, margin: float) -> bool:
+    """Whether sizes in cells stay inside the walker's own cell, as sizes in metres often would."""
+    return 0 < radius < 0.5 or 0 < radius + margin <= 0.5
+
+
 def _locate(
     placement: Placement, grid: Sized, points: Points, crs: Any, offset: Points | float
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:

@@ -13,7 +13,7 @@ import numpy as np
 from .._geodesy import reprojection
 from .._inputs.cells import Cell
 from .._inputs.scalars import finite_amount
-from .._map_data import cell_sides
+from .._world.coordinates import cell_sides
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..placement import Point

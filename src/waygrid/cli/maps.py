@@ -9,7 +9,7 @@ import click
 import numpy as np
 
 from .._inputs.costs import WALL
-from .._map_data import is_too_small
+from .._world.coordinates import is_too_small
 from ..errors import WaygridError
 from ..formats.request import with_count
 from ..grid import Grid

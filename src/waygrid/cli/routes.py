@@ -11,7 +11,7 @@ from rich.text import Text
 
 from .._inputs.cells import Cell, as_cells, as_list
 from .._inputs.options import ALGORITHMS, Algorithm
-from .._map_data import archive
+from .._map import archive
 from ..errors import WaygridError
 from ..render import terminal, words
 from ..render.paths import smoothed

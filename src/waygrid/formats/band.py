@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo
-from .._map_data import Axes
 from .._support.memory import memory_limit
+from .._world.axes import Axes
 from ..errors import WaygridError, quote
 from ..placement import Placement
 from . import bounds

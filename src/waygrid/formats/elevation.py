@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from .._grid_access import as_max_grade, as_slope
 from .._inputs.costs import Costs, as_cost
 from .._inputs.packing import real_values
-from .._map_data import Numbers, as_max_grade, as_slope
-from .._world.height_units import likely_nodata, metres_upwards
+from .._world.height_units import Numbers, likely_nodata, metres_upwards
 from ..errors import WaygridError, quote
 from ..placement import Placement
 from . import aligned, raster, values

@@ -6,9 +6,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .._map_data import Axes, georeferenced
 from .._world import array_values
 from .._world.array_coordinates import transform_and_crs
+from .._world.array_values import one_layer
+from .._world.axes import Axes
 from ..errors import WaygridError, quote
 from . import vrt
 from .band import Band, Window
@@ -39,7 +40,7 @@ def _one_layer(array: Any, request: Request) -> Any:
             raise unsettled(f"it has {count} layers along {quote(dimension)}", "band N, from 1 up")
         return checked_band(request, count) - 1
 
-    layer = georeferenced.one_layer(array, choose)
+    layer = one_layer(array, choose)
     if layer.ndim != 2:
         raise WaygridError(f"a map's axes are y and x, and this array's are {quote(array.dims)}")
     if layer.size == array.size:

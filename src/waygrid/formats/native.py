@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from .._grid_access import grid_from
-from .._map_data import archive, lattice
+from .._grid_access import grid_from, lattice
+from .._map import archive
 from ..errors import WaygridError
 from ..grid import Grid
 from ..moves import Moves

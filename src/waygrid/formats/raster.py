@@ -14,7 +14,7 @@ from .._inputs.cells import Cell
 from .._inputs.costs import Costs
 from .._inputs.packing import real_values
 from .._inputs.scalars import real
-from .._map_data import georeferenced
+from .._world.coordinates import round_globe
 from ..errors import WaygridError
 from ..moves import Moves
 from ..placement import Placement, may_be_degrees
@@ -68,7 +68,7 @@ def moves_and_links(
     request: Request, placement: Placement | None, width: int, height: int
 ) -> tuple[Moves, dict[tuple[Cell, Cell], float]]:
     """Return a raster's movement rule, and the links between the columns that a globe has twice."""
-    own, links = georeferenced.round_globe(_MOVES, placement, width, height)
+    own, links = round_globe(_MOVES, placement, width, height)
     moves = request.rule(own)
     if request.asks_for_heights:
         if callable(request.moves) and moves.charge != "mean":

@@ -11,9 +11,10 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from .._grid_access import grid_from
+from .._grid_access import GridParts, grid_from
 from .._inputs.costs import WALL
-from .._map_data import GridParts, Reading, as_decimal
+from .._world.occupancy import Reading
+from .._world.ros_messages import as_decimal
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves

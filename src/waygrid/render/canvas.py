@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from .._map_data import cell_sides
+from .._world.coordinates import cell_sides
 from ..moves import Moves
 from ..placement import Placement, Points
 from . import palette

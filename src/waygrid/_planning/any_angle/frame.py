@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..._map.lines import cell_sides, metric_for, shear_of
+from ..._map.lines import metric_for, shear_of
+from ..._world.coordinates import cell_sides
 from ...errors import WaygridError, quote
 from ...placement import Placement, Point, as_point
 

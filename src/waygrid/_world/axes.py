@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo, reprojection
-from .._world.array_coordinates import crs_of, grid_mapping_of, x_and_y
 from ..errors import WaygridError
+from .array_coordinates import crs_of, grid_mapping_of, x_and_y
 
 if TYPE_CHECKING:
     from ..placement import Placement
