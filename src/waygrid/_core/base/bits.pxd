@@ -13,11 +13,9 @@ cdef extern from *:
         return (int)index;
     }
     #define prefetch(address) ((void)0)
-    #define prefetch_far(address) ((void)0)
     #else
     #define lowest_bit(word) __builtin_ctzll(word)
     #define prefetch(address) __builtin_prefetch(address)
-    #define prefetch_far(address) __builtin_prefetch(address, 0, 2)
     #endif
 
     #ifdef __aarch64__
@@ -37,8 +35,6 @@ cdef extern from *:
 
     # Starts to load memory that will soon be read. Any address is safe.
     void prefetch(const void* address) noexcept nogil
-    # The same, into the second-level cache, for more than the first could hold until it is read.
-    void prefetch_far(const void* address) noexcept nogil
 
 
 cdef inline unsigned without_lowest_bit(unsigned bits) noexcept nogil:

@@ -23,7 +23,7 @@ from ..map.edges cimport Edges, is_two_way, list_edges, next_edge
 from ..map.view cimport is_open, plain_view
 from .distances cimport check_cells, no_way
 from .graph cimport MAX_WEIGHT, NOWHERE, list_steps, weigh, weight_between
-from .window cimport OFF_ROUTE, Place, add_place, clear_window, find_place, prefetch_window
+from .window cimport OFF_ROUTE, Place, add_place, clear_window, find_place
 
 cdef enum:
     WINDOW_CELLS = 32  # a window stops growing once it has this many
@@ -122,7 +122,6 @@ cdef class Guides(Distances):
             else:
                 clear_window(&guide.window, 1)
                 add_place(&guide.window, cell, True).checked = True
-        prefetch_window(&guide.window)
         if not is_two_way(self.graph.map):
             self.check_one_way_steps(guide, cell)
         return 0

@@ -4,13 +4,11 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from ..base.array cimport reserve
-from ..base.bits cimport prefetch
 from .distances cimport no_way
 from .graph cimport NOWHERE, Cell
 
 cdef enum:
     OFF_ROUTE = -1
-    CACHE_LINE = 64  # bytes
 
 
 cdef struct Place:
@@ -39,14 +37,6 @@ cdef inline int clear_window(Window* window, Py_ssize_t count) except -1 nogil:
     for i in range(size):
         window.slots[i].cell = NOWHERE
     return 0
-
-
-cdef inline void prefetch_window(const Window* window) noexcept nogil:
-    """In a large crowd, a window has left the cache since the last tick. Loading all of it at once
-    is quicker than waiting for one slot after another."""
-    cdef size_t line
-    for line in range(window.size * sizeof(Place) // CACHE_LINE):
-        prefetch(<char*>window.slots + line * CACHE_LINE)
 
 
 cdef inline Place* slot_for(const Window* window, Cell cell) noexcept nogil:

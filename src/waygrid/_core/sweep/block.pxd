@@ -30,9 +30,8 @@ cdef struct Offers:
 cdef struct Workspace:  # one thread's
     Face faces[2]
     # By face and direction, planes of step lengths: those on open ground, and those of the block.
-    const double* open_lengths[2][8]
+    double open_lengths[2][8][PLANE]
     double lengths[2][8][PLANE]
-    double constant_lengths[2][8][PLANE]
     bint is_set_up
 
     const CostField* field
@@ -55,4 +54,3 @@ cdef struct Visit:
 
 cdef void begin_work(Workspace* w, const CostField* field, const Heuristic* h) noexcept nogil
 cdef Visit visit(Workspace* w, Claim claim) noexcept nogil
-cdef void prefetch_block(const CostField* field, Py_ssize_t block) noexcept nogil

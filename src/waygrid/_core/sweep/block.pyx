@@ -8,7 +8,7 @@ neighbour meanwhile, the halo is merely out of date, and that thread will make a
 from libc.math cimport INFINITY
 
 from ..base.array cimport try_reserve
-from ..base.bits cimport larger, pop_lowest_bit, prefetch_far, smaller
+from ..base.bits cimport larger, pop_lowest_bit, smaller
 from ..heuristic.heuristic cimport distance_to_goal, heuristic_cost
 from ..map.edges cimport Edges, cost_of, list_edges, next_edge
 from ..map.map cimport NEAR_PASSAGE, Map, box_holds, grown, has_passages, position, wraps
@@ -244,20 +244,6 @@ cdef int store(const Workspace* w) noexcept nogil:
             for x in range(width):
                 target[x] = row[x]
     return reached
-
-
-cdef void prefetch_block(const CostField* field, Py_ssize_t block) noexcept nogil:
-    """Start to load a block that is about to be visited. A line of the cache is 8 cells."""
-    cdef const Map* map = field.view.map
-    cdef const double* heights = map.lengths.slope.heights
-    cdef Box window = grown(map, area_of(field, block))
-    cdef Py_ssize_t x, y
-    for y in range(window.top, window.bottom + 1):
-        for x in range(window.left, window.right + 8, 8):
-            prefetch_far(map.costs + y * map.width + min(x, window.right))
-            prefetch_far(field.costs + y * map.width + min(x, window.right))
-            if heights != NULL:
-                prefetch_far(heights + y * map.width + min(x, window.right))
 
 
 # Offers to the neighbouring blocks.

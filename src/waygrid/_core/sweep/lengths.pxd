@@ -8,7 +8,7 @@ from libc.stdlib cimport llabs
 from ..base.bits cimport larger, smaller
 from ..map.lattice cimport Point, point_at
 from ..map.map cimport Map, has_slope
-from ..map.move_tables cimport DOWN, STRAIGHT_COUNT, UP, UP_LEFT, direction_of
+from ..map.move_tables cimport DOWN, STRAIGHT_COUNT, UP, direction_of
 from ..map.step_cost cimport lengths_from
 from .block cimport Workspace
 from .rows cimport DOWNWARDS, PLANE, SIDE, STRIDE, at, transpose
@@ -16,22 +16,16 @@ from .slopes cimport fill_sloped_lengths
 
 
 cdef inline void set_up_open_ground(Workspace* w, const Map* map) noexcept nogil:
-    cdef int d, same
+    """On square cells such a plane is its own transpose, so only the first face's are filled."""
+    cdef int d
     cdef Py_ssize_t i
     for d in range(8):
-        # On square cells, the directions of one length share one plane, to spare the cache.
-        same = UP if d < STRAIGHT_COUNT else UP_LEFT
         if map.rules.hexagons:
-            fill_hexagon_lengths(w.constant_lengths[0][d], map, d)
-            transpose(w.constant_lengths[1][d], w.constant_lengths[0][d])
-            w.open_lengths[0][d] = w.constant_lengths[0][d]
-            w.open_lengths[1][d] = w.constant_lengths[1][d]
+            fill_hexagon_lengths(w.open_lengths[0][d], map, d)
+            transpose(w.open_lengths[1][d], w.open_lengths[0][d])
         elif d < map.rules.count:
-            if map.lengths.exact[d] != map.lengths.exact[same]:
-                same = d
-            for i in range(PLANE if same == d else 0):
-                w.constant_lengths[0][d][i] = map.lengths.exact[d]
-            w.open_lengths[0][d] = w.open_lengths[1][d] = w.constant_lengths[0][same]
+            for i in range(PLANE):
+                w.open_lengths[0][d][i] = map.lengths.exact[d]
 
 
 cdef inline void fill_hexagon_lengths(double* plane, const Map* map, int d) noexcept nogil:
@@ -55,7 +49,8 @@ cdef inline void choose_lengths(Workspace* w, bint has_walls) noexcept nogil:
     if has_slope(map):
         fill_sloped_lengths(w)
     for d in range(8 if w.kernel.diagonals else STRAIGHT_COUNT):
-        planes[0][d], planes[1][d], is_own = w.open_lengths[0][d], w.open_lengths[1][d], False
+        planes[0][d], is_own = w.open_lengths[0][d], False
+        planes[1][d] = w.open_lengths[1 if map.rules.hexagons else 0][d]
         if has_slope(map):
             planes[0][d], is_own = w.lengths[0][d], True
         elif map.lengths.row_stride:

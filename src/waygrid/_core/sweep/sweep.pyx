@@ -44,7 +44,7 @@ from ..map.terrain cimport Terrain
 from ..map.view cimport is_open
 from ..relax.rounding cimport BELOW_ANY_TIE
 from ..search.query cimport Query, Starts, starting_cost
-from .block cimport INSIDE, Claim, Offer, Visit, Workspace, begin_work, prefetch_block, visit
+from .block cimport INSIDE, Claim, Offer, Visit, Workspace, begin_work, visit
 from .costs cimport BlockState, CostField, area_of, block_of
 from .tight cimport has_flat_steps
 
@@ -66,7 +66,6 @@ cdef class Worker:
     cdef Claim claims[MAX_GROUP]
     cdef Visit visits[MAX_GROUP]
     cdef int count
-    cdef Py_ssize_t next_block  # that it is likely to take, or -1
 
     def __dealloc__(self):
         free(self.workspace.offers.items)
@@ -135,7 +134,7 @@ cdef int run(Sweep sweep, Worker worker, long long max_visits, int group) except
     """Take a group of blocks from the queue, visit them, report what they offer to their
     neighbours, and repeat. Only the visits, which are nearly all the work, need no lock."""
     cdef Workspace* w = &worker.workspace
-    cdef int progress
+    cdef int progress, i
     begin_work(w, &sweep.field, &sweep.heuristic if sweep.goals.cells.count else NULL)
     sweep.workers += 1
     with nogil:
@@ -147,7 +146,8 @@ cdef int run(Sweep sweep, Worker worker, long long max_visits, int group) except
             if not worker.count:
                 break
             max_visits -= worker.count
-            visit_group(sweep, worker)
+            for i in range(worker.count):
+                worker.visits[i] = visit(w, worker.claims[i])
     sweep.workers -= 1
     if w.offers.out_of_memory or sweep.memory.frontier.out_of_memory:
         w.offers.out_of_memory = False  # the next query may use this worker
@@ -173,17 +173,7 @@ cdef inline int take_group(Sweep sweep, Worker worker, long long most) noexcept 
             sweep.fill(block)
         worker.claims[worker.count] = claim(&sweep.field, block)
         worker.count += 1
-    worker.next_block = -1 if sweep.lock != NULL or is_empty(queue) else peek(queue)
     return UNFINISHED
-
-
-cdef inline void visit_group(Sweep sweep, Worker worker) noexcept nogil:
-    cdef Py_ssize_t i, following
-    for i in range(worker.count):
-        following = worker.claims[i + 1].block if i + 1 < worker.count else worker.next_block
-        if following >= 0:
-            prefetch_block(&sweep.field, following)
-        worker.visits[i] = visit(&worker.workspace, worker.claims[i])
 
 
 cdef inline void report_visits(Sweep sweep, Worker worker) noexcept nogil:
