@@ -5,7 +5,6 @@ from typing import NoReturn, Self
 
 from ._core.map.editor import Editor
 from ._core.map.terrain import Terrain
-from ._core.relax.tracer import Verdict
 from ._core.search.inspection import frontier, heuristic_at
 from ._core.search.query import Query
 from ._core.search.result import Ending, Result
@@ -17,16 +16,6 @@ from ._planning.overlays import notes_for
 from .errors import WaygridError
 from .route import Route, route_from
 from .step import FrontierLog, Step
-
-_REASONS: dict[int, str] = {
-    Verdict.BARRED_BY_WALL: "wall",
-    Verdict.BARRED_BY_CORNER: "corner",
-    Verdict.BARRED_BY_BLOCK: "blocked",
-    Verdict.ALREADY_CHEAPER: "already cheaper",
-    Verdict.ALREADY_AS_CHEAP: "already as cheap",
-    Verdict.ALREADY_REACHED: "already reached",
-    Verdict.OVER_MAX_COST: "over max_cost",
-}
 
 
 class Search:
@@ -118,11 +107,11 @@ class Search:
         skipped: dict[Cell, str] = {}
         for index, verdict, new_cost in events:
             neighbor = cell_at(index, width)
-            if verdict not in _REASONS:
+            if verdict == "added":
                 added[neighbor] = new_cost
                 skipped.pop(neighbor, None)  # two jumps of one trip can end on one cell
             elif neighbor not in added:
-                skipped[neighbor] = _REASONS[verdict]
+                skipped[neighbor] = verdict
         cell = cell_at(expanded, width)
         log.record(cell, added)
         heuristics = {(x, y): heuristic_at(run, terrain, y * width + x) for x, y in (cell, *added)}

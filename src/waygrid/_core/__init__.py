@@ -7,11 +7,12 @@ A cell is its index, `y * width + x`. Each folder uses only those below it:
     search/      the search loop, and all that sets it up and reads out its answer
     expand/      the ways to find a node's successors: neighbours, general edges and jumps
     relax/       what a search knows of each node, and how a new way to a node changes that
+    graph/       plain Dijkstra, breadth-first search, and the floods that are built on it
     frontier/    the nodes that wait to be expanded: heap, buckets, and the choice between them
     heuristic/   lower bounds on the cost that is left
     geometry/    sight, swept bodies, smoothing and the distance transform
     map/         the costs, what a legal step is and costs, the derived tables, and edits
-    base/        bit operations and memory
+    base/        bit operations, memory, and when one engine hands over to the next
 
 Start reading at search/loop.pyx. A `.pyx` file is a module, and its `.pyi` file is what Python
 sees of it. A `.pxd` file with no `.pyx` is inline code, compiled into whichever module uses it.

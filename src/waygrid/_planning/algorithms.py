@@ -151,13 +151,13 @@ def _why_not_jumps(terrain: Terrain, overlay: Overlay | None = None) -> str | No
         return f"it needs the usual 4 or 8 square moves, not {moves.count} {moves.kind} ones"
     if not terrain.move_tables.in_cells:
         return "it needs steps that are measured in cells, and this map's are on the ground"
-    if moves.count == 8:
+    if moves.count == 8 and not 1.1 <= moves.diagonal <= 1.9:
         # Only on a smooth map, or one with no costs at all, are sums exact enough to tell a
         # diagonal of 1 or 2 from a tie.
         is_exact = only_walls and (terrain.smooth or terrain.contrast == 0)
-        low, high = (1, 2) if is_exact else (1.1, 1.9)
-        if not low <= moves.diagonal <= high:
-            return f"it needs a diagonal length from {low} to {high}, not {moves.diagonal:g}"
+        if not (is_exact and 1 <= moves.diagonal <= 2):
+            lengths = "1 to 2" if is_exact else "1.1 to 1.9"
+            return f"it needs a diagonal length from {lengths}, not {moves.diagonal:g}"
     penalty = 0 if overlay is None else overlay.largest_penalty
     if terrain.contrast > _MAX_CONTRAST or penalty > _MAX_CONTRAST * terrain.cheapest_paid:
         prices = "costs and penalties" if penalty else "costs"

@@ -17,10 +17,11 @@ from .._core.map.cell_set import CellSet
 from .._core.map.editor import Editor, Follower
 from .._core.map.move_tables import MoveTables
 from .._core.map.terrain import Terrain
-from .._core.search import tree as core
+from .._core.search.inspection import reached_nodes
 from .._core.search.query import Query
 from .._core.search.result import Result
 from .._core.search.run import Run
+from .._core.search.tree import ListedTree
 from .._core.sweep.repair import RepairableCosts
 from .._core.sweep.short_range import search_if_short
 from .._core.sweep.store import CostStore
@@ -48,7 +49,7 @@ class Tree(NamedTuple):
     parents: NDArray[np.int32]  # slots; -1 where a node was not reached, and its own at a root
     ending: Status  # UNREACHABLE, or LIMIT if there may be more
     expanded: int
-    ways: NDArray[np.uint8] | None = None  # see _core/search/field_path.pxd
+    ways: NDArray[np.uint8] | None = None  # see _core/search/tree.pyx
 
     def slot(self, node: int) -> int:
         """Return a node's slot, or -1 if it was not reached."""
@@ -77,8 +78,8 @@ class Tree(NamedTuple):
         self, slot: int, tables: MoveTables, size: tuple[int, int], to_root: bool, version: int
     ) -> Result:
         """Return the path from a slot that was reached to its root, or the other way round."""
-        arrays = self.nodes, self.costs, self.parents, self.ways
-        return core.follow_parents(tables, size, *arrays, slot, to_root, self.expanded, version)
+        tree = ListedTree(tables, size, to_root, self.nodes, self.costs, self.parents, self.ways)
+        return tree.path(slot if self.nodes is None else self.nodes[slot], self.expanded, version)
 
     def explicit(self) -> "Tree":
         """Return a tree that needs no map, as a pickle must."""
@@ -218,11 +219,10 @@ def _run_loop(terrain: Terrain, query: Query, algorithm: str) -> tuple[Run, floa
 
 def _read_tree(terrain: Terrain, run: Run, shift: float) -> Tree:
     ending = STATUSES[run.finish(terrain).ending]
-    nodes = np.unique(np.frombuffer(core.reached_nodes(run), np.uint32))
-    costs, parents = np.empty(len(nodes)), np.empty(len(nodes), np.int32)
-    core.read_nodes(run, nodes, costs, parents)
-    slots = np.searchsorted(nodes, parents.view(np.uint32)).astype(np.int32)
-    return Tree(nodes, costs + shift, slots, ending, run.expanded)
+    reached = np.frombuffer(reached_nodes(run), [("cost", "d"), ("node", "u4"), ("parent", "u4")])
+    nodes, firsts = np.unique(reached["node"], return_index=True)
+    slots = np.searchsorted(nodes, reached["parent"][firsts]).astype(np.int32)
+    return Tree(nodes, reached["cost"][firsts] + shift, slots, ending, run.expanded)
 
 
 def laid_out(tree: AnyTree, values: NDArray[Any], size: int, elsewhere: float) -> NDArray[Any]:

@@ -7,7 +7,7 @@ the updates that came after it:
 
     first        second       latest        the versions
       |            |            |
-    Update ----> Update ----> Update        what came after each; the last is yet to happen
+   UndoLog ---> UndoLog ---> UndoLog        what came after each; the last is yet to happen
                                 |
                               Store
 
@@ -36,16 +36,6 @@ from .._core.sweep.tree import ImplicitTree
 _ENTRIES_PER_UPDATE = 48
 
 
-class Update:
-    """A link in the chain of logs."""
-
-    __slots__ = ("log", "next")
-
-    def __init__(self) -> None:
-        self.log = UndoLog()
-        self.next: Update | None = None
-
-
 class Store:
     """The latest costs, with a map of their own: were they to hold the grid's, each edit of the
     grid would copy that."""
@@ -53,7 +43,7 @@ class Store:
     def __init__(self, field: RepairableCosts, follower: Follower) -> None:
         self.field = field
         self.follower = follower  # it may lag behind the map here, but is never ahead of it
-        self.next_update = Update()
+        self.next_log = UndoLog()
         self.logged = 0  # the entries of the whole chain, which the first version may still hold
         # Views of the field, made when they are needed.
         self.costs: NDArray[np.float64] | None = None
@@ -63,10 +53,10 @@ class Store:
 class Version:
     """One field's costs, as they are in the store when it is made. They never seem to change."""
 
-    __slots__ = ("_follower", "_lock", "_next_update", "_store", "query", "reached")
+    __slots__ = ("_follower", "_lock", "_next_log", "_store", "query", "reached")
 
     def __init__(self, store: Store, query: Query, lock: RLock | None = None) -> None:
-        self._store, self._next_update, self._lock = store, store.next_update, lock or RLock()
+        self._store, self._next_log, self._lock = store, store.next_log, lock or RLock()
         self._follower, self.query, self.reached = store.follower, query, store.field.reached
 
     def terrain(self) -> Terrain:
@@ -99,25 +89,25 @@ class Version:
                 store = Store(store.field.copy(), store.follower)
 
             store.costs = store.implicit = None  # or the repair would have to copy what they hold
-            update = store.next_update
-            update.next = store.next_update = Update()
+            log = store.next_log
+            log.next = store.next_log = UndoLog()
             store.logged += _ENTRIES_PER_UPDATE
-            if not store.field.repair(terrain, edited, query, update.log):
+            if not store.field.repair(terrain, edited, query, log):
                 return None
-            store.follower, store.logged = follower, store.logged + len(update.log)
+            store.follower, store.logged = follower, store.logged + len(log)
             return Version(store, query, self._lock)
 
     def _own_store(self) -> Store:
         """Return a store of which this is the latest version."""
-        update = self._next_update
-        if update.next is None:
+        log = self._next_log
+        if log.next is None:
             return self._store
         logs = []
-        while update.next is not None:
-            logs.append(update.log)
-            update = update.next
+        while log.next is not None:
+            logs.append(log)
+            log = log.next
         store = Store(self._store.field.copy(), self._follower)
         for log in reversed(logs):
             store.field.undo(log)
-        self._store, self._next_update = store, store.next_update
+        self._store, self._next_log = store, store.next_log
         return store

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 from .._core.crowd.distances import TYPICAL_STEP, typical_scale
 from .._core.crowd.lacam import Lacam
 from .._core.crowd.lns import Lns
-from .._core.crowd.tables import Tables, bytes_per_table
-from .._core.crowd.traffic import count_traffic
+from .._core.crowd.tables import Tables, bytes_per_table, count_traffic
 from .._core.map.terrain import Terrain
 from . import first_plan
 from .inputs import Cells

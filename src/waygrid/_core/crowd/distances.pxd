@@ -1,10 +1,11 @@
 from libc.stdint cimport INT64_MAX, int64_t
 
+from ..base.owner cimport Owner
 from ..map.terrain cimport Terrain
 from .graph cimport Cell, Graph, Unit
 
 
-cdef class Distances:
+cdef class Distances(Owner):
     cdef Graph graph
     cdef Terrain terrain
     cdef readonly Py_ssize_t count  # of units

@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Final, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,9 @@ TYPICAL_STEP: int
 
 @disjoint_base
 class Distances:
+    count: Final[int]
+    scale: Final[float]
     def __new__(cls, terrain: Terrain, goals: NDArray[np.int32], scale: float) -> Self: ...
-    @property
-    def count(self) -> int: ...
-    @property
-    def scale(self) -> float: ...
 
 def all_steps_cost_the_same(terrain: Terrain) -> bool: ...
 def typical_scale(terrain: Terrain) -> float: ...

@@ -18,7 +18,7 @@ cdef enum:
 TYPICAL_STEP = TYPICAL_WEIGHT  # for Python
 
 
-cdef class Distances:
+cdef class Distances(Owner):
     """`scale` turns costs into weights: see graph.pxd."""
 
     def __cinit__(self, Terrain terrain not None, const Cell[::1] goals not None, double scale, *_):

@@ -27,7 +27,7 @@ cdef enum:
 cdef struct Graph:
     const Map* map  # with its neighbourhoods
     double scale  # a step's weight over its cost; 0 if every step weighs 1
-    const uint16_t* tolls  # more weight for each cell and direction (see traffic.pyx), or NULL
+    const uint16_t* tolls  # more weight for each cell and direction (see tables.pyx), or NULL
 
 
 cdef inline void list_steps(Edges* steps, const Graph* graph, Cell cell) noexcept nogil:

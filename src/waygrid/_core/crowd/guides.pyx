@@ -14,7 +14,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..base.array cimport raise_out_of_memory, reserve
-from ..base.memory cimport uninitialized, zeroed
+from ..base.memory cimport zeroed
 from ..frontier.frontier cimport release_frontier
 from ..graph.breadth_first cimport flood_over, spread, visit
 from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
@@ -37,9 +37,9 @@ cdef class Guides(Distances):
     def __cinit__(self, *_):
         self.guides = <Guide*>zeroed(self.count, sizeof(Guide))
         self.guide_capacity = self.goal_capacity = self.count
-        self.marks = <uint32_t*>zeroed(self.terrain.size, sizeof(uint32_t))
-        self.queue = <uint32_t*>uninitialized(self.terrain.size + 1, sizeof(uint32_t))
-        self.costs = <double*>zeroed(self.terrain.size, sizeof(double))
+        self.marks = <uint32_t*>self.zeros(self.terrain.size, sizeof(uint32_t))
+        self.queue = <uint32_t*>self.empty(self.terrain.size + 1, sizeof(uint32_t))
+        self.costs = <double*>self.zeros(self.terrain.size, sizeof(double))
 
     def __dealloc__(self):
         for unit in range(self.count if self.guides != NULL else 0):
@@ -47,9 +47,6 @@ cdef class Guides(Distances):
             free(self.guides[unit].distances)
             free(self.guides[unit].window.slots)
         free(self.guides)
-        free(self.marks)
-        free(self.queue)
-        free(self.costs)
         free(self.improved.entries)
         release_frontier(&self.frontier)
 

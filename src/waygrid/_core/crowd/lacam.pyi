@@ -1,4 +1,4 @@
-from typing import Self, final
+from typing import Final, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,8 @@ from .distances import Distances
 
 @final
 class Lacam:
+    node_count: Final[int]
+    most_arrived: Final[int]
     def __new__(
         cls,
         distances: Distances,
@@ -15,9 +17,5 @@ class Lacam:
         seed: int,
         max_bytes: int,
     ) -> Self: ...
-    @property
-    def node_count(self) -> int: ...
-    @property
-    def most_arrived(self) -> int: ...
     def advance(self, visits: int) -> int: ...
     def configurations(self) -> bytes: ...

@@ -14,11 +14,11 @@ stands for them: written in a mixed radix, its digits are the moves of the force
 
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memcmp, memcpy
+from libc.stdlib cimport free, malloc
+from libc.string cimport memcmp, memcpy, memset
 
 from ..base.array cimport raise_out_of_memory, reserve
-from ..base.memory cimport uninitialized, zeroed
+from ..base.owner cimport Owner
 from ..map.edges cimport Edges, next_edge
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
 from .distances cimport Distances, check_cells
@@ -28,7 +28,6 @@ from .random cimport mixed, random_below
 
 cdef enum:
     RESTART_ODDS = 1000  # one in this many returns to a known configuration goes to the start
-    FIRST_BUCKETS = 1024
 
 
 cdef struct Node:
@@ -38,6 +37,7 @@ cdef struct Node:
     int64_t ticks  # from the start, at most
     uint64_t hash
     Node* next_in_bucket
+    Node* older  # the node that was made before it
 
     # The constraint to try next.
     Py_ssize_t forced  # how many units it forces
@@ -45,7 +45,7 @@ cdef struct Node:
 
 
 @cython.final
-cdef class Lacam:
+cdef class Lacam(Owner):
     """`ranking` lists the units in their order of priority at the start."""
 
     cdef Distances distances
@@ -58,11 +58,13 @@ cdef class Lacam:
 
     cdef Node* start
     cdef Node* goal
+    cdef Node* newest
     cdef Node** stack  # the frontier
     cdef Py_ssize_t stack_size
     cdef Py_ssize_t stack_capacity
     cdef Node** buckets  # a hash table of all the nodes
     cdef Py_ssize_t bucket_count  # a power of two
+    cdef Py_ssize_t bucket_capacity
     cdef readonly Py_ssize_t node_count
     cdef readonly Py_ssize_t most_arrived  # in any one configuration
 
@@ -80,21 +82,17 @@ cdef class Lacam:
             raise ValueError("there must be units, each with a start and a rank")
         self.distances, self.pibt = distances, Pibt(distances, seed)
         self.ranking, self.random, self.bytes_left = ranking, mixed(seed), max_bytes
-        self.successor = <Cell*>uninitialized(self.count, sizeof(Cell))
-        self.buckets = <Node**>zeroed(FIRST_BUCKETS, sizeof(Node*))
-        self.bucket_count = FIRST_BUCKETS
+        self.successor = <Cell*>self.empty(self.count, sizeof(Cell))
         self.start = self.add_node(&starts[0], self.hash_of(&starts[0]), NULL)
         self.push(self.start)
 
     def __dealloc__(self):
         cdef Node* node
-        for i in range(self.bucket_count):
-            while self.buckets[i] != NULL:
-                node, self.buckets[i] = self.buckets[i], self.buckets[i].next_in_bucket
-                free(node)
+        while self.newest != NULL:
+            node, self.newest = self.newest, self.newest.older
+            free(node)
         free(self.buckets)
         free(self.stack)
-        free(self.successor)
 
     def advance(self, Py_ssize_t visits):
         """Visit up to so many nodes. Returns an `Ending`, which is LIMIT if memory ran out."""
@@ -188,7 +186,7 @@ cdef class Lacam:
     cdef Node* add_node(self, const Cell* cells, uint64_t hash, Node* parent) except NULL nogil:
         cdef size_t size = sizeof(Node) + self.count * (sizeof(Cell) + sizeof(Unit))
         if self.node_count == self.bucket_count:
-            self.double_buckets()
+            self.rehash(2 * self.bucket_count or 1)
         cdef Node* node = <Node*>malloc(size)
         if node == NULL:
             raise_out_of_memory()
@@ -196,9 +194,10 @@ cdef class Lacam:
         node.order = <Unit*>(node.cells + self.count)
         node.parent, node.ticks = parent, 0 if parent == NULL else parent.ticks + 1
         node.hash, node.forced, node.counter = hash, 0, 0
-        insert(self.buckets, self.bucket_count, node)
+        node.older, self.newest = self.newest, node
+        self.insert(node)
         self.node_count += 1
-        self.bytes_left -= size + 4 * sizeof(Node*)  # with its share of the buckets and the heap
+        self.bytes_left -= size + 5 * sizeof(Node*)  # with its share of the buckets and the heap
 
         cdef Py_ssize_t arrived = self.order_units(node)
         self.most_arrived = max(self.most_arrived, arrived)
@@ -245,21 +244,16 @@ cdef class Lacam:
             node = node.next_in_bucket
         return node
 
-    cdef int double_buckets(self) except -1 nogil:
-        cdef Node** buckets = <Node**>calloc(2 * self.bucket_count, sizeof(Node*))
-        cdef Node* node
-        cdef Py_ssize_t i
-        if buckets == NULL:
-            raise_out_of_memory()
-        for i in range(self.bucket_count):
-            while self.buckets[i] != NULL:
-                node, self.buckets[i] = self.buckets[i], self.buckets[i].next_in_bucket
-                insert(buckets, 2 * self.bucket_count, node)
-        free(self.buckets)
-        self.buckets, self.bucket_count = buckets, 2 * self.bucket_count
+    cdef int rehash(self, Py_ssize_t bucket_count) except -1 nogil:
+        reserve(&self.buckets, &self.bucket_capacity, bucket_count, sizeof(Node*))
+        memset(self.buckets, 0, bucket_count * sizeof(Node*))
+        self.bucket_count = bucket_count
+        cdef Node* node = self.newest
+        while node != NULL:
+            self.insert(node)
+            node = node.older
         return 0
 
-
-cdef inline void insert(Node** buckets, Py_ssize_t bucket_count, Node* node) noexcept nogil:
-    cdef Node** bucket = &buckets[node.hash & (bucket_count - 1)]
-    node.next_in_bucket, bucket[0] = bucket[0], node
+    cdef inline void insert(self, Node* node) noexcept nogil:
+        cdef Node** bucket = &self.buckets[node.hash & (self.bucket_count - 1)]
+        node.next_in_bucket, bucket[0] = bucket[0], node

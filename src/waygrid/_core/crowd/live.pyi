@@ -1,4 +1,4 @@
-from typing import Self, final
+from typing import Final, Self, final
 
 from ..map.cell_set import CellSet
 from ..map.terrain import Terrain
@@ -6,11 +6,9 @@ from .guides import Guides
 
 @final
 class LiveCrowd:
+    guides: Final[Guides]
+    lost: Final[list[int]]
     def __new__(cls, guides: Guides, seed: int) -> Self: ...
-    @property
-    def guides(self) -> Guides: ...
-    @property
-    def lost(self) -> list[int]: ...
     def attach(self, terrain: Terrain) -> None: ...
     def detach(self) -> None: ...
     def add(self, cell: int) -> int: ...

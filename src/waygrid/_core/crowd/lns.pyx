@@ -16,13 +16,14 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free
 
 from ..base.array cimport reserve
-from ..base.memory cimport zeroed
+from ..base.owner cimport Owner
+from ..frontier.frontier cimport release_frontier
 from ..map.edges cimport Edges, next_edge
 from .distances cimport check_cells
 from .graph cimport NOBODY, Cell, Graph, Unit, list_steps, weight_between, weight_of_waiting
 from .random cimport mixed, random_below
 from .reservations cimport Path, Tick, Timeline, release_path, reserve_path, visitor_at
-from .sipp cimport NO_PATH, Sipp
+from .sipp cimport Block, Sipp, search
 from .tables cimport Tables, look_up
 
 cdef enum:
@@ -38,7 +39,7 @@ cdef struct Member:  # a unit, and its part in the plan
 
 
 @cython.final
-cdef class Lns:
+cdef class Lns(Owner):
     """`plan` is a legal plan: [tick, unit] cells."""
 
     cdef Tables tables
@@ -65,9 +66,11 @@ cdef class Lns:
         for tick in range(len(plan)):
             check_cells(tables.terrain, plan[tick])
         self.tables, self.graph, self.random = tables, &tables.graph, mixed(seed)
-        self.sipp = Sipp(tables, seed)
-        self.members = <Member*>zeroed(tables.count, sizeof(Member))
-        self.reservations = <Timeline*>zeroed(tables.terrain.size, sizeof(Timeline))
+        self.members = <Member*>self.zeros(tables.count, sizeof(Member))
+        self.reservations = <Timeline*>self.zeros(tables.terrain.size, sizeof(Timeline))
+        self.sipp.blocks = <Block*>self.zeros(tables.terrain.size, sizeof(Block))
+        self.sipp.graph, self.sipp.reservations = self.graph, self.reservations
+        self.sipp.random = seed
         self.count, self.cell_count = tables.count, tables.terrain.size
         for unit in range(self.count):
             self.members[unit].least_weight = least_weights[unit]
@@ -80,8 +83,8 @@ cdef class Lns:
             free(self.proposals[i].path.cells)
         for i in range(self.cell_count):
             free(self.reservations[i].visits)
-        free(self.members)
-        free(self.reservations)
+        free(self.sipp.nodes)
+        release_frontier(&self.sipp.frontier)
 
     cdef int read_path(self, Unit unit, const Cell[:] cells) except -1:
         cdef Member* member = &self.members[unit]
@@ -121,7 +124,8 @@ cdef class Lns:
 
     cdef int replan_group(self) except -1 nogil:
         cdef int64_t spare = 0  # how much delay the units that are still to come may have
-        cdef int64_t ticks_saved = 0, weight
+        cdef int64_t ticks_saved = 0, limit
+        cdef Unit unit
         cdef int planned = 0, i
         cdef Member* old
         cdef Member* new
@@ -132,16 +136,10 @@ cdef class Lns:
 
         while planned < self.group_size:
             old, new = &self.members[self.group[planned]], &self.proposals[planned]
-            weight = self.sipp.search(
-                self.reservations,
-                self.group[planned],
-                old.path.cells[0],
-                old.least_weight + spare,
-                &new.path,
-            )
-            if weight == NO_PATH:
+            unit, limit = self.group[planned], old.least_weight + spare
+            if not search(&self.sipp, self.tables, unit, old.path.cells[0], limit, &new.path):
                 break
-            reserve_path(self.reservations, &new.path, self.group[planned])
+            reserve_path(self.reservations, &new.path, unit)
             new.weight, new.least_weight = weight_of_path(self.graph, &new.path), old.least_weight
             spare -= new.weight - new.least_weight
             ticks_saved += old.path.arrival - new.path.arrival

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+from ..base.owner cimport Owner
 from .distances cimport Distances
 from .graph cimport Cell, Graph, Unit
 
@@ -12,7 +13,7 @@ cdef struct Choice:  # a cell in which a unit might be at the next tick
 
 
 @cython.final
-cdef class Pibt:
+cdef class Pibt(Owner):
     cdef Distances distances
     cdef const Graph* graph
     cdef uint64_t random

@@ -16,7 +16,6 @@ A tick is `begin`, any calls of `force`, `move_all`, and `end`.
 from libc.stdlib cimport free, qsort
 
 from ..base.array cimport reserve
-from ..base.memory cimport zeroed
 from ..map.crossings cimport Sides, find_sides
 from ..map.edges cimport Edges, next_edge
 from .distances cimport no_way
@@ -42,17 +41,15 @@ cdef enum:
     STEP_BACK  # or more than this, if it is much dearer than most
 
 
-cdef class Pibt:
+cdef class Pibt(Owner):
     def __cinit__(self, Distances distances not None, uint64_t seed):
         distances.require_all()
         self.distances, self.graph, self.random = distances, &distances.graph, seed
-        self.occupants = <Unit*>zeroed(distances.terrain.size, sizeof(Unit))
-        self.claimants = <Unit*>zeroed(distances.terrain.size, sizeof(Unit))
+        self.occupants = <Unit*>self.zeros(distances.terrain.size, sizeof(Unit))
+        self.claimants = <Unit*>self.zeros(distances.terrain.size, sizeof(Unit))
 
     def __dealloc__(self):
         free(self.choices)
-        free(self.occupants)
-        free(self.claimants)
 
     cdef int begin(
         self, const Unit* order, Py_ssize_t count, const Cell* now, Cell* next

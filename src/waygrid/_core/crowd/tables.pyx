@@ -1,4 +1,13 @@
-"""Exact distances: for each unit a table of the whole map, from a search back from its goal."""
+"""Exact distances: for each unit a table of the whole map, from a search back from its goal.
+
+The tables may include tolls, which are learnt from a plan and steer the next one round its traffic.
+Units that each take a shortest way meet head on in the same few corridors. A toll on going
+against the flow turns those into one-way lanes, and a toll on the cells where units were held up
+sends some of them another way. After a few plans the traffic has sorted itself out.
+
+    The two tolls follow Chen, Harabor, Li and Stuckey, "Traffic Flow Optimisation for Lifelong
+    Multi-Agent Path Finding", 2024. Here they come from whole plans, and not from single routes.
+"""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport UINT16_MAX, UINT32_MAX
@@ -6,13 +15,16 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..base.array cimport raise_out_of_memory
-from ..base.memory cimport try_resize, uninitialized
+from ..base.memory cimport try_resize
 from ..frontier.frontier cimport Frontier, release_frontier
 from ..graph.breadth_first cimport Flood, Mark, flood_over, spread, visit
 from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
+from ..map.edges cimport LINK, Edges, list_edges, next_edge
+from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
 from ..map.view cimport View, plain_view
-from .graph cimport NOBODY, Graph, weigh
+from .distances cimport check_cells
+from .graph cimport NOBODY, Graph, toll_index, weigh
 
 
 def bytes_per_table(Terrain terrain not None, double scale):
@@ -33,14 +45,10 @@ cdef class Tables(Distances):
             self.tolls, self.graph.tolls = tolls, &tolls[0]
         self.table_bytes, self.slots = bytes_per_table(terrain, scale), max(slots, 1)
         self.narrow = self.table_bytes == 2 * terrain.size
-        self.entries = <char*>uninitialized(self.slots, self.table_bytes)
-        self.owners = <Unit*>uninitialized(self.slots, sizeof(Unit))
+        self.entries = <char*>self.empty(self.slots, self.table_bytes)
+        self.owners = <Unit*>self.empty(self.slots, sizeof(Unit))
         for slot in range(self.slots):
             self.owners[slot] = NOBODY
-
-    def __dealloc__(self):
-        free(self.entries)
-        free(self.owners)
 
     def fill(self, Py_ssize_t first, Py_ssize_t stop):
         """Fill the tables of a range of units. Threads may fill different ranges at once."""
@@ -118,3 +126,50 @@ cdef int add_up_weights(
     free(costs)
     release_frontier(&frontier)
     return raise_out_of_memory() if frontier.out_of_memory else 0
+
+
+def count_traffic(
+    Terrain terrain not None,
+    const Cell[:, ::1] plan not None,
+    float[::1] along not None,
+    float[::1] against not None,
+    float[::1] waits not None,
+):
+    """For each cell and direction, count the plan's steps that go that way, those that come the
+    other way, and the ticks for which units that have yet to arrive wait at the step's end."""
+    if not len(along) == len(against) == len(waits) == terrain.size * terrain.map.rules.count:
+        raise ValueError("each cell and direction needs a count")
+    cdef Py_ssize_t unit, tick, arrival
+    for tick in range(len(plan)):
+        check_cells(terrain, plan[tick])
+    require_neighborhoods(terrain)
+    cdef View view = plain_view(&terrain.map)
+    cdef Cell a, b
+    with nogil:
+        for unit in range(plan.shape[1]):
+            arrival = plan.shape[0] - 1
+            while arrival > 0 and plan[arrival - 1, unit] == plan[arrival, unit]:
+                arrival -= 1
+            for tick in range(arrival):
+                a, b = plan[tick, unit], plan[tick + 1, unit]
+                if a == b:
+                    tally_steps_into(view, a, &waits[0])
+                else:
+                    tally_step(view, a, b, &along[0])
+                    tally_step(view, b, a, &against[0])
+
+
+cdef inline void tally_step(View view, Cell a, Cell b, float* counts) noexcept nogil:
+    cdef Edges steps
+    list_edges(&steps, view, a, False)
+    while next_edge(&steps):
+        if steps.neighbor == b and steps.direction != LINK:
+            counts[toll_index(&steps)] += 1
+
+
+cdef inline void tally_steps_into(View view, Cell cell, float* counts) noexcept nogil:
+    cdef Edges steps
+    list_edges(&steps, view, cell, True)
+    while next_edge(&steps):
+        if steps.direction != LINK:
+            counts[toll_index(&steps)] += 1

@@ -6,7 +6,7 @@ from ..map.map cimport position
 from ..relax.relax cimport Way, relax, steps_so_far
 from ..relax.rounding cimport BELOW_ANY_TIE
 from ..relax.state cimport State, cell_of, compares_costs, heading_of, is_reached
-from ..relax.tracer cimport Recorder, Tracer, trace_obstacle
+from ..relax.tracer cimport Recorder, Tracer, name_of, trace
 
 
 cdef inline void expand_by_edges(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogil:
@@ -23,7 +23,7 @@ cdef inline void expand_by_edges(State* s, Py_ssize_t node, Tracer* tracer) noex
         if Tracer is not Recorder and is_behind(s, edges.neighbor, node):
             continue
         if not is_legal(&edges):
-            trace_obstacle(tracer, edges.neighbor, edges.obstacle)
+            trace(tracer, edges.neighbor, name_of(edges.obstacle), 0)
             continue
         way.x, way.y = position(s.view.map, edges.neighbor)
         way.node, way.cost = edges.neighbor << s.heading_bits, s.nodes[node].cost + cost_of(&edges)

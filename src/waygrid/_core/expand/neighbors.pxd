@@ -10,7 +10,7 @@ from ..relax.node cimport Node
 from ..relax.relax cimport Way, relax, steps_so_far
 from ..relax.rounding cimport BELOW_ANY_TIE
 from ..relax.state cimport State, compares_costs
-from ..relax.tracer cimport Recorder, Tracer, trace_obstacle
+from ..relax.tracer cimport Recorder, Tracer, name_of, trace
 
 
 cdef inline void expand_by_neighbors(
@@ -33,7 +33,7 @@ cdef inline void expand_by_neighbors(
         neighbor, next_x, next_y = cell + map.offset[d], x + map.rules.dx[d], y + map.rules.dy[d]
         if Tracer is Recorder and not has_bit(legal, d):
             if on_map(map, next_x, next_y):
-                trace_obstacle(tracer, neighbor, CORNER if is_open(s.view, neighbor) else WALL)
+                trace(tracer, neighbor, name_of(CORNER if is_open(s.view, neighbor) else WALL), 0)
             continue
         relax(s, Way(neighbor, next_x, next_y, cell, costs[d], steps), tracer)
 

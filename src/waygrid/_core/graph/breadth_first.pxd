@@ -11,15 +11,8 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from ..base.bits cimport has_bit
-from ..map.edges cimport (
-    Edges,
-    has_table_steps,
-    is_legal,
-    list_all_edges,
-    list_edges,
-    next_candidate,
-)
-from ..map.map cimport Map, has_slope, legal_steps
+from ..map.edges cimport Edges, is_legal, list_all_edges, list_edges, next_candidate
+from ..map.map cimport Map, legal_steps, may_be_irregular
 from ..map.view cimport View, neighborhood_in
 
 ctypedef fused Mark:
@@ -65,7 +58,8 @@ cdef inline void visit(Flood* flood, Mark* marks, Py_ssize_t cell, uint32_t mark
     """Queue a cell if it is new. That is close to random, so in place of a branch the cell is
     always written, and is kept by moving the tail."""
     cdef Mark old = marks[cell]
-    marks[cell], flood.queue[flood.tail] = (old if old else <Mark>mark), cell
+    marks[cell] = old if Mark is not uint8_t and old else <Mark>mark
+    flood.queue[flood.tail] = cell
     flood.tail += old == 0
 
 
@@ -74,12 +68,12 @@ cdef inline void expand(Flood* flood, Mark* marks, Py_ssize_t cell) noexcept nog
     cdef uint32_t mark = 1 if Mark is uint8_t else marks[cell] + 1
     cdef const Map* map = flood.view.map
     cdef unsigned legal
-    if flood.by_definition or flood.admits or has_slope(map) or not has_table_steps(map, cell):
+    if flood.by_definition or flood.admits or may_be_irregular(map, cell):
         visit_edges(flood, marks, cell, mark)
         return
     legal = legal_steps(map, neighborhood_in(flood.view, cell)) & flood.directions
     visit_four(flood, marks, cell, legal, 0, mark)
-    if map.rules.count > 4 and flood.directions >> 4:
+    if flood.directions >> 4 and map.rules.count > 4:
         visit_four(flood, marks, cell, legal, 4, mark)
 
 

@@ -16,14 +16,13 @@ ground, and the time is that of a flood fill for each halving, at worst.
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport UINT32_MAX, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from ..base.memory cimport uninitialized, zeroed
+from ..base.owner cimport Owner
 from ..map.edges cimport Edges, list_edges, next_edge
 from ..map.footprints cimport cells_needed, cells_needing, footprints_of
 from ..map.neighborhoods cimport require_neighborhoods
-from ..map.overlay cimport Overlay, view_through
+from ..map.overlay cimport Overlay, checked_view
 from ..map.terrain cimport Terrain
 from ..map.view cimport AVOIDED, is_open, leads_on, plain_view
 from .breadth_first cimport Flood, dequeue, expand, flood_over, spread, visit
@@ -49,7 +48,7 @@ def needed_by(Terrain terrain not None, path):
 
 
 @cython.final
-cdef class Chokepoints:
+cdef class Chokepoints(Owner):
     """Finds one path. Its methods then set `mask` to 1 at the chokepoints along it.
 
     Only the steps with a bit in `directions` are taken, so they must be able to replace the rest.
@@ -81,26 +80,19 @@ cdef class Chokepoints:
     ):
         terrain.check(start)
         terrain.check(goal)
-        if len(mask) != terrain.size or (overlay is not None and overlay.size != terrain.size):
-            raise ValueError("the mask or the overlay does not fit the map")
+        if len(mask) != terrain.size:
+            raise ValueError("the mask does not fit the map")
         require_neighborhoods(terrain)
         self.terrain, self.overlay, self.mask = terrain, overlay, mask
-        self.flood = flood_over(view_through(&terrain.map, overlay), False, NULL)
+        self.flood = flood_over(checked_view(terrain, overlay), False, NULL)
         self.flood.directions, self.dead_ends = directions, []
         if overlay is not None and overlay.dead_ends is not None:
             self.dead_ends = [cell for cell in overlay.dead_ends.tolist() if cell != goal]
         if is_open(self.flood.view, start) and is_open(self.flood.view, goal):
-            self.flood.queue = <uint32_t*>uninitialized(terrain.open_count + 1, sizeof(uint32_t))
-            self.seen = <uint8_t*>zeroed(terrain.size, sizeof(uint8_t))
-            self.steps = <uint32_t*>zeroed(terrain.size, sizeof(uint32_t))
+            self.flood.queue = <uint32_t*>self.empty(terrain.open_count + 1, sizeof(uint32_t))
+            self.seen = <uint8_t*>self.zeros(terrain.size, sizeof(uint8_t))
+            self.steps = <uint32_t*>self.zeros(terrain.size, sizeof(uint32_t))
             self.find_path(start, goal)
-
-    def __dealloc__(self):
-        free(self.flood.queue)
-        free(self.seen)
-        free(self.steps)
-        free(self.path)
-        free(self.flags)
 
     cdef int find_path(self, Py_ssize_t start, Py_ssize_t goal) except -1:
         cdef Flood flood = self.flood
@@ -112,7 +104,7 @@ cdef class Chokepoints:
         while not self.steps[goal] and not spread(&flood, self.steps, flood.head + SLICE):
             PyErr_CheckSignals()
 
-        self.path = <uint32_t*>uninitialized(self.steps[goal], sizeof(uint32_t))
+        self.path = <uint32_t*>self.empty(self.steps[goal], sizeof(uint32_t))
         self.length, cell = self.steps[goal], goal
         for place in reversed(range(self.length)):
             self.path[place] = cell
@@ -123,24 +115,27 @@ cdef class Chokepoints:
                     cell = edges.neighbor
         return 0
 
-    cdef inline Py_ssize_t place_of(self, Py_ssize_t cell) noexcept:
-        """How far along the path a cell is, or -1. No path has fewer steps, so that is its mark."""
-        cdef Py_ssize_t place = <Py_ssize_t>self.steps[cell] - 1
-        return place if 0 <= place < self.length and self.path[place] == cell else -1
-
     cdef int spread_to(self, Py_ssize_t target, bint enters_path) except -1:
         """Let the flood go on until it has touched the path at that place or beyond."""
+        # A mark that is written could be anything, for all that a compiler knows. It need not read
+        # these copies again after each.
         cdef Flood flood = self.flood
-        cdef Py_ssize_t cell, place
-        while flood.head < flood.tail and self.farthest < target:
+        cdef uint8_t* seen = self.seen
+        cdef const uint32_t* steps = self.steps
+        cdef const uint32_t* path = self.path
+        cdef Py_ssize_t farthest = self.farthest, cell
+        cdef size_t length = self.length, place
+        while flood.head < flood.tail and farthest < target:
             if flood.head % SLICE == 0:
                 PyErr_CheckSignals()
             cell = dequeue(&flood)
-            place = self.place_of(cell)
-            self.farthest = max(self.farthest, place)
-            if place < 0 or enters_path:
-                expand(&flood, self.seen, cell)
-        self.flood = flood
+            place = min(<size_t>steps[cell] - 1, length - 1)
+            if path[place] == cell:  # no path has fewer steps, so its places are its cells' marks
+                farthest = max(farthest, <Py_ssize_t>place)
+                if not enters_path:
+                    continue
+            expand(&flood, seen, cell)
+        self.flood, self.farthest = flood, farthest
         return 0
 
     cdef int restart(self) except -1:
@@ -175,7 +170,7 @@ cdef class Chokepoints:
         ]
         if not self.candidates or self.flags != NULL:
             return
-        self.flags = <uint16_t*>zeroed(self.terrain.size, sizeof(uint16_t))
+        self.flags = <uint16_t*>self.zeros(self.terrain.size, sizeof(uint16_t))
         if self.overlay is not None:
             memcpy(self.flags, self.flood.view.overlay, self.terrain.size * sizeof(uint16_t))
         self.flood.view.overlay, self.flood.by_definition = self.flags, True

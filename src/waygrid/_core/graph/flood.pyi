@@ -1,12 +1,6 @@
-from typing import final
-
 from ..map.cell_set import CellSet
 from ..map.overlay import Overlay
-from ..map.pool import Pooled
 from ..map.terrain import Terrain
-
-@final
-class FloodMemory(Pooled): ...
 
 def is_cut_off(
     terrain: Terrain, overlay: Overlay | None, start: int, goals: CellSet, budget: int

@@ -1,17 +1,17 @@
 """Flood fills that take time for the cells that they reach alone, however large the map is."""
 
+cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint32_t
-from libc.stdlib cimport free
 
-from ..base.memory cimport copied, uninitialized, zeroed
+from ..base.memory cimport copied
+from ..base.owner cimport Pooled
 from ..map.cell_set cimport CellSet, adopt_cells
 from ..map.components cimport Components, components_of
 from ..map.edges cimport is_two_way
 from ..map.map cimport Map
 from ..map.neighborhoods cimport require_neighborhoods
-from ..map.overlay cimport Overlay, view_through
-from ..map.pool cimport Pooled, lend, take_spare
+from ..map.overlay cimport Overlay, checked_view
 from ..map.ranges cimport has_plain_ranges, plain_range, with_touching_steps
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
@@ -21,17 +21,14 @@ cdef enum:
     CELLS_PER_SLICE = 1 << 18  # between checks for Ctrl-C
 
 
+@cython.internal
 cdef class FloodMemory(Pooled):
     cdef uint8_t* seen  # all 0 between uses
     cdef uint32_t* queue
 
-    def __cinit__(self, Py_ssize_t size):
-        self.seen = <uint8_t*>zeroed(size, sizeof(uint8_t))
-        self.queue = <uint32_t*>uninitialized(size + 1, sizeof(uint32_t))
-
-    def __dealloc__(self):
-        free(self.seen)
-        free(self.queue)
+    def __cinit__(self, Terrain terrain):
+        self.seen = <uint8_t*>self.zeros(terrain.size, sizeof(uint8_t))
+        self.queue = <uint32_t*>self.empty(terrain.size + 1, sizeof(uint32_t))
 
     cdef int put_away(self, const Flood* flood) except -1:
         cdef Py_ssize_t i
@@ -50,10 +47,8 @@ def is_cut_off(
     """Whether a flood back from the goals runs out of cells within its budget, short of the start.
     It passes through dead ends, so it can only prove that there is no route."""
     terrain.check(start)
-    if overlay is not None and overlay.size != terrain.size:
-        raise ValueError("the overlay belongs to a map of another size")
     require_neighborhoods(terrain)
-    cdef Flood flood = flood_over(view_through(&terrain.map, overlay), True, NULL)
+    cdef Flood flood = flood_over(checked_view(terrain, overlay), True, NULL)
     cdef FloodMemory memory = begin(terrain, &flood, goals)
     cdef bint is_apart = spread(&flood, memory.seen, budget) and not memory.seen[start]
     memory.put_away(&flood)
@@ -106,13 +101,10 @@ def in_range(Terrain terrain not None, CellSet cells not None, Py_ssize_t reach)
 
 
 cdef FloodMemory begin(Terrain terrain, Flood* flood, CellSet cells):
-    """Borrow the arrays, and queue the cells. After an error the memory is simply dropped."""
+    """Borrow the arrays, and queue the cells."""
     cells.check_fits(terrain)
-    cdef FloodMemory memory = take_spare(terrain, FloodMemory)
+    cdef FloodMemory memory = terrain.borrow(FloodMemory)
     cdef Py_ssize_t i
-    if memory is None:
-        memory = FloodMemory(terrain.size)
-    lend(terrain, memory)
     flood.queue = memory.queue
     for i in range(cells.cells.count):
         if flood.through_walls or is_open(flood.view, cells.cells.sorted[i]):

@@ -103,6 +103,12 @@ cdef inline void prefetch_heuristic(const Heuristic* h, Py_ssize_t cell) noexcep
     prefetch(h.map.neighborhoods + cell)
 
 
+cdef inline void aim_heuristic(Heuristic* h, const Map* map, const Cells* goals) noexcept nogil:
+    """Begin with the classic heuristic, in the map's own costs."""
+    h.map, h.goals, h.scale = map, goals, map.cost_range.cheapest
+    h.along, h.across = map.lengths.along, map.lengths.across
+
+
 cdef inline void set_up_heuristic(
     Heuristic* h, Landmarks landmarks, Py_ssize_t start, double cost_unit
 ) noexcept nogil:

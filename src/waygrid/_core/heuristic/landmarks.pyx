@@ -8,12 +8,9 @@ the table holds until one gets cheaper than it was when the table was made.
 
 from libc.math cimport INFINITY
 
-from ..base.bits cimport prefetch, smaller
+from ..base.bits cimport smaller
 from ..map.map cimport Map
 from ..map.terrain cimport Edit, Terrain
-
-cdef enum:
-    CELLS_AHEAD = 32  # each cell of a column is in a line of the cache of its own
 
 
 cdef class Landmarks(DerivedTable):
@@ -62,7 +59,6 @@ def round_distances(
         raise ValueError("the arrays do not fit the field")
     with nogil:
         for cell in range(costs.shape[0]):
-            prefetch(&column[min(cell + CELLS_AHEAD, costs.shape[0] - 1)])
             units = smaller(costs[cell] / unit, MAX_DISTANCE)
             column[cell] = <uint16_t>units
             exact &= <uint16_t>units == units

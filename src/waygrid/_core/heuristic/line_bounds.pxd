@@ -1,8 +1,5 @@
 from ..base.bits cimport larger
-from ..map.terrain cimport DerivedTable, Terrain
-
-cdef enum:
-    MAX_LINES = 1 << 16
+from ..map.terrain cimport Terrain
 
 
 # Going from line i up to line j costs at least rising[j] - rising[i], and going back down from
@@ -10,20 +7,6 @@ cdef enum:
 cdef struct Sums:
     const double* rising
     const double* falling
-
-
-cdef struct Lines:  # the columns of a map, or its rows
-    Py_ssize_t count
-    double* cheapest  # the cheapest cell in each
-    Py_ssize_t* holders  # how many of its cells cost that; 0 if it has to be found afresh
-    double* rising
-    double* falling
-    bint stale  # whether the sums are out of date
-
-
-cdef class LineBounds(DerivedTable):
-    cdef Lines columns
-    cdef Lines rows
 
 
 cdef int read_line_bounds(Terrain terrain, Sums* columns, Sums* rows) except -1

@@ -1,6 +1,1 @@
-from typing import final
-
-from ..map.terrain import DerivedTable
-
-@final
-class LineBounds(DerivedTable): ...
+# Only other compiled modules call into this one: see line_bounds.pxd.

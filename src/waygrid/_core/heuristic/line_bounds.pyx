@@ -5,14 +5,14 @@ each. The classic heuristic prices the whole distance at the map's cheapest cell
 turns A* into Dijkstra. Here a few cheap cells weaken the heuristic only in their own lines.
 """
 
+cimport cython
 from libc.math cimport INFINITY, floor, frexp, ldexp
 from libc.stdlib cimport free
-from libc.string cimport memcpy
 
 from ..base.memory cimport zeroed
 from ..map.map cimport Map, is_uniform
 from ..map.step_cost cimport Charge, charge_of, step_cost
-from ..map.terrain cimport Edit, old_cost
+from ..map.terrain cimport DerivedTable, Edit, old_cost
 
 # Costs are rounded down to whole grains, so that their sums and differences are exact, and equal
 # routes tie. The cheapest line is about 2^GRAIN_BITS grains, and none is more than MAX_GRAINS.
@@ -21,15 +21,35 @@ cdef enum:
     MAX_GRAINS = 1 << 30
     MAX_EXPONENT = 900  # keeps a grain and its inverse finite
 
+cdef enum:
+    MAX_LINES = 1 << 16
 
+
+cdef struct Lines:  # the columns of a map, or its rows
+    Py_ssize_t count
+    double* cheapest  # the cheapest cell in each
+    Py_ssize_t* holders  # how many of its cells cost that; 0 if it has to be found afresh
+    double* rising
+    double* falling
+    bint stale  # whether the sums are out of date
+
+
+@cython.internal
 cdef class LineBounds(DerivedTable):
-    def __cinit__(self, Py_ssize_t width, Py_ssize_t height):
-        allocate(&self.columns, width)
-        allocate(&self.rows, height)
+    cdef Lines columns
+    cdef Lines rows
 
-    def __dealloc__(self):
-        release(&self.columns)
-        release(&self.rows)
+    def __cinit__(self, Py_ssize_t width, Py_ssize_t height):
+        self.allocate(&self.columns, width)
+        self.allocate(&self.rows, height)
+
+    cdef int allocate(self, Lines* lines, Py_ssize_t count) except -1:
+        lines.count, lines.stale = count, True
+        lines.cheapest = <double*>self.zeros(count, sizeof(double))
+        lines.holders = <Py_ssize_t*>self.zeros(count, sizeof(Py_ssize_t))
+        lines.rising = <double*>self.zeros(count, sizeof(double))
+        lines.falling = <double*>self.zeros(count, sizeof(double))
+        return 0
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
         cdef Py_ssize_t x, y
@@ -43,10 +63,7 @@ cdef class LineBounds(DerivedTable):
         return True
 
     cdef DerivedTable copy_for(self, Map* map):
-        cdef LineBounds twin = LineBounds(map.width, map.height)
-        copy_cheapest(&twin.columns, &self.columns)
-        copy_cheapest(&twin.rows, &self.rows)
-        return twin
+        return LineBounds(map.width, map.height).filled_from(self)
 
 
 cdef int read_line_bounds(Terrain terrain, Sums* columns, Sums* rows) except -1:
@@ -68,27 +85,6 @@ cdef int read_line_bounds(Terrain terrain, Sums* columns, Sums* rows) except -1:
     columns[0] = Sums(bounds.columns.rising, bounds.columns.falling)
     rows[0] = Sums(bounds.rows.rising, bounds.rows.falling)
     return 0
-
-
-cdef int allocate(Lines* lines, Py_ssize_t count) except -1:
-    lines.count, lines.stale = count, True
-    lines.cheapest = <double*>zeroed(count, sizeof(double))
-    lines.holders = <Py_ssize_t*>zeroed(count, sizeof(Py_ssize_t))
-    lines.rising = <double*>zeroed(count, sizeof(double))
-    lines.falling = <double*>zeroed(count, sizeof(double))
-    return 0
-
-
-cdef void release(Lines* lines) noexcept:
-    free(lines.cheapest)
-    free(lines.holders)
-    free(lines.rising)
-    free(lines.falling)
-
-
-cdef void copy_cheapest(Lines* blank, const Lines* lines) noexcept:
-    memcpy(blank.cheapest, lines.cheapest, lines.count * sizeof(double))
-    memcpy(blank.holders, lines.holders, lines.count * sizeof(Py_ssize_t))
 
 
 cdef inline void change_cell(Lines* lines, Py_ssize_t line, double old, double new) noexcept:

@@ -73,18 +73,27 @@ cdef inline int contains(const Cells* cells, Py_ssize_t cell) except -1 nogil:
 
 
 cdef inline bint is_listed(const Cells* cells, Py_ssize_t cell) noexcept nogil:
-    cdef Py_ssize_t at = position_in(cells, cell)
-    return at < cells.count and cells.sorted[at] == cell
+    return index_in(cells.sorted, cells.count, cell) >= 0
 
 
-cdef inline Py_ssize_t position_in(const Cells* cells, Py_ssize_t cell) noexcept nogil:
-    """How many of the listed cells come before this one. It is a binary search with no branch."""
-    cdef Py_ssize_t low = 0, count = cells.count, half
+cdef inline Py_ssize_t index_in(
+    const uint32_t* sorted, Py_ssize_t count, Py_ssize_t cell
+) noexcept nogil:
+    """Where a cell first is in a rising list, or -1."""
+    cdef Py_ssize_t at = count_below(sorted, count, cell)
+    return at if at < count and sorted[at] == cell else -1
+
+
+cdef inline Py_ssize_t count_below(
+    const uint32_t* sorted, Py_ssize_t count, Py_ssize_t cell
+) noexcept nogil:
+    """How many of a rising list come before this cell. It is a binary search with no branch."""
+    cdef Py_ssize_t low = 0, half
     while count > 1:
         half = count // 2
-        low += half if cells.sorted[low + half - 1] < cell else 0
+        low += half if sorted[low + half - 1] < cell else 0
         count -= half
-    return low + (count == 1 and cells.sorted[low] < cell)
+    return low + (count == 1 and sorted[low] < cell)
 
 
 cdef inline int ask_function(const Cells* cells, Py_ssize_t cell) except -1:

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import final
+from typing import Final, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,10 @@ from .terrain import Terrain
 
 @final
 class CellSet:
+    function: Final[Callable[[int, int], object] | None]
     def __init__(
         self, terrain: Terrain, members: int | NDArray[np.uint32] | Callable[[int, int], object]
     ) -> None: ...
-    @property
-    def function(self) -> Callable[[int, int], object] | None: ...
     def without(self, terrain: Terrain, others: CellSet) -> CellSet: ...
     def tolist(self) -> list[int]: ...
     def tobytes(self) -> bytes: ...

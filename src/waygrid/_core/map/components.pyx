@@ -9,9 +9,7 @@ new wall or a new cost cannot break the invariant. Only a way that opens can.
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
-from libc.stdlib cimport free
 
-from ..base.memory cimport zeroed
 from .edges cimport Edges, list_edges, next_edge
 from .map cimport Map, box_holds, has_slope, may_be_irregular, on_map
 from .move_tables cimport LEFT, STRAIGHT_COUNT, UP, UP_LEFT, UP_RIGHT
@@ -25,10 +23,7 @@ cdef enum:
 
 cdef class Components(DerivedTable):
     def __cinit__(self, Py_ssize_t size):
-        self.labels = <uint32_t*>zeroed(size, sizeof(uint32_t))
-
-    def __dealloc__(self):
-        free(self.labels)
+        self.labels = <uint32_t*>self.zeros(size, sizeof(uint32_t))
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
         cdef Py_ssize_t x, y

@@ -13,11 +13,11 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
 from ..base.bits cimport lowest_bit
-from .lattice cimport Point, cell_at, moved, point_of
+from .lattice cimport Point, cell_at, is_inner, moved, point_of
 from .line cimport BLOCK, CLEAR, CORNER, WALL, Line, Obstacle, follow, line_from
 from .map cimport NEAR_PASSAGE, Map, has_passages, has_slope, legal_steps
 from .move_tables cimport Rules, opposite
-from .passages cimport Passages, find, find_after
+from .passages cimport Passages, find, find_after, root_at
 from .step_cost cimport cost_of_link, cost_of_step
 from .view cimport View, is_open, leads_on, neighborhood_in
 
@@ -34,6 +34,7 @@ cdef struct Edges:
     bint by_table  # the plain tables have said which steps no wall bars, and there are no links
     uint64_t untried  # a bit for each direction that is still to come
     Point point  # of the cell, unless `by_table`
+    bint is_inner  # the cell has no links, and each step adds a fixed offset to its index
     uint32_t link  # the last that was listed, or 0
 
     # The present edge.
@@ -60,6 +61,7 @@ cdef inline void list_all_edges(
     set_up(edges, view, cell, backward, False)
     edges.untried = ~<uint64_t>0 >> (64 - view.map.rules.count)
     edges.point = point_of(view.map, cell)
+    edges.is_inner = is_inner(view.map, edges.point) and not root_at(links_of(edges), cell)
 
 
 cdef inline bint has_table_steps(const Map* map, Py_ssize_t cell) noexcept nogil:
@@ -79,13 +81,20 @@ cdef inline bint next_edge(Edges* edges) noexcept nogil:
 
 cdef inline bint next_candidate(Edges* edges) noexcept nogil:
     """Come to the next edge that may be legal: first the steps, then the links."""
-    if not edges.by_table:
+    if not edges.by_table and not edges.is_inner:
         return next_step(edges) or next_link(edges)
     if not edges.untried:
         return False
+    cdef const Map* map = edges.view.map
     cdef int direction = take_direction(edges)
-    edges.neighbor = edges.cell + edges.view.map.offset[direction]
-    edges.direction = opposite(direction) if edges.backward else direction
+    cdef Py_ssize_t offset
+    if edges.by_table:
+        edges.neighbor = edges.cell + map.offset[direction]
+        edges.direction = opposite(direction) if edges.backward else direction
+    else:
+        offset = map.rules.dy[direction] * map.width + map.rules.dx[direction]
+        edges.neighbor = edges.cell - offset if edges.backward else edges.cell + offset
+        edges.direction = direction
     return True
 
 
@@ -136,7 +145,7 @@ cdef inline void set_up(
 ) noexcept nogil:
     """It writes in place, since to return the struct would take longer than a cell's steps do."""
     edges.view, edges.lengths, edges.cell = view, view.map.lengths.exact, cell
-    edges.backward, edges.by_table, edges.link = backward, by_table, 0
+    edges.backward, edges.by_table, edges.link, edges.is_inner = backward, by_table, 0, False
     edges.neighbor, edges.direction, edges.obstacle, edges.cost = cell, 0, CLEAR, UNPRICED
 
 
@@ -176,7 +185,7 @@ cdef inline Obstacle find_obstacle(const Edges* edges) noexcept nogil:
         return WALL
     if find(&map.blocks, a, b):
         return BLOCK
-    if edges.direction == LINK or map.rules.leaps:
+    if edges.direction == LINK or map.rules.leaps or map.rules.hexagons:  # it passes no other cell
         return CLEAR
     cdef int dx = map.rules.dx[edges.direction], dy = map.rules.dy[edges.direction]
     if llabs(dx) + llabs(dy) == 1:

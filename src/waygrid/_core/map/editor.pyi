@@ -1,4 +1,4 @@
-from typing import Any, final
+from typing import Any, Final, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,9 @@ from .terrain import Terrain
 @final
 class Editor:
     real_walls: Any
+    terrain: Final[Terrain]
+    kept: Final[dict[Any, Any]]
     def __new__(cls, terrain: Terrain) -> Editor: ...
-    @property
-    def terrain(self) -> Terrain: ...
-    @property
-    def kept(self) -> dict[Any, Any]: ...
     def set_cell(self, x: int, y: int, cost: float) -> None: ...
     def set_area(
         self, left: int, top: int, x_step: int, y_step: int, costs: NDArray[np.float64]

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 
 from .jump_bits cimport JumpBits
-from .terrain cimport DerivedTable, Terrain
+from .terrain cimport Terrain
 
 
 cdef struct JumpMaps:
@@ -9,10 +9,6 @@ cdef struct JumpMaps:
     # A bit for each cell whose neighbourhood is open ground, numbered as for a scan to the right.
     # It is a sixteenth the size of the neighbourhoods, so it stays in the cache.
     uint64_t* open_ground
-
-
-cdef class JumpTable(DerivedTable):
-    cdef JumpMaps maps
 
 
 cdef const JumpMaps* jump_maps_of(Terrain terrain) except NULL

@@ -1,6 +1,1 @@
-from typing import final
-
-from .terrain import DerivedTable
-
-@final
-class JumpTable(DerivedTable): ...
+# Only other compiled modules call into this one: see jump_maps.pxd.

@@ -4,17 +4,16 @@ The work goes in tiles of 8 x 8 cells. A tile's rows are bytes of the two horizo
 and its columns are bytes of the two vertical ones.
 """
 
+cimport cython
 from libc.stdint cimport uint8_t, uint16_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..base.bits cimport words_for
-from ..base.memory cimport zeroed
 from .jump_bits cimport JumpWord, number_of, numbering_for, refresh_leads
 from .map cimport OPEN_NEIGHBORS, ROUGH, Box, Map, grown, whole
 from .move_tables cimport DOWN, LEFT, RIGHT, STRAIGHT_COUNT, UP
 from .neighborhoods cimport require_neighborhoods
-from .terrain cimport Edit
+from .terrain cimport DerivedTable, Edit
 
 cdef extern from "Python.h":
     const bint PY_LITTLE_ENDIAN
@@ -37,12 +36,9 @@ cdef struct Source:  # what the bits are made from
     const uint8_t* scan_flags
 
 
+@cython.internal
 cdef class JumpTable(DerivedTable):
-    def __dealloc__(self):
-        for d in range(STRAIGHT_COUNT):
-            free(self.maps.scans[d].words)
-            free(self.maps.scans[d].leads_to_turn)
-        free(self.maps.open_ground)
+    cdef JumpMaps maps
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
         cdef Box area = grown(map, edit.area)
@@ -57,17 +53,7 @@ cdef class JumpTable(DerivedTable):
         return True
 
     cdef DerivedTable copy_for(self, Map* map):
-        cdef JumpTable twin = blank_table(map)
-        cdef const JumpBits* bits
-        cdef size_t words
-        for d in range(STRAIGHT_COUNT):
-            bits = &self.maps.scans[d]
-            words = words_for(bits.numbering.count)
-            memcpy(twin.maps.scans[d].words, bits.words, words * sizeof(JumpWord))
-            memcpy(twin.maps.scans[d].leads_to_turn, bits.leads_to_turn, words * sizeof(uint64_t))
-        words = words_for(self.maps.scans[RIGHT].numbering.count)
-        memcpy(twin.maps.open_ground, self.maps.open_ground, words * sizeof(uint64_t))
-        return twin
+        return blank_table(map).filled_from(self)
 
 
 cdef const JumpMaps* jump_maps_of(Terrain terrain) except NULL:
@@ -86,13 +72,15 @@ cdef const JumpMaps* jump_maps_of(Terrain terrain) except NULL:
 cdef JumpTable blank_table(const Map* map):
     cdef JumpTable table = JumpTable()
     cdef JumpBits* bits
+    cdef size_t words
     for d in range(STRAIGHT_COUNT):
         bits = &table.maps.scans[d]
         bits.numbering = numbering_for(map.width, map.height, map.rules.dx[d], map.rules.dy[d])
-        bits.words = <JumpWord*>zeroed(words_for(bits.numbering.count), sizeof(JumpWord))
-        bits.leads_to_turn = <uint64_t*>zeroed(words_for(bits.numbering.count), sizeof(uint64_t))
-    bits = &table.maps.scans[RIGHT]
-    table.maps.open_ground = <uint64_t*>zeroed(words_for(bits.numbering.count), sizeof(uint64_t))
+        words = words_for(bits.numbering.count)
+        bits.words = <JumpWord*>table.zeros(words, sizeof(JumpWord))
+        bits.leads_to_turn = <uint64_t*>table.zeros(words, sizeof(uint64_t))
+        if d == RIGHT:
+            table.maps.open_ground = <uint64_t*>table.zeros(words, sizeof(uint64_t))
     return table
 
 

@@ -14,6 +14,11 @@ cdef struct Point:
     Py_ssize_t y
 
 
+cdef struct Ray:  # the cells that one step leads to, when it is taken again and again
+    Point start
+    Point step
+
+
 cdef inline Point point_at(const Rules* rules, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
     if rules.double_x:
         return Point(2 * x + ((y & 1) == rules.shoved), y)
@@ -60,6 +65,35 @@ cdef inline Py_ssize_t cell_at(const Map* map, Point at) noexcept nogil:
     cdef Py_ssize_t x = wrapped(at.x, extent.x, rules.wrap_x)
     cdef Py_ssize_t y = wrapped(at.y, extent.y, rules.wrap_y)
     return -1 if x < 0 or y < 0 else (y >> rules.double_y) * map.width + (x >> rules.double_x)
+
+
+cdef inline bint is_inner(const Map* map, Point at) noexcept nogil:
+    """Whether a cell is on a map of squares, and no step from it leaves the map or wraps."""
+    if map.rules.double_x or map.rules.double_y:
+        return False
+    return map.reach <= min(at.x, at.y, map.width - 1 - at.x, map.height - 1 - at.y)
+
+
+cdef inline Ray ray_from(const Map* map, Py_ssize_t cell, int direction) noexcept nogil:
+    cdef int u = map.rules.dx[direction], v = map.rules.dy[direction]
+    return Ray(point_of(map, cell), moved(&map.rules, Point(0, 0), u, v))
+
+
+cdef inline Py_ssize_t cell_along(const Map* map, Ray ray, Py_ssize_t steps) noexcept nogil:
+    """The cell that is so many steps along, or -1."""
+    return cell_at(map, Point(ray.start.x + steps * ray.step.x, ray.start.y + steps * ray.step.y))
+
+
+cdef inline Py_ssize_t longest_run(const Map* map) noexcept nogil:
+    """More steps than it takes to cross the map in any one direction."""
+    return map.width + map.height
+
+
+cdef inline bint is_black(const Map* map, Py_ssize_t cell) noexcept nogil:
+    """Its colour on a chessboard."""
+    cdef Py_ssize_t x, y
+    x, y = position(map, cell)
+    return (x + y) & 1
 
 
 cdef inline Py_ssize_t wrapped(Py_ssize_t at, Py_ssize_t size, bint wraps) noexcept nogil:

@@ -42,6 +42,7 @@ cdef struct Map:
     Py_ssize_t height
     double* costs  # infinity for a wall
     Py_ssize_t offset[8]  # what a step in each plain direction adds to a cell's index
+    Py_ssize_t reach  # the most that any step goes, as |dx| + |dy|
 
     # Two derived tables are read so often that they keep their results here.
     const uint16_t* neighborhoods  # NULL until a search has needed them
@@ -62,6 +63,10 @@ cdef inline (Py_ssize_t, Py_ssize_t) position(const Map* map, Py_ssize_t cell) n
     """A cell's x and y."""
     cdef Py_ssize_t y = <uint32_t>cell // <uint32_t>map.width  # quicker in 32 bits
     return cell - y * map.width, y
+
+
+cdef inline Py_ssize_t cell_index(const Map* map, XY at) noexcept nogil:
+    return at.y * map.width + at.x
 
 
 cdef inline Box whole(const Map* map) noexcept nogil:

@@ -1,5 +1,5 @@
 from enum import IntEnum
-from typing import Any, final
+from typing import Any, Final, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,9 @@ class Formula(IntEnum):
 
 @final
 class MoveTables:
+    moves: Final[Any]
+    elevation: Final[Any]
+    in_cells: Final[bool]
     def __new__(
         cls,
         moves: object,
@@ -26,9 +29,3 @@ class MoveTables:
         elevation: object,
         slope: tuple[Formula, float, float, float] | None,
     ) -> MoveTables: ...
-    @property
-    def moves(self) -> Any: ...
-    @property
-    def elevation(self) -> Any: ...
-    @property
-    def in_cells(self) -> bool: ...

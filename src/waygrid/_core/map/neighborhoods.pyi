@@ -1,8 +1,3 @@
-from typing import final
-
-from .terrain import DerivedTable, Terrain
-
-@final
-class Neighborhoods(DerivedTable): ...
+from .terrain import Terrain
 
 def rough_count(terrain: Terrain) -> int: ...

@@ -5,12 +5,11 @@ loop has no bounds checks and no logic for corners. The flags are made a row at 
 that compilers turn into vector instructions.
 """
 
+cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t
-from libc.stdlib cimport free
+from libc.stdint cimport uint8_t, uint16_t
 
 from ..base.bits cimport larger, smaller
-from ..base.memory cimport copied, uninitialized
 from .map cimport (
     IRREGULAR,
     NEAR_PASSAGE,
@@ -26,17 +25,21 @@ from .map cimport (
 )
 from .move_tables cimport DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT
 from .passages cimport root_at
-from .terrain cimport Edit
+from .terrain cimport DerivedTable, Edit
 
 cdef enum:
     SPAN = 1024  # columns that are done together, so that the working rows fit on the stack
 
 
+@cython.internal
 cdef class Neighborhoods(DerivedTable):
     """`rough_count` is the number of ROUGH cells, by which `auto` judges whether jumps pay."""
 
-    def __dealloc__(self):
-        free(self.flags)
+    cdef uint16_t* flags
+    cdef Py_ssize_t rough_count
+
+    def __cinit__(self, Py_ssize_t size):
+        self.flags = <uint16_t*>self.empty(size, sizeof(uint16_t))
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
         cdef Box area = grown(map, edit.area)
@@ -46,29 +49,25 @@ cdef class Neighborhoods(DerivedTable):
         return True
 
     cdef DerivedTable copy_for(self, Map* map):
-        cdef Neighborhoods twin = Neighborhoods()
-        twin.flags = <uint16_t*>copied(self.flags, map.width * map.height, sizeof(uint16_t))
+        cdef Neighborhoods twin = Neighborhoods(map.width * map.height).filled_from(self)
         twin.rough_count, map.neighborhoods = self.rough_count, twin.flags
         return twin
 
 
-cdef Neighborhoods neighborhoods_of(Terrain terrain):
-    """The terrain's table, which is built if this is its first use."""
-    if terrain.map.neighborhoods != NULL:
-        return terrain.tables[Neighborhoods]
-    cdef Neighborhoods table = Neighborhoods()
-    table.flags = <uint16_t*>uninitialized(terrain.size, sizeof(uint16_t))
+cdef int build_neighborhoods(Terrain terrain) except -1:
+    cdef Neighborhoods table = Neighborhoods(terrain.size)
     fill(&terrain.map, table.flags, whole(&terrain.map))
     if not is_smooth(&terrain.map):
         table.rough_count = count_rough(&terrain.map, table.flags, whole(&terrain.map))
     table = terrain.tables.setdefault(Neighborhoods, table)
     terrain.map.neighborhoods = table.flags
-    return table
+    return 0
 
 
 def rough_count(Terrain terrain not None):
     """How many cells a jump has to stop at for something other than a wall."""
-    return neighborhoods_of(terrain).rough_count
+    require_neighborhoods(terrain)
+    return (<Neighborhoods>terrain.tables[Neighborhoods]).rough_count
 
 
 cdef void fill(const Map* map, uint16_t* flags, Box area) noexcept:

@@ -1,9 +1,9 @@
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
+from ..base.owner cimport Pooled
 from .cell_set cimport CellSet
 from .jump_bits cimport Numbering
 from .map cimport Map
-from .pool cimport Pooled
 from .terrain cimport Terrain
 from .view cimport View
 
@@ -51,3 +51,10 @@ cdef inline View view_through(const Map* map, Overlay overlay) noexcept nogil:
     if overlay.penalties is None:  # the memory may still have those of an earlier query
         return View(map, overlay.memory.flags, NULL, NULL)
     return View(map, overlay.memory.flags, overlay.penalty_by_cell, overlay.memory.raised_costs)
+
+
+cdef inline View checked_view(Terrain terrain, Overlay overlay) except *:
+    """The same, for an overlay that comes from Python."""
+    if overlay is not None and overlay.size != terrain.size:
+        raise ValueError("the overlay belongs to a map of another size")
+    return view_through(&terrain.map, overlay)

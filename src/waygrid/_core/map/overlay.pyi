@@ -1,17 +1,24 @@
-from typing import final
+from typing import Final, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .cell_set import CellSet
-from .pool import Pooled
 from .terrain import Terrain
 
 @final
-class OverlayMemory(Pooled): ...
+class OverlayMemory: ...
 
 @final
 class Overlay:
+    avoided: Final[CellSet | None]
+    dead_ends: Final[CellSet | None]
+    penalized: Final[CellSet | None]
+    penalties: Final[NDArray[np.float64] | None]
+    only_avoids: Final[bool]
+    penalizes_all: Final[bool]
+    largest_penalty: Final[float]
+    count: Final[int]
     def __new__(
         cls,
         terrain: Terrain,
@@ -20,19 +27,3 @@ class Overlay:
         penalized: CellSet | None = ...,
         penalties: NDArray[np.float64] | None = ...,
     ) -> Overlay: ...
-    @property
-    def avoided(self) -> CellSet | None: ...
-    @property
-    def dead_ends(self) -> CellSet | None: ...
-    @property
-    def penalized(self) -> CellSet | None: ...
-    @property
-    def penalties(self) -> NDArray[np.float64] | None: ...
-    @property
-    def only_avoids(self) -> bool: ...
-    @property
-    def penalizes_all(self) -> bool: ...
-    @property
-    def largest_penalty(self) -> float: ...
-    @property
-    def count(self) -> int: ...

@@ -6,30 +6,18 @@ takes time for the marked cells alone, however large the map is.
 
 cimport cython
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..base.bits cimport set_bit, words_for
-from ..base.memory cimport uninitialized, zeroed
 from .jump_bits cimport number_of, numbering_for
 from .map cimport IRREGULAR, ROUGH, Box
 from .move_tables cimport STRAIGHT_COUNT, direction_of
-from .pool cimport lend, take_spare
 from .view cimport AVOIDED, DEAD_END, PENALIZED
 
 
 cdef class OverlayMemory(Pooled):
-    def __cinit__(self, Py_ssize_t size):
-        self.flags = <uint16_t*>zeroed(size, sizeof(uint16_t))
-
-    def __dealloc__(self):
-        free(self.flags)
-        free(self.raised_costs)
-        free(self.penalties)
-        free(self.halts.in_row)
-        free(self.halts.in_column)
-        for d in range(STRAIGHT_COUNT):
-            free(self.halts.bits[d])
+    def __cinit__(self, Terrain terrain):
+        self.flags = <uint16_t*>self.zeros(terrain.size, sizeof(uint16_t))
 
 
 @cython.no_gc_clear
@@ -53,14 +41,11 @@ cdef class Overlay:
             if cells is not None:
                 cells.check_fits(terrain)
                 self.count += cells.cells.count
-        cdef OverlayMemory memory = take_spare(terrain, OverlayMemory)
-        if memory is None:
-            memory = OverlayMemory(terrain.size)
-        lend(terrain, memory)
+        cdef OverlayMemory memory = terrain.borrow(OverlayMemory)
         if penalties is not None and memory.raised_costs == NULL:
-            memory.raised_costs = <double*>uninitialized(terrain.size, sizeof(double))
+            memory.raised_costs = <double*>memory.empty(terrain.size, sizeof(double))
         if penalized is not None and memory.penalties == NULL:
-            memory.penalties = <double*>uninitialized(terrain.size, sizeof(double))
+            memory.penalties = <double*>memory.empty(terrain.size, sizeof(double))
         self.memory, self.size, self.avoided = memory, terrain.size, avoided
         self.dead_ends, self.penalized, self.penalties = dead_ends, penalized, penalties
         self.only_avoids = dead_ends is None and penalties is None
@@ -115,13 +100,13 @@ cdef class Overlay:
                 halts.numberings[d] = numbering_for(
                     map.width, map.height, map.rules.dx[d], map.rules.dy[d]
                 )
-                halts.bits[d] = <uint64_t*>zeroed(
+                halts.bits[d] = <uint64_t*>self.memory.zeros(
                     words_for(halts.numberings[d].count), sizeof(uint64_t)
                 )
         if halts.in_row == NULL:
-            halts.in_row = <uint8_t*>zeroed(map.height, 1)
+            halts.in_row = <uint8_t*>self.memory.zeros(map.height, 1)
         if halts.in_column == NULL:
-            halts.in_column = <uint8_t*>zeroed(map.width, 1)
+            halts.in_column = <uint8_t*>self.memory.zeros(map.width, 1)
         self.has_halts = True
         self.mark_halts(self.avoided, True)
         self.mark_halts(self.dead_ends, True)

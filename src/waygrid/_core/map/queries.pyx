@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint32_t
 
 from .edges cimport Edges, cost_between, is_legal, list_all_edges, next_candidate
 from .map cimport Map, on_map
-from .overlay cimport Overlay, view_through
+from .overlay cimport Overlay, checked_view
 from .passages cimport Passage, Passages, find, find_after
 from .terrain cimport Terrain
 from .view cimport plain_view
@@ -34,10 +34,8 @@ def steps_from(Terrain terrain not None, Py_ssize_t cell, bint legal=True, Overl
     cdef list steps = []
     if terrain.cost_at(cell) == INFINITY and legal:
         return steps
-    if overlay is not None and overlay.size != terrain.size:
-        raise ValueError("the overlay belongs to a map of another size")
     cdef Edges edges
-    list_all_edges(&edges, view_through(&terrain.map, overlay), cell, False)
+    list_all_edges(&edges, checked_view(terrain, overlay), cell, False)
     while next_candidate(&edges):
         if is_legal(&edges) or not legal:
             steps.append((edges.neighbor, edges.direction, edges.cost))

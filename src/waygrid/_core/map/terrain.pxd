@@ -1,6 +1,7 @@
 from libc.math cimport INFINITY
 
-from .map cimport Box, CostRange, Map
+from ..base.owner cimport Owner, Pooled
+from .map cimport Box, Map
 from .move_tables cimport MoveTables
 
 
@@ -10,7 +11,7 @@ cdef struct Edit:  # it has already been made
     bint opens_passage  # whether that change may have made some way cheaper
 
 
-cdef class DerivedTable:
+cdef class DerivedTable(Owner):
     cdef bint follow(self, Map* map, const Edit* edit) noexcept
     cdef DerivedTable copy_for(self, Map* map)
 
@@ -29,11 +30,8 @@ cdef class Terrain:
 
     cdef int allocate(self, Py_ssize_t width, Py_ssize_t height, MoveTables move_tables) except -1
     cdef int check(self, Py_ssize_t cell) except -1
+    cdef Pooled borrow(self, type kind)
     cdef int announce(self, const Edit* edit) except -1
-
-
-cdef class CostRanges(DerivedTable):
-    cdef CostRange* tree
 
 
 cdef inline double old_cost(const Edit* edit, Py_ssize_t x, Py_ssize_t y) noexcept nogil:

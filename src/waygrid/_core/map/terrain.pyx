@@ -5,15 +5,16 @@ which lives in its own module, is built when a query first needs it, and hears o
 through its one method `follow`.
 """
 
+cimport cython
 from cpython.buffer cimport PyBUF_FORMAT, PyBUF_WRITABLE
 from cython cimport floating
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from ..base.memory cimport advise_huge_pages, copied, uninitialized
+from ..base.memory cimport advise_huge_pages, uninitialized
 from .cost_range cimport LEAF_CELLS, ROOT, leaf_count, refresh_ranges
 from .edges cimport is_two_way
-from .map cimport has_passages, is_smooth, is_uniform, whole
+from .map cimport CostRange, has_passages, is_smooth, is_uniform, whole
 from .passages cimport copy_into, release
 from .step_cost cimport most_for_a_path
 
@@ -39,7 +40,7 @@ cdef void copy_costs(double* target, const floating[:, :] costs) noexcept:
             target[y * width + x] = as_stored(row[x * stride])
 
 
-cdef class DerivedTable:
+cdef class DerivedTable(Owner):
     """Something that is worked out from a map, and kept to make queries on it faster."""
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
@@ -58,7 +59,7 @@ cdef class Terrain:
     `tables` holds each derived table under its class, in the order in which they were first
     built, so that a table follows an edit after those that it is made from. `memo` is for what
     the planner has worked out about this version, and each edit empties it. `spare_memory` is
-    where searches leave their arrays for later ones (pool.pyx), and the terrain's copies share it.
+    where searches leave their arrays for later ones, and the terrain's copies share it.
     """
 
     def __init__(self, costs, MoveTables move_tables not None, placement=None):
@@ -78,9 +79,8 @@ cdef class Terrain:
         else:
             copy_costs[double](self.map.costs, costs)
 
-        cdef CostRanges ranges = CostRanges()
+        cdef CostRanges ranges = CostRanges(self.size)
         cdef Edit everything = Edit(whole(&self.map), NULL, False)
-        ranges.tree = <CostRange*>uninitialized(2 * leaf_count(self.size), sizeof(CostRange))
         ranges.follow(&self.map, &everything)
         self.tables[CostRanges] = ranges
 
@@ -96,6 +96,8 @@ cdef class Terrain:
         map.rules, map.lengths = move_tables.rules, move_tables.lengths
         for d in range(8):
             map.offset[d] = map.rules.dy[d] * width + map.rules.dx[d]
+        for d in range(map.rules.count):
+            map.reach = max(map.reach, abs(map.rules.dx[d]) + abs(map.rules.dy[d]))
         map.costs = <double*>uninitialized(width * height, sizeof(double))
         advise_huge_pages(map.costs, width * height * sizeof(double))
         self.move_tables, self.tables, self.memo = move_tables, {}, {}
@@ -116,6 +118,16 @@ cdef class Terrain:
                 twin.tables[kind] = table.copy_for(&twin.map)
         twin.spare_memory, twin.placement = self.spare_memory, self.placement
         return twin
+
+    cdef Pooled borrow(self, type kind):
+        """Some memory that an earlier search has left, or else `kind(self)`. Its `give_back` leaves
+        it for a later one; after an error it is simply dropped."""
+        cdef list pool = self.spare_memory.get(kind)
+        if pool is None:
+            pool = self.spare_memory.setdefault(kind, [])
+        cdef Pooled memory = pool.pop() if pool else kind(self)
+        memory.home = pool
+        return memory
 
     cdef int announce(self, const Edit* edit) except -1:
         """Tell each table of an edit to the map. This allocates nothing, so it cannot fail."""
@@ -222,11 +234,14 @@ cdef class Terrain:
         view.internal = NULL
 
 
+@cython.internal
 cdef class CostRanges(DerivedTable):
     """Keeps `map.cost_range` up to date: see cost_range.pxd. Every terrain has this table."""
 
-    def __dealloc__(self):
-        free(self.tree)
+    cdef CostRange* tree
+
+    def __cinit__(self, Py_ssize_t size):
+        self.tree = <CostRange*>self.empty(2 * leaf_count(size), sizeof(CostRange))
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
         cdef Box area = edit.area
@@ -246,8 +261,5 @@ cdef class CostRanges(DerivedTable):
         return True
 
     cdef DerivedTable copy_for(self, Map* map):
-        cdef CostRanges twin = CostRanges()
-        cdef Py_ssize_t nodes = 2 * leaf_count(map.width * map.height)
-        twin.tree = <CostRange*>copied(self.tree, nodes, sizeof(CostRange))
-        map.cost_range = twin.tree[ROOT]
-        return twin
+        map.cost_range = self.tree[ROOT]
+        return CostRanges(map.width * map.height).filled_from(self)

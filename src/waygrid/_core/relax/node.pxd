@@ -3,6 +3,10 @@
 
 from libc.stdint cimport uint32_t
 
+cdef enum:
+    MAX_NODES = 1 << 30
+    CLOSED = MAX_NODES  # a flag in Node.parent, above every index: the node has been expanded
+
 
 cdef struct Node:
     double cost

@@ -6,6 +6,7 @@
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
+from ..base.owner cimport Owner
 from .node cimport Node
 
 cdef enum:
@@ -19,6 +20,16 @@ cdef struct NodePool:
     uint32_t* table  # a hash table with linear probing. A slot holds a node plus 1, or 0
     int bits  # 2 ** bits slots are in use
     int max_bits
+
+
+cdef inline int allocate_pool(NodePool* pool, Owner owner, size_t size) except -1:
+    """Its three arrays are one block, of which only the part that a search uses takes memory."""
+    pool.max_bits = int(size + size // 2 + 2).bit_length()  # so it is at most two thirds full
+    cdef size_t words = size * (sizeof(Node) // sizeof(uint32_t) + 1) + (<size_t>1 << pool.max_bits)
+    pool.nodes = <Node*>owner.empty(words, sizeof(uint32_t))
+    pool.cells = <uint32_t*>(pool.nodes + size)
+    pool.table = pool.cells + size
+    return 0
 
 
 cdef inline void empty_pool(NodePool* pool) noexcept nogil:

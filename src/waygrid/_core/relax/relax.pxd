@@ -12,25 +12,8 @@ from ..frontier.frontier cimport push
 from ..frontier.heap cimport entry_for
 from ..heuristic.heuristic cimport distance_to_goal, heuristic_cost, steps_to_goal
 from .rounding cimport MAX_SURCHARGED_STEPS, with_step_surcharge
-from .state cimport (
-    MOST_PROMISING,
-    NEAREST,
-    NEWEST,
-    State,
-    compares_costs,
-    is_closed,
-    is_reached,
-)
-from .tracer cimport (
-    ADDED,
-    ALREADY_AS_CHEAP,
-    ALREADY_CHEAPER,
-    ALREADY_REACHED,
-    OVER_MAX_COST,
-    Tracer,
-    Verdict,
-    trace,
-)
+from .state cimport MOST_PROMISING, NEAREST, NEWEST, State, compares_costs, is_closed, is_reached
+from .tracer cimport Tracer, trace
 
 cdef enum:
     MAX_TIE_BREAK = 1000000000
@@ -65,12 +48,12 @@ cdef inline void relax(State* s, Way way, Tracer* tracer) noexcept nogil:
     cdef Outlook left = look_ahead(s, cell, way.x, way.y)
     if way.cost + left.cost > s.max_cost:
         s.hit_max_cost = True
-        trace(tracer, cell, OVER_MAX_COST, way.cost)
+        trace(tracer, cell, "over max_cost", way.cost)
         return
 
     record(s, way)
     push(&s.frontier, entry_for(way.node, priority_for(s, way, left), tie_break_for(s, way, left)))
-    trace(tracer, cell, ADDED, way.cost)
+    trace(tracer, cell, "added", way.cost)
 
 
 cdef inline bint improves(const State* s, Way way) noexcept nogil:
@@ -144,7 +127,9 @@ cdef inline uint32_t steps_so_far(const State* s, Py_ssize_t node) noexcept nogi
     return s.steps[node] if s.fewest_steps else 0
 
 
-cdef inline Verdict why_not(const State* s, Way way) noexcept nogil:
+cdef inline const char* why_not(const State* s, Way way) noexcept nogil:
     if not compares_costs(s):
-        return ALREADY_REACHED
-    return ALREADY_CHEAPER if s.nodes[way.node].cost < way.cost else ALREADY_AS_CHEAP
+        return "already reached"
+    if s.nodes[way.node].cost < way.cost:
+        return "already cheaper"
+    return "already as cheap"

@@ -13,12 +13,8 @@ from ..map.jump_maps cimport JumpMaps
 from ..map.overlay cimport ExtraHalts
 from ..map.step_cost cimport Charge
 from ..map.view cimport View
-from .node cimport Node
+from .node cimport CLOSED, Node
 from .node_pool cimport NodePool
-
-cdef enum:
-    MAX_NODES = 1 << 30
-    CLOSED = MAX_NODES  # a flag in Node.parent, above every index: the node has been expanded
 
 
 cdef enum Order:  # which node an algorithm expands next

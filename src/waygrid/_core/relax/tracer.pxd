@@ -1,16 +1,10 @@
+# Reports what became of each successor of a node, for those who watch a search. The search loop is
+# compiled once for each kind of tracer, so a search with the silent one pays nothing for tracing.
+
 from cpython.object cimport PyObject
+from cpython.unicode cimport PyUnicode_InternFromString
 
 from ..map.line cimport BLOCK, CORNER, Obstacle
-
-cpdef enum Verdict:
-    ADDED
-    BARRED_BY_WALL
-    BARRED_BY_CORNER
-    BARRED_BY_BLOCK
-    ALREADY_CHEAPER
-    ALREADY_AS_CHEAP
-    ALREADY_REACHED  # in a search that does not compare costs
-    OVER_MAX_COST
 
 
 cdef struct Silent:
@@ -28,18 +22,20 @@ ctypedef fused Tracer:
 
 
 cdef inline void trace(
-    Tracer* tracer, Py_ssize_t cell, Verdict verdict, double cost
+    Tracer* tracer, Py_ssize_t cell, const char* verdict, double cost
 ) noexcept nogil:
+    """The verdict is "added", or one of the reasons that `Step.skipped` lists."""
     if Tracer is Recorder:
         with gil:
             try:
-                (<list>tracer.events).append((cell, <int>verdict, cost))
+                (<list>tracer.events).append((cell, PyUnicode_InternFromString(verdict), cost))
             except MemoryError:
                 tracer.out_of_memory = True
 
 
-cdef inline void trace_obstacle(Tracer* tracer, Py_ssize_t cell, Obstacle obstacle) noexcept nogil:
+cdef inline const char* name_of(Obstacle obstacle) noexcept nogil:
     if obstacle == BLOCK:
-        trace(tracer, cell, BARRED_BY_BLOCK, 0)
-    else:
-        trace(tracer, cell, BARRED_BY_CORNER if obstacle == CORNER else BARRED_BY_WALL, 0)
+        return "blocked"
+    if obstacle == CORNER:
+        return "corner"
+    return "wall"

@@ -1,4 +1,4 @@
-from typing import final
+from typing import Final, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +9,11 @@ from .result import Result
 
 @final
 class Batch:
+    overflowed: Final[bool]
+    wasted: Final[int]
     def __new__(
         cls, terrain: Terrain, rules: Query, pairs: NDArray[np.uint32], keep_paths: bool
     ) -> Batch: ...
-    @property
-    def overflowed(self) -> bool: ...
-    @property
-    def wasted(self) -> int: ...
     def advance(self) -> bool: ...
     def figures(self) -> tuple[list[float], list[int], list[int]]: ...
     def cut_short(self) -> list[int]: ...

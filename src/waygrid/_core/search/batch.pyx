@@ -18,13 +18,12 @@ from ..map.components cimport Components
 from ..map.lattice cimport point_of
 from ..map.map cimport XY
 from ..map.terrain cimport Terrain
-from ..relax.memory cimport has_generations_left
 from ..relax.state cimport State
 from .loop cimport search_silently
 from .path cimport path_length, write_path
 from .query cimport Query
 from .result cimport FOUND, LIMIT, RUNNING, UNREACHABLE, Result, new_result
-from .run cimport WORK_PER_SLICE, Run
+from .run cimport WORK_PER_SLICE, Run, has_generations_left
 from .setup cimport add_source, reset
 
 
@@ -178,11 +177,8 @@ cdef class Batch:
         cdef Result result = new_result(
             answer.ending, self.rules.algorithm, answer.expanded, self.terrain.version
         )
-        cdef XY* path = NULL
-        cdef double* running_costs = NULL
         if answer.ending == FOUND:
-            result.make_room(answer.count, &path, &running_costs)
-            memcpy(path, self.paths + answer.first, answer.count * sizeof(XY))
-            memcpy(running_costs, self.running_costs + answer.first, answer.count * sizeof(double))
-            result.cost = answer.cost
+            result.make_room(answer.count)
+            memcpy(result.cells, self.paths + answer.first, answer.count * sizeof(XY))
+            memcpy(result.costs, self.running_costs + answer.first, answer.count * sizeof(double))
         return result

@@ -1,4 +1,4 @@
-"""Looks into a paused search: its heuristic, its frontier, and the fast paths that it has used."""
+"""Looks into a search that is paused or over: its heuristic, its nodes, and its fast paths."""
 
 from libc.stdint cimport uint32_t
 
@@ -7,8 +7,14 @@ from ..frontier.heap cimport node_of
 from ..map.map cimport position
 from ..map.terrain cimport Terrain
 from ..relax.relax cimport Outlook, look_ahead
-from ..relax.state cimport MOST_PROMISING, NEAREST, State, cell_of, is_closed
-from .run cimport Run
+from ..relax.state cimport MOST_PROMISING, NEAREST, State, cell_of, is_closed, parent_of
+from .run cimport Run, next_reached
+
+
+cdef struct Reached:
+    double cost
+    uint32_t node
+    uint32_t parent
 
 
 def heuristic_at(Run run not None, Terrain terrain not None, Py_ssize_t cell):
@@ -50,6 +56,20 @@ def frontier(Run run not None):
     finally:
         run.busy = False
     return {cell: cost for _, cell, cost in sorted(waiting)}
+
+
+def reached_nodes(Run run not None):
+    """The bytes of a `Reached` for each node that a field has reached, perhaps with repeats."""
+    cdef const State* s = &run.state
+    cdef Py_ssize_t count = 0, place = 0, node
+    if run.busy or run.result is None:
+        raise RuntimeError("the search is not over")
+    cdef bytearray nodes = bytearray((s.next_generation - s.first_generation) * sizeof(Reached))
+    while (node := next_reached(s, &place)) >= 0:
+        (<Reached*><char*>nodes)[count] = Reached(s.nodes[node].cost, node, parent_of(s, node))
+        count += 1
+    del nodes[count * sizeof(Reached):]
+    return nodes
 
 
 def fast_paths(Run run not None):

@@ -16,7 +16,8 @@ from ..frontier.policy cimport restore_exact_order, review
 from ..map.cell_set cimport contains
 from ..map.map cimport IRREGULAR, ROUGH
 from ..map.view cimport DEAD_END, neighborhood_in
-from ..relax.state cimport CLOSED, cell_of, is_closed
+from ..relax.node cimport CLOSED
+from ..relax.state cimport cell_of, is_closed
 from ..relax.tracer cimport Silent, Tracer
 from .result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
 

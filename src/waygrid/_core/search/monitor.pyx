@@ -3,9 +3,8 @@ navigator knows when to plan again. Its time follows the number of edits, not th
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
-from libc.stdlib cimport free, llabs
 
-from ..base.memory cimport zeroed
+from ..base.owner cimport Owner
 from ..heuristic.distance cimport distance_to
 from ..map.cell_set cimport CellSet, Cover, add_to_cover, clear_cover, widen
 from ..map.edges cimport cost_between
@@ -20,7 +19,7 @@ cdef enum:
     STRETCH = 32  # steps that share a bounding box
 
 
-cdef class PathMonitor:
+cdef class PathMonitor(Owner):
     """`path` is pairs of x and y. `goals` is where any better route would have to end."""
 
     cdef const int32_t[:, ::1] path
@@ -37,18 +36,16 @@ cdef class PathMonitor:
         self, Editor editor not None, const int32_t[:, ::1] path not None, CellSet goals not None
     ):
         cdef const Map* map = &editor.terrain.map
-        cdef Py_ssize_t i, reach = 1
+        cdef Py_ssize_t i, reach = map.reach
         cdef Box* box
         if len(path) < 1 or path.shape[1] != 2:
             raise ValueError("a path is pairs of x and y")
         self.path, self.step_count, self.goals = path, len(path) - 1, goals.cells.cover
         self.follower = Follower(editor)
-        self.planned = <double*>zeroed(self.step_count, sizeof(double))
-        self.current = <double*>zeroed(self.step_count, sizeof(double))
-        self.boxes = <Box*>zeroed(self.step_count // STRETCH + 1, sizeof(Box))
+        self.planned = <double*>self.zeros(self.step_count, sizeof(double))
+        self.current = <double*>self.zeros(self.step_count, sizeof(double))
+        self.boxes = <Box*>self.zeros(self.step_count // STRETCH + 1, sizeof(Box))
         self.clear_savings()
-        for i in range(map.rules.count):
-            reach = max(reach, llabs(map.rules.dx[i]) + llabs(map.rules.dy[i]))
         for i in range(self.step_count):
             self.planned[i] = self.current[i] = self.cost_of_step(map, i)
             box = &self.boxes[i // STRETCH]
@@ -57,11 +54,6 @@ cdef class PathMonitor:
             widen(box, Point(path[i, 0] - reach, path[i, 1] - reach))
             widen(box, Point(path[i, 0] + reach, path[i, 1] + reach))
             widen(box, Point(path[i + 1, 0], path[i + 1, 1]))
-
-    def __dealloc__(self):
-        free(self.planned)
-        free(self.current)
-        free(self.boxes)
 
     def clear_savings(self):
         """Note that a search has taken account of all the edits so far."""

@@ -1,4 +1,4 @@
-from typing import Any, final
+from typing import Any, Final, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,11 +33,9 @@ class Query:
     via: tuple[int, ...]
     snap: int
     closest: bool
+    may_take_short_cuts: Final[bool]
+    is_plain: Final[bool]
     def __new__(cls, start: int | NDArray[np.uint32], goals: CellSet, requested: str) -> Query: ...
-    @property
-    def may_take_short_cuts(self) -> bool: ...
-    @property
-    def is_plain(self) -> bool: ...
     def may_reorder(self) -> bool: ...
     def leg(self, start: int | NDArray[np.uint32], goals: CellSet) -> Query: ...
     def blocked_end(self, terrain: Terrain) -> int | None: ...

@@ -2,7 +2,6 @@
 for that, from `Grid.route` down to the search loop."""
 
 cimport cython
-from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.limits cimport LLONG_MAX
 from libc.math cimport INFINITY, fabs
 
@@ -10,8 +9,8 @@ from ..base.memory cimport uninitialized
 from ..geometry.straighten cimport AS_FOUND, LINE
 from ..map.cell_set cimport adopt_cells, single_cell, usual_cell
 from ..map.components cimport known_apart
-from ..map.map cimport on_map, position
-from ..map.overlay cimport view_through
+from ..map.overlay cimport checked_view, view_through
+from ..map.ranges cimport nearest_open
 from ..map.view cimport is_open
 from .result cimport GOAL_BLOCKED, START_BLOCKED, UNREACHABLE, new_result
 
@@ -82,8 +81,7 @@ cdef class Query:
         return 0
 
     cdef int check_fits(self, Terrain terrain) except -1:
-        if self.overlay is not None and self.overlay.size != terrain.size:
-            raise ValueError("the overlay belongs to a map of another size")
+        checked_view(terrain, self.overlay)
         return self.goals.check_fits(terrain)
 
     cdef int heading_bits(self, Terrain terrain) noexcept:
@@ -120,12 +118,8 @@ cdef class Query:
     def has_blocked_cell(self, Terrain terrain not None):
         """Whether the start, or any one of the targets, cannot be entered."""
         terrain.check(self.start)
-        self.check_fits(terrain)
-        self.targets.check_fits(terrain)
-        for i in range(self.targets.cells.count):
-            if not can_enter(self, terrain, self.targets.cells.sorted[i]):
-                return True
-        return not can_enter(self, terrain, self.start)
+        is_any_blocked = len(self.open_cells(terrain, self.targets)) < len(self.targets)
+        return is_any_blocked or not can_enter(self, terrain, self.start)
 
     def open_cells(self, Terrain terrain not None, CellSet cells not None):
         """The set of those cells that are neither walls nor avoided."""
@@ -139,33 +133,9 @@ cdef class Query:
         return adopt_cells(terrain, kept, count)
 
     def nearest_open(self, Terrain terrain not None, Py_ssize_t cell, Py_ssize_t reach):
-        """On square cells that do not wrap, the open cells in range that are nearest to a cell."""
-        cdef Py_ssize_t own_x, own_y, x, y, radius = 1, square, steps, least = PY_SSIZE_T_MAX
-        cdef bint has_diagonals = terrain.map.rules.count == 8
-        cdef list nearest = []
+        """The same as in map/ranges.pxd, but for the cells that the query avoids."""
         terrain.check(cell)
-        self.check_fits(terrain)
-        own_x, own_y = position(&terrain.map, cell)
-        reach = min(reach, terrain.map.width + terrain.map.height)
-        # Each round looks at one more square ring, until none can be as near as what is found.
-        while radius <= reach and radius * radius <= least:
-            for y in range(max(own_y - radius, 0), min(own_y + radius + 1, terrain.map.height)):
-                x = own_x - radius
-                while x <= own_x + radius:
-                    square = (x - own_x) * (x - own_x) + (y - own_y) * (y - own_y)
-                    steps = radius if has_diagonals else abs(x - own_x) + abs(y - own_y)
-                    if (
-                        square <= least
-                        and steps <= reach
-                        and on_map(&terrain.map, x, y)
-                        and can_enter(self, terrain, y * terrain.map.width + x)
-                    ):
-                        if square < least:
-                            nearest, least = [], square
-                        nearest.append(y * terrain.map.width + x)
-                    x += 1 if abs(y - own_y) == radius else 2 * radius
-            radius += 1
-        return sorted(nearest)
+        return nearest_open(checked_view(terrain, self.overlay), cell, reach)
 
     cpdef Result refusal(self, Terrain terrain):
         """The result, if it is known without a search that there is no route; otherwise None."""

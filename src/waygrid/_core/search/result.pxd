@@ -17,9 +17,13 @@ cdef class Result:
     cdef readonly unsigned long long version
     cdef readonly bytes path
     cdef readonly bytes running_costs
-    cdef readonly double cost
 
-    cdef int make_room(self, Py_ssize_t count, XY** path, double** running_costs) except -1
+    # For whoever has called `make_room`, to fill those two in.
+    cdef Py_ssize_t count
+    cdef XY* cells
+    cdef double* costs
+
+    cdef int make_room(self, Py_ssize_t count) except -1
 
 
 cdef Result new_result(int ending, str algorithm, long long expanded, unsigned long long version)

@@ -1,5 +1,5 @@
 from enum import IntEnum
-from typing import final
+from typing import Final, final
 
 class Ending(IntEnum):
     RUNNING = ...
@@ -12,6 +12,14 @@ class Ending(IntEnum):
 
 @final
 class Result:
+    ending: Final[int]
+    algorithm: Final[str]
+    expanded: Final[int]
+    version: Final[int]
+    path: Final[bytes]
+    running_costs: Final[bytes]
+    cost: Final[float]
+    steps: Final[int]
     def __init__(
         self,
         ending: int,
@@ -21,20 +29,4 @@ class Result:
         path: bytes = ...,
         running_costs: bytes = ...,
     ) -> None: ...
-    @property
-    def ending(self) -> int: ...
-    @property
-    def algorithm(self) -> str: ...
-    @property
-    def expanded(self) -> int: ...
-    @property
-    def version(self) -> int: ...
-    @property
-    def path(self) -> bytes: ...
-    @property
-    def running_costs(self) -> bytes: ...
-    @property
-    def cost(self) -> float: ...
-    @property
-    def steps(self) -> int: ...
     def for_version(self, version: int) -> Result: ...

@@ -24,18 +24,22 @@ cdef class Result:
     ):
         self.ending, self.algorithm, self.expanded = ending, algorithm, expanded
         self.version, self.path, self.running_costs = version, path, running_costs
-        self.cost = INFINITY
-        cdef Py_ssize_t last = len(running_costs) - sizeof(double)
-        if last >= 0:
-            memcpy(&self.cost, PyBytes_AS_STRING(running_costs) + last, sizeof(double))
 
-    cdef int make_room(self, Py_ssize_t count, XY** path, double** running_costs) except -1:
+    cdef int make_room(self, Py_ssize_t count) except -1:
         """Give a new result a path of so many cells, for the caller to fill in."""
         self.path = PyBytes_FromStringAndSize(NULL, count * sizeof(XY))
         self.running_costs = PyBytes_FromStringAndSize(NULL, count * sizeof(double))
-        path[0] = <XY*>PyBytes_AS_STRING(self.path)
-        running_costs[0] = <double*>PyBytes_AS_STRING(self.running_costs)
+        self.count, self.cells = count, <XY*>PyBytes_AS_STRING(self.path)
+        self.costs = <double*>PyBytes_AS_STRING(self.running_costs)
         return 0
+
+    @property
+    def cost(self):
+        cdef Py_ssize_t last = len(self.running_costs) - <Py_ssize_t>sizeof(double)
+        cdef double cost = INFINITY
+        if last >= 0:
+            memcpy(&cost, PyBytes_AS_STRING(self.running_costs) + last, sizeof(double))
+        return cost
 
     @property
     def steps(self):
@@ -56,5 +60,5 @@ cdef Result new_result(int ending, str algorithm, long long expanded, unsigned l
     """A result with no path, made more quickly than by calling the class."""
     cdef Result result = Result.__new__(Result)
     result.ending, result.algorithm, result.expanded = ending, algorithm, expanded
-    result.version, result.path, result.running_costs, result.cost = version, b"", b"", INFINITY
+    result.version, result.path, result.running_costs = version, b"", b""
     return result

@@ -10,15 +10,19 @@ from cpython.object cimport PyObject
 from libc.limits cimport LLONG_MAX
 
 from ..base.hand_over cimport ASTAR_EXPANSIONS, JPSW_EXPANSIONS
+from ..base.memory cimport uninitialized
+from ..frontier.buckets cimport MAX_STRIPS, head_count
+from ..frontier.frontier cimport Frontier, release_frontier
 from ..geometry.straighten cimport straighten
 from ..heuristic.distance cimport distance_to
-from ..heuristic.heuristic cimport NEAR
+from ..heuristic.heuristic cimport NEAR, aim_heuristic
 from ..heuristic.line_bounds cimport read_line_bounds
 from ..map.jump_maps cimport jump_maps_of
-from ..map.map cimport XY, position
+from ..map.map cimport position
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
-from ..relax.memory cimport borrow_memory
+from ..relax.node cimport MAX_NODES, Node
+from ..relax.node_pool cimport NodePool, allocate_pool
 from ..relax.rounding cimport REAL_GAIN
 from ..relax.state cimport CHEAPEST, MOST_PROMISING, NEAREST, NEWEST, OLDEST, cell_of, heading_of
 from .loop cimport search_recording, search_silently
@@ -44,6 +48,31 @@ cdef dict JUMPS = {name: name in ("jps", "jpsw") for name in ORDERS}
 EXPANSIONS_BEFORE_SWEEPS = {"astar": ASTAR_EXPANSIONS, "jpsw": JPSW_EXPANSIONS, "sweep": 0}
 
 
+@cython.internal
+cdef class SearchMemory(Pooled):
+    """The arrays of one search, which the next uses again without clearing them. That works because
+    of the generation numbers: see relax/node.pxd."""
+
+    cdef Py_ssize_t size  # in nodes; 0 until its first search
+    cdef uint32_t next_generation
+    cdef Frontier frontier  # for its arrays
+
+    # These are NULL until a search needs them.
+    cdef Node* nodes
+    cdef uint32_t* steps
+    cdef uint32_t* reached
+    cdef NodePool pool
+
+    def __cinit__(self, terrain):
+        self.frontier.buckets.heads = <uint32_t*>uninitialized(
+            head_count(MAX_STRIPS), sizeof(uint32_t)
+        )
+        self.next_generation = 1
+
+    def __dealloc__(self):
+        release_frontier(&self.frontier)
+
+
 @cython.no_gc_clear
 cdef class Run:
     """A paused run does not hold its terrain, as that would make the next edit copy it. Each
@@ -51,12 +80,15 @@ cdef class Run:
 
     def __cinit__(self, Terrain terrain not None, Query query not None):
         self.configure(terrain, query)
-        self.memory = borrow_memory(terrain, &self.state)
+        self.borrow_memory(terrain)
         self.add_sources(terrain, query)
 
     def __dealloc__(self):
-        if self.memory is not None:
-            self.memory.take_back_from(&self.state)
+        cdef SearchMemory memory = <SearchMemory>self.memory
+        if memory is not None:  # the search may have moved the frontier's arrays, as they grew
+            memory.frontier = self.state.frontier
+            memory.next_generation = self.state.next_generation
+            memory.give_back()
 
     cdef int configure(self, Terrain terrain, Query query) except -1:
         cdef State* s = &self.state
@@ -69,11 +101,13 @@ cdef class Run:
         s.costs = terrain.map.costs
         if self.overlay is not None and self.overlay.penalizes_all:
             s.costs = s.view.raised_costs
-        s.heuristic.map, s.heuristic.goals = s.view.map, s.goals
+        aim_heuristic(&s.heuristic, s.view.map, s.goals)
 
         s.order, s.max_expanded = ORDERS[query.algorithm], query.max_expanded
         s.backward, s.turn_cost = query.backward, query.turn_cost
         s.heading_bits = query.heading_bits(terrain)
+        if terrain.size > MAX_NODES >> s.heading_bits:
+            raise ValueError("too many nodes")
         if JUMPS[query.algorithm]:
             if s.turn_cost or not terrain.map.rules.plain:
                 raise ValueError("jumps need plain moves")
@@ -94,6 +128,31 @@ cdef class Run:
             if query.algorithm == "tree" and terrain.map.cost_range.cheapest == 0:
                 s.order, s.fewest_steps = MOST_PROMISING, True  # A* with a heuristic of 0
                 s.reopen_below = REAL_GAIN
+        return 0
+
+    cdef int borrow_memory(self, Terrain terrain) except -1:
+        """Point the state at the arrays that its settings call for."""
+        cdef State* s = &self.state
+        cdef Py_ssize_t size = terrain.size << s.heading_bits
+        cdef SearchMemory memory = terrain.borrow(SearchMemory)
+        while 0 < memory.size < size or not has_generations_left(memory.next_generation):
+            memory = terrain.borrow(SearchMemory)  # a new one has no large array yet
+        memory.size = size = memory.size or size
+        if s.fewest_steps and memory.steps == NULL:
+            memory.steps = <uint32_t*>memory.empty(size, sizeof(uint32_t))
+        if s.reached_capacity and memory.reached == NULL:
+            memory.reached = <uint32_t*>memory.empty(s.reached_capacity, sizeof(uint32_t))
+        if s.in_unit_costs:
+            if memory.pool.nodes == NULL:
+                allocate_pool(&memory.pool, memory, size)
+            s.pool, s.nodes = memory.pool, memory.pool.nodes
+        else:
+            if memory.nodes == NULL:
+                memory.nodes = <Node*>memory.zeros(size, sizeof(Node))
+            s.nodes = memory.nodes
+        s.steps, s.reached, s.frontier = memory.steps, memory.reached, memory.frontier
+        s.first_generation = s.next_generation = memory.next_generation
+        self.memory = memory
         return 0
 
     cdef int add_sources(self, Terrain terrain, Query query) except -1:
@@ -166,15 +225,10 @@ cdef class Run:
 
     cdef Result result_for(self, int ending):
         cdef Result result = new_result(ending, self.algorithm, self.state.expanded, self.version)
-        cdef Py_ssize_t count
-        cdef XY* path = NULL
-        cdef double* running_costs = NULL
         if ending == FOUND:
-            count = path_length(&self.state)
-            result.make_room(count, &path, &running_costs)
-            write_path(&self.state, path, running_costs, count)
-            straighten(self.state.view, path, running_costs, count, self.prefer)
-            result.cost = running_costs[count - 1]
+            result.make_room(path_length(&self.state))
+            write_path(&self.state, result.cells, result.costs, result.count)
+            straighten(self.state.view, result.cells, result.costs, result.count, self.prefer)
         return result
 
     cdef int check_terrain(self, Terrain terrain) except -1:

@@ -24,8 +24,8 @@ cdef inline void set_prices(State* s, double max_cost, bint only_avoids) noexcep
     cdef const Map* map = s.view.map
     s.charge = charge_of(&map.rules, s.backward)
     s.lengths, s.cost_unit, s.max_cost = map.lengths.rounded, 1, max_cost * MAX_COST_ALLOWANCE
-    s.heuristic.along, s.heuristic.across = map.lengths.along, map.lengths.across
-    s.heuristic.scale = 0 if s.order == NEAREST else map.cost_range.cheapest
+    if s.order == NEAREST:
+        s.heuristic.scale = 0
     s.reopen_below = REAL_GAIN
     if s.jump_maps != NULL and is_smooth(map) and only_avoids:
         count_in_unit_costs(s)

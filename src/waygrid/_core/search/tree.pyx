@@ -1,113 +1,113 @@
-"""Reads the shortest-path tree out of a search that has run out of nodes, and follows it.
+"""Shortest-path trees, and the routes that they give. A `ListedTree` has each cell's parent in an
+array, and sweep/tree.pyx works them out from the costs.
 
-A tree is two arrays, of costs and of parents, with an entry for each "slot". In a large tree a
-node's slot is its index. A small one lists its nodes, and a slot is a position in that list.
+A cell's chain of parents is one of the cheapest paths, and is then straightened like any route. A
+field may have outlived its map, so the steps to choose from are the tight ones that the tree knows.
 """
 
-from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+cimport cython
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdlib cimport free
 
-from ..map.cell_set cimport Cells, is_listed, position_in
-from ..map.map cimport Map
+from ..base.array cimport reserve
+from ..geometry.straighten cimport LINE, straighten_along_tight_steps
+from ..map.cell_set cimport index_in
+from ..map.map cimport XY, cell_index, position
 from ..map.move_tables cimport MoveTables
-from ..relax.state cimport State, is_reached, parent_of
-from .field_path cimport Lookup, bytes_for_ways, read_ways, result_along
-from .run cimport Run
+from .result cimport FOUND, new_result
 
 
-def reached_nodes(Run run not None):
-    """The nodes that were reached, as uint32, perhaps with repeats."""
-    cdef const State* s = &run.state
-    cdef Py_ssize_t count = s.next_generation - s.first_generation, found = 0, node
-    if run.busy:
-        raise RuntimeError("the search is running")
-    if count <= s.reached_capacity:
-        return (<char*>s.reached)[: count * sizeof(uint32_t)]
-    cdef bytearray nodes = bytearray((count + 1) * sizeof(uint32_t))
-    for node in range(s.policy.rows * s.policy.nodes_per_row):
-        (<uint32_t*><char*>nodes)[found] = node
-        found += is_reached(s, node)
-    del nodes[found * sizeof(uint32_t):]
-    return nodes
+cdef class Tree(Owner):
+    cdef int prepare(self) except -1:
+        """Get ready for `parent_of`."""
+        return 0
+
+    cdef double cost_in(self, Py_ssize_t cell) noexcept nogil:
+        return INFINITY
+
+    cdef Py_ssize_t parent_of(self, Py_ssize_t cell, uint64_t* ways) noexcept nogil:
+        """The cell itself at a root, and -1 if it was not reached. With `knows_ways`, `ways` gets a
+        bit for the direction, as it is walked, of each tight step to a cell nearer the root."""
+        return -1
+
+    def path(self, Py_ssize_t cell, long long expanded, unsigned long long version):
+        """The `Result` with the path between a cell that was reached and its root."""
+        if self.map == NULL or not 0 <= cell < self.map.width * self.map.height:
+            raise IndexError(f"no cell has the index {cell}")
+        cdef Result result = new_result(FOUND, "dijkstra", expanded, version)
+        self.prepare()
+        self.follow(cell, self.to_root, result)
+        if self.knows_ways:
+            straighten_along_tight_steps(
+                self.map, is_tight, <void*>self, result.cells, result.count, LINE
+            )
+        cdef double first = self.cost_in(cell_index(self.map, result.cells[0]))
+        for i in range(result.count):
+            result.costs[i] = fabs(self.cost_in(cell_index(self.map, result.cells[i])) - first)
+        return result
+
+    cdef int follow(self, Py_ssize_t cell, bint forwards, Result result) except -1:
+        """Give a result the cells from this one to its root or, if not `forwards`, back."""
+        cdef XY* chain = NULL
+        cdef Py_ssize_t count = 0, capacity = 0, child = -1, i
+        cdef uint64_t ways
+        try:
+            while cell != child:
+                if cell < 0:
+                    raise IndexError("that cell was not reached")
+                reserve(&chain, &capacity, count + 1, sizeof(XY))
+                chain[count].x, chain[count].y = position(self.map, cell)
+                cell, child, count = self.parent_of(cell, &ways), cell, count + 1
+            result.make_room(count)
+            for i in range(count):
+                result.cells[i] = chain[i if forwards else count - 1 - i]
+        finally:
+            free(chain)
+        return 0
 
 
-def read_nodes(
-    Run run not None,
-    const uint32_t[::1] nodes not None,
-    double[::1] costs not None,
-    int32_t[::1] parents not None,
-):
-    """Write the cost and the parent of each of these nodes."""
-    cdef const State* s = &run.state
-    if run.busy or not len(nodes) == len(costs) == len(parents):
-        raise ValueError("the arrays do not fit the search")
-    for i in range(len(nodes)):
-        if nodes[i] >= run.memory.size:
-            raise IndexError("no such node")
-        costs[i], parents[i] = s.nodes[nodes[i]].cost, parent_of(s, nodes[i])
+cdef bint is_tight(void* tree, Py_ssize_t a, Py_ssize_t b, int direction) noexcept nogil:
+    cdef uint64_t ways = 0
+    (<Tree>tree).parent_of(a if (<Tree>tree).to_root else b, &ways)
+    return ways >> direction & 1
 
 
-cdef struct Slots:
-    Cells nodes  # `sorted` is NULL if each is in the slot of its own index
-    const double* costs
-    const uint8_t* ways
-    int bytes_for_ways
+@cython.final
+cdef class ListedTree(Tree):
+    """The arrays have an entry for each "slot", and the parents are slots too. Without `nodes`, a
+    cell's slot is its index. Otherwise it is the cell's position in that rising list."""
 
+    cdef Map shape
+    cdef const uint32_t[::1] nodes
+    cdef const double[::1] costs
+    cdef const int32_t[::1] parents
+    cdef const uint8_t[::1] ways
 
-def follow_parents(
-    MoveTables tables not None,
-    size,
-    const uint32_t[::1] nodes,
-    const double[::1] costs not None,
-    const int32_t[::1] parents not None,
-    const uint8_t[::1] ways,
-    Py_ssize_t slot,
-    bint to_root,
-    long long expanded,
-    unsigned long long version,
-):
-    """The `Result` with the path from a slot to its root, or from the root to the slot."""
-    cdef Map map
-    map.width, map.height = size
-    map.rules, map.lengths = tables.rules, tables.lengths
-    if not 0 <= slot < len(parents) == len(costs) or parents[slot] < 0:
-        raise IndexError("that slot was not reached")
-    if len(costs) != (map.width * map.height if nodes is None else len(nodes)):
-        raise ValueError("the arrays do not fit the map")
+    def __cinit__(self, MoveTables tables not None, size, to_root, nodes, costs, parents, ways):
+        self.shape.width, self.shape.height = size
+        self.shape.rules, self.shape.lengths = tables.rules, tables.lengths
+        self.nodes, self.costs, self.parents, self.ways = nodes, costs, parents, ways
+        self.map, self.to_root = &self.shape, to_root
+        self.knows_ways = ways is not None and len(ways) == len(costs) * bytes_for_ways(self.map)
+        if not len(parents) == len(costs) == (size[0] * size[1] if nodes is None else len(nodes)):
+            raise ValueError("the arrays do not fit the map")
 
-    cdef Slots slots
-    slots.nodes.sorted = NULL if nodes is None else <uint32_t*>&nodes[0]
-    slots.nodes.count, slots.costs = len(costs), &costs[0]
-    cdef Lookup lookup = Lookup(&slots, cost_in_slots, NULL, to_root)
-    slots.bytes_for_ways = bytes_for_ways(&map)
-    if ways is not None and len(ways) == len(costs) * slots.bytes_for_ways:
-        slots.ways, lookup.ways = &ways[0], ways_in_slots
+    cdef inline Py_ssize_t slot_of(self, Py_ssize_t cell) noexcept nogil:
+        return cell if self.nodes is None else index_in(&self.nodes[0], self.nodes.shape[0], cell)
 
-    cdef bytearray chain = bytearray()
-    cdef Py_ssize_t child = -1
-    cdef uint32_t cell
-    while slot != child:
-        cell = slot if nodes is None else nodes[slot]
-        chain += (<char*>&cell)[: sizeof(uint32_t)]
-        slot, child = parents[slot], slot
-    return result_along(&map, &lookup, chain, expanded, version)
+    cdef double cost_in(self, Py_ssize_t cell) noexcept nogil:
+        cdef Py_ssize_t slot = self.slot_of(cell)
+        return INFINITY if slot < 0 else self.costs[slot]
 
-
-cdef inline Py_ssize_t slot_of(const Slots* slots, Py_ssize_t cell) noexcept nogil:
-    if slots.nodes.sorted == NULL:
-        return cell
-    return position_in(&slots.nodes, cell) if is_listed(&slots.nodes, cell) else -1
-
-
-cdef double cost_in_slots(void* tree, Py_ssize_t cell) noexcept nogil:
-    cdef Py_ssize_t slot = slot_of(<Slots*>tree, cell)
-    return INFINITY if slot < 0 else (<Slots*>tree).costs[slot]
-
-
-cdef uint64_t ways_in_slots(void* tree, Py_ssize_t cell) noexcept nogil:
-    cdef Py_ssize_t slot = slot_of(<Slots*>tree, cell)
-    cdef int size = (<Slots*>tree).bytes_for_ways
-    return 0 if slot < 0 else read_ways((<Slots*>tree).ways + slot * size, size)
+    cdef Py_ssize_t parent_of(self, Py_ssize_t cell, uint64_t* ways) noexcept nogil:
+        cdef Py_ssize_t slot = self.slot_of(cell), size = bytes_for_ways(self.map), i
+        ways[0] = 0
+        if slot < 0 or not 0 <= self.parents[slot] < self.parents.shape[0]:
+            return -1
+        for i in range(size if self.knows_ways else 0):
+            ways[0] |= <uint64_t>self.ways[slot * size + i] << 8 * i
+        return self.parents[slot] if self.nodes is None else self.nodes[self.parents[slot]]
 
 
 def spread_owners(const int32_t[::1] parents not None, int32_t[::1] owners not None):

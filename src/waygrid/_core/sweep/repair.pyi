@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import final
+from typing import Final, final
 
 from ..map.terrain import Terrain
 from ..search.query import Query
@@ -7,17 +7,15 @@ from .store import CostArray
 
 @final
 class UndoLog:
+    next: UndoLog | None
     def __len__(self) -> int: ...
 
 @final
 class RepairableCosts:
+    terrain: Final[Terrain]
+    array: Final[CostArray]
+    reached: Final[int]
     def __new__(cls, terrain: Terrain, array: CostArray, reached: int) -> RepairableCosts: ...
-    @property
-    def terrain(self) -> Terrain: ...
-    @property
-    def array(self) -> CostArray: ...
-    @property
-    def reached(self) -> int: ...
     def copy(self) -> RepairableCosts: ...
     def repair(self, later: Terrain, edited: Iterable[int], query: Query, log: UndoLog) -> bool: ...
     def undo(self, log: UndoLog) -> None: ...

@@ -12,7 +12,6 @@ Both compare sums exactly, so the result has the very bits that a new sweep woul
 cimport cython
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY, fabs
-from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
@@ -20,13 +19,13 @@ from ..base.array cimport raise_out_of_memory
 from ..frontier.frontier cimport QUEUE, Frontier, clear, is_empty, peek, pop, push, release_frontier
 from ..frontier.heap cimport entry_for, node_of
 from ..graph.dijkstra cimport Dijkstra, Log, dijkstra_over, expand, next_cell, overwrite, relax
-from ..map.cell_set cimport Cells, position_in
+from ..map.cell_set cimport index_in
 from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candidate, next_edge
 from ..map.editor cimport Editor, is_shared
 from ..map.neighborhoods cimport require_neighborhoods
-from ..map.overlay cimport view_through
+from ..map.overlay cimport checked_view
 from ..map.terrain cimport Terrain
-from ..map.view cimport is_open, leads_on
+from ..map.view cimport View, is_open, leads_on
 from ..relax.rounding cimport with_allowance
 from ..search.query cimport Query, Starts, starting_cost
 from .store cimport CostArray
@@ -42,9 +41,11 @@ cdef enum:
 
 
 @cython.final
+@cython.trashcan(True)  # so that freeing a long chain does not overflow the stack
 cdef class UndoLog:
     """What one repair has overwritten. A new log is empty, and undoes nothing."""
 
+    cdef public UndoLog next  # that of the repair after it, or None
     cdef dict ground  # the map's costs, by cell
     cdef Log costs  # the field's, in order
     cdef Py_ssize_t gained  # how many more cells had a cost afterwards
@@ -70,7 +71,8 @@ cdef class RepairableCosts:
     cdef Editor editor
     cdef readonly CostArray array
     cdef readonly Py_ssize_t reached
-    cdef Sources sources  # None until the first repair
+    cdef Query sources  # None until the first repair
+    cdef Starts starts  # it points into that
 
     def __cinit__(self, Terrain terrain not None, CostArray array not None, Py_ssize_t reached):
         if array.size != terrain.size:
@@ -84,7 +86,7 @@ cdef class RepairableCosts:
     def copy(self):
         """It takes no time: the two share their memory until one of them is changed."""
         cdef RepairableCosts twin = RepairableCosts(self.editor.terrain, self.array, self.reached)
-        twin.sources = self.sources
+        twin.sources, twin.starts = self.sources, self.starts
         return twin
 
     def repair(self, Terrain later not None, edited, Query query not None, UndoLog log not None):
@@ -97,7 +99,9 @@ cdef class RepairableCosts:
         if len(log):
             raise ValueError("the log is in use")
         if self.sources is None:
-            self.sources = Sources(self.editor.terrain, query)
+            sources = with_rising_starts(query)
+            sources.read_starts(self.editor.terrain, &self.starts)
+            self.sources = sources
         self.prepare_to_write()
         try:
             for cell in edited:
@@ -105,7 +109,7 @@ cdef class RepairableCosts:
                 if new != old:
                     log.ground[cell] = old
                     self.set_ground(cell, new)
-            is_done = Repair(self.editor.terrain, query, self.sources, self.array, log).run()
+            is_done = Repair(self, query, log).run()
             self.reached += log.gained
         finally:
             if not is_done:
@@ -140,33 +144,18 @@ cdef class RepairableCosts:
         return 0
 
 
-@cython.final
-@cython.internal
-cdef class Sources:
-    """A query's starts in rising order, so that the starting cost of a cell can be looked up."""
-
-    cdef Query query  # owns the arrays
-    cdef Starts starts
-    cdef Cells cells
-
-    def __cinit__(self, Terrain terrain, Query query):
-        cells, costs = query.start, query.start_costs
-        if not isinstance(cells, int) and not (cells[1:] > cells[: len(cells) - 1]).all():
-            if costs is not None:  # where a cell is repeated, its least cost must come first
-                order = costs.argsort()
-                cells, costs = cells[order], costs[order]
-            order = cells.argsort(kind="stable")
-            cells, costs = cells[order], None if costs is None else costs[order]
-        self.query = Query(cells, query.goals, query.requested)
-        self.query.start_costs = costs
-        self.query.read_starts(terrain, &self.starts)
-        self.cells.sorted, self.cells.count = <uint32_t*>self.starts.cells, self.starts.count
-
-    cdef inline double cost_at(self, Py_ssize_t cell) noexcept:
-        cdef Py_ssize_t at = position_in(&self.cells, cell)
-        if at == self.cells.count or self.cells.sorted[at] != cell:
-            return INFINITY
-        return starting_cost(&self.starts, at)
+cdef Query with_rising_starts(Query query):
+    """Its starts in rising order, so that the starting cost of a cell can be looked up."""
+    cells, costs = query.start, query.start_costs
+    if not isinstance(cells, int) and not (cells[1:] > cells[: len(cells) - 1]).all():
+        if costs is not None:  # where a cell is repeated, its least cost must come first
+            order = costs.argsort()
+            cells, costs = cells[order], costs[order]
+        order = cells.argsort(kind="stable")
+        cells, costs = cells[order], None if costs is None else costs[order]
+    query = Query(cells, query.goals, query.requested)
+    query.start_costs = costs
+    return query
 
 
 @cython.final
@@ -175,22 +164,18 @@ cdef class Repair:
     """The two passes. `terrain` is the map after the edit, and the log has the edited cells."""
 
     cdef Terrain terrain
-    cdef Sources sources
+    cdef Starts starts
     cdef UndoLog undo
     cdef Dijkstra search
     cdef Frontier suspects  # a queue of the cells whose support has to be checked
     cdef Frontier frontier
 
-    def __cinit__(
-        self, Terrain terrain, Query query, Sources sources, CostArray array, UndoLog log
-    ):
-        query.check_fits(terrain)
-        self.terrain, self.sources, self.undo = terrain, sources, log
-        self.search = dijkstra_over(
-            view_through(&terrain.map, query.overlay), query.backward, array.costs, &self.frontier
-        )
+    def __cinit__(self, RepairableCosts field, Query query, UndoLog log):
+        self.terrain, self.starts, self.undo = field.editor.terrain, field.starts, log
+        cdef View view = checked_view(self.terrain, query.overlay)
+        self.search = dijkstra_over(view, query.backward, field.array.costs, &self.frontier)
         self.search.max_cost = with_allowance(query.max_cost)
-        self.search.least, self.search.log = sources.starts.least, &log.costs
+        self.search.least, self.search.log = self.starts.least, &log.costs
         clear(&self.suspects, QUEUE)
 
     def __dealloc__(self):
@@ -256,7 +241,7 @@ cdef class Repair:
         while next_edge(&edges):
             # Costs from the search loop may be a few bits from these sums.
             other = self.search.costs[edges.neighbor]
-            slack = 2 * TIGHT_TOLERANCE * (fabs(other) + self.sources.starts.largest)
+            slack = 2 * TIGHT_TOLERANCE * (fabs(other) + self.starts.largest)
             if other < INFINITY and cost + cost_of(&edges) <= other + slack:
                 push(&self.suspects, entry_for(edges.neighbor, 0, 0))
 
@@ -265,7 +250,8 @@ cdef class Repair:
         below a bound. That bound keeps free cells from supporting each other in a circle."""
         if not is_open(self.search.view, cell):
             return INFINITY
-        cdef double best = self.sources.cost_at(cell), other
+        cdef Py_ssize_t source = index_in(self.starts.cells, self.starts.count, cell)
+        cdef double best = INFINITY if source < 0 else starting_cost(&self.starts, source), other
         cdef Edges edges
         list_edges(&edges, self.search.view, cell, not self.search.backward)
         while next_edge(&edges):

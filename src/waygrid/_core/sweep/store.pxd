@@ -1,9 +1,9 @@
 from libc.stdint cimport uint32_t
 
+from ..base.owner cimport Pooled
 from ..frontier.frontier cimport Frontier
 from ..map.map cimport Box
 from ..map.overlay cimport Overlay
-from ..map.pool cimport Pooled
 from ..map.terrain cimport Terrain
 from ..search.query cimport Query
 from .costs cimport BlockState, CostField
@@ -31,6 +31,7 @@ cdef class CostStore:
     cdef CostField field
     cdef double max_cost
     cdef bint hit_max_cost
+    cdef double best  # the cost of the cheapest goal so far
     cdef int workers  # the threads that are writing to it
     cdef Py_ssize_t touched_count
     cdef readonly Py_ssize_t reached

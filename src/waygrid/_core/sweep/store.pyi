@@ -1,9 +1,8 @@
-from typing import Self, final
+from typing import Final, Self, final
 
 from typing_extensions import disjoint_base
 
 from ..map.cell_set import CellSet
-from ..map.pool import Pooled
 from ..map.terrain import Terrain
 from ..search.query import Query
 from ..search.run import Run
@@ -13,13 +12,12 @@ class CostArray:
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
 @final
-class StoreMemory(Pooled): ...
+class StoreMemory: ...
 
 @disjoint_base
 class CostStore:
+    reached: Final[int]
     def __new__(cls, terrain: Terrain, query: Query) -> Self: ...
-    @property
-    def reached(self) -> int: ...
     def fill_rest(self) -> None: ...
     def take_over_from(self, run: Run, shift: float) -> None: ...
     def apply_limit(self) -> bool: ...

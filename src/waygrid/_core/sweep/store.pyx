@@ -6,15 +6,13 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from ..base.memory cimport advise_huge_pages, uninitialized, zeroed
+from ..base.memory cimport advise_huge_pages, uninitialized
 from ..frontier.frontier cimport release_frontier
 from ..map.cell_set cimport adopt_cells
 from ..map.map cimport box_round
 from ..map.overlay cimport view_through
-from ..map.pool cimport lend, take_spare
 from ..relax.rounding cimport with_allowance
-from ..relax.state cimport State, is_reached
-from ..search.run cimport Run
+from ..search.run cimport Run, next_reached
 from .costs cimport area_of, block_at, block_of, blocks_in, drop_above
 from .rows cimport SIDE
 
@@ -34,14 +32,12 @@ cdef class CostArray:
 
 
 cdef class StoreMemory(Pooled):
-    def __cinit__(self, unsigned block_count):
-        self.blocks = <BlockState*>zeroed(block_count, sizeof(BlockState))
-        self.touched = <uint32_t*>uninitialized(block_count, sizeof(uint32_t))
+    def __cinit__(self, Terrain terrain):
+        cdef size_t count = blocks_in(terrain.map.width) * blocks_in(terrain.map.height)
+        self.blocks = <BlockState*>self.zeros(count, sizeof(BlockState))
+        self.touched = <uint32_t*>self.empty(count, sizeof(uint32_t))
 
     def __dealloc__(self):
-        free(self.blocks)
-        free(self.touched)
-        free(self.steps)
         release_frontier(&self.frontier)
 
 
@@ -54,13 +50,9 @@ cdef class CostStore:
             raise ValueError("one cost for each cell says nothing of headings")
         query.check_fits(terrain)
         self.terrain, self.query, self.overlay = terrain, query, query.overlay
-        self.max_cost = with_allowance(query.max_cost)
+        self.max_cost, self.best = with_allowance(query.max_cost), INFINITY
 
-        cdef Py_ssize_t across = blocks_in(terrain.map.width), down = blocks_in(terrain.map.height)
-        cdef StoreMemory memory = take_spare(terrain, StoreMemory)
-        if memory is None:
-            memory = StoreMemory(across * down)
-        lend(terrain, memory)
+        cdef StoreMemory memory = terrain.borrow(StoreMemory)
         if memory.array is None:
             memory.array = CostArray(terrain.size)
         self.memory = memory
@@ -68,7 +60,8 @@ cdef class CostStore:
         self.field.backward = query.backward
         self.field.has_dead_ends = self.overlay is not None and self.overlay.dead_ends is not None
         self.field.costs, self.field.blocks = memory.array.costs, memory.blocks
-        self.field.blocks_across, self.field.blocks_down = across, down
+        self.field.blocks_across = blocks_in(terrain.map.width)
+        self.field.blocks_down = blocks_in(terrain.map.height)
 
     def __dealloc__(self):
         cdef Py_ssize_t i
@@ -124,54 +117,31 @@ cdef class CostStore:
         """Replace the costs by those of a search loop that has run to its end, plus `shift`."""
         self.check_idle()
         run.check_terrain(self.terrain)
-        cdef const State* s = &run.state
-        cdef Py_ssize_t count = s.next_generation - s.first_generation, i, cell
-        cdef bint is_listed = count <= s.reached_capacity
-        if not is_listed:
-            self.fill_rest()
-        self.reached, self.hit_max_cost = 0, s.hit_max_cost
-        for i in range(count if is_listed else self.terrain.size):
-            cell = s.reached[i] if is_listed else i
-            if is_listed:
-                self.fill(block_of(&self.field, cell))
-            if is_reached(s, cell):
-                self.field.costs[cell] = s.nodes[cell].cost + shift
+        cdef Py_ssize_t place = 0, cell
+        self.reached, self.hit_max_cost = 0, run.state.hit_max_cost
+        while (cell := next_reached(&run.state, &place)) >= 0:
+            self.fill(block_of(&self.field, cell))
+            self.field.costs[cell] = run.state.nodes[cell].cost + shift
 
     def apply_limit(self):
         """Once the work is done, drop the costs that are above `max_cost`, and count the rest.
         Returns whether the limit has cut anything off."""
         self.check_idle()
-        cdef Py_ssize_t i, block
-        cdef bint is_cut = self.hit_max_cost
-        cdef Box area
         if self.max_cost == INFINITY and self.reached:
             return False
-        self.reached = 0
-        for i in range(self.touched_count):
-            block = self.memory.touched[i]
-            if self.field.blocks[block].filled:
-                area = area_of(&self.field, block)
-                self.reached += drop_above(&self.field, area, self.max_cost, &is_cut, NULL)
-        return is_cut
+        self.reached = drop_all_above_limit(self, NULL)
+        return self.hit_max_cost
 
     def reached_cells(self):
         """The set of the cells that have a cost, after `apply_limit`."""
         self.check_idle()
         cdef uint32_t* cells = <uint32_t*>uninitialized(self.reached + 1, sizeof(uint32_t))
-        cdef Py_ssize_t count = 0, i, block
-        cdef bint is_cut = False
-        cdef Box area
-        for i in range(self.touched_count):
-            block = self.memory.touched[i]
-            if self.field.blocks[block].filled:
-                area = area_of(&self.field, block)
-                count += drop_above(&self.field, area, INFINITY, &is_cut, cells + count)
-        return adopt_cells(self.terrain, cells, count)
+        return adopt_cells(self.terrain, cells, drop_all_above_limit(self, cells))
 
     cdef uint32_t* blank_steps(self) except NULL:
         """An array that is 0 at every cell that was reached, in time for those alone."""
         if self.memory.steps == NULL:
-            self.memory.steps = <uint32_t*>zeroed(self.terrain.size, sizeof(uint32_t))
+            self.memory.steps = <uint32_t*>self.memory.zeros(self.terrain.size, sizeof(uint32_t))
         cdef Py_ssize_t i, x, y
         cdef Box area
         for i in range(self.touched_count):
@@ -186,3 +156,15 @@ cdef class CostStore:
         self.fill_rest()
         array, self.memory.array = self.memory.array, None
         return array
+
+
+cdef inline Py_ssize_t drop_all_above_limit(CostStore store, uint32_t* kept) noexcept:
+    """Call `drop_above` for each block that is filled."""
+    cdef Py_ssize_t count = 0, block
+    for block in store.memory.touched[: store.touched_count]:
+        if store.field.blocks[block].filled:
+            count += drop_above(
+                &store.field, area_of(&store.field, block), store.max_cost, &store.hit_max_cost,
+                kept + count if kept != NULL else kept,
+            )
+    return count

@@ -1,5 +1,5 @@
 from enum import IntEnum
-from typing import final
+from typing import Final, final
 
 from .store import CostStore
 
@@ -9,14 +9,9 @@ class Progress(IntEnum):
     TOO_SLOW = ...
 
 @final
-class Worker: ...
-
-@final
 class Sweep(CostStore):
-    @property
-    def visits(self) -> int: ...
-    @property
-    def work_done(self) -> int: ...
+    visits: Final[int]
+    work_done: Final[int]
     def work(self, max_visits: int) -> int: ...
     def share(self) -> None: ...
     def work_with_others(self, max_visits: int) -> int: ...

@@ -18,8 +18,8 @@ from cpython.pythread cimport (
     PyThread_allocate_lock,
     PyThread_free_lock,
     PyThread_release_lock,
+    PyThread_type_lock,
 )
-from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 
@@ -29,15 +29,17 @@ from ..base.hand_over cimport (
     WORK_ON_SLOPES,
     WORK_WITH_BUCKETS,
     WORK_WITHOUT_BUCKETS,
+    Budget,
     budget_for_sweeps,
     is_spent,
     no_budget,
 )
 from ..frontier.frontier cimport HEAP, Frontier, clear, is_empty, peek, pop, push
 from ..frontier.heap cimport entry_for, priority_of
-from ..heuristic.heuristic cimport set_up_heuristic
+from ..heuristic.heuristic cimport Heuristic, aim_heuristic, set_up_heuristic
+from ..heuristic.landmarks cimport Landmarks
 from ..heuristic.line_bounds cimport read_line_bounds
-from ..map.cell_set cimport Cells, position_in
+from ..map.cell_set cimport Cells, CellSet, count_below
 from ..map.map cimport Box, Map, has_passages, has_slope, wraps
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
@@ -46,6 +48,7 @@ from ..relax.rounding cimport BELOW_ANY_TIE
 from ..search.query cimport Query, Starts, starting_cost
 from .block cimport INSIDE, Claim, Offer, Visit, Workspace, begin_work, visit
 from .costs cimport BlockState, CostField, area_of, block_of
+from .store cimport CostStore
 from .tight cimport has_flat_steps
 
 cdef enum:
@@ -58,7 +61,14 @@ cdef double NO_REAL_GAIN = 1 - 1e-11  # see `bound`
 cdef double MAX_TIE_BREAK = 1e9
 
 
+cpdef enum Progress:
+    UNFINISHED
+    FINISHED
+    TOO_SLOW  # the budget is spent, so the search loop would be faster
+
+
 @cython.final
+@cython.internal
 cdef class Worker:
     """What one thread needs: room to sweep a block, and the group of blocks that it has taken."""
 
@@ -76,6 +86,20 @@ cdef class Worker:
 cdef class Sweep(CostStore):
     """For the usual 4 or 8 moves, or hexagons. `visits` is the number of blocks swept."""
 
+    # These own what the heuristic points at.
+    cdef CellSet goals
+    cdef Landmarks landmarks
+
+    cdef Heuristic heuristic
+    cdef double floor  # the least starting cost
+    cdef bint settles_ties
+    cdef bint has_passages
+    cdef Budget budget
+    cdef PyThread_type_lock lock  # guards the queue; NULL while there is one thread
+    cdef int busy_count  # of blocks
+    cdef readonly long long visits
+    cdef readonly long long work_done
+
     def __cinit__(self, Terrain terrain not None, Query query not None):
         cdef const Map* map = &terrain.map
         if not (map.rules.plain or map.rules.hexagons):
@@ -83,7 +107,7 @@ cdef class Sweep(CostStore):
         self.has_passages = has_passages(map) or wraps(map)
         if self.has_passages:
             require_neighborhoods(terrain)
-        self.goals, self.best, self.budget = query.goals, INFINITY, budget_of(terrain, query)
+        self.goals, self.budget = query.goals, budget_of(terrain, query)
         if self.memory.workspace is None:
             self.memory.workspace = Worker()
         clear(&self.memory.frontier, HEAP)
@@ -95,9 +119,7 @@ cdef class Sweep(CostStore):
         if self.goals.cells.count:
             self.landmarks = terrain.tables.get(Landmarks)
             self.settles_ties = has_flat_steps(map, self.overlay, 0)
-            self.heuristic.map, self.heuristic.goals = map, &self.goals.cells
-            self.heuristic.along, self.heuristic.across = map.lengths.along, map.lengths.across
-            self.heuristic.scale = map.cost_range.cheapest
+            aim_heuristic(&self.heuristic, map, &self.goals.cells)
             read_line_bounds(terrain, &self.heuristic.columns, &self.heuristic.rows)
             set_up_heuristic(&self.heuristic, self.landmarks, query.start, 1)
         for i in range(starts.count):
@@ -266,7 +288,7 @@ cdef inline void look_for_goals(Sweep sweep, Py_ssize_t block) noexcept nogil:
     cdef Py_ssize_t y, i, first
     for y in range(area.top, area.bottom + 1):
         first = y * goals.width + area.left
-        i = position_in(goals, first)
+        i = count_below(goals.sorted, goals.count, first)
         while i < goals.count and goals.sorted[i] <= first + area.right - area.left:
             sweep.best = smaller(sweep.best, sweep.field.costs[goals.sorted[i]])
             i += 1

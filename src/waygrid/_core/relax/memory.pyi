@@ -1,6 +1,0 @@
-from typing import final
-
-from ..map.pool import Pooled
-
-@final
-class SearchMemory(Pooled): ...
