@@ -34,7 +34,6 @@ MODULE_FLAGS = {
     "guides": [INLINE],
     "lns": [INLINE],
     "pibt": [INLINE],
-    "sipp": [INLINE],
     "tables": [INLINE],
     "block": ["-O2", "-ftree-vectorize", "-funroll-loops", INLINE],
 }

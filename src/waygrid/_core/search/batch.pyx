@@ -22,7 +22,7 @@ from ..relax.state cimport State
 from .loop cimport search_silently
 from .path cimport path_length, write_path
 from .query cimport Query
-from .result cimport FOUND, LIMIT, RUNNING, UNREACHABLE, Result, new_result
+from .result cimport FOUND, RUNNING, UNREACHABLE, Result, new_result
 from .run cimport WORK_PER_SLICE, Run, has_generations_left
 from .setup cimport add_source, reset
 
@@ -164,10 +164,6 @@ cdef class Batch:
             [self.answers[i].count - 1 for i in range(self.done)],
             [self.answers[i].expanded for i in range(self.done)],
         )
-
-    def cut_short(self):
-        """The positions of the pairs whose search hit a limit."""
-        return [i for i in range(self.done) if self.answers[i].ending == LIMIT]
 
     def results(self):
         """A `Result` for each pair, if the paths were kept."""
