@@ -307,7 +307,8 @@ class Grid(Pictured):
 
         Args:
             heights: The height of each cell in metres, `[y, x]`. NaN, infinity, and masked or
-                nodata cells are walls. A `DataArray` in feet is converted, by its `units`.
+                nodata cells are walls, which no edit opens. A `DataArray` in feet is converted, by
+                its `units`.
             slope: "tobler" (Tobler's hiking function) and "langmuir" (as in GRASS `r.walk`) give
                 a walker's seconds, and "flat" gives metres. A function takes an array of grades
                 and returns their factors, in which infinity bars a step. It is called now, a few

@@ -321,3 +321,8 @@ def test_bad_input(land, monkeypatch, arguments, message):
     with pytest.raises(wg.WaygridError, match=message):
         wg.field_on_disk(**{"path": land, "starts": (0, 0), "out": "a.tif"} | arguments)
     assert list(land.parent.iterdir()) == [land]
+
+
+def test_a_mistyped_option_is_shown_those_for_reading(tmp_path):
+    with pytest.raises(wg.WaygridError, match=r"unknown option 'nodat'.* max_cost.* nodata"):
+        wg.field_on_disk(tmp_path / "map.tif", (0, 0), tmp_path / "out.tif", nodat=0)

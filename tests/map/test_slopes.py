@@ -228,6 +228,19 @@ def test_a_cell_with_no_height_stays_out_of_reach():
     assert grid.field_from((0, 0)).cells() == [(0, 0)]
 
 
+@pytest.mark.parametrize("key", [(1, 0), np.s_[:, :], np.s_[1::2, 0], np.ones((2, 2), bool), None])
+def test_no_edit_lets_a_diagonal_step_pass_a_cell_with_no_height(key):
+    grid = wg.Grid.from_elevation([[0, np.nan], [0, 0]], slope="flat", friction=2)
+    if key is None:
+        grid.update(wg.Grid.from_costs(np.full((2, 2), 2)))
+    else:
+        grid[key] = 2
+    assert grid.costs.tolist() == [[2, wg.WALL], [2, 2]]
+    assert grid.route((0, 0), (1, 1)).cost == 4
+    grid[0, 1] = 3
+    assert grid[0, 1] == 3
+
+
 def test_the_heights_are_copied_and_read_only():
     heights = np.zeros((2, 2))
     grid = wg.Grid.from_elevation(heights)

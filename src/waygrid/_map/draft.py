@@ -70,7 +70,12 @@ class Draft:
         self.set_costs(box, area)
 
     def set_costs(self, box: Box, costs: Costs) -> Mask:
-        """Returns a mask of the cells that change. The draft keeps the array, which has no NaN."""
+        """Returns a mask of the cells that change. The draft keeps the array, which has no NaN.
+
+        A cell that has no height stays a wall, or diagonal steps could cut its corner.
+        """
+        if (elevation := self.editor.terrain.elevation) is not None and elevation.has_nodata:
+            costs = np.where(np.isnan(elevation.heights[box]), WALL, costs)
         differs: Mask = costs_of(self.editor.terrain)[box] != costs
         if (part := bounding_box(differs, box)) is not None:
             values = costs if part == box else costs[relative(part, box)]

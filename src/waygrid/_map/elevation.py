@@ -58,6 +58,11 @@ class Elevation:
         return self.slope and ("metres" if self.slope == "flat" else "seconds")
 
     @cached_property
+    def has_nodata(self) -> bool:
+        """Whether any cell has no height."""
+        return bool(np.isnan(self.heights.min()))
+
+    @cached_property
     def fingerprint(self) -> tuple[object, ...]:
         """A small value that is equal for equal elevations."""
         import hashlib

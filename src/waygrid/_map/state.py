@@ -66,6 +66,7 @@ class MapState:
         self.followers: list[tuple[weakref.ref[MapState], Rule]] = []
         self.recipe: Recipe | None = None
         self._source: MapState | None = None
+        self._elevation = editor.terrain.elevation
         self._unknown = None if unknown is None else unknown.copy()
 
     @property
@@ -97,7 +98,9 @@ class MapState:
         """`grid[key] = value`. A cell that is written is no longer unknown."""
         with self.lock:
             unknown = None if self._unknown is None else self._unknown_after_writing(key)
-            if not self.followers and unknown is None and self._source is None:
+            # Only a draft keeps the cells that have no height as walls.
+            has_nodata = self._elevation is not None and self._elevation.has_nodata
+            if not (self.followers or has_nodata) and unknown is None and self._source is None:
                 editing.write(self.editor, key, value)
                 return
             self.check_editable()

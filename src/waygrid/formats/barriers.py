@@ -36,8 +36,6 @@ def burn(request: Request, grid: Grid) -> None:
     """Give each of the request's `burns` its cost, in order."""
     for layer, _, cost in burn_layers(request, Extent(grid.width, grid.height, grid.placement)):
         grid[layer.as_one()] = cost
-    if grid.heights is not None:  # a cell with no height stays a wall, whose corner is not cut
-        grid[np.isnan(grid.heights)] = WALL
 
 
 def burn_layers(request: Request, area: Extent) -> Iterator[tuple[Shapes, Geometries, float]]:

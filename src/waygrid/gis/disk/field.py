@@ -13,7 +13,7 @@ import numpy as np
 from ..._grid_access import Context
 from ..._inputs.cells import CellLike, as_cell
 from ..._inputs.costs import Costs
-from ..._inputs.options import checked_options
+from ..._inputs.options import NAMES, checked_options
 from ..._support.atomic import replacing
 from ..._support.progress import Report, reporting
 from ..._support.signals import unwinding_on_signals
@@ -29,8 +29,8 @@ from . import output
 from .budget import Budget
 from .scratch import ScratchArray
 from .solving import Solver
+from .source import READ_IN_TILES, Source
 from .source import Question as Question  # stored pickles look for it here
-from .source import Source
 from .tiles import Tiling
 from .tracing import Tracer
 
@@ -85,6 +85,11 @@ def field_on_disk(
     budget = Budget.of(memory)
     reading: dict[str, Any] = dict(options)
     others = {name: reading.pop(name) for name in options if name not in OPTIONS}
+    if unknown := next((name for name in others if name not in NAMES), None):
+        raise WaygridError(
+            f"unknown option {quote(unknown)}: of the options of a search, field_on_disk takes "
+            f"avoid, max_cost; and of those for reading, {', '.join(READ_IN_TILES)}"
+        )
     checked_options(others, "field_on_disk")
     if not isinstance(direction, str) or direction not in ("from", "to"):
         raise WaygridError(f'direction must be "from" or "to", not {quote(direction)}')

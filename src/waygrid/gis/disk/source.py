@@ -31,7 +31,7 @@ from .budget import Budget
 from .ground import FlatGround, Reader, SlopedGround
 from .tiles import Layers, Seeds, Tiling
 
-_PICTURE_OPTIONS = ("threshold", "brightness")
+READ_IN_TILES = options_of("vrt")  # those of any raster, and none that make a picture of a TIFF
 _MEMORY_PER_TEXT_BYTE = 16
 _SMALL_TEXT = 1 << 20  # bytes
 
@@ -112,7 +112,7 @@ class Source:
         reader = aligned.READERS.get(request.file.suffix.lower())
         if reader is None:
             raise WaygridError(f"only rasters are read in tiles: {' '.join(aligned.READERS)}")
-        options = [name for name in options_of(reader) if name not in _PICTURE_OPTIONS]
+        options = [name for name in options_of(reader) if name in READ_IN_TILES]
         request.allow("raster, read in tiles", *options)
         size = request.file.stat().st_size
         if reader == "esri_ascii" and size > max(
