@@ -67,12 +67,6 @@ def source_grid(result: Route | Polyline | Field) -> Grid | None:
     return grid if grid is not None and grid._editor.terrain.version == version else None
 
 
-def is_for_large_walker(route: Route) -> bool:
-    """Whether the route's grid is known to have come from `inflated` or `for_size`."""
-    grid = source_grid(route)
-    return grid is not None and grid._real_walls is not None
-
-
 def too_tight(grid: Grid) -> NDArray[np.bool_] | None:
     """A `[y, x]` mask of the floor on which a large walker did not fit, if the grid is for one."""
     real_walls = grid._real_walls

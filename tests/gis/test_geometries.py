@@ -83,6 +83,25 @@ def test_each_cell_of_a_source_has_its_starting_cost(grid, land, tmp_path):
     assert on_disk[at(3, 3)] == pytest.approx(expected[at(3, 3)])
 
 
+def test_a_geometry_that_is_a_dict_has_no_starting_costs(grid, land, tmp_path):
+    class AsInGeojson(dict):
+        __geo_interface__ = property(dict)
+
+    given, expected = AsInGeojson(at(2, 1).__geo_interface__), grid.field_from((2, 1))
+    assert np.array_equal(grid.field_from(given).costs, expected.costs)
+    assert wg.gis.read_sites(grid, given)[1].tolist() == [[2, 1]]
+    on_disk = wg.field_on_disk(land, given, tmp_path / "field.npy")
+    assert on_disk[7, 5] == pytest.approx(expected[7, 5])
+
+
+def test_a_mask_for_a_raster_on_disk_is_read_as_a_grid_reads_one(grid, land, tmp_path):
+    mask, out = np.eye(8, 12, dtype=bool), tmp_path / "field.npy"
+    on_disk = wg.field_on_disk(land, mask.tolist(), out)
+    assert on_disk[11, 0] == pytest.approx(grid.field_from(mask)[11, 0])
+    with pytest.raises(wg.WaygridError, match=r"mask has shape \(12, 8\)"):
+        wg.field_on_disk(land, mask.T, out)
+
+
 def test_a_point_is_its_cell(grid):
     twin = pickle.loads(pickle.dumps(grid)).copy()
     twin.link(at(0, 0), at(11, 0), 1)

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from ..errors import WaygridError, quote
 
 WGS84 = (6378137.0, 1 / 298.257223563)  # the equator's radius in metres, and the flattening
+NODATA = -9999.0  # in the GeoTIFFs that are written
 
 _ELLIPSOID = re.compile(r'(?:SPHEROID|ELLIPSOID)\["[^"]*",([\d.]+),([\d.]+)')
 _WEB_MERCATOR = re.compile("Pseudo.Mercator|Mercator_Auxiliary_Sphere")
@@ -68,6 +69,18 @@ def gdal_session(**settings: Any) -> Iterator[Any]:
     unplaced = gdal.errors.NotGeoreferencedWarning
     with gdal.Env(**settings), warnings.catch_warnings(action="ignore", category=unplaced):
         yield gdal
+
+
+def geotiff_profile(
+    shape: tuple[int, ...], dtype: Any, nodata: float, placement: Any
+) -> dict[str, Any]:
+    """Return rasterio's keywords for writing a `[y, x]` array, placed if there is a `Placement`."""
+    gdal, (height, width) = rasterio(), shape
+    profile = {"width": width, "height": height, "count": 1, "dtype": dtype, "nodata": nodata}
+    if placement:
+        profile["transform"] = gdal.Affine(*placement.transform)
+        profile["crs"] = placement.crs and gdal.CRS.from_wkt(placement.crs)
+    return profile | {"compress": "deflate", "bigtiff": "if_safer"}
 
 
 def check_names_no_file(crs: str) -> None:

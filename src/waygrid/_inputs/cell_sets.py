@@ -1,5 +1,6 @@
 """Reads sets of cells: a cell, several cells, a mask, geometries or, for a goal, a function."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Number
 from typing import Any, TypeAlias
@@ -15,6 +16,7 @@ from .cells import (
     Sized,
     all_cells,
     any_geometry,
+    as_cells,
     has_geo_interface,
     index_of,
     indices_of,
@@ -22,7 +24,7 @@ from .cells import (
     one_by_one,
 )
 from .costs import numbers
-from .scalars import is_many
+from .scalars import is_many, real
 
 Cells: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_]
 Goal: TypeAlias = Cells | Callable[[int, int], object]
@@ -58,13 +60,22 @@ def as_indices(cells: Any, terrain: Sized, role: str) -> Indices:
     if is_one_cell(cells):
         return np.array([index_of(cells, terrain, role)], np.uint32)
     if _is_mask(cells):
-        return _marked(cells, terrain, role)
+        return np.flatnonzero(_as_mask(cells, terrain, role)).astype(np.uint32)
+    return indices_of(as_pairs(cells, terrain, role), terrain.width)
+
+
+def as_pairs(cells: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
+    """The same as an n x 2 array, as a raster on disk may have too many cells for indices."""
+    if is_one_cell(cells):
+        return as_cells([cells], terrain, role)
+    if _is_mask(cells):
+        return np.argwhere(_as_mask(cells, terrain, role))[:, ::-1].astype(np.int32)
     if is_numbers(cells) and cells.size and cells.shape[1:] != (2,):
         raise WaygridError(
             f"an array that gives each {role} must be a boolean mask or n x 2 cells, "
             f"not {cells.dtype} of shape {cells.shape}"
         )
-    return indices_of(all_cells(cells, terrain, role), terrain.width)
+    return all_cells(cells, terrain, role)
 
 
 def as_places(places: Sequence[Any], terrain: Sized, role: str) -> list[Indices]:
@@ -83,6 +94,16 @@ def by_cell(
         return np.array([index_of(place, terrain, role) for place in places], np.uint32), values
     groups = [as_indices(place, terrain, role) for place in places]
     return np.concatenate(groups), values.repeat([len(group) for group in groups])
+
+
+def starting_costs(sources: Mapping[Any, object]) -> NDArray[np.float64]:
+    """Read the values of `{cell: starting cost}`."""
+    costs = []
+    for cell, value in sources.items():
+        if (cost := real(value)) is None or not math.isfinite(cost):
+            raise WaygridError(f"the cost at {cell} must be a finite number, not {quote(value)}")
+        costs.append(cost)
+    return np.array(costs, np.float64)
 
 
 def frozen(cells: Any) -> Any:
@@ -135,12 +156,11 @@ def _is_mask(goal: Any) -> bool:
     return isinstance(row, Sequence) and bool(row) and isinstance(row[0], (bool, np.bool_))
 
 
-def _marked(mask: Any, terrain: Sized, role: str) -> Indices:
+def _as_mask(mask: Any, terrain: Sized, role: str) -> NDArray[Any]:
     array, missing = numbers(mask, f"{role} mask's values")
     if array.shape != (terrain.height, terrain.width):
         raise WaygridError(
             f"the {role} mask has shape {array.shape}, but the {terrain.width} x {terrain.height} "
             f"map needs {(terrain.height, terrain.width)}: arrays are [y, x]"
         )
-    marked = array if missing is None else np.where(missing, False, array)
-    return np.flatnonzero(marked).astype(np.uint32)
+    return array if missing is None else np.where(missing, False, array)

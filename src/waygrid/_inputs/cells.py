@@ -126,11 +126,14 @@ def as_list(pairs: NDArray[np.int32]) -> list[Cell]:
     return list(zip(pairs[:, 0].tolist(), pairs[:, 1].tolist(), strict=True))
 
 
+def is_dict(value: object) -> bool:
+    """Whether it is a mapping, and not one of the geometries that the geojson package makes so."""
+    return isinstance(value, Mapping) and not has_geo_interface(value)
+
+
 def refuse_dict(values: object, role: str) -> None:
     """Refuse a dict in place of a set of cells, as its values would be dropped in silence."""
-    if type(values) not in (list, set) and isinstance(values, Mapping):  # the second test is slow
-        if has_geo_interface(values):  # as the geojson package's dicts have
-            return
+    if type(values) not in (list, set) and is_dict(values):  # the second test is slow
         raise WaygridError(
             f"a dict is not a set of cells, as its values would be ignored: give each {role} "
             f"in a list, not {quote(values)}"

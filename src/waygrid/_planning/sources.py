@@ -10,14 +10,13 @@ from .._core.map.cell_set import CellSet, read_cell
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
-from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, by_cell, members
-from .._inputs.cells import cell_at
+from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, by_cell, members, starting_costs
+from .._inputs.cells import cell_at, is_dict
 from .._inputs.costs import numbers
 from .._inputs.options import checked_options
-from .._inputs.scalars import real
 from .._map.editing import costs_of
 from .._map.real_walls import RealWalls
-from ..errors import WaygridError, quote
+from ..errors import WaygridError
 from .overlays import Marks, freed_at, pop_marks, read_marks
 from .query import read_within, ring_round
 from .snapping import Snapper
@@ -81,9 +80,8 @@ def read_sources(terrain: Terrain, sources: Any, role: str) -> Seeds:
         return Seeds(np.array([cell], np.uint32), None)
     if callable(sources):
         raise WaygridError(f"a field needs its {role}s: give cells or a mask, not a function")
-    if isinstance(sources, Mapping):
-        costs = np.array([_starting_cost(cost, at) for at, cost in sources.items()], np.float64)
-        return Seeds(*by_cell(list(sources), costs, terrain, role))
+    if is_dict(sources):
+        return Seeds(*by_cell(list(sources), starting_costs(sources), terrain, role))
     if _is_array_of_costs(terrain, sources):
         return _from_array(sources)
     is_table = isinstance(sources, np.ndarray) and sources.shape == (terrain.height, terrain.width)
@@ -160,13 +158,6 @@ def _moved(terrain: Terrain, sources: Seeds, rules: Query, real_walls: RealWalls
     owners = np.repeat(np.arange(len(groups)), [len(cells) for cells in groups])
     costs = None if sources.costs is None else sources.costs[owners]
     return Seeds(np.concatenate([NO_CELLS, *groups]), costs, owners)
-
-
-def _starting_cost(value: object, cell: object) -> float:
-    cost = real(value)
-    if cost is None or not np.isfinite(cost):
-        raise WaygridError(f"the cost at {cell} must be a finite number, not {quote(value)}")
-    return cost
 
 
 def _from_array(sources: NDArray[np.floating]) -> Seeds:

@@ -95,6 +95,12 @@ def cell_holding(
     return x, y
 
 
+def crs_on(area: Placed, crs: Any) -> Any:
+    """Return the CRS to convert a layer from. On a map that has none, the layer's coordinates can
+    only be taken as the map's own."""
+    return crs if area.placement and area.placement.crs else None
+
+
 def lonlat_hint(placement: Placement | None, grid: Sized, point: Point, crs: Any = None) -> str:
     """Return a sentence to end an error with, if the point would fit as degrees; or else ""."""
     if placement is None or placement.crs is None or max(map(abs, point)) > 360:

@@ -19,6 +19,7 @@ from .._grid_access import batch_options, batch_solver
 from .._inputs.cells import Cell
 from .._inputs.costs import WALL
 from .._support.atomic import growing
+from .._support.dask_client import connect
 from ..errors import WaygridError
 from ..formats import pairs
 from ..grid import Grid
@@ -26,7 +27,6 @@ from ..render.words import counted
 from ..route import Route, Status
 from ..writers.tables import json_parts
 from . import flags
-from .cluster import connect
 from .job import Job, command, plain_console
 from .maps import map_options, open_map
 from .places import Places

@@ -9,6 +9,7 @@ import numpy as np
 
 from .._inputs.cells import Cell, as_cell, as_cells, as_list
 from .._inputs.costs import WALL
+from .._support.dask_client import connect
 from ..errors import WaygridError
 from ..field import Field
 from ..grid import Grid
@@ -17,7 +18,6 @@ from ..route import Route
 from ..writers.suffixes import PICTURES
 from ..writers.tables import write_rows
 from . import flags
-from .cluster import connect
 from .job import Job, command, written
 from .maps import RULE_FLAGS, map_options, movement_rule, open_map
 from .places import Places

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .._geodesy import geo
 from .._inputs.cells import Cell, all_cells, as_cell, as_list
 from .._inputs.costs import WALL, as_cost
-from .._world.coordinates import lonlat_hint
+from .._world.coordinates import crs_on, lonlat_hint
 from ..errors import WaygridError, quote
 from ..formats.files import naming
 from ..formats.request import Request
@@ -150,11 +150,10 @@ class Places:
         if (path := Path(name)).suffix.lower() not in vectors.SUFFIXES:
             return []
         self.job.protect([path], "the sites are")
-        layer, placement = vectors.read(Request(path), path, layer_name), self.area.placement
-        # On a map that has no CRS, a file's coordinates can only be taken as the map's own.
-        crs = layer.crs if placement and placement.crs else None
+        layer = vectors.read(Request(path), path, layer_name)
+        crs = crs_on(self.area, layer.crs) or self.job.points_crs
         with naming(path):
-            geometry = Shapes(layer.geometries, crs or self.job.points_crs).as_one()
+            geometry = Shapes(layer.geometries, crs).as_one()
             return as_list(all_cells([geometry], self.area, "cell to avoid"))
 
 

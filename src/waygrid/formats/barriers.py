@@ -12,6 +12,7 @@ from .._geodesy import geo
 from .._geodesy.reprojection import LONLAT
 from .._inputs.costs import WALL, Costs
 from .._world import geometries
+from .._world.coordinates import crs_on
 from .._world.geometries import Extent, Geometries, Shapes
 from ..errors import WaygridError, quote
 from ..grid import Grid
@@ -66,15 +67,13 @@ def _reach(parts: Geometries, area: Extent) -> bool:
 
 
 def _layers(request: Request, given: Any, area: Extent) -> Iterator[tuple[str | None, Shapes]]:
-    """Yield each layer, with the name of its file if it has one. On a map that has no CRS, a
-    layer's coordinates can only be taken as the map's own."""
-    has_crs = area.placement is not None and area.placement.crs is not None
+    """Yield each layer, with the name of its file if it has one."""
     if isinstance(given, (str, os.PathLike)):
         name, layer_name = vectors.split_layer(os.fspath(given))
         layer = vectors.read(request, request.named_file(name), layer_name)
-        yield os.fspath(given), Shapes(layer.geometries, layer.crs if has_crs else None)
+        yield os.fspath(given), Shapes(layer.geometries, crs_on(area, layer.crs))
     elif (layers := geometries.as_shapes(given)) is not None:
-        yield from ((None, Shapes(shapes, crs if has_crs else None)) for shapes, crs in layers)
+        yield from ((None, Shapes(shapes, crs_on(area, crs))) for shapes, crs in layers)
     elif isinstance(given, (list, tuple)):
         for each in given:
             yield from _layers(request, each, area)

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy.reprojection import LONLAT
-from .._inputs.cell_sets import as_indices, is_one_cell
-from .._inputs.cells import as_cells, pairs_of
+from .._inputs.cell_sets import as_pairs, is_one_cell
+from .._inputs.cells import is_dict, pairs_of
 from .._inputs.scalars import is_many, refuse_arrays, switch, whole
 from .._world import geometries
-from .._world.coordinates import Placed, lonlat_hint
+from .._world.coordinates import Placed, crs_on, lonlat_hint
 from .._world.geometries import CellArray
 from ..errors import WaygridError, quote
 from ..formats import aligned, site_table, vectors
@@ -114,7 +114,7 @@ def read_sites(
         return _from_raster(grid, request := Request(""), aligned.open_in_memory(source, request))
     if isinstance(source, Sites):
         world, crs = False, None
-    if isinstance(source, Mapping):
+    if is_dict(source):
         return _located(grid, list(source.values()), {"name": list(source)}, None, world, crs)
     if getattr(source, "shape", None) == (grid.height, grid.width):
         return _from_labels(np.ma.filled(np.asanyarray(source), 0))
@@ -134,11 +134,9 @@ def sites_in_file(grid: Area, name: str, label: str | None, world: bool, crs: An
     path, layer_name = vectors.split_layer(name)
     file, request = Path(path), Request(path)
     suffix = file.suffix.lower()
-    has_crs = grid.placement is not None and grid.placement.crs is not None
     if suffix in vectors.SUFFIXES:
         layer = vectors.read(request, file, layer_name)
-        # On a map that has no CRS, a file's coordinates can only be taken as the map's own.
-        crs = (layer.crs if has_crs else None) or crs
+        crs = crs_on(grid, layer.crs) or crs
         with naming(file):
             return _located(grid, list(layer.geometries), layer.columns, label, True, crs)
     with naming(file):
@@ -207,11 +205,7 @@ def _cells_of(grid: Area, place: Any, world: bool, crs: Any) -> CellArray:
         cells = [grid.to_cell(point, crs=crs) for point in ([place] if is_one else place)]
         place = np.array(cells, np.int32).reshape(-1, 2)
     try:
-        if is_one_cell(place) or getattr(place, "dtype", None) == np.int32:
-            # Not by way of indices, which a raster on disk may have too many cells for.
-            found = as_cells([place] if is_one_cell(place) else place, grid)
-        else:
-            found = pairs_of(as_indices(place, grid, "cell"), grid.width)
+        found = as_pairs(place, grid, "cell")
     except WaygridError as error:
         if grid.placement is None or not is_one_cell(place):
             raise

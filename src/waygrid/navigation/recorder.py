@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .. import _grid_access
-from .._inputs.cell_sets import as_indices
+from .._inputs.cell_sets import as_pairs
 from .._inputs.cells import as_list, pairs_of
 from ..errors import WaygridError, quote
 from ..grid import Grid
@@ -72,4 +72,4 @@ def _stored_penalty(penalty: Any, grid: Grid) -> dict[str, Any]:
 
 
 def _listed(cells: Any, grid: Grid) -> list[tuple[int, int]]:
-    return as_list(pairs_of(as_indices(cells, grid, "cell"), grid.width))
+    return as_list(as_pairs(cells, grid, "cell"))

@@ -15,10 +15,9 @@ from . import palette, relief
 from .canvas import Canvas
 from .footer import Key, Scale
 from .paths import link_places, links_taken
-from .viewport import Cells, around
+from .viewport import SLICE, Cells, around
 from .words import figure
 
-_SLICE = 1 << 18  # cells of a path that are turned into pixels at once, to bound the memory
 _MOST_CONTOURS = 20
 MOST_DOTS = 50
 _KINDS = {
@@ -103,8 +102,8 @@ class Scene:
         if not len(cells):
             return []
         lines: list[list[Points]] = [[]]
-        for first in range(0, max(len(cells) - 1, 1), _SLICE):
-            part = cells[first : first + _SLICE + 1]  # its last cell begins the next slice
+        for first in range(0, max(len(cells) - 1, 1), SLICE):
+            part = cells[first : first + SLICE + 1]  # its last cell begins the next slice
             head, *others = np.split(
                 self.canvas.centres(part), np.flatnonzero(self._leaps(part)) + 1
             )

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Cells = NDArray[np.int32]
 
-_SLICE = 1 << 18  # cells of a path that are placed at once, to bound the memory
+SLICE = 1 << 18  # cells of a path that are placed at once, to bound the memory
 _MARGIN = 0.1  # round a cropped result, as a share of its longer side
 _LEAST_MARGIN = 3  # in cells
 
@@ -43,8 +43,8 @@ class Viewport(NamedTuple):
     def covered(self, cells: Cells) -> NDArray[np.bool_]:
         """For each dot, whether it holds any of these cells."""
         dots = np.zeros((-(-self.height // self.scale), -(-self.width // self.scale)), np.bool_)
-        for first in range(0, len(cells), _SLICE):
-            part = cells[first : first + _SLICE]
+        for first in range(0, len(cells), SLICE):
+            part = cells[first : first + SLICE]
             x, y = ((part[self.holds(part)] - (self.left, self.top)) // self.scale).T
             dots[y, x] = True
         return dots

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from .._grid_access import elevation_of, is_for_large_walker, source_grid
+from .._grid_access import elevation_of, source_grid, too_tight
 from .._inputs.cells import Cell
 from ..route import Route, Status
 
@@ -33,7 +33,8 @@ def figures(route: Route) -> str:
         size = f"{counted(route.steps, 'step')}, cost {number(route.cost)}"
         return f"{size}{_metres(route)}{on_slopes(route)}, {work}"
     reason = _FAILURES[route.status]
-    if is_for_large_walker(route):  # the cell may be open floor on which the walker does not fit
+    if (grid := source_grid(route)) is not None and too_tight(grid) is not None:
+        # The cell may be open floor on which a large walker does not fit.
         reason = reason.replace("is a wall", "is in a wall, or too near one")
     return f"{reason} ({route.status.name}), {work}"
 

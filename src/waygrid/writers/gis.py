@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo, reprojection, shapes
+from .._geodesy.geo import NODATA
 from ..errors import WaygridError
 from ..placement import Placement, Points
 from ..route import Route
 from . import tables
 
-NODATA = -9999.0
 DEGREE_DECIMALS = 9  # about 0.1 mm on the ground
 NO_CRS = (
     "GeoJSON is in longitude and latitude, and this map has no CRS: write another kind of file, "
@@ -55,25 +55,15 @@ def _write_geotiff(
     values: NDArray[Any], placement: Placement | None, path: Path, nodata: float
 ) -> None:
     """Write an array with the map's own transform and CRS, and nodata where it is not finite."""
-    height, width = values.shape
     if nodata == NODATA and (values == NODATA).any():  # a real value must not read as missing
         nodata = np.nan
     if placement and placement.stagger:
         raise WaygridError("a GeoTIFF has square cells, and this map's are staggered: use .png")
-    profile = {
-        "width": width,
-        "height": height,
-        "count": 1,
-        "dtype": values.dtype,
-        "nodata": nodata,
-    }
     # It is built in memory, because GDAL would log a full disk and not raise an error.
     with geo.gdal_session() as rasterio, rasterio.MemoryFile() as memory:
         try:
-            if placement:
-                profile["transform"] = rasterio.Affine(*placement.transform)
-                profile["crs"] = placement.crs and rasterio.CRS.from_wkt(placement.crs)
-            with memory.open("GTiff", compress="deflate", bigtiff="if_safer", **profile) as raster:
+            profile = geo.geotiff_profile(values.shape, values.dtype, nodata, placement)
+            with memory.open("GTiff", **profile) as raster:
                 raster.write(np.where(np.isfinite(values), values, nodata), 1)
         except (rasterio.errors.CRSError, rasterio._err.CPLE_BaseError) as error:
             reason = " ".join(str(error).split())[:200]

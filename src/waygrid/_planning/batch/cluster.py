@@ -13,7 +13,7 @@ from ..._core.map.terrain import Terrain
 from ..._map.context import Context
 from ..._map.parts import GridParts
 from ..._map.real_walls import RealWalls
-from ...errors import WaygridError, quote
+from ..._support.dask_client import check_client, submit_large, threads_of
 from ...route import Route, route_from
 from ..landmarks import prepare
 from ..overlays import Marks
@@ -22,7 +22,6 @@ from .threads import Answers, Detail, Job, Pairs, Rows
 from .with_options import route_each
 
 _LARGEST_CHUNK = 4096
-_NO_SIZE_WARNING = {"distributed.admin.large-graph-warning-threshold": "1 PB"}
 _unpacking = threading.Lock()
 
 
@@ -53,8 +52,7 @@ class Cluster:
     that holds it dies."""
 
     def __init__(self, client: Any, terrain: Terrain, parts: GridParts, workers: int) -> None:
-        if not all(hasattr(client, name) for name in ("submit", "gather", "nthreads")):
-            raise WaygridError(f"client must be a dask.distributed.Client, not {quote(client)}")
+        check_client(client)
         self._client, self._workers, self._version = client, workers, terrain.version
         self._map = self._send(PackedMap, parts, terrain.has_table(Landmarks))
 
@@ -82,8 +80,7 @@ class Cluster:
         client, starts, goals = self._client, np.unique(pairs[:, 0]), np.unique(pairs[:, 1])
         end = int(len(goals) < len(starts) and not rules.is_marked(starts).any())
         order = np.argsort(pairs[:, end], kind="stable")
-        threads = max(sum(client.nthreads().values()), 1)
-        size = min(len(pairs) // (8 * threads) + 1, _LARGEST_CHUNK)
+        size = min(len(pairs) // (8 * threads_of(client)) + 1, _LARGEST_CHUNK)
         chunks = [order[first : first + size] for first in range(0, len(pairs), size)]
         stored = self._send(_unpacked, (rules.marks.stored(), *rules[1:]))
         futures = [
@@ -94,11 +91,7 @@ class Cluster:
 
     def _send(self, unpack: Callable[..., Any], value: object, *more: object) -> Any:
         """Send a value once for many tasks: the map, or options that may be as large."""
-        import dask
-
-        packed = zlib.compress(pickle.dumps(value), 1)
-        with dask.config.set(_NO_SIZE_WARNING):
-            return self._client.submit(unpack, packed, *more, pure=False)
+        return submit_large(self._client, unpack, zlib.compress(pickle.dumps(value), 1), *more)
 
 
 def _unpacked(packed: bytes) -> Any:

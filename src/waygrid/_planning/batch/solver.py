@@ -1,6 +1,5 @@
 """Checks a batch's pairs, has them answered here or on a cluster, and makes the results."""
 
-import os
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import permutations
@@ -20,6 +19,7 @@ from ..._map.real_walls import RealWalls
 from ...errors import WaygridError, quote
 from ...route import NO_NOTES, Notes, Route, route_from
 from ..overlays import notes_for
+from ..sweeps import available_cores
 from .cluster import Cluster
 from .first_steps import costs_by_first_steps, first_steps_suffice
 from .rules import Rules
@@ -28,7 +28,7 @@ from .with_options import Options, route_each
 
 _MAX_WORKERS = 1024
 _PAIRS_AT_ONCE = 1 << 20
-_LINES_AT_ONCE = 2 * (os.cpu_count() or 1)  # at the least, so that each core has a field to work on
+_LINES_AT_ONCE = 2 * available_cores()  # at the least, so that each core has a field to work on
 
 
 class Solver:
@@ -44,7 +44,7 @@ class Solver:
     ) -> None:
         self._terrain, self._context, self._real_walls = terrain, context, real_walls
         if workers is None:  # a cluster has threads of its own
-            workers = (os.cpu_count() or 1) if client is None else 1
+            workers = available_cores() if client is None else 1
         self._workers = min(count(workers, "workers", least=1), _MAX_WORKERS)
         self._cluster = None
         if client is not None:

@@ -15,6 +15,7 @@ from ..._inputs.cells import CellLike, as_cell
 from ..._inputs.costs import Costs
 from ..._inputs.options import NAMES, checked_options
 from ..._support.atomic import replacing
+from ..._support.dask_client import check_client
 from ..._support.progress import Report, reporting
 from ..._support.signals import unwinding_on_signals
 from ...errors import WaygridError, quote
@@ -110,8 +111,8 @@ def answer(
 ) -> "DiskField":
     """Run the three stages of `field_on_disk`."""
     source = question.source
-    if client is not None and not all(hasattr(client, name) for name in ("submit", "nthreads")):
-        raise WaygridError(f"client must be a dask.distributed.Client, not {quote(client)}")
+    if client is not None:
+        check_client(client)
     with (
         unwinding_on_signals(),
         replacing(out) as draft,

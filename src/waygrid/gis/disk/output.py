@@ -18,12 +18,11 @@ from .budget import Budget, cut_up
 from .scratch import ScratchArray
 from .tiles import Tiling
 
-_NODATA = -9999.0
 _BLOCK = 256
 _BLOCKS_AT_ONCE = 8
 # With the predictor for floats, the fastest deflate packs costs as well as the default without.
-_LAYOUT = {"tiled": True, "blockxsize": _BLOCK, "blockysize": _BLOCK, "bigtiff": "if_safer"}
-_COMPRESSION = {"compress": "deflate", "zlevel": 1, "predictor": 3, "num_threads": 4}
+_LAYOUT = {"tiled": True, "blockxsize": _BLOCK, "blockysize": _BLOCK}
+_COMPRESSION = {"zlevel": 1, "predictor": 3, "num_threads": 4}
 
 
 def write(
@@ -42,7 +41,7 @@ def write(
     if _is_numpy(path):
         windows, opening = budget.strips(width, height), _numpy_writer(path, width, height)
     else:
-        nodata = _NODATA if least > _NODATA else np.nan  # a real cost must not read as missing
+        nodata = geo.NODATA if least > geo.NODATA else np.nan  # no real cost may read as missing
         windows = cut_up(width, height, _BLOCK * _BLOCKS_AT_ONCE, _BLOCK)
         opening = _geotiff_writer(path, tiling, nodata, budget)
     with opening as put:
@@ -80,14 +79,11 @@ def _numpy_writer(path: Path, width: int, height: int) -> Iterator[Callable[...,
 def _geotiff_writer(
     path: Path, tiling: Tiling, nodata: float, budget: Budget
 ) -> Iterator[Callable[..., object]]:
-    profile = {"width": tiling.width, "height": tiling.height, "count": 1, "dtype": "float64"}
-    profile |= {"nodata": nodata, **_LAYOUT, **_COMPRESSION}
     with geo.gdal_session(GDAL_CACHEMAX=budget.gdal_cache) as rasterio:
-        if placement := tiling.placement:
-            profile["transform"] = rasterio.Affine(*placement.transform)
-            profile["crs"] = placement.crs and rasterio.CRS.from_wkt(placement.crs)
+        shape = tiling.height, tiling.width
+        profile = geo.geotiff_profile(shape, "float64", nodata, tiling.placement)
         try:
-            with rasterio.open(path, "w", "GTiff", **profile) as raster:
+            with rasterio.open(path, "w", "GTiff", **profile, **_LAYOUT, **_COMPRESSION) as raster:
                 yield lambda window, values: raster.write(
                     np.where(values < np.inf, values, nodata)[np.newaxis], window=window.ranges
                 )

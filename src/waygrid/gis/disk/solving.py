@@ -17,13 +17,13 @@ from typing import Any
 import numpy as np
 
 from ..._inputs.costs import Costs
+from ..._support.dask_client import submit_large, threads_of
 from ...errors import WaygridError
 from .scratch import ScratchArray
 from .source import Question
 from .tiles import Layers, Seeds, Tile, TileId, Tiling, spread
 
 _VISITS_PER_THREAD = 2  # one runs while the next is on its way
-_NO_SIZE_WARNING = {"distributed.admin.large-graph-warning-threshold": "1 PB"}
 
 Results = Generator[tuple[Tile, Costs], None, None]
 
@@ -72,18 +72,16 @@ class Solver:
         """Keep a dask cluster's threads busy, and yield the results in any order."""
         from concurrent.futures import CancelledError
 
-        import dask
         from distributed import KilledWorker, as_completed
 
-        threads = max(sum(client.nthreads().values()), 1)
-        most = min(self._question.source.budget.tiles_in_flight, _VISITS_PER_THREAD * threads)
+        budget = self._question.source.budget
+        most = min(budget.tiles_in_flight, _VISITS_PER_THREAD * threads_of(client))
         running, finished = set[Any](), as_completed(loop=client.loop)
         try:
             while self._seeds or running:
                 while self._seeds and len(running) < most:
-                    with dask.config.set(_NO_SIZE_WARNING):
-                        # As one call, a visit is opaque: dask would take its arguments apart.
-                        running.add(future := client.submit(self._next_visit(), pure=False))
+                    # As one call, a visit is opaque: dask would take its arguments apart.
+                    running.add(future := submit_large(client, self._next_visit()))
                     finished.add(future)
                 future = next(finished)
                 try:

@@ -5,8 +5,7 @@ Some things cannot be decided from a window: where barriers fall, how a projecti
 whether the edges join. They are settled here, once.
 """
 
-import math
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,12 +13,12 @@ import numpy as np
 
 from ..._geodesy import geo
 from ..._grid_access import move_tables_for
-from ..._inputs.cell_sets import is_one_cell
-from ..._inputs.cells import all_cells, any_geometry
+from ..._inputs.cell_sets import as_pairs, starting_costs
+from ..._inputs.cells import any_geometry, is_dict
 from ..._inputs.costs import WALL
-from ..._inputs.scalars import any_number, real
+from ..._inputs.scalars import any_number
 from ..._world import coordinates, geometries
-from ...errors import WaygridError, quote
+from ...errors import WaygridError
 from ...formats import aligned, raster
 from ...formats.band import Band, Window, window_asked_for
 from ...formats.barriers import barrier_footprints, burn_layers
@@ -155,10 +154,10 @@ class Question:
         self.source, self.inward = source, inward
         self.max_cost = None if max_cost is None else any_number(max_cost, "max_cost")
         role = "goal" if inward else "start"
-        cells = _cells(source, list(starts) if isinstance(starts, Mapping) else starts, role)
+        cells = _cells(source, list(starts) if is_dict(starts) else starts, role)
         costs = np.zeros(len(cells))
-        if isinstance(starts, Mapping):
-            costs = np.array([_starting_cost(cost, cell) for cell, cost in starts.items()])
+        if is_dict(starts):
+            costs = starting_costs(starts)
             if any_geometry(starts):
                 costs = costs.repeat([len(_cells(source, [place], role)) for place in starts])
         self.sources = Seeds(cells[:, 0], cells[:, 1], costs)
@@ -181,13 +180,4 @@ def _cells(source: Source, given: Any, role: str) -> Any:
     """Read one cell, several, a mask or geometries, as an n x 2 array."""
     if callable(given):
         raise WaygridError(f"a field needs each {role} as a cell, not a function")
-    if getattr(given, "dtype", None) == np.bool_ and given.shape == (source.height, source.width):
-        given = np.argwhere(given)[:, ::-1]
-    return all_cells([given] if is_one_cell(given) else given, source, role).astype(np.int64)
-
-
-def _starting_cost(value: object, cell: object) -> float:
-    cost = real(value)
-    if cost is None or not math.isfinite(cost):
-        raise WaygridError(f"the cost at {cell} must be a finite number, not {quote(value)}")
-    return cost
+    return as_pairs(given, source, role).astype(np.int64)
