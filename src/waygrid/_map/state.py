@@ -13,6 +13,7 @@ Edits take turns, under one lock for a map and all that follow it. Readers never
 
 from __future__ import annotations
 
+import math
 import weakref
 from _thread import RLock  # `threading` would add to the time that `import waygrid` takes
 from collections.abc import Callable, Iterable, Iterator
@@ -98,9 +99,8 @@ class MapState:
         """`grid[key] = value`. A cell that is written is no longer unknown."""
         with self.lock:
             unknown = None if self._unknown is None else self._unknown_after_writing(key)
-            # Only a draft keeps the cells that have no height as walls.
-            has_nodata = self._elevation is not None and self._elevation.has_nodata
-            if not (self.followers or has_nodata) and unknown is None and self._source is None:
+            is_alone = not self.followers and unknown is None and self._source is None
+            if is_alone and (self._elevation is None or not self._may_reach_nodata(key)):
                 editing.write(self.editor, key, value)
                 return
             self.check_editable()
@@ -155,6 +155,15 @@ class MapState:
             draft, ends = self._draft(), [as_cell(end, self.editor.terrain) for end in (a, b)]
             edit(draft, *ends, *more)
             self._commit(draft, ends)
+
+    def _may_reach_nodata(self, key: Any) -> bool:
+        """Whether a key may select a cell that has no height, which only a draft keeps a wall."""
+        if not self._elevation.has_nodata:
+            return False
+        if type(key) is tuple and len(key) == 2 and type(key[0]) is type(key[1]) is int:
+            x, y = as_cell(key, self.editor.terrain)
+            return math.isnan(self._elevation.heights[y, x])
+        return True
 
     def _unknown_after_writing(self, key: Any) -> tuple[Box, Mask] | None:
         """A box of the mask of unknown space, as it will be; or None if it stays as it is."""
