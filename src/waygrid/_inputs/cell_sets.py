@@ -61,7 +61,7 @@ def as_indices(cells: Any, terrain: Sized, role: str) -> Indices:
         return np.array([index_of(cells, terrain, role)], np.uint32)
     if _is_mask(cells):
         return np.flatnonzero(_as_mask(cells, terrain, role)).astype(np.uint32)
-    return indices_of(as_pairs(cells, terrain, role), terrain.width)
+    return indices_of(_several(cells, terrain, role), terrain.width)
 
 
 def as_pairs(cells: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
@@ -70,6 +70,10 @@ def as_pairs(cells: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
         return as_cells([cells], terrain, role)
     if _is_mask(cells):
         return np.argwhere(_as_mask(cells, terrain, role))[:, ::-1].astype(np.int32)
+    return _several(cells, terrain, role)
+
+
+def _several(cells: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
     if is_numbers(cells) and cells.size and cells.shape[1:] != (2,):
         raise WaygridError(
             f"an array that gives each {role} must be a boolean mask or n x 2 cells, "
