@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.geometry import shadowcasting, touch
+from .._core.geometry import shadowcasting, sight
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices
 from .._inputs.scalars import amount
@@ -25,4 +25,4 @@ def sensed_cells(terrain: Terrain, eye: int, radius: float) -> Indices:
     seen = np.frombuffer(shadowcasting.list_visible(terrain, eye, radius), np.uint32)
     if terrain.cost_at(eye) == math.inf:  # `snap` leads out by any cell that touches, step or no
         seen = np.concatenate([seen, in_range(terrain, np.array([eye], np.uint32), 1)])
-    return np.union1d(seen, np.array(touch.list_touched(terrain, eye), np.uint32))
+    return np.union1d(seen, np.array(sight.list_touched(terrain, eye), np.uint32))

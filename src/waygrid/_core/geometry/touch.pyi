@@ -1,3 +1,0 @@
-from ..map.terrain import Terrain
-
-def list_touched(terrain: Terrain, cell: int) -> list[int]: ...
