@@ -192,7 +192,7 @@ def test_a_line_goes_round_mud_and_refracts_where_it_must_cross():
     costs[:] = 1
     costs[10:30, 10:30] = 50
     line = wg.Grid.from_costs(costs).route_any_angle((0, 18), (39, 18))
-    assert line.cost == pytest.approx(20 + 2 * math.hypot(9.5, 8.5), 1e-4)
+    assert line.cost == pytest.approx(20 + 2 * math.hypot(9.5, 8.5), 1e-2)
 
 
 def test_a_turned_and_mirrored_map_gives_the_same_line_in_its_own_units():

@@ -16,9 +16,6 @@ from .shortcuts cimport Vertex, Vertices, append
 cdef enum:
     ARC_POINTS = 4  # for each quarter circle; the polygon is then 1.3% longer than the arc
 
-cdef extern from *:
-    const double OFF_DEAR_GROUND "1e-6"  # in cells: so that the centre does not pay for a corner
-
 
 cdef struct Row:  # the points (x, y) of the lattice for x from `first` to `last`
     Py_ssize_t y
@@ -70,10 +67,9 @@ cdef inline int find_corners(
     Vector v,
     Vector b,
     double reach,
-    double ground_cost,
 ) except -1:
     """List at least the bends within some reach of a triangle, for a line from a towards b. The
-    corners are those of walls, of blocks, and of ground that is dearer than some cost."""
+    corners are those of walls and of blocks."""
     cdef Vector margin = Vector(space.half.x + reach, space.half.y + reach)
     cdef double top = smaller(smaller(a.y, b.y), v.y), bottom = larger(larger(a.y, b.y), v.y)
     cdef double left, right
@@ -91,8 +87,6 @@ cdef inline int find_corners(
         add_wall_corners(found, space, outline, row)
         if space.map.blocks.count:
             add_block_ends(found, space.map, outline, row, minus(b, a))
-        if ground_cost < INFINITY:
-            add_dear_corners(found, space.map, row, ground_cost)
     return 0
 
 
@@ -163,18 +157,3 @@ cdef inline int add_block_ends(
 cdef inline bint bars(const Map* map, Py_ssize_t a, Py_ssize_t b, double heading) noexcept:
     """Whether the step from a to b is blocked or, if the heading is negative, the step back."""
     return find(&map.blocks, b, a) if heading < 0 else find(&map.blocks, a, b)
-
-
-cdef inline int add_dear_corners(Vertices* found, const Map* map, Row row, double cost) except -1:
-    """The same for the convex corners of the ground that is dearer than some cost."""
-    cdef Outline point = square_outline(Vector(OFF_DEAR_GROUND, OFF_DEAR_GROUND))
-    cdef const double* below = map.costs + row.y * map.width
-    cdef const double* above = below - map.width
-    cdef Py_ssize_t x
-    cdef int up, down, up_left, down_left
-    for x in range(row.first, row.last + 1):
-        up_left, up = cost < above[x - 1] < INFINITY, cost < above[x] < INFINITY
-        down_left, down = cost < below[x - 1] < INFINITY, cost < below[x] < INFINITY
-        if up_left + up + down_left + down == 1:
-            add_corner(found, &point, x, row.y, up_left or down_left, up_left or up)
-    return 0

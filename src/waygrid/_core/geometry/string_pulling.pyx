@@ -184,7 +184,7 @@ cdef class String:
         cdef Outline outline = square_outline(self.space.half)
         cdef double widest = <int>WEAVE_WIDTH * norm(way)
         cdef Py_ssize_t i, j, kept = 0
-        find_corners(&self.corners, self.space, &outline, a, b, b, WEAVE_WIDTH, INFINITY)
+        find_corners(&self.corners, self.space, &outline, a, b, b, WEAVE_WIDTH)
         cdef Vertex* corners = self.corners.items
         cdef Vertex corner
         for i in range(self.corners.count):
@@ -277,10 +277,9 @@ cdef class String:
     cdef int find_corners_inside(self, Vector a, Vector v, Vector b) except -1:
         """Fill `corners` with those that lie in a triangle."""
         cdef double slack = self.outline.overshoot + ON_LINE
-        cdef double ground = INFINITY if self.is_uniform else self.cost_at(v)
         cdef Vertices* corners = &self.corners
         cdef Py_ssize_t i, kept = 0
-        find_corners(corners, self.space, &self.outline, a, v, b, 2 * slack, ground)
+        find_corners(corners, self.space, &self.outline, a, v, b, 2 * slack)
         cdef double side = side_of_line(a, b, v)
         cdef Vector out_of_first = unit_normal(a, v, side), out_of_second = unit_normal(v, b, side)
         for i in range(corners.count):
@@ -290,9 +289,6 @@ cdef class String:
                     kept += 1
         corners.count = kept
         return 0
-
-    cdef inline double cost_at(self, Vector at) noexcept:
-        return self.space.map.costs[cell_under(self.space, at)]
 
     cdef int add_hull(
         self, Vector a, Vector b, double side, Py_ssize_t first, Py_ssize_t end
@@ -360,7 +356,8 @@ cdef class String:
 
     cdef bint crosses_costs(self, Vector a, Vector b) noexcept:
         """Whether the cost changes along a segment."""
-        cdef double as_at_start = self.space.price(a, b, self.per_length + self.cost_at(a), 0)
+        cdef double cost_at_start = self.space.map.costs[cell_under(self.space, a)]
+        cdef double as_at_start = self.space.price(a, b, self.per_length + cost_at_start, 0)
         return fabs(self.cost(a, b) / as_at_start - 1) > WORTHWHILE
 
     cdef bint should_curve(self, Vector a, Vector b) noexcept:

@@ -50,9 +50,9 @@ class MarkedMap:
         terrain, edited = self._follower.catch_up(editor)
         if copy is None or edited is None:
             copy, edited, self._marked = Editor(terrain.copy()), {}, NO_CELLS
-        closed = np.union1d(_listed(marks.avoided), _listed(marks.dead_ends))
+        closed = np.union1d(members(marks.avoided), members(marks.dead_ends))
         penalizes_all = marks.penalties is not None and marks.penalized is None
-        marked = None if penalizes_all else np.concatenate([closed, _listed(marks.penalized)])
+        marked = None if penalizes_all else np.concatenate([closed, members(marks.penalized)])
         if marked is None or self._marked is None:
             cells = np.arange(terrain.size, dtype=np.uint32)
         else:
@@ -60,17 +60,13 @@ class MarkedMap:
 
         costs = np.asarray(terrain).ravel()[cells]
         if marks.penalties is not None:
-            places = np.s_[:] if penalizes_all else cells.searchsorted(_listed(marks.penalized))
+            places = np.s_[:] if penalizes_all else cells.searchsorted(members(marks.penalized))
             with np.errstate(over="call", call=_refuse_overflow):
                 costs[places] += marks.penalties
         costs[cells.searchsorted(closed)] = WALL
         _write(copy, cells, costs)
         self._marked, self._copy = marked, copy
         return copy, terrain.version
-
-
-def _listed(cells: CellSet | None) -> Indices:
-    return NO_CELLS if cells is None else members(cells)
 
 
 def _refuse_overflow(*_: object) -> None:
