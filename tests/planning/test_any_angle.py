@@ -195,6 +195,18 @@ def test_a_line_goes_round_mud_and_refracts_where_it_must_cross():
     assert line.cost == pytest.approx(20 + 2 * math.hypot(9.5, 8.5), 1e-2)
 
 
+@pytest.mark.parametrize("moves", [4, 8])
+@pytest.mark.parametrize("dearer", [1.5, 2, 3, 6])
+def test_a_line_into_dearer_ground_is_within_a_hundredth_of_the_cheapest(moves, dearer):
+    costs, x = np.ones((60, 60)), np.linspace(0, 59, 6000)
+    costs[30:] = dearer
+    grid = wg.Grid.from_costs(costs, moves=moves)
+    ends = np.random.default_rng(0).integers((0, 0, 0, 30), (60, 30, 60, 60), (100, 4))
+    for a, b, u, v in ends.tolist():
+        least = (np.hypot(x - a, 29.5 - b) + dearer * np.hypot(u - x, v - 29.5)).min()
+        assert grid.route_any_angle((a, b), (u, v)).cost < 1.01 * least
+
+
 def test_a_turned_and_mirrored_map_gives_the_same_line_in_its_own_units():
     grid = wg.generate.cave(40, 40, moves=8)
     c, s = 0.05 * math.cos(0.5), 0.05 * math.sin(0.5)

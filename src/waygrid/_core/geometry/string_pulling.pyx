@@ -6,7 +6,8 @@ dearer. So the result is safe whatever the passes overlook.
 1. `take_shortcuts` replaces runs of steps by straight lines, as it does for `smooth`.
 2. `weave` tries the other side of small obstacles, which a search on the grid chooses poorly.
 3. `tighten` replaces each bend by the convex hull of the corners inside it, as a string would.
-4. `refract` bends the line as light bends, where the map's scale or the costs differ.
+4. Where the map's scale or the costs differ, `cut_segments` and `move_bends` bend the line as light
+   bends. `tighten` then drops the vertices that stayed in line.
 """
 
 cimport cython
@@ -37,11 +38,11 @@ cdef double ON_BORDER = 1e-11  # well within the tolerance of FreeSpace, so that
 cdef double NEGLIGIBLE = 1e-9
 # Vertices that no corner holds could be added for ever, so they must save this share of the cost.
 cdef double WORTHWHILE = 1e-3
-# `refract` goes on while a round saves this share of the cost. A geodesic is so flat a minimum that
-# many small savings add up.
+# A bend is placed to within this share of the distance between its neighbours. A geodesic is so
+# flat a minimum that many small savings add up, so it is refined while a round saves its share.
 cdef double PRECISION = 1e-2
 cdef double PRECISION_OF_GEODESIC = 1e-4
-# In cells: the smallest step by which `refract` moves a vertex.
+# In cells: the smallest step by which a bend is moved.
 cdef double FINEST_MOVE = 0.05
 # Where the scale changes by a share s within a segment's length, the geodesic is shorter than the
 # segment by about s * s / 24. Below this share, the segment stays straight.
@@ -49,7 +50,7 @@ cdef double LEAST_SCALE_CHANGE = 0.05
 cdef int[4][2] STEPS = [[1, 0], [-1, 0], [0, 1], [0, -1]]
 
 cdef enum:
-    HALVINGS = 5  # how many ever smaller cuts are tried across a bend that cannot be replaced
+    HALVINGS = 3  # how many ever smaller cuts are tried across a bend that cannot be replaced
     # `weave` looks so many cells to each side of a segment, and tries to reach each corner there
     # from so many of the last ones. It passes over long segments, on which it has little to gain.
     WEAVE_WIDTH = 2
@@ -125,9 +126,11 @@ cdef class String:
             self.weave()
         self.tighten()
         if rows_differ(self.space):
-            self.refract(for_scale=True)
-        if not self.is_uniform:
-            self.refract(for_scale=False)
+            self.follow_geodesics()
+        for _ in range(0 if self.is_uniform else 2):  # one bend for each bank of a river
+            self.cut_segments(for_scale=False)
+            self.move_bends(PRECISION)
+            self.tighten()
         return 0
 
     cdef inline int extend(self, Vector to) except -1:
@@ -313,37 +316,40 @@ cdef class String:
         append(&self.chain, apex)
         return self.add_hull(apex.at, b, side, first, outside - 1)
 
-    cdef int refract(self, bint for_scale) except -1:
-        """From coarse to fine: cut segments in three, which allows for a river or an S-shaped
-        curve, and move the vertices. `tighten` then drops those that stayed in line."""
-        cdef double precision = PRECISION_OF_GEODESIC if for_scale else PRECISION
+    cdef int follow_geodesics(self) except -1:
+        """From coarse to fine: the few vertices of each round settle before there are more."""
         cdef double before = INFINITY, now = self.path_cost(), last
-        cdef Vertex* path
-        cdef Py_ssize_t i
-        while now < before * (1 - precision):
-            if not self.cut_segments(for_scale) and for_scale:
-                break
-            before, last, path = now, INFINITY, self.path.items
-            while now < last * (1 - precision):
-                for i in range(1, self.path.count - 1):
-                    PyErr_CheckSignals()
-                    self.move(path + i, path[i - 1].at, path[i + 1].at, precision)
+        while now < before * (1 - PRECISION_OF_GEODESIC) and self.cut_segments(for_scale=True):
+            before, last = now, INFINITY
+            while now < last * (1 - PRECISION_OF_GEODESIC):
+                self.move_bends(PRECISION_OF_GEODESIC)
                 last, now = now, self.path_cost()
             self.tighten()
             now = self.path_cost()
         return 0
 
+    cdef int move_bends(self, double precision) except -1:
+        cdef Vertex* path = self.path.items
+        cdef Py_ssize_t i
+        for i in range(1, self.path.count - 1):
+            PyErr_CheckSignals()
+            self.move(path + i, path[i - 1].at, path[i + 1].at, precision)
+        return 0
+
     cdef int cut_segments(self, bint for_scale) except -1:
-        """Cut those along which the scale changes, or else the cost. Returns whether any was."""
+        """Cut a segment in three if the scale changes along it, which allows for an S-shaped curve,
+        or else where its cost first changes. Returns whether any was cut."""
         cdef Py_ssize_t count = self.path.count
         cdef Vector a, b
         self.begin_again()
         while self.pending.count:
             a, b = last_of(&self.path), last_of(&self.pending)
             if norm(minus(b, a)) > 1:
-                if self.should_curve(a, b) if for_scale else self.crosses_costs(a, b):
+                if for_scale and self.should_curve(a, b):
                     append(&self.path, loose(between(a, b, 1 / 3.0)))
                     append(&self.path, loose(between(a, b, 2 / 3.0)))
+                elif not for_scale and self.crosses_costs(a, b):
+                    append(&self.path, loose(self.first_change(a, b)))
             append(&self.path, pop(&self.pending))
         return self.path.count > count
 
@@ -359,6 +365,14 @@ cdef class String:
         cdef double cost_at_start = self.space.map.costs[cell_under(self.space, a)]
         cdef double as_at_start = self.space.price(a, b, self.per_length + cost_at_start, 0)
         return fabs(self.cost(a, b) / as_at_start - 1) > WORTHWHILE
+
+    cdef Vector first_change(self, Vector a, Vector b) noexcept:
+        """Where the cost first changes along a segment, by bisection."""
+        cdef Vector same = a, middle
+        while norm(minus(b, same)) > FINEST_MOVE:
+            middle = between(same, b, 0.5)
+            same, b = (same, middle) if self.crosses_costs(a, middle) else (middle, b)
+        return same
 
     cdef bint should_curve(self, Vector a, Vector b) noexcept:
         """Whether the map's scale changes within a segment's length of its middle."""
