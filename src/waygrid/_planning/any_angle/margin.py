@@ -19,8 +19,8 @@ from .planner import Line, Planner, cost_of, is_clear
 
 _STAGES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)  # shares of the margin
 _DIRECTIONS = [(math.cos(i * math.tau / 8), math.sin(i * math.tau / 8)) for i in range(8)]
-# A push goes this much further than the body grew if it can, so that the chords round a corner are
-# clear as well as their ends.
+# A push goes this much further than the body grew, so that the chords round a corner are clear as
+# well as their ends.
 _OVERSHOOT = 1.5
 _CHORD_ROUNDS = 6  # at most: across a gap that is too narrow, no number of pushes would do
 _SPACING = 0.5  # in cells: of the points that are pushed, unless the body grew by more
@@ -104,15 +104,12 @@ def _pushed(space: FreeSpace, wider: FreeSpace, growth: Point, line: Line) -> Li
     return line
 
 
-def _places_round(wider: FreeSpace, point: Point, growth: Point) -> Iterator[Point]:
+def _places_round(wider: FreeSpace, point: Point, growth: Point) -> list[Point]:
     """Places near a point at which the body fits. Those that face away from the wall come first."""
-    for push in (_OVERSHOOT, 1):
-        ring = [
-            (point[0] + push * growth[0] * dx, point[1] + push * growth[1] * dy)
-            for dx, dy in _DIRECTIONS
-        ]
-        places = [place for place in ring if wider.can_move(place, place)]
-        yield from sorted(places, key=lambda place: sum(math.dist(place, p) for p in places))
+    across, down = _OVERSHOOT * growth[0], _OVERSHOOT * growth[1]
+    ring = [(point[0] + across * dx, point[1] + down * dy) for dx, dy in _DIRECTIONS]
+    places = [place for place in ring if wider.can_move(place, place)]
+    return sorted(places, key=lambda place: sum(math.dist(place, p) for p in places))
 
 
 def _stretches(space: FreeSpace, line: Line) -> Iterator[tuple[bool, Line]]:
