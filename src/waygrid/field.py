@@ -164,7 +164,8 @@ class Field(Pictured):
             return as_tuples(self._short_range[0], self._size[0])
         slots = self._tree.reached()
         slots = slots[self._tree.costs[slots].argsort(kind="stable")]
-        return as_list(pairs_of(self._tree.nodes_at(slots), self.width))
+        rows, columns = np.divmod(self._tree.nodes_at(slots), self.width)  # quicker than pairs_of
+        return list(zip(columns.tolist(), rows.tolist(), strict=True))
 
     def route(self, cell: CellLike) -> Route:
         """Read one route off the field, with no search.

@@ -37,7 +37,9 @@ def read_query(
     in the usual way, and the algorithm for a plain query is remembered until the next edit.
     """
     query = usual_query(terrain, start, goal)
-    if query is not None and not (options or overlay) and algorithm is _AUTO and query.algorithm:
+    if query is not None and not (options or overlay) and algorithm is _AUTO:
+        if not query.algorithm:
+            query.algorithm = choose_algorithm(terrain, query)
         return query
     if query is None:
         first = index_of(start, terrain, "start")

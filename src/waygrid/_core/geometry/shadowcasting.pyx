@@ -100,6 +100,7 @@ cdef class Caster:
 
     def __init__(self, Terrain terrain not None, Py_ssize_t eye, double radius):
         terrain.check(eye)
+        reserve(&self.beams, &self.beam_capacity, 40, sizeof(Beam))  # most views need no more
         self.map, self.eye, self.origin = &terrain.map, eye, point_of(&terrain.map, eye)
         self.terrain, self.walls = terrain, wall_bits_of(terrain).words
         self.radius = min(radius, 2.0 * (self.map.width + self.map.height))

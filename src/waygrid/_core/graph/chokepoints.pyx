@@ -111,31 +111,18 @@ cdef class Chokepoints(Owner):
             list_edges(&edges, flood.view, cell, True)
             edges.untried &= flood.directions
             while next_edge(&edges):
-                if self.steps[edges.neighbor] == place:
-                    cell = edges.neighbor
+                cell = edges.neighbor if self.steps[edges.neighbor] == place else cell
         return 0
 
-    cdef int spread_to(self, Py_ssize_t target, bint enters_path) except -1:
+    cdef int spread_to(self, Py_ssize_t target) except -1:
         """Let the flood go on until it has touched the path at that place or beyond."""
-        # A mark that is written could be anything, for all that a compiler knows. It need not read
-        # these copies again after each.
-        cdef Flood flood = self.flood
-        cdef uint8_t* seen = self.seen
-        cdef const uint32_t* steps = self.steps
-        cdef const uint32_t* path = self.path
-        cdef Py_ssize_t farthest = self.farthest, cell
-        cdef size_t length = self.length, place
-        while flood.head < flood.tail and farthest < target:
-            if flood.head % SLICE == 0:
-                PyErr_CheckSignals()
-            cell = dequeue(&flood)
-            place = min(<size_t>steps[cell] - 1, length - 1)
-            if path[place] == cell:  # no path has fewer steps, so its places are its cells' marks
-                farthest = max(farthest, <Py_ssize_t>place)
-                if not enters_path:
-                    continue
-            expand(&flood, seen, cell)
-        self.flood, self.farthest = flood, farthest
+        cdef Flood flood = self.flood  # a local copy can stay in registers
+        cdef Py_ssize_t cell
+        while flood.head < flood.tail and self.farthest < target:
+            cell = next_to_expand(&flood)
+            self.farthest = max(self.farthest, place_of(self.steps, self.path, self.length, cell))
+            expand(&flood, self.seen, cell)
+        self.flood = flood
         return 0
 
     cdef int restart(self) except -1:
@@ -150,14 +137,26 @@ cdef class Chokepoints(Owner):
 
     def mark_stops(self):
         """Mark the cells, the ends aside, at which every way has to stop."""
-        cdef Py_ssize_t place
-        if self.length:
-            self.restart()
-        for place in range(self.length - 1):
-            if place and self.farthest == place:
-                self.mask[self.path[place]] = 1
-            expand(&self.flood, self.seen, self.path[place])
-            self.spread_to(self.length - 1, False)
+        if not self.length:
+            return
+        self.restart()
+        cdef Flood flood = self.flood
+        cdef uint8_t* seen = self.seen
+        cdef const uint32_t* steps = self.steps
+        cdef const uint32_t* path = self.path
+        cdef Py_ssize_t length = self.length, farthest = 0, place = 0, touched, cell
+        while farthest < length - 1:
+            if flood.head < flood.tail:
+                cell = next_to_expand(&flood)
+                if (touched := place_of(steps, path, length, cell)) >= 0:
+                    farthest = max(farthest, touched)
+                    continue
+            else:  # all that the places before this one lead to has been seen
+                cell = path[place]
+                self.mask[cell] = 0 < place == farthest
+                place += 1
+            expand(&flood, seen, cell)
+        self.flood = flood
 
     def mark_passed(self):
         """Of the cells that are not marked yet, mark those that every way has to cross or pass."""
@@ -182,7 +181,7 @@ cdef class Chokepoints(Owner):
         """Mark the chokepoints in a group, whose cells are the only candidates that are walled."""
         cdef Py_ssize_t beyond = max([candidate[1] for candidate in group]), half = len(group) // 2
         PyErr_CheckSignals()
-        self.spread_to(beyond, True)
+        self.spread_to(beyond)
         if self.farthest >= beyond:
             return 0
         if not half:
@@ -211,3 +210,18 @@ cdef class Chokepoints(Owner):
         for candidate in group:
             self.flags[<Py_ssize_t>candidate[0]] ^= AVOIDED
         return 0
+
+
+cdef inline Py_ssize_t next_to_expand(Flood* flood) except -1:
+    if flood.head % SLICE == 0:
+        PyErr_CheckSignals()
+    return dequeue(flood)
+
+
+cdef inline Py_ssize_t place_of(
+    const uint32_t* steps, const uint32_t* path, Py_ssize_t length, Py_ssize_t cell
+) noexcept:
+    """How far along the path a cell is, or -1. No path has fewer steps, so its places are its
+    cells' counts of steps."""
+    cdef size_t place = min(<size_t>steps[cell] - 1, <size_t>length - 1)
+    return <Py_ssize_t>place if path[place] == cell else -1

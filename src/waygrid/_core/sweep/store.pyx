@@ -12,6 +12,7 @@ from ..map.cell_set cimport adopt_cells
 from ..map.map cimport box_round
 from ..map.overlay cimport view_through
 from ..relax.rounding cimport with_allowance
+from ..relax.state cimport State, is_reached
 from ..search.run cimport Run, next_reached
 from .costs cimport area_of, block_at, block_of, blocks_in, drop_above
 from .rows cimport SIDE
@@ -117,11 +118,22 @@ cdef class CostStore:
         """Replace the costs by those of a search loop that has run to its end, plus `shift`."""
         self.check_idle()
         run.check_terrain(self.terrain)
-        cdef Py_ssize_t place = 0, cell
-        self.reached, self.hit_max_cost = 0, run.state.hit_max_cost
-        while (cell := next_reached(&run.state, &place)) >= 0:
-            self.fill(block_of(&self.field, cell))
-            self.field.costs[cell] = run.state.nodes[cell].cost + shift
+        cdef const State* s = &run.state
+        cdef double* costs = self.field.costs
+        cdef Py_ssize_t place = 0, reached = 0, cell, block
+        self.reached, self.hit_max_cost = 0, s.hit_max_cost
+        if s.next_generation - s.first_generation <= s.reached_capacity:  # they are few
+            while (cell := next_reached(s, &place)) >= 0:
+                self.fill(block_of(&self.field, cell))
+                costs[cell] = s.nodes[cell].cost + shift
+            return
+        for block in range(self.field.blocks_across * self.field.blocks_down):
+            self.touch(block)
+            self.field.blocks[block].filled = True
+        for cell in range(self.terrain.size):
+            costs[cell] = s.nodes[cell].cost + shift if is_reached(s, cell) else INFINITY
+            reached += is_reached(s, cell)
+        self.reached = reached
 
     def apply_limit(self):
         """Once the work is done, drop the costs that are above `max_cost`, and count the rest.
