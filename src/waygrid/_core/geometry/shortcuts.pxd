@@ -25,7 +25,8 @@ cdef struct Vertices:  # a growable array
 
 
 cdef inline int append(Vertices* vertices, Vertex vertex) except -1:
-    reserve(&vertices.items, &vertices.capacity, vertices.count + 1, sizeof(Vertex))
+    cdef Py_ssize_t room = max(vertices.count + 1, 40)  # so that most lines need no second array
+    reserve(&vertices.items, &vertices.capacity, room, sizeof(Vertex))
     vertices.items[vertices.count] = vertex
     vertices.count += 1
     return 0
