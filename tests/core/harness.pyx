@@ -7,7 +7,8 @@ The `harness` fixture in conftest.py compiles this. The wrappers add no logic an
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 
-from waygrid._core.base cimport array, bits, hand_over, memory
+from waygrid._core.base cimport bits, hand_over, memory
+from waygrid._core.base.array cimport reserve, try_reserve
 from waygrid._core.frontier cimport buckets, frontier, heap, policy
 from waygrid._core.graph cimport dijkstra
 from waygrid._core.graph.breadth_first cimport Flood, flood_over, spread, visit
@@ -148,10 +149,10 @@ def grow_array(Py_ssize_t count, Py_ssize_t too_many):
     cdef Py_ssize_t capacity = 0, i
     capacities = set()
     for i in range(count):
-        array.reserve(&items, &capacity, i + 1, sizeof(uint64_t))
+        reserve(&items, &capacity, i + 1, sizeof(uint64_t))
         items[i] = i
         capacities.add(capacity)
-    worked = array.try_reserve(&items, &capacity, too_many, sizeof(uint64_t))
+    worked = try_reserve(&items, &capacity, too_many, sizeof(uint64_t))
     numbers = [items[i] for i in range(count)]
     free(items)
     return worked, numbers, capacities
