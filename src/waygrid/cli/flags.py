@@ -28,6 +28,18 @@ def choice(choices: Any) -> click.Choice[str]:
     return click.Choice(choices, case_sensitive=False)
 
 
+def _read_by(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    """A flag's type. Click 8.3 would drop the reason that a plain ValueError gives."""
+
+    def convert(text: str) -> Any:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return convert
+
+
 def cell(text: str) -> Cell:
     found = re.fullmatch(r"[(\[\s]*(-?\d{1,12})(?:\s*[,;]\s*|\s+)(-?\d{1,12})[)\]\s]*", text)
     if not found:
@@ -67,8 +79,8 @@ _VALUES: dict[str, dict[str, Any]] = {
     "": {"is_flag": True},
     "N": {"type": int},
     "COST": {"type": float},
-    "N|LEAST,MOST": {"type": _reach},
-    "DX,DY": {"type": cell},
+    "N|LEAST,MOST": {"type": _read_by(_reach)},
+    "DX,DY": {"type": _read_by(cell)},
     "X,Y": {"type": Place, "multiple": True},
     "X,Y EXTRA": {"type": (_PLACE, float), "multiple": True},
     "line|few_turns": {},
@@ -134,7 +146,7 @@ reader_options = together(
     ),
     click.option(
         "--burn",
-        type=_burn,
+        type=_read_by(_burn),
         multiple=True,
         metavar="FILE=COST",
         help="Price the cells that a vector file's shapes touch. It can be repeated.",
