@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._inputs.scalars import real
 from ..._map.lines import metric_for, shear_of
 from ..._world.coordinates import cell_sides
 from ...errors import WaygridError, quote
@@ -94,6 +95,10 @@ class Frame:
 
 
 def _as_point(point: Any, name: str) -> Point:
+    if type(point) is tuple and len(point) == 2:  # the usual case, in a third of the time
+        x, y = real(point[0]), real(point[1])
+        if x is not None and y is not None and math.isfinite(x) and math.isfinite(y):
+            return x, y
     try:
         return as_point(point)
     except WaygridError:
