@@ -27,6 +27,9 @@ from .split_diagonals cimport join_diagonals, split_diagonals
 from .taut cimport pull_taut
 from .weave cimport weave_along_line
 
+cdef enum:
+    CELLS_ON_STACK = 1024  # a path of no more than these needs no allocation
+
 
 cdef void straighten(
     View view, XY* cells, double* running_costs, Py_ssize_t count, int prefer
@@ -41,7 +44,7 @@ cdef void straighten(
     cdef bint all_even = plain and is_smooth(map) and view.raised_costs == NULL
     cdef Ground ground = Ground(view, plain, all_even, NULL, NULL)
     cdef Path path = Path(cells, count, count)
-    reorder(&ground, &path, prefer, may_be_free=map.cost_range.cheapest == 0)
+    reorder(&ground, &path, prefer, map.cost_range.cheapest == 0 and stalls(running_costs, count))
     if path.priced < count:
         add_up_costs(&ground, &path, running_costs)
 
@@ -71,6 +74,15 @@ cdef void reorder(const Ground* ground, Path* path, int prefer, bint may_be_free
             if reorder_as_four_moves(ground, path, prefer):
                 return
     reorder_sections(ground, path, prefer, wide=False)
+
+
+cdef bint stalls(const double* running_costs, Py_ssize_t count) noexcept nogil:
+    """Whether two steps in a row cost nothing."""
+    cdef Py_ssize_t i
+    for i in range(2, count):
+        if running_costs[i] == running_costs[i - 2]:
+            return True
+    return False
 
 
 cdef void add_up_costs(
@@ -110,9 +122,12 @@ cdef bint reorder_as_four_moves(const Ground* ground, Path* path, int prefer) no
 
 cdef void reorder_sections(const Ground* ground, Path* path, int prefer, bint wide) noexcept nogil:
     # For each cell there is a level and, after all of those, a byte for `weave_along_line`.
-    cdef int32_t* room = <int32_t*>try_resize(NULL, path.count, sizeof(int32_t) + sizeof(uint8_t))
-    if room == NULL:
-        return
+    cdef int32_t on_stack[2 * CELLS_ON_STACK]
+    cdef int32_t* room = on_stack
+    if path.count > CELLS_ON_STACK:
+        room = <int32_t*>try_resize(NULL, path.count, sizeof(int32_t) + sizeof(uint8_t))
+        if room == NULL:
+            return
     cdef Section section
     cdef Py_ssize_t first = 0
     section.ground, section.level = ground[0], room
@@ -126,7 +141,8 @@ cdef void reorder_sections(const Ground* ground, Path* path, int prefer, bint wi
         if first + section.steps == path.count - 1:
             break
         first += (last_turn(&section) or section.steps) if section.steps else 1
-    free(room)
+    if room != on_stack:
+        free(room)
 
 
 cdef inline void reorder_section(

@@ -121,6 +121,10 @@ cdef inline int32_t pressed(const Section* section, Ruler ruler, Py_ssize_t t) n
     return limited(section.level[t], limit, ruler.side, section.keeps_parity)
 
 
+cdef inline bint touches(const Section* section, Ruler ruler, Py_ssize_t t) noexcept nogil:
+    return (section.level[t] - level_below(ruler.chord, t, ruler.shift)) * ruler.side > 0
+
+
 cdef inline Py_ssize_t next_illegal(
     const Section* section, Ruler ruler, Py_ssize_t t, Py_ssize_t stop, int way
 ) noexcept nogil:
@@ -130,7 +134,9 @@ cdef inline Py_ssize_t next_illegal(
     while t != stop:
         before, after = pressed(section, ruler, t), pressed(section, ruler, t + 1)
         if before == section.level[t] and after == section.level[t + 1]:
-            t += way  # it is an old step, and so legal
+            t += way  # it is an old step, and so legal, as are those that the ruler does not touch
+            while t != stop and not touches(section, ruler, t + (way > 0)):
+                t += way
         elif not allows(section, t, before, after - before):
             return t
         elif section.top_kind == 1:  # then each step is either an old one or one of the ruler's
