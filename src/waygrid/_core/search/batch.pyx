@@ -177,4 +177,5 @@ cdef class Batch:
             result.make_room(answer.count)
             memcpy(result.cells, self.paths + answer.first, answer.count * sizeof(XY))
             memcpy(result.costs, self.running_costs + answer.first, answer.count * sizeof(double))
+            result.known_cost = answer.cost
         return result

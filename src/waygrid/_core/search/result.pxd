@@ -22,6 +22,7 @@ cdef class Result:
     cdef Py_ssize_t count
     cdef XY* cells
     cdef double* costs
+    cdef double known_cost  # or 0. A batch sets it, as its paths will have left the cache
 
     cdef int make_room(self, Py_ssize_t count) except -1
 

@@ -35,6 +35,8 @@ cdef class Result:
 
     @property
     def cost(self):
+        if self.known_cost:
+            return self.known_cost
         cdef Py_ssize_t last = len(self.running_costs) - <Py_ssize_t>sizeof(double)
         cdef double cost = INFINITY
         if last >= 0:
