@@ -18,6 +18,7 @@ from .._core.map.cell_set import CellSet
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
+from .._inputs.cell_sets import members
 from .._map import lattice
 from ..moves import MAX_REACH, Moves
 from .algorithms import choose_algorithm
@@ -70,17 +71,13 @@ def _mark_within_limit(terrain: Terrain, query: Query, mask: NDArray[np.uint8]) 
 def _needed_without(terrain: Terrain, query: Query, walls: list[int]) -> list[int] | None:
     """The cells that a route round these walls may need; None if none is within the limit."""
     leg, given = query.leg(query.start, query.goals), query.overlay or Overlay(terrain, None)
-    avoided = CellSet(terrain, np.array([*walls, *_listed(given.avoided)], np.uint32))
+    avoided = CellSet(terrain, np.array([*walls, *members(given.avoided)], np.uint32))
     leg.overlay = Overlay(terrain, avoided, given.dead_ends, given.penalized, given.penalties)
     leg.algorithm = choose_algorithm(terrain, leg)
     if not (path := solve(terrain, leg).path):
         return None
     cells = np.frombuffer(path, np.int32).reshape(-1, 2) @ (1, terrain.width)
     return list(needed_by(terrain, cells.tolist()))
-
-
-def _listed(cells: CellSet | None) -> list[int]:
-    return [] if cells is None else cells.tolist()
 
 
 @lru_cache(maxsize=16)

@@ -22,6 +22,7 @@ from .._inputs.cell_sets import NO_CELLS, Indices, members
 from .._inputs.cells import Cell, cell_at
 from .._map.distances import in_range, squares_between
 from .._map.real_walls import RealWalls
+from ..route import ROUNDING_ALLOWANCE
 from .algorithms import choose_algorithm
 from .overlays import freed_at
 from .snapping import Snapper
@@ -33,8 +34,6 @@ from .tree import cells_reached, grow_tree
 _NEARBY = (2, 8, 32)
 _MAX_RINGS = 8
 _MAX_TARGETS_FOR_RINGS = 64
-# What is left of `max_cost` after some legs may be too little by this factor, through rounding.
-_ROUNDING_ALLOWANCE = 1 + 1e-12
 _CELL_BYTES = 8  # in a path: x and y as int32
 
 Snapped = tuple[tuple[Cell, Cell], ...]  # each cell that was asked for, with its stand-in
@@ -113,7 +112,8 @@ class Legs:
         """The query for the next leg, with what is left of the limits."""
         leg = self._query.leg(way.cell, goals)
         leg.heading = way.heading
-        leg.max_cost = max(leg.max_cost * _ROUNDING_ALLOWANCE - way.cost, 0)
+        # Rounding may leave a little too little of `max_cost` after some legs.
+        leg.max_cost = max(leg.max_cost * ROUNDING_ALLOWANCE - way.cost, 0)
         if leg.max_expanded != sys.maxsize:
             leg.max_expanded -= self._expanded
         leg.algorithm = choose_algorithm(self._terrain, leg)
