@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack, overload
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._core.heuristic.landmarks import Landmarks
 from ._core.map import queries
 from ._core.map.editor import Editor
 from ._inputs import costs as _costs
@@ -27,12 +26,13 @@ from ._map.context import Context
 from ._map.parts import GridParts
 from ._map.passages import Pair
 from ._map.state import MapState, Recipe
+from ._planning.connectivity import is_reachable, region_of
 from ._planning.query import read_query
 from ._planning.routes import find_route
 from ._support.notebook import Pictured
 from .errors import WaygridError
 from .moves import Moves, as_moves
-from .route import NO_NOTES, CostOverflowError, Route
+from .route import NO_NOTES, Route
 
 if TYPE_CHECKING:
     from ._inputs.options import CommonOptions, FieldOptions, RouteOptions, WallOptions
@@ -763,7 +763,7 @@ class Grid(Pictured):
         Args:
             progress: True to show a bar, or a function to call with `(done, total)`.
         """
-        from ._planning.landmarks import prepare
+        from ._planning.preparing import prepare
         from ._support.progress import reporting
 
         with reporting(progress, "Preparing") as report:
@@ -772,7 +772,9 @@ class Grid(Pictured):
     @property
     def prepared(self) -> bool:
         """Whether the work of `prepare` still holds. A cheaper cell or a new way undoes it."""
-        return self._editor.terrain.has_table(Landmarks)
+        from ._planning.preparing import is_prepared
+
+        return is_prepared(self._editor.terrain)
 
     def regions(self, **options: Unpack[WallOptions]) -> NDArray[np.int32]:
         """Label the connected components.
@@ -790,6 +792,14 @@ class Grid(Pictured):
 
         return find_regions(self._editor.terrain, options)
 
+    def region_of(self, cell: CellLike) -> int:
+        """Give the label of a cell's connected component, which edits keep up to date.
+
+        Args:
+            cell: The cell `(x, y)`.
+        """
+        return region_of(self._editor, cell)
+
     def reachable(self, a: CellLike, b: Goal, **options: Unpack[CommonOptions]) -> bool:
         """Say whether there is a route.
 
@@ -798,10 +808,7 @@ class Grid(Pictured):
             b: The goal, in any form that `route` takes.
             **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `route`.
         """
-        try:
-            return bool(self.route(a, b, **(options and checked_options(options, "reachable"))))
-        except CostOverflowError:
-            return True
+        return is_reachable(self._editor, a, b, options)
 
     def chokepoints(
         self, start: CellLike, goal: CellLike, **options: Unpack[CommonOptions]

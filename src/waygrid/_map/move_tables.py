@@ -16,6 +16,7 @@ from . import lattice
 from .plain_tables import DIRECTIONS, plain_tables
 
 if TYPE_CHECKING:
+    from .._core.map.terrain import Terrain
     from ..placement import Placement
     from .elevation import Elevation
 
@@ -126,3 +127,8 @@ def _facets(spans: lattice.Numbers, lengths: NDArray[np.float64]) -> list[tuple[
     corners = np.unique(corners[allowed & (corners >= 0).all(axis=1)], axis=0)
     beaten = (corners[None] >= corners[:, None]).all(axis=2).sum(axis=1) > 1
     return [(a, b) for a, b in (corners[~beaten] * top).tolist()][:MAX_STEPS]
+
+
+def sweeps_take(terrain: Terrain) -> bool:
+    """Return whether sweeps can relax the steps of a map's movement rule."""
+    return terrain.moves.kind in ("square", "hex")

@@ -12,6 +12,7 @@ from .._core.map.neighborhoods import rough_count
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import PLAIN_CHOICE, Query
+from .._map.move_tables import sweeps_take
 from ..errors import WaygridError
 
 # The kinds of map, which are the table's columns. A rough cell is one that stops a jump.
@@ -73,7 +74,7 @@ def choose_for_field(terrain: Terrain, query: Query) -> Literal["sweep", "field"
     alone, or for the parents too where one cost for each cell is not enough to read routes from."""
     if query.turn_cost or _may_overflow(terrain, query):
         return "tree"
-    return "sweep" if terrain.moves.kind in ("square", "hex") else "field"
+    return "sweep" if sweeps_take(terrain) else "field"
 
 
 def _engines(terrain: Terrain, query: Query) -> tuple[str, ...]:
@@ -128,7 +129,7 @@ def _why_not_named(terrain: Terrain, query: Query) -> str | None:
 
 def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
     moves = terrain.moves
-    if moves.kind not in ("square", "hex"):
+    if not sweeps_take(terrain):
         return f"it needs the usual 4 or 8 moves, or hexagons, not {moves.count} {moves.kind} ones"
     if query.goals.function is not None or query.max_expanded != sys.maxsize:
         needy = "max_expanded" if query.goals.function is None else "a goal function"

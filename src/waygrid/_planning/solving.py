@@ -5,6 +5,7 @@ from .._core.search.query import Query
 from .._core.search.result import Ending, Result
 from .._core.search.run import Run, begin
 from .algorithms import sweeps_would_pay
+from .preparing import by_hierarchy
 
 # After this many expansions, a search checks whether its goal is walled in.
 _EXPANSIONS_BEFORE_CHECK = 4096
@@ -13,6 +14,8 @@ _VISITS_BEFORE_CHECK = 32  # the same for sweeps, in blocks
 
 def solve(terrain: Terrain, query: Query) -> Result:
     """Run the search, unless the query is known to have no route."""
+    if (found := by_hierarchy(terrain, query)) is not None:
+        return found
     begun = begin(terrain, query, _EXPANSIONS_BEFORE_CHECK)
     return _finish(terrain, query, begun) if isinstance(begun, Run) else begun
 

@@ -8,6 +8,22 @@ cpdef enum Preference:  # among the cheapest paths
     FEW_TURNS
 
 
+cdef struct Stretch:  # equal steps in a row
+    int direction
+    int count
+
+
+cdef struct Outline:  # a path with plain moves, over ground of one cost
+    XY start
+    const Stretch* stretches  # two in a row may have the same direction
+    Py_ssize_t stretch_count
+    Py_ssize_t steps  # in all
+
+
+cdef void lay_out(
+    View view, Outline outline, XY* cells, double* running_costs, int prefer
+) noexcept nogil
+
 cdef void straighten(
     View view, XY* cells, double* running_costs, Py_ssize_t count, int prefer
 ) noexcept nogil

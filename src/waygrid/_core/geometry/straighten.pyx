@@ -31,6 +31,25 @@ cdef enum:
     CELLS_ON_STACK = 1024  # a path of no more than these needs no allocation
 
 
+cdef void lay_out(
+    View view, Outline outline, XY* cells, double* running_costs, int prefer
+) noexcept nogil:
+    """Write the cells of a cheapest path, straightened, and the cost so far at each."""
+    cdef const Map* map = view.map
+    cdef Py_ssize_t at = 0, i, _step
+    cdef int d
+    cdef double price
+    cells[0], running_costs[0] = outline.start, 0
+    for i in range(outline.stretch_count):
+        d = outline.stretches[i].direction
+        price = cost_over(map.lengths.exact[d], map.cost_range.cheapest)
+        for _step in range(outline.stretches[i].count):
+            cells[at + 1] = XY(cells[at].x + map.rules.dx[d], cells[at].y + map.rules.dy[d])
+            running_costs[at + 1] = running_costs[at] + price
+            at += 1
+    straighten(view, cells, running_costs, at + 1, prefer)
+
+
 cdef void straighten(
     View view, XY* cells, double* running_costs, Py_ssize_t count, int prefer
 ) noexcept nogil:

@@ -19,6 +19,7 @@ from ..map.cell_set cimport Cells, Cover, add_to_cover, clear_cover
 from ..map.lattice cimport point_of
 from ..map.map cimport Box, Map, position
 from ..map.passages cimport Passage
+from ..map.terrain cimport Terrain
 from .distance cimport distance_to, octile
 from .landmarks cimport (
     DISTANCES_PER_CELL,
@@ -103,8 +104,10 @@ cdef inline void prefetch_heuristic(const Heuristic* h, Py_ssize_t cell) noexcep
     prefetch(h.map.neighborhoods + cell)
 
 
-cdef inline void aim_heuristic(Heuristic* h, const Map* map, const Cells* goals) noexcept nogil:
-    """Begin with the classic heuristic, in the map's own costs."""
+cdef inline object aim_heuristic(Heuristic* h, Terrain terrain, const Cells* goals):
+    """Begin with the classic heuristic, in the map's own costs. Returns whatever owns the memory
+    that it points at, which the caller must hold."""
+    cdef const Map* map = &terrain.map
     h.map, h.goals, h.scale = map, goals, map.cost_range.cheapest
     h.along, h.across = map.lengths.along, map.lengths.across
 

@@ -11,7 +11,7 @@ from libc.string cimport memcpy
 
 from ..base.array cimport try_reserve
 from ..base.memory cimport zeroed
-from ..geometry.straighten cimport straighten
+from ..geometry.straighten cimport AS_FOUND
 from ..heuristic.line_bounds cimport read_line_bounds
 from ..map.cell_set cimport Cells, CellSet, add_to_cover, clear_cover
 from ..map.components cimport Components
@@ -144,12 +144,8 @@ cdef class Batch:
             and try_reserve(&self.running_costs, &self.cost_capacity, wanted, sizeof(double))
         ):
             return False
-        write_path(s, self.paths + self.used, self.running_costs + self.used, count)
-        if self.keep_paths:
-            straighten(
-                s.view, self.paths + self.used, self.running_costs + self.used, count,
-                self.run.prefer,
-            )
+        cdef int prefer = self.run.prefer if self.keep_paths else AS_FOUND
+        write_path(s, self.paths + self.used, self.running_costs + self.used, count, prefer)
         answer.first, answer.count = self.used, count
         answer.cost = self.running_costs[self.used + count - 1]
         self.overflowed |= answer.cost == INFINITY

@@ -5,6 +5,7 @@
 from libc.stdlib cimport llabs
 
 from ..expand.jumps cimport last_heading
+from ..geometry.straighten cimport straighten
 from ..map.edges cimport cost_between
 from ..map.map cimport IRREGULAR, ROUGH, XY, Map, position
 from ..map.move_tables cimport direction_of
@@ -37,9 +38,9 @@ cdef inline Py_ssize_t path_length(const State* s) noexcept nogil:
 
 
 cdef inline void write_path(
-    const State* s, XY* path, double* running_costs, Py_ssize_t count
+    const State* s, XY* path, double* running_costs, Py_ssize_t count, int prefer
 ) noexcept nogil:
-    """Write that way's `count` cells, and the cost so far at each."""
+    """Write that way's `count` cells, straightened as `prefer` says, and the cost at each."""
     cdef const Map* map = s.view.map
     cdef Py_ssize_t node = s.last_expanded, at = count - 1, parent, x, y, from_x, from_y, i
     cdef double cost
@@ -63,6 +64,7 @@ cdef inline void write_path(
     for i in range(1, count):
         cost += running_costs[i]
         running_costs[i] = cost
+    straighten(s.view, path, running_costs, count, prefer)
 
 
 cdef inline bint jumped_from(const State* s, Py_ssize_t parent) noexcept nogil:

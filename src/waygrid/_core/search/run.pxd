@@ -24,6 +24,7 @@ cdef class Run:
     cdef CellSet goals
     cdef Overlay overlay
     cdef Landmarks landmarks
+    cdef object heuristic_memory
 
     cdef readonly bint busy
     cdef readonly unsigned long long version

@@ -13,7 +13,6 @@ from ..base.hand_over cimport ASTAR_EXPANSIONS, JPSW_EXPANSIONS
 from ..base.memory cimport uninitialized
 from ..frontier.buckets cimport MAX_STRIPS, head_count
 from ..frontier.frontier cimport Frontier, release_frontier
-from ..geometry.straighten cimport straighten
 from ..heuristic.distance cimport distance_to
 from ..heuristic.heuristic cimport NEAR, aim_heuristic
 from ..heuristic.line_bounds cimport read_line_bounds
@@ -101,7 +100,7 @@ cdef class Run:
         s.costs = terrain.map.costs
         if self.overlay is not None and self.overlay.penalizes_all:
             s.costs = s.view.raised_costs
-        aim_heuristic(&s.heuristic, s.view.map, s.goals)
+        self.heuristic_memory = aim_heuristic(&s.heuristic, terrain, s.goals)
 
         s.order, s.max_expanded = ORDERS[query.algorithm], query.max_expanded
         s.backward, s.turn_cost = query.backward, query.turn_cost
@@ -227,8 +226,7 @@ cdef class Run:
         cdef Result result = new_result(ending, self.algorithm, self.state.expanded, self.version)
         if ending == FOUND:
             result.make_room(path_length(&self.state))
-            write_path(&self.state, result.cells, result.costs, result.count)
-            straighten(self.state.view, result.cells, result.costs, result.count, self.prefer)
+            write_path(&self.state, result.cells, result.costs, result.count, self.prefer)
         return result
 
     cdef int check_terrain(self, Terrain terrain) except -1:

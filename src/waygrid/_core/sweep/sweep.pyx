@@ -89,6 +89,7 @@ cdef class Sweep(CostStore):
     # These own what the heuristic points at.
     cdef CellSet goals
     cdef Landmarks landmarks
+    cdef object heuristic_memory
 
     cdef Heuristic heuristic
     cdef double floor  # the least starting cost
@@ -119,7 +120,7 @@ cdef class Sweep(CostStore):
         if self.goals.cells.count:
             self.landmarks = terrain.tables.get(Landmarks)
             self.settles_ties = has_flat_steps(map, self.overlay, 0)
-            aim_heuristic(&self.heuristic, map, &self.goals.cells)
+            self.heuristic_memory = aim_heuristic(&self.heuristic, terrain, &self.goals.cells)
             read_line_bounds(terrain, &self.heuristic.columns, &self.heuristic.rows)
             set_up_heuristic(&self.heuristic, self.landmarks, query.start, 1)
         for i in range(starts.count):
