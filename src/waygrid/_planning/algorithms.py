@@ -4,11 +4,12 @@ docs/algorithms.md gives the reasons, and _core/base/hand_over.pxd says when one
 to the next. The choice depends on the map and the query, and never on earlier ones.
 """
 
+import math
 import sys
 from typing import Literal
 
 from .._core.heuristic.landmarks import Landmarks
-from .._core.map.neighborhoods import rough_count
+from .._core.map.neighborhoods import corners_and_islands, rough_count
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import PLAIN_CHOICE, Query
@@ -38,10 +39,28 @@ _ENGINES: dict[str, tuple[tuple[str, ...], ...]] = {
 }
 # fmt: on
 
+# The kinds of walls on uniform ground, by the counts of `corners_and_islands`.
+_SPARSE = 0  # jumps are long
+_SCATTERED = 1  # over one wall stands free for every _CELLS_PER_ISLAND open cells
+_DENSE = 2  # there is over one corner for every _CELLS_PER_CORNER, so jumps are short
+_MAZE = 3  # the same, but there are few ways round: under one island in _CORNERS_PER_ISLAND
+_CELLS_PER_ISLAND = 400
+_CELLS_PER_CORNER = 40
+_CORNERS_PER_ISLAND = 8
+_SMALL_MAP = 2048  # this is added to the open cells, as a few corners cost jumps little
+# A field of more open cells than this has too long a wavefront for the cache. Sweeps are then the
+# faster, unless there is over one corner for every _CELLS_PER_CORNER_FOR_SWEEPS of them.
+_CELLS_IN_CACHE = 1_200_000
+_CELLS_PER_CORNER_FOR_SWEEPS = 12
+
+Wavefront = Literal["aimed", "by detours", "from both ends"]
+FieldEngine = Literal["wavefront", "sweep", "field", "tree"]
+
 _CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an overlay marks
 # Past this, rounding in a long route's cost could hide which of two short ways is cheaper.
 _MAX_CONTRAST = 4096
 _LARGEST_SUM = 1e300  # a cost that has overflowed could not be told from a cell not reached
+_LEAST_COST = 1e-300  # below this, a float loses too many digits to tell a diagonal step
 _KIND = "kind of map"  # a key of the terrain's memo
 
 
@@ -69,12 +88,44 @@ def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
     return is_listed and not _why_not_sweeps(terrain, query)
 
 
-def choose_for_field(terrain: Terrain, query: Query) -> Literal["sweep", "field", "tree"]:
-    """Return the engine for a search with no goal. The last two are the search loop, for the costs
-    alone, or for the parents too where one cost for each cell is not enough to read routes from."""
-    if query.turn_cost or _may_overflow(terrain, query):
-        return "tree"
-    return "sweep" if sweeps_take(terrain) else "field"
+def choose_wavefront(terrain: Terrain, query: Query) -> Wavefront | None:
+    """Return the wavefront for a route that has turned out to be long, if one would pay."""
+    is_named = query.requested == "wavefront"
+    if not is_named and (query.requested != "auto" or _why_not_wavefront(terrain, query)):
+        return None
+    moves, walls = terrain.moves, _kind_of_walls(terrain)
+    is_needed = is_named or moves.kind == "hex"  # as there are no jumps
+    if walls == _MAZE or len(query.goals) > 1:
+        return "from both ends" if is_named or walls == _MAZE else None
+    if moves.count == 4:
+        return "by detours" if is_needed or walls != _SPARSE else None
+    return "aimed" if is_needed or walls == _DENSE else None
+
+
+def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
+    """Return the engines for a search with no goal. Sweeps hand a winding map over to the next.
+
+    "field" and "tree" are the search loop: for the costs alone, and for the parents too.
+    """
+    if needs_parents(terrain, query):
+        return ("tree",)
+    if not sweeps_take(terrain):
+        return ("field",)
+    # Nearer to 1 or 2, rounding could hide which of two ways is the longer.
+    diagonal = terrain.moves.diagonal
+    is_clear = terrain.moves.count != 8 or diagonal == 1 or 1.1 <= diagonal <= 1.9
+    if query.start_costs is not None or not is_clear or _why_not_wavefront(terrain, query):
+        return "sweep", "field"
+    steps = query.max_cost / terrain.cheapest
+    if min(terrain.open_count, 4 * steps * steps) <= _CELLS_IN_CACHE:
+        return ("wavefront",)
+    is_narrow = corners_and_islands(terrain)[0] * _CELLS_PER_CORNER_FOR_SWEEPS > terrain.open_count
+    return ("wavefront",) if is_narrow else ("sweep", "wavefront")
+
+
+def needs_parents(terrain: Terrain, query: Query) -> bool:
+    """Return whether one cost for each cell is not enough to read a field's routes from."""
+    return bool(query.turn_cost) or _may_overflow(terrain, query)
 
 
 def _engines(terrain: Terrain, query: Query) -> tuple[str, ...]:
@@ -112,6 +163,14 @@ def _kind_of_map(terrain: Terrain) -> int:
     return _PATCHY if rough * _CELLS_PER_ROUGH_CELL > terrain.open_count else _EVEN
 
 
+def _kind_of_walls(terrain: Terrain) -> int:
+    corners, islands = corners_and_islands(terrain)
+    cells = terrain.open_count + _SMALL_MAP
+    if corners * _CELLS_PER_CORNER > cells:
+        return _DENSE if islands * _CORNERS_PER_ISLAND > corners else _MAZE
+    return _SCATTERED if islands * _CELLS_PER_ISLAND > cells else _SPARSE
+
+
 def _why_not_named(terrain: Terrain, query: Query) -> str | None:
     name = query.requested
     if name in ("astar", "dijkstra"):
@@ -120,6 +179,8 @@ def _why_not_named(terrain: Terrain, query: Query) -> str | None:
         return "it cannot obey turn_cost"
     if name == "sweep":
         return _why_not_sweeps(terrain, query)
+    if name == "wavefront":
+        return _why_not_wavefront(terrain, query)
     is_penalized = query.overlay is not None and query.overlay.penalties is not None
     if name == "jps" and (is_penalized or not terrain.uniform):
         cause = "a penalty makes its cells" if is_penalized else "the open cells of this one"
@@ -131,6 +192,29 @@ def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
     moves = terrain.moves
     if not sweeps_take(terrain):
         return f"it needs the usual 4 or 8 moves, or hexagons, not {moves.count} {moves.kind} ones"
+    return _why_not_many_at_once(terrain, query)
+
+
+def _why_not_wavefront(terrain: Terrain, query: Query) -> str | None:
+    moves = terrain.moves
+    if not terrain.uniform or not _LEAST_COST < terrain.cheapest < math.inf:
+        return "it needs open cells that all cost the same, and are not free"
+    if terrain.has_passages or moves.wrap:
+        return "it cannot follow links, blocks or wrapped edges"
+    if moves.kind not in ("square", "hex"):
+        return f"it needs the usual 4 or 8 moves, or hexagons, not {moves.count} {moves.kind} ones"
+    if not terrain.move_tables.in_cells:
+        return "it needs level ground, and steps that are measured in cells"
+    if moves.count == 8 and not 1 <= moves.diagonal <= 2:
+        return f"it needs a diagonal length from 1 to 2, not {moves.diagonal:g}"
+    if query.overlay is not None and not query.overlay.only_avoids:
+        return "it cannot obey penalty or stop_at"
+    return _why_not_many_at_once(terrain, query)
+
+
+def _why_not_many_at_once(terrain: Terrain, query: Query) -> str | None:
+    if query.turn_cost:
+        return "it cannot obey turn_cost"
     if query.goals.function is not None or query.max_expanded != sys.maxsize:
         needy = "max_expanded" if query.goals.function is None else "a goal function"
         return f"it relaxes many cells at once, and {needy} needs them one at a time"

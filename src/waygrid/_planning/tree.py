@@ -27,10 +27,11 @@ from .._core.sweep.short_range import search_if_short
 from .._core.sweep.store import CostStore
 from .._core.sweep.sweep import Sweep
 from .._core.sweep.tree import ImplicitTree
+from .._core.wavefront.field import spread_field
 from .._inputs.cell_sets import NO_CELLS, Indices
 from ..route import STATUSES, Status
 from . import sweeps
-from .algorithms import choose_for_field
+from .algorithms import choose_for_field, needs_parents
 from .versions import Store, Version
 
 Slots: TypeAlias = NDArray[np.int32] | NDArray[np.int64]
@@ -40,6 +41,7 @@ ShortRange: TypeAlias = tuple[bytes, tuple[bytes, ...], Status]
 # A tree that reaches less than this share of its map is listed, so that its time and its memory
 # do not depend on the map's size, and so that it does not hold the map.
 _SMALL = 1 / 32
+_REPAIRABLE = ("wavefront", "sweep")  # the engines whose costs a repair gives to the last bit
 _LIMIT, _UNREACHABLE = Status.LIMIT, Status.UNREACHABLE  # looking up an enum's member is slow
 
 
@@ -114,7 +116,7 @@ class SweptTree:
     def updated(self, editor: Editor, terrain: Terrain, query: Query) -> "SweptTree | None":
         """Return the tree for the same query on the editor's terrain, or None if that has to be
         grown anew."""
-        if choose_for_field(terrain, query) != "sweep":
+        if choose_for_field(terrain, query)[0] not in _REPAIRABLE:
             return None
         version = self._version.updated(editor, terrain, query)
         ending = _UNREACHABLE if query.max_cost == np.inf else None
@@ -165,12 +167,17 @@ def grow_tree(
 ) -> AnyTree:
     """Search from a `field_query` to its end. With `turn_cost`, the nodes are not cells: see
     `cells_reached`. A tree that is to be updated needs a follower from before its terrain."""
-    engine = choose_for_field(terrain, query)
-    if engine == "tree":
-        return _read_tree(terrain, *_run_loop(terrain, query, engine))
-    store = Sweep(terrain, query) if engine == "sweep" else CostStore(terrain, query)
+    engines = choose_for_field(terrain, query)
+    if engines[0] == "tree":
+        return _read_tree(terrain, *_run_loop(terrain, query, "tree"))
+    store: CostStore | None = Sweep(terrain, query) if engines[0] == "sweep" else None
     if not (isinstance(store, Sweep) and sweeps.finish(store, terrain, workers)):
-        store.take_over_from(*_run_loop(terrain, query, "field"))
+        del store  # first, so that the next engine can use its memory
+        if engines[-1] == "wavefront":
+            store = spread_field(terrain, query)
+        else:
+            store = CostStore(terrain, query)
+            store.take_over_from(*_run_loop(terrain, query, "field"))
     ending = _LIMIT if store.apply_limit() else _UNREACHABLE
     if store.reached >= _SMALL * terrain.size:
         field = RepairableCosts(terrain, store.keep_costs(), store.reached)
@@ -180,9 +187,7 @@ def grow_tree(
 
 def search_short_range(terrain: Terrain, query: Query) -> ShortRange | None:
     """Answer a `field_query` that reaches only a few steps from one cell; otherwise return None."""
-    if query.max_cost == np.inf or type(query.start) is not int:
-        return None
-    if choose_for_field(terrain, query) != "sweep":
+    if query.max_cost == np.inf or type(query.start) is not int or needs_parents(terrain, query):
         return None
     if (found := search_if_short(terrain, query)) is None:
         return None

@@ -50,6 +50,12 @@ cdef inline Budget budget_for_sweeps(Py_ssize_t open_cells, int loop_work) noexc
     return Budget(4000 + open_cells // 16, loop_work)
 
 
+cdef inline Budget budget_for_waves() noexcept nogil:
+    """From a wavefront back to the loop, in cells with no wall beside them for each that it has
+    taken. The route has then left the narrow part of the map."""
+    return Budget(1024, 0.9)
+
+
 cdef inline Budget no_budget() noexcept nogil:
     """For an engine that was asked for by name."""
     return Budget(INFINITY, 0)

@@ -19,7 +19,6 @@ from .map cimport (
     grown,
     has_passages,
     has_plain_steps,
-    is_smooth,
     is_uniform,
     whole,
 )
@@ -29,36 +28,60 @@ from .terrain cimport DerivedTable, Edit
 
 cdef enum:
     SPAN = 1024  # columns that are done together, so that the working rows fit on the stack
+    CONVEX = 1 << 11
+    CONCAVE = 1 << 12
+
+
+cdef struct Counts:  # of the cells that have each of these flags
+    Py_ssize_t rough
+    Py_ssize_t convex
+    Py_ssize_t concave
 
 
 @cython.internal
 cdef class Neighborhoods(DerivedTable):
-    """`rough_count` is the number of ROUGH cells, by which `auto` judges whether jumps pay."""
+    """By its `counts`, "auto" judges whether jumps pay."""
 
     cdef uint16_t* flags
-    cdef Py_ssize_t rough_count
+    cdef Counts counts
 
     def __cinit__(self, Py_ssize_t size):
         self.flags = <uint16_t*>self.empty(size, sizeof(uint16_t))
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
         cdef Box area = grown(map, edit.area)
-        self.rough_count -= count_rough(map, self.flags, area)
+        self.count(map, area, -1)
         fill(map, self.flags, area)
-        self.rough_count += count_rough(map, self.flags, area)
+        self.count(map, area, 1)
         return True
 
     cdef DerivedTable copy_for(self, Map* map):
         cdef Neighborhoods twin = Neighborhoods(map.width * map.height).filled_from(self)
-        twin.rough_count, map.neighborhoods = self.rough_count, twin.flags
+        twin.counts, map.neighborhoods = self.counts, twin.flags
         return twin
+
+    cdef void count(self, const Map* map, Box area, int sign) noexcept:
+        """Add an area's cells to the counts or, if `sign` is -1, take them away."""
+        cdef Py_ssize_t left, x, y
+        cdef const uint16_t* row
+        cdef uint16_t rough, convex, concave  # small sums, so that a vector holds many
+        for y in range(area.top, area.bottom + 1):
+            row = self.flags + y * map.width
+            for left in range(area.left, area.right + 1, SPAN):
+                rough = convex = concave = 0
+                for x in range(left, min(left + SPAN, area.right + 1)):
+                    rough += row[x] & ROUGH != 0
+                    convex += row[x] & CONVEX != 0
+                    concave += row[x] & CONCAVE != 0
+                self.counts.rough += sign * rough
+                self.counts.convex += sign * convex
+                self.counts.concave += sign * concave
 
 
 cdef int build_neighborhoods(Terrain terrain) except -1:
     cdef Neighborhoods table = Neighborhoods(terrain.size)
     fill(&terrain.map, table.flags, whole(&terrain.map))
-    if not is_smooth(&terrain.map):
-        table.rough_count = count_rough(&terrain.map, table.flags, whole(&terrain.map))
+    table.count(&terrain.map, whole(&terrain.map), 1)
     table = terrain.tables.setdefault(Neighborhoods, table)
     terrain.map.neighborhoods = table.flags
     return 0
@@ -67,7 +90,19 @@ cdef int build_neighborhoods(Terrain terrain) except -1:
 def rough_count(Terrain terrain not None):
     """How many cells a jump has to stop at for something other than a wall."""
     require_neighborhoods(terrain)
-    return (<Neighborhoods>terrain.tables[Neighborhoods]).rough_count
+    return (<Neighborhoods>terrain.tables[Neighborhoods]).counts.rough
+
+
+def corners_and_islands(Terrain terrain not None):
+    """How many corners of walls point down and to the right, which is about a quarter of all; and
+    the number of walls that stand free, less the number of connected components.
+
+    The second is Euler's characteristic, negated: the outline of each wall that stands free has
+    one more such convex corner than it has concave ones, and that of a component one fewer.
+    """
+    require_neighborhoods(terrain)
+    cdef Counts counts = (<Neighborhoods>terrain.tables[Neighborhoods]).counts
+    return counts.convex, counts.convex - counts.concave
 
 
 cdef void fill(const Map* map, uint16_t* flags, Box area) noexcept:
@@ -88,6 +123,7 @@ cdef void find_open_neighbors(const Map* map, uint16_t* flags, Box strip) noexce
     cdef uint8_t* level = rows[1]
     cdef uint8_t* below = rows[2]
     cdef uint16_t* out
+    cdef uint8_t sides
     cdef uint16_t irregular = 0 if has_plain_steps(map) else IRREGULAR
     cdef Py_ssize_t i, y
     read_open(map, strip, strip.top - 1, above)
@@ -101,6 +137,9 @@ cdef void find_open_neighbors(const Map* map, uint16_t* flags, Box strip) noexce
                 | level[i] << LEFT | level[i + 2] << RIGHT
                 | below[i] << DOWN_LEFT | below[i + 1] << DOWN | below[i + 2] << DOWN_RIGHT
             )
+            sides = above[i + 1] + level[i]
+            out[i] |= CONVEX * <uint8_t>(level[i + 1] & sides >> 1 & ~above[i])
+            out[i] |= CONCAVE * <uint8_t>(level[i + 1] & (sides == 0))
         above, level, below = level, below, above
 
 
@@ -183,12 +222,3 @@ cdef void mark_near_passage(const Map* map, uint16_t* flags, Box cells, Box area
             flags[cell] |= NEAR_PASSAGE | IRREGULAR
             if has_plain_steps(map) and map.costs[cell] < INFINITY:
                 flags[cell] |= ROUGH
-
-
-cdef Py_ssize_t count_rough(const Map* map, const uint16_t* flags, Box area) noexcept:
-    cdef Py_ssize_t x, y
-    cdef int count = 0
-    for y in range(area.top, area.bottom + 1):
-        for x in range(area.left, area.right + 1):
-            count += (flags[y * map.width + x] & ROUGH) // ROUGH
-    return count

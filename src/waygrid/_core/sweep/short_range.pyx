@@ -27,7 +27,7 @@ cdef enum:
 
 
 def search_if_short(Terrain terrain not None, Query query not None):
-    """For a query from one cell that sweeps could answer. Returns None if it reaches too far.
+    """For a query from one cell. Returns None if it may reach too far.
 
     Otherwise it returns the `CostStore`, the set of the cells that were reached, those cells as
     uint32 with the cheapest first, and whether the limit has cut anything off.
@@ -36,7 +36,9 @@ def search_if_short(Terrain terrain not None, Query query not None):
     cdef Py_ssize_t source = query.start, cell
     terrain.check(source)
     query.check_fits(terrain)
-    if has_passages(map) or wraps(map) or not is_open(view_through(map, query.overlay), source):
+    if not (map.rules.plain or map.rules.hexagons) or has_passages(map) or wraps(map):
+        return None
+    if not is_open(view_through(map, query.overlay), source):
         return None
     cdef double steps = with_allowance(query.max_cost) / least_for_a_step(map)
     if not 0 <= steps < SHORT_RANGE_STEPS + 0.5:

@@ -83,19 +83,10 @@ cdef class CostStore:
             self.touched_count += 1
 
     cdef void fill(self, Py_ssize_t block) noexcept nogil:
-        if self.field.blocks[block].filled:
-            return
-        self.touch(block)
-        cdef Box area = area_of(&self.field, block)
-        cdef Py_ssize_t x, y
-        cdef double* row
-        for y in range(area.top, area.bottom + 1):
-            row = self.field.costs + y * self.field.view.map.width
-            for x in range(area.left, area.right + 1):
-                row[x] = INFINITY
-        self.field.blocks[block].filled = True
+        if not self.field.blocks[block].filled:
+            fill_run(self, block, block)
 
-    cdef Box fill_round(self, Py_ssize_t cell, Py_ssize_t reach) noexcept:
+    cdef Box fill_round(self, Py_ssize_t cell, Py_ssize_t reach) noexcept nogil:
         """Fill the area within so many steps of a cell, and return it."""
         cdef Box area = box_round(self.field.view.map, cell, reach)
         cdef Py_ssize_t x, y
@@ -104,14 +95,22 @@ cdef class CostStore:
                 self.fill(block_at(&self.field, x * SIDE, y * SIDE))
         return area
 
+    cdef void fill_all(self) noexcept nogil:
+        """Blocks that lie side by side are filled together, as long rows are quicker to write."""
+        cdef Py_ssize_t across = self.field.blocks_across, first = 0, block
+        for block in range(across * self.field.blocks_down):
+            if self.field.blocks[block].filled:
+                first = block + 1
+            elif block % across == across - 1 or self.field.blocks[block + 1].filled:
+                fill_run(self, first, block)
+                first = block + 1
+
     def fill_rest(self):
         """Fill all the blocks that are not, as a whole field needs."""
         self.check_idle()
-        cdef Py_ssize_t block
         self.workers = 1
         with nogil:
-            for block in range(self.field.blocks_across * self.field.blocks_down):
-                self.fill(block)
+            self.fill_all()
         self.workers = 0
 
     def take_over_from(self, Run run not None, double shift):
@@ -168,6 +167,20 @@ cdef class CostStore:
         self.fill_rest()
         array, self.memory.array = self.memory.array, None
         return array
+
+
+cdef inline void fill_run(CostStore store, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+    """Fill the blocks of one row from the first to the last."""
+    cdef Box area = area_of(&store.field, first)
+    cdef Py_ssize_t right = area_of(&store.field, last).right, block, x, y
+    cdef double* row
+    for y in range(area.top, area.bottom + 1):
+        row = store.field.costs + y * store.field.view.map.width
+        for x in range(area.left, right + 1):
+            row[x] = INFINITY
+    for block in range(first, last + 1):
+        store.touch(block)
+        store.field.blocks[block].filled = True
 
 
 cdef inline Py_ssize_t drop_all_above_limit(CostStore store, uint32_t* kept) noexcept:

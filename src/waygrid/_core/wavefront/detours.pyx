@@ -1,0 +1,268 @@
+"""Finds a route with 4 moves by counting its detours, on 64 cells at a time.
+
+Each step goes either towards the goal or away from it, and one that goes away is a detour. A route
+is as long as the Manhattan distance plus two steps for each detour, so the shortest has the fewest
+(Hadlock, "A Shortest Path Algorithm for Grid Graphs", 1977). This is A*, with a round for each
+number of detours. Steps towards the goal are free and need no order, so within a round they flood
+a tile of 8 x 8 cells by shifts and masks. All other steps wait for the next round.
+"""
+
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+from libc.stdlib cimport llabs
+
+from ..base.bits cimport pop_lowest_bit
+from ..base.owner cimport Pooled
+from ..map.cell_set cimport Cells
+from ..map.map cimport XY, Map, legal_steps, position
+from ..map.move_tables cimport DOWN, LEFT, RIGHT, STRAIGHT_COUNT, UP
+from ..map.terrain cimport Terrain
+from ..map.view cimport neighborhood_in
+from ..search.query cimport Query
+from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
+from .route cimport Trail, Wavefront
+from .tiles cimport SIDE, bit_at, open_tiles_of, tile_at, tile_count, tiles_along
+
+cdef extern from *:
+    const uint64_t LEFT_COLUMN "0x0101010101010101ull"
+    const uint64_t RIGHT_COLUMN "0x8080808080808080ull"
+    const uint64_t WHOLE_TILE "(~0ull)"
+
+cdef enum:
+    WORK_PER_VISIT = 4  # in the time that a wave takes for one cell
+
+
+cdef struct Tile:  # all 0 between searches
+    uint64_t seen
+    uint64_t odd  # the cells that were reached by an odd number of detours
+    uint64_t waiting[2]  # the cells from which to flood it, in even rounds and in odd ones
+
+
+cdef struct Stack:  # of tiles, none of them twice
+    uint32_t* tiles
+    Py_ssize_t count
+
+
+cdef struct Flood:
+    const uint64_t* open_cells
+    Tile* tiles
+    Py_ssize_t across  # the number of tiles in a row
+    Py_ssize_t detours  # of this round
+    Stack now  # the tiles that have cells waiting for this round
+    Stack later
+    Stack touched  # those that have seen cells
+
+
+@cython.final
+@cython.internal
+cdef class TileMemory(Pooled):
+    cdef Tile* tiles
+    cdef uint32_t* stacks[3]
+
+    def __cinit__(self, Terrain terrain):
+        self.tiles = <Tile*>self.zeros(tile_count(&terrain.map), sizeof(Tile))
+        for i in range(3):
+            self.stacks[i] = <uint32_t*>self.empty(tile_count(&terrain.map), sizeof(uint32_t))
+
+
+@cython.final
+@cython.no_gc_clear
+cdef class Detours(Wavefront):
+    """There is one goal."""
+
+    cdef TileMemory memory
+    cdef Flood flood
+    cdef XY goal
+    cdef Py_ssize_t distance  # from the start to the goal, if there were no walls
+    cdef Py_ssize_t avoided_count
+    # By direction, the cells from which a step that way goes towards the goal: in a tile that comes
+    # before the goal's on that axis, in one that is level with it, and in one that comes after.
+    cdef uint64_t towards[STRAIGHT_COUNT][3]
+
+    def __cinit__(self, Terrain terrain, Query query):
+        cdef const Map* map = &terrain.map
+        cdef Py_ssize_t x, y
+        if map.rules.count != 4 or query.goals.cells.count != 1:
+            raise ValueError("detours are counted with 4 moves, and to one goal")
+        self.goal.x, self.goal.y = position(map, query.goals.cells.sorted[0])
+        cdef uint64_t column = bit_at(self.goal.x, 0), row = bit_at(0, self.goal.y)
+        cdef uint64_t on_left = (column - 1) * LEFT_COLUMN, above = row - 1
+        self.towards[RIGHT][:] = [WHOLE_TILE, on_left, 0]
+        self.towards[LEFT][:] = [0, ~(on_left | column * LEFT_COLUMN), WHOLE_TILE]
+        self.towards[DOWN][:] = [WHOLE_TILE, above, 0]
+        self.towards[UP][:] = [0, ~(above | row * 0xFF), WHOLE_TILE]
+
+        cdef Flood* flood = &self.flood
+        flood.open_cells, flood.across = open_tiles_of(terrain), tiles_along(map.width)
+        self.memory = terrain.borrow(TileMemory)
+        flood.tiles, flood.touched.tiles = self.memory.tiles, self.memory.stacks[0]
+        flood.now.tiles, flood.later.tiles = self.memory.stacks[1], self.memory.stacks[2]
+        if query.overlay is not None and query.overlay.avoided is not None:
+            self.keep_out_of(&query.overlay.avoided.cells)
+        x, y = position(map, self.start)
+        self.distance = llabs(x - self.goal.x) + llabs(y - self.goal.y)
+        offer(flood, tile_at(flood.across, x, y), bit_at(x, y), True)
+
+    def __dealloc__(self):
+        cdef Flood* flood = &self.flood
+        if self.memory is not None:
+            clear(flood.tiles, flood.touched)
+            clear(flood.tiles, flood.now)
+            clear(flood.tiles, flood.later)
+            self.memory.give_back()
+
+    cdef void keep_out_of(self, const Cells* avoided) noexcept:
+        """A flood never enters a cell that it has seen."""
+        cdef Py_ssize_t i, x, y
+        for i in range(avoided.count):
+            x, y = position(self.view.map, avoided.sorted[i])
+            mark_seen(&self.flood, tile_at(self.flood.across, x, y), bit_at(x, y))
+        self.avoided_count = avoided.count
+
+    cdef int search(self, Py_ssize_t work) noexcept nogil:
+        cdef Flood flood = self.flood  # a local copy can stay in registers
+        cdef Py_ssize_t goal_tile = tile_at(flood.across, self.goal.x, self.goal.y)
+        cdef uint64_t goal_bit = bit_at(self.goal.x, self.goal.y)
+        cdef int ending = RUNNING
+        while work > 0 and ending == RUNNING:
+            if flood.now.count:
+                flood.now.count -= 1  # the newest first, so that it dives for the goal
+                self.visit(&flood, flood.now.tiles[flood.now.count])
+                work -= WORK_PER_VISIT
+                ending = FOUND if flood.tiles[goal_tile].seen & goal_bit else RUNNING
+            elif not flood.later.count:
+                ending = UNREACHABLE
+            elif self.distance + 2 * (flood.detours + 1) > self.max_length:
+                ending = LIMIT
+            else:
+                flood.now, flood.later, flood.detours = flood.later, flood.now, flood.detours + 1
+        self.flood, self.most_steps = flood, self.distance + 2 * flood.detours
+        return ending
+
+    cdef inline void visit(self, Flood* flood, Py_ssize_t index) noexcept nogil:
+        """Flood one tile from its waiting cells, and offer the cells beside the new ones."""
+        cdef Tile* tile = &flood.tiles[index]
+        cdef bint is_odd = flood.detours & 1
+        cdef uint64_t unseen = flood.open_cells[index] & ~tile.seen
+        cdef uint64_t new = tile.waiting[is_odd] & unseen, before = 0
+        tile.waiting[is_odd] = 0
+        if not new:
+            return
+        cdef Py_ssize_t row = <uint32_t>index // <uint32_t>flood.across
+        cdef Py_ssize_t dx = index - row * flood.across - 1 - self.goal.x // SIDE
+        cdef Py_ssize_t dy = row - 1 - self.goal.y // SIDE
+        cdef int x_side = 1 + (dx > 0) - (dx < 0), y_side = 1 + (dy > 0) - (dy < 0), _turn
+        # The cells that a free step each way may enter.
+        cdef uint64_t by_right = right_of(self.towards[RIGHT][x_side]) & unseen
+        cdef uint64_t by_left = left_of(self.towards[LEFT][x_side]) & unseen
+        cdef uint64_t by_down = self.towards[DOWN][y_side] << SIDE & unseen
+        cdef uint64_t by_up = self.towards[UP][y_side] >> SIDE & unseen
+        while new != before:
+            for _turn in range(3):  # a test that goes either way costs more than the extra turns
+                before = new
+                new |= (
+                    new << 1 & by_right | new >> 1 & by_left
+                    | new << SIDE & by_down | new >> SIDE & by_up
+                )
+        mark_seen(flood, index, new)
+        tile.odd |= new if is_odd else 0
+
+        offer(flood, index, right_of(new) | left_of(new) | new << SIDE | new >> SIDE, False)
+        # The last is taken first. Along the longer axis, that keeps both ways open for longest.
+        if llabs(dx) > llabs(dy):
+            offer_above_and_below(flood, index, new, dy)
+            offer_to_sides(flood, index, new, dx)
+        else:
+            offer_to_sides(flood, index, new, dx)
+            offer_above_and_below(flood, index, new, dy)
+
+    cdef Trail trace(self, XY* room) noexcept nogil:
+        """A neighbour is one step nearer to the start, or else one step further. It is nearer if
+        the step from it adds just as many detours as it should, which their parity tells."""
+        cdef const Map* map = self.view.map
+        cdef const Flood* flood = &self.flood
+        cdef XY at = self.goal, before = at
+        cdef Py_ssize_t detours = flood.detours, step
+        cdef const Tile* tile
+        cdef bint is_detour = False
+        cdef unsigned untried
+        cdef int d
+        room[self.most_steps] = at
+        for step in reversed(range(self.most_steps)):
+            untried = legal_steps(map, neighborhood_in(self.view, at.y * map.width + at.x))
+            while untried:
+                d = pop_lowest_bit(&untried)
+                before = XY(at.x + map.rules.dx[d], at.y + map.rules.dy[d])
+                is_detour = (
+                    (self.goal.x - at.x) * map.rules.dx[d] + (self.goal.y - at.y) * map.rules.dy[d]
+                ) > 0
+                tile = &flood.tiles[tile_at(flood.across, before.x, before.y)]
+                if (tile.odd if (detours - is_detour) & 1 else tile.seen & ~tile.odd) & bit_at(
+                    before.x, before.y
+                ):
+                    break
+            room[step] = at = before
+            detours -= is_detour
+        return Trail(room, room + self.most_steps)
+
+    cdef Py_ssize_t reached(self) noexcept:
+        cdef Py_ssize_t count = -self.avoided_count
+        cdef uint32_t index
+        for index in self.flood.touched.tiles[: self.flood.touched.count]:
+            count += count_bits(self.flood.tiles[index].seen)
+        return count
+
+
+cdef inline uint64_t right_of(uint64_t cells) noexcept nogil:
+    """The cells that are one step to the right of these, within their tile."""
+    return (cells & ~RIGHT_COLUMN) << 1
+
+
+cdef inline uint64_t left_of(uint64_t cells) noexcept nogil:
+    return (cells & ~LEFT_COLUMN) >> 1
+
+
+cdef inline void offer_to_sides(
+    Flood* flood, Py_ssize_t index, uint64_t new, Py_ssize_t dx
+) noexcept nogil:
+    """`dx` is how many tiles this one is to the right of the goal's."""
+    offer(flood, index + 1, (new & RIGHT_COLUMN) >> (SIDE - 1), dx < 0)
+    offer(flood, index - 1, (new & LEFT_COLUMN) << (SIDE - 1), dx > 0)
+
+
+cdef inline void offer_above_and_below(
+    Flood* flood, Py_ssize_t index, uint64_t new, Py_ssize_t dy
+) noexcept nogil:
+    offer(flood, index + flood.across, new >> (64 - SIDE), dy < 0)
+    offer(flood, index - flood.across, new << (64 - SIDE), dy > 0)
+
+
+cdef inline void offer(Flood* flood, Py_ssize_t index, uint64_t cells, bint is_free) noexcept nogil:
+    """Let some cells of a tile wait: for this round if the step to them `is_free`, or else for the
+    next. The tile is always written to both stacks, and is kept by counting it."""
+    cdef uint64_t* waiting = &flood.tiles[index].waiting[(flood.detours + (not is_free)) & 1]
+    cells &= flood.open_cells[index] & ~flood.tiles[index].seen
+    cdef bint joins = (cells != 0) & (waiting[0] == 0)
+    waiting[0] |= cells
+    flood.now.tiles[flood.now.count] = flood.later.tiles[flood.later.count] = index
+    flood.now.count += joins & is_free
+    flood.later.count += joins & (not is_free)
+
+
+cdef inline void mark_seen(Flood* flood, Py_ssize_t index, uint64_t cells) noexcept nogil:
+    flood.touched.tiles[flood.touched.count] = index
+    flood.touched.count += flood.tiles[index].seen == 0
+    flood.tiles[index].seen |= cells
+
+
+cdef inline void clear(Tile* tiles, Stack listed) noexcept:
+    cdef uint32_t index
+    for index in listed.tiles[: listed.count]:
+        tiles[index].seen = tiles[index].odd = tiles[index].waiting[0] = tiles[index].waiting[1] = 0
+
+
+cdef inline int count_bits(uint64_t word) noexcept nogil:
+    cdef int count = 0
+    while word:
+        word, count = word & (word - 1), count + 1
+    return count

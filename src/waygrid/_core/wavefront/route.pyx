@@ -1,0 +1,116 @@
+"""The base class of the wavefront's searches for a route. It runs one in slices, as `Run` does the
+search loop, and turns the path that it traces into a `Result`."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+from ..base.array cimport raise_out_of_memory
+from ..base.memory cimport uninitialized
+from ..geometry.straighten cimport straighten
+from ..map.map cimport Map, has_passages, has_slope, is_uniform, wraps
+from ..map.neighborhoods cimport require_neighborhoods
+from ..map.overlay cimport view_through
+from ..map.step_cost cimport cost_over
+from ..relax.rounding cimport BELOW_ANY_TIE, MAX_COST_ALLOWANCE
+from ..search.result cimport FOUND, LIMIT, RUNNING, new_result
+
+cdef enum:
+    WORK_PER_SLICE = 1 << 20  # in cells, between checks for Ctrl-C
+
+
+@cython.no_gc_clear
+cdef class Wavefront:
+    """`result` is None until the search has ended, and stays so if it `has_given_up` in favour of
+    the search loop. `earlier_work` is added to the cells that it has reached, for `expanded`."""
+
+    def __cinit__(self, Terrain terrain not None, Query query not None, *_):
+        check_suits_wavefront(terrain, query)
+        if query.blocked_end(terrain) is not None or not query.goals.cells.count:
+            raise ValueError("a wavefront needs an open cell at each end")
+        require_neighborhoods(terrain)
+        self.terrain, self.query, self.start = terrain, query, query.start
+        self.view = view_through(&terrain.map, query.overlay)
+        self.max_length = query.max_cost / terrain.map.cost_range.cheapest / BELOW_ANY_TIE
+
+    def advance(self, long long work):
+        """Take about so many cells from the queue. Returns `result`."""
+        cdef int ending
+        if self.busy:
+            raise RuntimeError("the search is running")
+        self.busy = True
+        try:
+            while work > 0 and self.result is None and not self.has_given_up:
+                PyErr_CheckSignals()
+                with nogil:
+                    ending = self.search(min(work, <long long>WORK_PER_SLICE))
+                work -= WORK_PER_SLICE
+                if ending == OUT_OF_MEMORY:
+                    raise_out_of_memory()
+                self.has_given_up = ending == GIVEN_UP
+                if ending != RUNNING and ending != GIVEN_UP:
+                    self.result = self.result_for(ending)
+        finally:
+            self.busy = False
+        return self.result
+
+    @property
+    def expanded(self):
+        return self.earlier_work + self.reached()
+
+    cdef int search(self, Py_ssize_t work) noexcept nogil:
+        """Go on for about so many cells. Returns an `Ending`, GIVEN_UP or OUT_OF_MEMORY."""
+        return GIVEN_UP
+
+    cdef Trail trace(self, XY* room) noexcept nogil:
+        """Write the path that was found somewhere in `room`, which has `most_steps` + 1 cells."""
+        return Trail(room, room)
+
+    cdef Py_ssize_t reached(self) noexcept:
+        return 0
+
+    cdef Result result_for(self, int ending):
+        cdef long long expanded = self.earlier_work + self.reached()
+        cdef Result result = new_result(ending, "wavefront", expanded, self.terrain.version)
+        if ending != FOUND:
+            return result
+        cdef XY* room = <XY*>uninitialized(self.most_steps + 1, sizeof(XY))
+        cdef Trail trail = self.trace(room)
+        try:
+            result.make_room(trail.last - trail.first + 1)
+            memcpy(result.cells, trail.first, result.count * sizeof(XY))
+        finally:
+            free(room)
+        add_up_costs(self.view.map, result.cells, result.costs, result.count)
+        if result.costs[result.count - 1] > self.query.max_cost * MAX_COST_ALLOWANCE:
+            return new_result(LIMIT, "wavefront", expanded, self.terrain.version)
+        straighten(self.view, result.cells, result.costs, result.count, self.query.preference())
+        return result
+
+
+cdef void add_up_costs(
+    const Map* map, const XY* cells, double* running_costs, Py_ssize_t count
+) noexcept nogil:
+    cdef double prices[2]  # of a step along one axis, and along both
+    cdef double cost = 0
+    cdef Py_ssize_t i
+    prices[0] = cost_over(map.lengths.exact[0], map.cost_range.cheapest)
+    prices[1] = cost_over(map.lengths.exact[map.rules.count - 1], map.cost_range.cheapest)
+    running_costs[0] = 0
+    for i in range(1, count):
+        cost += prices[(cells[i].x != cells[i - 1].x) & (cells[i].y != cells[i - 1].y)]
+        running_costs[i] = cost
+
+
+cdef int check_suits_wavefront(Terrain terrain, Query query) except -1:
+    """_planning/algorithms.py has these conditions in full, with the reasons."""
+    cdef const Map* map = &terrain.map
+    query.check_fits(terrain)
+    if not (map.rules.plain or map.rules.hexagons) or map.lengths.row_stride or has_slope(map):
+        raise ValueError("a wavefront knows only the usual steps to cells that touch")
+    if not is_uniform(map) or not map.cost_range.cheapest or has_passages(map) or wraps(map):
+        raise ValueError("a wavefront needs uniform ground")
+    if query.turn_cost or not (query.overlay is None or query.overlay.only_avoids):
+        raise ValueError("a wavefront cannot obey the query")
+    return 0

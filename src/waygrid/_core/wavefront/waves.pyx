@@ -1,0 +1,250 @@
+"""Finds a route with the waves of wave.pxd: one that is aimed at the goal, or one from each end.
+
+Among scattered walls a route is nearly straight, so the heuristic saves most of the work. In a maze
+it says little. Two plain waves then do better, as each need go only part of the way, and the one
+with fewer cells waiting can take the larger part (Pohl, "Bi-directional Search", 1971).
+
+A wave keeps no parents. The path is read off the costs, by the steps that are tight.
+"""
+
+cimport cython
+from libc.math cimport llround
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t
+from libc.string cimport memset
+
+from ..base.hand_over cimport Budget, budget_for_waves, is_spent, no_budget
+from ..base.owner cimport Pooled
+from ..map.cell_set cimport Cells
+from ..map.lattice cimport point_of
+from ..map.map cimport OPEN_NEIGHBORS, XY, Map, position
+from ..map.move_tables cimport STRAIGHT_COUNT
+from ..map.terrain cimport Terrain
+from ..map.view cimport is_open, neighborhood_in
+from ..search.query cimport Query
+from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
+from .route cimport GIVEN_UP, OUT_OF_MEMORY, Trail, Wavefront
+from .successors cimport (
+    AT_SOURCE,
+    DIRECTIONS,
+    NO_TIES,
+    STEP_HEADINGS,
+    Successors,
+    class_of,
+    row_for,
+    successors_for,
+)
+from .wave cimport (
+    ONE_STEP,
+    ORIGIN,
+    Aim,
+    Wave,
+    add_source,
+    begin_wave,
+    estimate,
+    expand_batch,
+    is_reached,
+    next_round,
+    release_wave,
+)
+
+cdef enum:
+    ROUNDS_PER_TURN = 16  # after so many, two waves look whether they have met
+    CELLS_PER_CLEARED = 8  # if more were reached, it is quicker to clear all than to find them
+
+
+@cython.final
+@cython.internal
+cdef class Side(Pooled):
+    """A wave from one end of a route. Its costs are all 0 between uses."""
+
+    cdef Wave wave
+    cdef const Successors* successors
+    cdef int64_t* costs
+    cdef Py_ssize_t size
+    cdef int64_t lengths[STEP_HEADINGS]
+    cdef int64_t floor  # each cell whose cost, with any heuristic, is below this has been expanded
+
+    def __cinit__(self, Terrain terrain):
+        cdef const Map* map = &terrain.map
+        cdef int64_t diagonal = ONE_STEP
+        cdef int heading
+        if map.rules.count == 8:  # pruning needs it to be strictly between one step and two
+            diagonal = llround(map.lengths.exact[DIRECTIONS - 1] * ONE_STEP)
+            diagonal = min(max(diagonal, ONE_STEP + 1), 2 * ONE_STEP - 1)
+        for heading in range(STEP_HEADINGS):
+            self.lengths[heading] = ONE_STEP if heading % DIRECTIONS < STRAIGHT_COUNT else diagonal
+        self.successors, self.size = successors_for(&map.rules, NO_TIES), terrain.size
+        self.costs = <int64_t*>self.zeros(self.size, sizeof(int64_t))
+        self.wave.reached_cells = <uint32_t*>self.empty(self.size + 1, sizeof(uint32_t))
+
+    def __dealloc__(self):
+        release_wave(&self.wave)
+
+    cdef int put_away(self) except -1:
+        cdef int64_t* costs = self.costs
+        cdef uint32_t cell
+        if self.wave.reached > self.size // CELLS_PER_CLEARED:
+            memset(costs, 0, self.size * sizeof(int64_t))
+        else:
+            for cell in self.wave.reached_cells[: self.wave.reached]:
+                costs[cell] = 0
+        return self.give_back()
+
+    cdef XY* descend(self, Py_ssize_t cell, XY* path, int way) noexcept nogil:
+        """Write the cells from one that was reached down to a source: forwards in the path if
+        `way` is 1, and backwards if it is -1. Returns the source's place.
+
+        The steps that a source could take are all the legal ones, and they are legal both ways.
+        """
+        cdef const Map* map = self.wave.view.map
+        cdef const uint8_t* steps
+        cdef unsigned is_open
+        cdef Py_ssize_t row, x, y
+        cdef int heading
+        x, y = position(map, cell)
+        path[0] = XY(x, y)
+        while self.costs[cell] != ORIGIN:
+            is_open = neighborhood_in(self.wave.view, cell) & OPEN_NEIGHBORS
+            row = row_for(AT_SOURCE + class_of(&map.rules, x, y), is_open)
+            steps = &self.successors.headings[row * DIRECTIONS]
+            while not self.is_tight(cell, heading := steps[0]):
+                steps += 1
+            cell, path = cell + self.wave.offsets[heading], path + way
+            x += self.successors.dx[heading % DIRECTIONS]
+            y += self.successors.dy[heading % DIRECTIONS]
+            path[0] = XY(x, y)
+        return path
+
+    cdef inline bint is_tight(self, Py_ssize_t cell, int heading) noexcept nogil:
+        cdef Py_ssize_t neighbor = cell + self.wave.offsets[heading]
+        return self.costs[neighbor] + self.lengths[heading] == self.costs[cell]
+
+
+@cython.final
+@cython.no_gc_clear
+cdef class Waves(Wavefront):
+    """With `from_both_ends` there may be several goals, and otherwise there is one."""
+
+    cdef Side forward
+    cdef Side backward  # None unless it is from both ends
+    cdef Aim aim
+    cdef Budget budget
+    cdef Py_ssize_t meeting  # a cell of the best path so far, which each wave has reached
+    cdef int64_t best  # that path's length, from both ends
+
+    def __cinit__(self, Terrain terrain, Query query, bint from_both_ends):
+        cdef const Cells* goals = &query.goals.cells
+        cdef uint32_t goal
+        self.budget = budget_for_waves()
+        if query.requested != "auto" or (terrain.map.rules.hexagons and not from_both_ends):
+            self.budget = no_budget()
+        self.forward = self.new_side()
+        add_source(&self.forward.wave, self.forward.costs, self.start, ORIGIN)
+        if from_both_ends:
+            self.backward, self.best = self.new_side(), INT64_MAX
+            for goal in goals.sorted[: goals.count]:
+                if is_open(self.view, goal):
+                    add_source(&self.backward.wave, self.backward.costs, goal, ORIGIN)
+        elif goals.count == 1:
+            self.meeting = goals.sorted[0]
+            self.aim = Aim(&terrain.map, point_of(&terrain.map, self.meeting))
+            self.forward.floor += estimate(&self.aim, self.start)
+        else:
+            raise ValueError("a wave is aimed at one goal")
+
+    def __dealloc__(self):
+        if self.forward is not None:
+            self.forward.put_away()
+        if self.backward is not None:
+            self.backward.put_away()
+
+    cdef Side new_side(self):
+        cdef Side side = self.terrain.borrow(Side)
+        begin_wave(&side.wave, self.view, side.successors)
+        side.floor = ORIGIN
+        return side
+
+    cdef int search(self, Py_ssize_t work) noexcept nogil:
+        if self.backward is None:
+            return self.search_towards_goal(self.forward, work)
+        return self.search_from_both_ends(self.forward, self.backward, work)
+
+    cdef int search_towards_goal(self, Side side, Py_ssize_t work) noexcept nogil:
+        cdef Wave* wave = &side.wave
+        cdef Aim aim = self.aim
+        cdef Py_ssize_t until = wave.expanded + work
+        cdef int64_t width = side.lengths[DIRECTIONS - 1]  # of a round. Any would be exact
+        while side.costs[self.meeting] > side.floor:
+            if wave.expanded > until:
+                return RUNNING
+            if is_spent(self.budget, wave.on_open_ground, wave.expanded):
+                return GIVEN_UP
+            if not wave.now.count:
+                if side.floor - ORIGIN > self.max_length * ONE_STEP:
+                    return LIMIT
+                if not next_round(wave):
+                    if not is_reached(side.costs[self.meeting]):
+                        return OUT_OF_MEMORY if wave.out_of_memory else UNREACHABLE
+                    break
+            expand_batch(wave, side.costs, side.lengths, side.floor + width, &aim)
+            if not wave.now.count:
+                side.floor += width
+        self.most_steps = (side.costs[self.meeting] - ORIGIN) // ONE_STEP
+        return OUT_OF_MEMORY if wave.out_of_memory else FOUND
+
+    cdef int search_from_both_ends(self, Side a, Side b, Py_ssize_t work) noexcept nogil:
+        cdef Py_ssize_t until = a.wave.expanded + b.wave.expanded + work, expanded
+        cdef int64_t covered
+        cdef bint has_led
+        while (expanded := a.wave.expanded + b.wave.expanded) <= until:
+            if is_spent(self.budget, a.wave.on_open_ground + b.wave.on_open_ground, expanded):
+                return GIVEN_UP
+            # The goals' wave has a head start, so that no turn can carry the other past them.
+            has_led = b.floor - ORIGIN > ROUNDS_PER_TURN * ONE_STEP
+            if has_led and a.wave.later.count <= b.wave.later.count:
+                self.take_turn(a)
+            else:
+                self.take_turn(b)
+            if a.wave.out_of_memory or b.wave.out_of_memory:
+                return OUT_OF_MEMORY
+            # A cheapest path has a cell that waits in the wave that has just moved, with its true
+            # cost. If the path is shorter than this, the other wave has that cell's true cost too.
+            covered = (a.floor - ORIGIN) + (b.floor - ORIGIN)
+            if self.best < covered or not (a.wave.later.count and b.wave.later.count):
+                self.most_steps = self.best // ONE_STEP
+                return UNREACHABLE if self.best == INT64_MAX else FOUND
+            if covered > self.max_length * ONE_STEP:
+                return LIMIT
+        return RUNNING
+
+    cdef void take_turn(self, Side side) noexcept nogil:
+        """Move one wave on, and look where it has met the other: among the cells that wait, and
+        at the start, which it may have passed."""
+        cdef Wave* wave = &side.wave
+        cdef Py_ssize_t i
+        for i in range(ROUNDS_PER_TURN):
+            next_round(wave)
+            side.floor += ONE_STEP
+            while wave.now.count:
+                expand_batch(wave, side.costs, side.lengths, side.floor, NULL)
+        for i in range(wave.later.count):
+            self.meet_at(wave.later.items[i].cell)
+        self.meet_at(self.start)
+
+    cdef inline void meet_at(self, Py_ssize_t cell) noexcept nogil:
+        cdef int64_t there = self.forward.costs[cell], back = self.backward.costs[cell], length
+        if is_reached(there) and is_reached(back):
+            length = (there - ORIGIN) + (back - ORIGIN)
+            if length < self.best:
+                self.best, self.meeting = length, cell
+
+    cdef Trail trace(self, XY* room) noexcept nogil:
+        cdef XY* middle = room + (self.forward.costs[self.meeting] - ORIGIN) // ONE_STEP
+        cdef XY* first = self.forward.descend(self.meeting, middle, -1)
+        if self.backward is None:
+            return Trail(first, middle)
+        return Trail(first, self.backward.descend(self.meeting, middle, 1))
+
+    cdef Py_ssize_t reached(self) noexcept:
+        cdef Py_ssize_t from_goals = 0 if self.backward is None else self.backward.wave.reached
+        return self.forward.wave.reached + from_goals
