@@ -221,9 +221,9 @@ class Field(Pictured):
         """Make the field with the same sources and options on a grid that has been edited.
 
         This field stays as it is. The time follows the number of cells whose cost changes, and
-        not the size of the map. It is that of a new field if the sources have moved, if a link or
-        a block has changed, after more than 4,096 edits, for another grid, after a pickle, and for
-        moves other than 4, 8 and hexagons.
+        not the size of the map. It is that of a new field if the sources have moved, after more
+        than 4,096 edits, for another grid, after a pickle, and for moves other than 4, 8 and
+        hexagons.
 
         Args:
             grid: The field's grid, or any other of the same size.

@@ -60,3 +60,16 @@ def test_an_edit_during_a_collection_is_not_half_seen(grid):
         assert before == {cell: known[cell] for cell in np.flatnonzero(costs != known).tolist()}
         known = costs
     assert known.max() > 1
+
+
+def test_links_and_blocks_are_listed_for_a_caller_that_can_follow_them(grid):
+    editor, follower = grid._editor, Follower(grid._editor)
+    grid.link((0, 0), (9, 0), 1)
+    grid[3, 0] = 2
+    grid.block((1, 0), (2, 0), both_ways=False)
+    twin = follower.copy()
+    passages = {(True, 0, 9), (True, 9, 0), (False, 1, 2)}
+    assert follower.catch_up_with_passages(editor) == (editor.terrain, {3: 1}, passages)
+    assert twin.catch_up(editor)[1] is None
+    grid[4, 0] = 2
+    assert twin.catch_up(editor)[1] == follower.catch_up(editor)[1] == {4: 1}

@@ -82,8 +82,8 @@ class Version:
         with self._lock:
             store = self._store  # any version gives the same result, so begin from the latest
             follower = store.follower.copy()
-            present, edited = follower.catch_up(editor)
-            if edited is None or present is not terrain:  # the latter after another thread's edit
+            present, cells, passages = follower.catch_up_with_passages(editor)
+            if cells is None or present is not terrain:  # the latter after another thread's edit
                 return None
             if store.logged > terrain.size:  # end the chain, as an old field may be holding it
                 store = Store(store.field.copy(), store.follower)
@@ -92,7 +92,7 @@ class Version:
             log = store.next_log
             log.next = store.next_log = UndoLog()
             store.logged += _ENTRIES_PER_UPDATE
-            if not store.field.repair(terrain, edited, query, log):
+            if not store.field.repair(terrain, cells, passages, query, log):
                 return None
             store.follower, store.logged = follower, store.logged + len(log)
             return Version(store, query, self._lock)

@@ -27,6 +27,21 @@ cdef inline double distance_to(
     return nearest
 
 
+cdef inline double distance_between(const Map* map, Box a, Box b) noexcept nogil:
+    """The distance between the nearest points of two boxes."""
+    cdef Point extent = extent_of(map)
+    b.right, b.bottom = b.right + (a.right - a.left), b.bottom + (a.bottom - a.top)
+    return length_of(
+        &map.lengths,
+        gap(a.right, b.left, b.right, extent.x if map.rules.wrap_x else 0),
+        gap(a.bottom, b.top, b.bottom, extent.y if map.rules.wrap_y else 0),
+    )
+
+
+cdef inline Box box_at(Point at) noexcept nogil:
+    return Box(at.x, at.y, at.x, at.y)
+
+
 cdef inline Py_ssize_t gap(
     Py_ssize_t at, Py_ssize_t low, Py_ssize_t high, Py_ssize_t period
 ) noexcept nogil:

@@ -3,22 +3,22 @@
 #
 # The largest of several admissible heuristics is admissible too. This is the largest of three:
 #
-#   the distance to the goal, or to a link, times the cost of the cheapest cell (distance.pxd);
+#   the distance to the goal, times the cost of the cheapest cell (distance.pxd);
 #   the cheapest cells of the columns and rows that lie between (line_bounds.pyx);
 #   what the landmarks prove (landmarks.pyx).
 #
-# The first two are also consistent, so with them A* expands no node twice. Landmarks are rounded,
-# and so not quite consistent: see `improves` in relax/relax.pxd.
+# A link may be a short cut that beats the first two, and then the bound of links.pyx takes their
+# place. All of those are also consistent, so with them A* expands no node twice. Landmarks are
+# rounded, and so not quite consistent: see `improves` in relax/relax.pxd.
 
+from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport llabs
 
 from ..base.bits cimport larger, prefetch, smaller
-from ..map.cell_set cimport Cells, Cover, add_to_cover, clear_cover
-from ..map.lattice cimport point_of
+from ..map.cell_set cimport Cells
 from ..map.map cimport Box, Map, position
-from ..map.passages cimport Passage
 from ..map.terrain cimport Terrain
 from .distance cimport distance_to, octile
 from .landmarks cimport (
@@ -29,6 +29,7 @@ from .landmarks cimport (
     set_up_landmarks,
 )
 from .line_bounds cimport Sums, cost_to_cross
+from .links cimport link_bound, new_link_bound, set_up_link_bound
 
 cdef enum:
     NEAR = 8  # a goal within this distance is not worth the line bounds
@@ -46,8 +47,7 @@ cdef struct Heuristic:
     double across
     double scale  # the least that a unit of distance can cost
 
-    Cover link_entrances  # of the links that may be short cuts
-    double after_links  # the least that is left once a route has come to its last link
+    PyObject* links  # a `LinkBound`; NULL if no link is a short cut
     bint uses_line_bounds
     Sums columns  # NULL if there are no line bounds
     Sums rows
@@ -59,10 +59,10 @@ cdef inline double heuristic_cost(
 ) noexcept nogil:
     """The heuristic at a cell, whose `distance_to_goal` the caller has worked out."""
     cdef double left = distance * h.scale
-    if h.uses_line_bounds:
+    if h.links != NULL:
+        left = link_bound(h.links, x, y)
+    elif h.uses_line_bounds:
         left = larger(left, line_bound(h, x, y))
-    if h.link_entrances.cell_count:  # a way through a link may beat both of those
-        left = smaller(left, distance_to(h.map, &h.link_entrances, x, y) * h.scale + h.after_links)
     if h.landmarks.distances != NULL:
         left = larger(left, landmark_bound(&h.landmarks, cell))
     return left
@@ -110,6 +110,9 @@ cdef inline object aim_heuristic(Heuristic* h, Terrain terrain, const Cells* goa
     cdef const Map* map = &terrain.map
     h.map, h.goals, h.scale = map, goals, map.cost_range.cheapest
     h.along, h.across = map.lengths.along, map.lengths.across
+    links = new_link_bound(terrain) if map.links.count and goals.count else None
+    h.links = NULL if links is None else <PyObject*>links
+    return links
 
 
 cdef inline void set_up_heuristic(
@@ -119,36 +122,12 @@ cdef inline void set_up_heuristic(
     cdef Py_ssize_t x, y
     x, y = position(h.map, start)
     h.octile_to_one_cell = h.goals.count == 1 and h.map.lengths.octile
-    if h.goals.count:
-        find_link_entrances(h)
     set_up_landmarks(&h.landmarks, landmarks, h.goals, cost_unit)
     h.uses_line_bounds = h.columns.rising != NULL and distance_to_goal(h, x, y) > NEAR
     if h.uses_line_bounds and h.landmarks.distances != NULL:
         if landmark_bound(&h.landmarks, start) > CLEARLY_BETTER * line_bound(h, x, y):
             h.uses_line_bounds = False
-
-
-cdef inline bint may_be_short_cut(const Heuristic* h, const Passage* link) noexcept nogil:
-    """A link that costs what the heuristic allows for its distance, as a ladder may, can be left
-    out: the heuristic is admissible for it as it stands."""
-    cdef Cover entrance
-    cdef Py_ssize_t x, y
-    if h.columns.rising != NULL:
-        return True
-    clear_cover(&entrance)
-    add_to_cover(&entrance, point_of(h.map, link.cell))
-    x, y = position(h.map, link.other)
-    return link.cost < distance_to(h.map, &entrance, x, y) * h.scale
-
-
-cdef inline void find_link_entrances(Heuristic* h) noexcept nogil:
-    cdef const Passage* link
-    cdef Py_ssize_t i, x, y
-    clear_cover(&h.link_entrances)
-    h.after_links = INFINITY
-    for i in range(1, h.map.links.last + 1):
-        link = &h.map.links.entries[i]
-        if link.cost >= 0 and may_be_short_cut(h, link):
-            add_to_cover(&h.link_entrances, point_of(h.map, link.cell))
-            x, y = position(h.map, link.other)
-            h.after_links = min(h.after_links, link.cost + distance_to_goal(h, x, y) * h.scale)
+    if h.links != NULL:
+        set_up_link_bound(
+            h.links, h.goals, start, &h.columns if h.uses_line_bounds else NULL, &h.rows
+        )

@@ -32,7 +32,7 @@ cdef class Editor:
         self, bint is_link, Py_ssize_t a, Py_ssize_t b, double cost, bint both_ways
     ) except -1
     cdef void store(self, Py_ssize_t x, Py_ssize_t y, double cost) noexcept
-    cdef int announce_passage(self, Py_ssize_t cell, bint opens) except -1
+    cdef int announce_passage(self, Py_ssize_t cell, Py_ssize_t other, bint opens) except -1
 
 
 @cython.final
@@ -40,7 +40,8 @@ cdef class Follower:
     cdef object identity
     cdef int64_t count  # of the journal's changes that it has read
 
-    cdef bint skip_if_lost(self, Editor editor) noexcept
+    cdef tuple read(self, Editor editor, set passages)
+    cdef bint skip_if_lost(self, Editor editor, bint reads_passages) noexcept
     cdef bint next_change(self, Editor editor, Change* change) noexcept
 
 

@@ -12,7 +12,15 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..base.memory cimport uninitialized, zeroed
-from .journal cimport JOURNAL_LENGTH, Change, lose_track, reaches_back, record_change
+from .journal cimport (
+    JOURNAL_LENGTH,
+    OF_CELL,
+    OF_LINK,
+    Change,
+    reaches_back,
+    record_change,
+    record_passage,
+)
 from .map cimport Map, on_map, position
 from .passages cimport Passages, find, make_room, put, remove
 from .terrain cimport Edit, as_stored
@@ -33,7 +41,7 @@ cdef class Editor:
 
     def set_cell(self, Py_ssize_t x, Py_ssize_t y, double cost):
         cdef double old
-        cdef Edit edit = Edit(Box(x, y, x, y), &old, False)
+        cdef Edit edit = Edit(Box(x, y, x, y), &old, False, -1)
         self.check_area(edit.area)
         self.prepare_to_write()
         old = self.terrain.map.costs[y * self.terrain.map.width + x]
@@ -59,7 +67,8 @@ cdef class Editor:
         self.terrain.check(a)
         self.terrain.check(b)
         self.prepare_to_write()
-        reserve_passages(self.terrain, is_link, 2)
+        if cost is not None:
+            reserve_passages(self.terrain, is_link, 1 + both_ways)
         self.write_passage(is_link, a, b, price, both_ways)
 
     cdef int check_area(self, Box area) except -1:
@@ -88,7 +97,7 @@ cdef class Editor:
         cdef const Map* map = &self.terrain.map
         cdef const double* first = map.costs + area.top * map.width + area.left
         cdef Py_ssize_t width = area.right - area.left + 1, row, column
-        cdef Edit edit = Edit(area, old, False)
+        cdef Edit edit = Edit(area, old, False, -1)
         for row in range(area.bottom - area.top + 1):
             memcpy(old + row * width, first + row * map.width, width * sizeof(double))
         for row in range(costs.shape[0]):
@@ -114,10 +123,10 @@ cdef class Editor:
                 remove(table, a, b)
                 if is_link:
                     remove(&map.reversed_links, b, a)
+            record_passage(&self.journal, is_link, a, b)
             a, b = b, a
-        lose_track(&self.journal)
-        self.announce_passage(a, opens)
-        return self.announce_passage(b, opens)
+        self.announce_passage(a, b, opens)
+        return self.announce_passage(b, a, opens)
 
     cdef void store(self, Py_ssize_t x, Py_ssize_t y, double cost) noexcept:
         cdef Map* map = &self.terrain.map
@@ -125,10 +134,10 @@ cdef class Editor:
         map.costs[y * map.width + x] = as_stored(cost)
         record_change(&self.journal, map, x, y, old)
 
-    cdef int announce_passage(self, Py_ssize_t cell, bint opens) except -1:
+    cdef int announce_passage(self, Py_ssize_t cell, Py_ssize_t other, bint opens) except -1:
         cdef Py_ssize_t x, y
         x, y = position(&self.terrain.map, cell)
-        cdef Edit edit = Edit(Box(x, y, x, y), NULL, opens)
+        cdef Edit edit = Edit(Box(x, y, x, y), NULL, opens, other)
         return self.terrain.announce(&edit)
 
 
@@ -151,31 +160,49 @@ cdef class Follower:
     def catch_up(self, Editor editor not None):
         """Return the present terrain, and {cell: its cost at the last call} for each cell that was
         edited since. That is None if the caller has to start afresh: at first, for another grid,
-        or after an edit that the journal has forgotten or cannot list, such as a link.
+        after an edit that the journal has forgotten, or after one to a link or a block.
 
         The two agree, whatever other threads do. Each edit is given only once, so a caller that
         must survive Ctrl-C catches up with a `copy`, and keeps that when its work is done.
         """
-        # Making a dict or a tuple may run the garbage collector, and with it another thread. So
-        # neither is made between taking the terrain and reading the last change.
-        cdef dict before = {}
-        cdef Terrain terrain = editor.terrain
-        cdef Change change
-        if self.skip_if_lost(editor):
-            return terrain, None
-        while self.next_change(editor, &change):
-            before.setdefault(change.cell, change.old)
-        return terrain, before
+        return self.read(editor, None)
+
+    def catch_up_with_passages(self, Editor editor not None):
+        """The same, for a caller that can follow links and blocks too. It also returns the set of
+        those that were edited, each as (is_link, from, to)."""
+        cdef set passages = set()
+        return *self.read(editor, passages), passages
 
     def copy(self):
         cdef Follower twin = Follower()
         twin.identity, twin.count = self.identity, self.count
         return twin
 
-    cdef bint skip_if_lost(self, Editor editor) noexcept:
+    cdef tuple read(self, Editor editor, set passages):
+        # Making a dict, a list or a tuple may run the garbage collector, and with it another
+        # thread. So none is made between taking the terrain and reading the last change.
+        cdef dict before = {}
+        cdef list kinds = [], starts = [], ends = []
+        cdef Terrain terrain = editor.terrain
+        cdef Change change
+        if self.skip_if_lost(editor, passages is not None):
+            return terrain, None
+        while self.next_change(editor, &change):
+            if change.subject == OF_CELL:
+                before.setdefault(change.cell, change.old)
+            else:
+                kinds.append(change.subject == OF_LINK)
+                starts.append(change.cell)
+                ends.append(change.other)
+        if kinds:
+            passages.update(zip(kinds, starts, ends))
+        return terrain, before
+
+    cdef bint skip_if_lost(self, Editor editor, bint reads_passages) noexcept:
         """If the changes since its place cannot be listed, move to the present and say so."""
         if self.identity is editor.identity and reaches_back(&editor.journal, self.count):
-            return False
+            if reads_passages or editor.journal.count_at_passage <= self.count:
+                return False
         self.identity, self.count = editor.identity, editor.journal.count
         return True
 

@@ -1,5 +1,5 @@
-# The latest changes to a map's cells, so that whoever follows the map, as a navigator does, need
-# look only at the cells that changed. It is a ring, which forgets its oldest entries.
+# The latest changes to a map's cells, links and blocks, so that whoever follows the map, as a
+# navigator does, need look only at what changed. It is a ring, which forgets its oldest entries.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
@@ -12,9 +12,17 @@ cdef enum:
     JOURNAL_LENGTH = 4096
 
 
+cdef enum Subject:  # of a change
+    OF_CELL
+    OF_LINK
+    OF_BLOCK
+
+
 cdef struct Change:
+    Subject subject
     Py_ssize_t cell
-    double old
+    Py_ssize_t other  # where a link or a block leads
+    double old  # this and the rest are only for a cell
     double new
     double saving  # roughly the most that this change alone could take off a route
 
@@ -22,6 +30,7 @@ cdef struct Change:
 cdef struct Journal:
     Change* changes  # change n is at n % JOURNAL_LENGTH
     int64_t count
+    int64_t count_at_passage  # what it was after the last change to a link or a block
 
 
 cdef inline bint reaches_back(const Journal* journal, int64_t count) noexcept:
@@ -29,9 +38,11 @@ cdef inline bint reaches_back(const Journal* journal, int64_t count) noexcept:
     return 0 <= journal.count - count <= JOURNAL_LENGTH
 
 
-cdef inline void lose_track(Journal* journal) noexcept:
-    """Note an edit that cannot be listed cell by cell, so that no reader reaches back past it."""
-    journal.count += JOURNAL_LENGTH + 1
+cdef inline void record_passage(
+    Journal* journal, bint is_link, Py_ssize_t a, Py_ssize_t b
+) noexcept:
+    append(journal, Change(OF_LINK if is_link else OF_BLOCK, a, b, 0, 0, 0))
+    journal.count_at_passage = journal.count
 
 
 cdef inline void record_change(
@@ -43,7 +54,11 @@ cdef inline void record_change(
         return
     if new < old:
         saving = (old - new) * map.lengths.longest if old < INFINITY else detour_cost(map, x, y)
-    journal.changes[journal.count % JOURNAL_LENGTH] = Change(cell, old, new, saving)
+    append(journal, Change(OF_CELL, cell, cell, old, new, saving))
+
+
+cdef inline void append(Journal* journal, Change change) noexcept:
+    journal.changes[journal.count % JOURNAL_LENGTH] = change
     journal.count += 1
 
 

@@ -4,12 +4,19 @@
 # balanced by being a heap on that cell's hash (Aragon and Seidel, "Randomized Search Trees",
 # 1989). So a hub with thousands of links is quick to edit, and its links are always listed in
 # the same order, whichever was added first.
+#
+# The table also counts its costs by their binary exponent. That bounds the least and the greatest
+# to within a factor of two, and unlike a running minimum it can forget a pair that is removed.
 
-from libc.stdint cimport UINT32_MAX, uint32_t
+from libc.stdint cimport UINT32_MAX, uint32_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 from ..base.array cimport reserve
 from ..base.memory cimport copied, zeroed
+
+cdef enum:
+    EXPONENTS = 2048  # that a double can have
 
 
 cdef struct Passage:
@@ -26,6 +33,9 @@ cdef struct Passages:
     uint32_t last  # the highest entry ever used
     Py_ssize_t capacity
     uint32_t unused  # a list of the entries that were given up, linked by their first child
+    uint32_t* by_exponent  # how many of the costs have each
+    int lowest_exponent  # these two are set only if there is a pair
+    int highest_exponent
 
 
 cdef inline uint32_t root_at(const Passages* table, Py_ssize_t cell) noexcept nogil:
@@ -55,19 +65,33 @@ cdef inline uint32_t find_after(
     return found
 
 
+cdef inline double least_cost(const Passages* table) noexcept nogil:
+    """No pair costs less than this. The table must have one."""
+    return least_with_exponent(table.lowest_exponent)
+
+
+cdef inline double most_cost(const Passages* table) noexcept nogil:
+    """No pair costs more than this. The table must have one."""
+    return least_with_exponent(table.highest_exponent + 1)
+
+
 cdef inline int make_room(Passages* table, Py_ssize_t cell_count, Py_ssize_t count) except -1:
     """Make sure that `count` more pairs fit, so that adding them cannot fail half way."""
     if table.roots == NULL:
         table.roots = <uint32_t*>zeroed(cell_count, sizeof(uint32_t))
-    if count >= UINT32_MAX - table.last:
+    if table.by_exponent == NULL:
+        table.by_exponent = <uint32_t*>zeroed(EXPONENTS, sizeof(uint32_t))
+    if count >= UINT32_MAX - table.count:
         raise MemoryError("no room for more links or blocks")
-    return reserve(&table.entries, &table.capacity, table.last + count + 1, sizeof(Passage))
+    return reserve(&table.entries, &table.capacity, table.count + count + 1, sizeof(Passage))
 
 
 cdef inline void put(Passages* table, uint32_t cell, uint32_t other, double cost) noexcept:
     """Add a pair, for which there must be room, or change its cost."""
     cdef uint32_t new = find(table, cell, other)
+    count_cost(table, cost)
     if new:
+        forget_cost(table, table.entries[new].cost)
         table.entries[new].cost = cost
         return
     if table.unused:
@@ -112,9 +136,39 @@ cdef inline void remove(Passages* table, uint32_t cell, uint32_t other) noexcept
         slot = &table.entries[rest[side]].children[1 - side]
         rest[side] = slot[0]
     slot[0] = rest[0] or rest[1]
+    table.count -= 1
+    forget_cost(table, table.entries[old].cost)
     table.entries[old].cost = -1
     table.entries[old].children[0], table.unused = table.unused, old
-    table.count -= 1
+
+
+cdef inline void count_cost(Passages* table, double cost) noexcept:
+    cdef int exponent = exponent_of(cost)
+    table.by_exponent[exponent] += 1
+    table.lowest_exponent = min(table.lowest_exponent, exponent) if table.count else exponent
+    table.highest_exponent = max(table.highest_exponent, exponent) if table.count else exponent
+
+
+cdef inline void forget_cost(Passages* table, double cost) noexcept:
+    table.by_exponent[exponent_of(cost)] -= 1
+    while table.count and not table.by_exponent[table.lowest_exponent]:
+        table.lowest_exponent += 1
+    while table.count and not table.by_exponent[table.highest_exponent]:
+        table.highest_exponent -= 1
+
+
+cdef inline int exponent_of(double cost) noexcept nogil:
+    """As it is stored: 0 for a cost of 0, and 1023 for a cost of 1."""
+    cdef uint64_t bits
+    memcpy(&bits, &cost, sizeof(double))
+    return (bits >> 52) % EXPONENTS
+
+
+cdef inline double least_with_exponent(uint64_t exponent) noexcept nogil:
+    cdef uint64_t bits = exponent << 52
+    cdef double cost
+    memcpy(&cost, &bits, sizeof(double))
+    return cost
 
 
 cdef inline uint32_t rank_of(uint32_t cell) noexcept nogil:
@@ -127,6 +181,9 @@ cdef inline int copy_into(Passages* empty, const Passages* table, Py_ssize_t cel
     if table.count:
         empty.roots = <uint32_t*>copied(table.roots, cell_count, sizeof(uint32_t))
         empty.entries = <Passage*>copied(table.entries, table.capacity, sizeof(Passage))
+        empty.by_exponent = <uint32_t*>copied(table.by_exponent, EXPONENTS, sizeof(uint32_t))
+        empty.lowest_exponent = table.lowest_exponent
+        empty.highest_exponent = table.highest_exponent
         empty.count, empty.last = table.count, table.last
         empty.capacity, empty.unused = table.capacity, table.unused
     return 0
@@ -135,3 +192,4 @@ cdef inline int copy_into(Passages* empty, const Passages* table, Py_ssize_t cel
 cdef inline void release(Passages* table) noexcept:
     free(table.roots)
     free(table.entries)
+    free(table.by_exponent)

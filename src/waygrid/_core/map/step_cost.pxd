@@ -11,7 +11,7 @@ from .lattice cimport Point, cell_at, point_of
 from .line cimport Line, advance, has_ended, line_from, share_at_exit
 from .map cimport Map, has_slope, position
 from .move_tables cimport TABULATED, Rules, Slope
-from .passages cimport Passage
+from .passages cimport Passage, least_cost, most_cost
 from .slope cimport effective_lengths
 from .view cimport View, cell_cost, penalty_at
 
@@ -154,18 +154,13 @@ cdef inline double mean_cost_crossed(View view, Py_ssize_t start, int direction)
 cdef inline double least_for_a_step(const Map* map) noexcept nogil:
     """No step or link costs less than this."""
     cdef double least = cost_over(map.lengths.shortest, map.cost_range.cheapest)
-    cdef Py_ssize_t i
-    for i in range(1, map.links.last + 1):
-        if map.links.entries[i].cost >= 0:
-            least = min(least, map.links.entries[i].cost)
-    return least
+    return min(least, least_cost(&map.links)) if map.links.count else least
 
 
 cdef inline double most_for_a_path(const Map* map, double penalty) noexcept nogil:
     """No path without a loop costs more than this, even with that penalty at every cell."""
     cdef double most = cost_over(map.lengths.longest, map.cost_range.dearest + penalty)
-    cdef Py_ssize_t i
     most *= map.width * map.height
-    for i in range(1, map.links.last + 1):
-        most += max(map.links.entries[i].cost, 0) + penalty
+    if map.links.count:
+        most += map.links.count * (most_cost(&map.links) + penalty)
     return most

@@ -9,6 +9,7 @@ cdef struct Edit:  # it has already been made
     Box area
     const double* old_costs  # of the area, row by row; NULL if a link or a block has changed
     bint opens_passage  # whether that change may have made some way cheaper
+    Py_ssize_t other_end  # of that link or block. Each end is the area of an edit of its own
 
 
 cdef class DerivedTable(Owner):

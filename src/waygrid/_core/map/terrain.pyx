@@ -80,7 +80,7 @@ cdef class Terrain:
             copy_costs[double](self.map.costs, costs)
 
         cdef CostRanges ranges = CostRanges(self.size)
-        cdef Edit everything = Edit(whole(&self.map), NULL, False)
+        cdef Edit everything = Edit(whole(&self.map), NULL, False, -1)
         ranges.follow(&self.map, &everything)
         self.tables[CostRanges] = ranges
 

@@ -73,7 +73,7 @@ cdef class PathMonitor(Owner):
         cdef bint dearer = False
         if not 0 <= done <= self.step_count:
             raise IndexError("no such step")
-        if self.follower.skip_if_lost(editor):
+        if self.follower.skip_if_lost(editor, False):
             dearer = self.reprice(map, done, self.step_count)
             self.best_saving = self.total_saving = INFINITY
         while self.follower.next_change(editor, &change):

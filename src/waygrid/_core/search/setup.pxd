@@ -26,6 +26,8 @@ cdef inline void set_prices(State* s, double max_cost, bint only_avoids) noexcep
     s.lengths, s.cost_unit, s.max_cost = map.lengths.rounded, 1, max_cost * MAX_COST_ALLOWANCE
     if s.order == NEAREST:
         s.heuristic.scale = 0
+    if s.order != MOST_PROMISING:
+        s.heuristic.links = NULL
     s.reopen_below = REAL_GAIN
     if s.jump_maps != NULL and is_smooth(map) and only_avoids:
         count_in_unit_costs(s)
@@ -79,6 +81,8 @@ cdef inline double bucket_width(const State* s, Py_ssize_t start) noexcept nogil
     x, y = position(map, start)
     cdef Outlook left = look_ahead(s, start, x, y)
     if s.order == MOST_PROMISING and left.cost and left.distance:
+        if s.heuristic.links != NULL:  # the way may be far longer than the distance
+            left.cost = min(left.cost, left.distance * map.cost_range.dearest)
         # A quarter of a typical step, since a step towards the goal hardly changes the priority.
         return cost_over(map.lengths.shortest, max(left.cost / left.distance, cheapest_paid)) / 4
     # With no heuristic, no step is cheaper than a bucket is wide, so no node comes too soon.

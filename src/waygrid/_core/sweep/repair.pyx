@@ -1,5 +1,5 @@
-"""Repairs a field's costs after some cells of its map have changed, in time that follows the
-number of costs that change. The method is that of Ramalingam and Reps (1996), in two passes.
+"""Repairs a field's costs after some cells, links or blocks of its map have changed, in time that
+follows the number of costs that change. It is the two passes of Ramalingam and Reps (1996).
 
 A cost is *supported* if it is a source's starting cost, or if one step from a cheaper neighbour
 still gives it. The first pass erases each cost that the edit has left without support, which may
@@ -12,6 +12,7 @@ Both compare sums exactly, so the result has the very bits that a new sweep woul
 cimport cython
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY, fabs
+from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
@@ -24,6 +25,7 @@ from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candid
 from ..map.editor cimport Editor, is_shared
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport checked_view
+from ..map.passages cimport Passages, find
 from ..map.terrain cimport Terrain
 from ..map.view cimport View, is_open, leads_on
 from ..relax.rounding cimport with_allowance
@@ -47,17 +49,18 @@ cdef class UndoLog:
 
     cdef public UndoLog next  # that of the repair after it, or None
     cdef dict ground  # the map's costs, by cell
+    cdef dict passages  # the cost of each (is_link, from, to), or None if it was not there
     cdef Log costs  # the field's, in order
     cdef Py_ssize_t gained  # how many more cells had a cost afterwards
 
     def __cinit__(self):
-        self.ground = {}
+        self.ground, self.passages = {}, {}
 
     def __dealloc__(self):
         free(self.costs.entries)
 
     def __len__(self):
-        return len(self.ground) + self.costs.count
+        return len(self.ground) + len(self.passages) + self.costs.count
 
 
 @cython.final
@@ -89,8 +92,11 @@ cdef class RepairableCosts:
         twin.sources, twin.starts = self.sources, self.starts
         return twin
 
-    def repair(self, Terrain later not None, edited, Query query not None, UndoLog log not None):
-        """Copy the edited cells from a later map, mend the costs, and fill in an empty log.
+    def repair(
+        self, Terrain later not None, cells, passages, Query query not None, UndoLog log not None
+    ):
+        """Copy some cells, links and blocks from a later map, mend the costs, and fill in an empty
+        log. `passages` are as a `Follower` lists them.
 
         Returns False if a new field would be quicker. Then, or if it raises, nothing has changed.
         The query is that of the field, and the map's rule must be one that sweeps take.
@@ -104,17 +110,24 @@ cdef class RepairableCosts:
             self.sources = sources
         self.prepare_to_write()
         try:
-            for cell in edited:
+            for cell in cells:
                 old, new = self.editor.terrain.cost_at(cell), later.cost_at(cell)
                 if new != old:
                     log.ground[cell] = old
                     self.set_ground(cell, new)
+            for is_link, a, b in passages:
+                old = cost_of_passage(self.editor.terrain, is_link, a, b)
+                new = cost_of_passage(later, is_link, a, b)
+                if new != old:
+                    log.passages[is_link, a, b] = old
+                    self.editor.set_passage(is_link, a, b, new, False)
             is_done = Repair(self, query, log).run()
             self.reached += log.gained
         finally:
             if not is_done:
                 self.undo(log)
                 log.ground.clear()
+                log.passages.clear()
                 log.costs.count = 0
         return is_done
 
@@ -128,6 +141,8 @@ cdef class RepairableCosts:
             self.array.costs[log.costs.entries[i].cell] = log.costs.entries[i].cost
         for cell, cost in log.ground.items():
             self.set_ground(cell, cost)
+        for (is_link, a, b), cost in reversed(log.passages.items()):  # so that there is room
+            self.editor.set_passage(is_link, a, b, cost, False)
         self.reached -= log.gained
 
     cdef int set_ground(self, Py_ssize_t cell, double cost) except -1:
@@ -142,6 +157,14 @@ cdef class RepairableCosts:
             memcpy(twin.costs, self.array.costs, twin.size * sizeof(double))
             self.array = twin
         return 0
+
+
+cdef object cost_of_passage(Terrain terrain, bint is_link, Py_ssize_t a, Py_ssize_t b):
+    """None if there is no such link or block."""
+    cdef const Passages* table = &terrain.map.links if is_link else &terrain.map.blocks
+    terrain.check(a)
+    cdef uint32_t entry = find(table, a, b)
+    return table.entries[entry].cost if entry else None
 
 
 cdef Query with_rising_starts(Query query):
@@ -161,7 +184,7 @@ cdef Query with_rising_starts(Query query):
 @cython.final
 @cython.internal
 cdef class Repair:
-    """The two passes. `terrain` is the map after the edit, and the log has the edited cells."""
+    """The two passes. `terrain` is the map after the edit, and the log has what was edited."""
 
     cdef Terrain terrain
     cdef Starts starts
@@ -188,6 +211,12 @@ cdef class Repair:
         cdef Py_ssize_t cell, i
         for cell in self.undo.ground:
             self.suspect_all_round(cell)
+        for is_link, a, b in self.undo.passages:
+            for cell in (a, b):
+                if is_link:
+                    push(&self.suspects, entry_for(cell, 0, 0))
+                else:  # it also bars the diagonal steps that pass it
+                    self.suspect_all_round(cell)
         cdef Py_ssize_t beside_edit = self.suspects.end
 
         while not is_empty(&self.suspects):
