@@ -1,4 +1,4 @@
-"""`prepare`: chooses landmarks, and makes the table of _core/heuristic/landmarks.pyx."""
+"""Chooses landmarks, and makes the table of _core/heuristic/landmarks.pyx."""
 
 import math
 
@@ -14,13 +14,12 @@ from .tree import field_query, grow_tree, laid_out
 
 # Later landmarks may see a little farther than the first does.
 _HEADROOM = 1.05
+_TILES_AT_ONCE = 16  # so that their copy stays in the cache
 
 
-def prepare(terrain: Terrain, report: Report) -> None:
-    """Each landmark is the cell farthest from those before it, in the largest component."""
-    if terrain.has_table(Landmarks) or not terrain.open_count:
-        report(DISTANCES_PER_CELL, DISTANCES_PER_CELL)
-        return
+def make_landmarks(terrain: Terrain, report: Report) -> Landmarks:
+    """Each landmark is the cell farthest from those before it, in the largest component. Some cell
+    must be open."""
     symmetric = terrain.two_way and (terrain.uniform or terrain.moves.charge == "mean")
     count = DISTANCES_PER_CELL if symmetric else DISTANCES_PER_CELL // 2
     first = _field(terrain, _in_largest_component(terrain))
@@ -28,19 +27,20 @@ def prepare(terrain: Terrain, report: Report) -> None:
     components.drop_labels(terrain)
     del first
 
-    distances = _aligned_table(terrain.size)
+    tiles = _aligned_tiles(terrain.size)
     nearest = np.full(terrain.size, MAX_DISTANCE, np.uint16)
     unit, exact = 0.0, True
     for i in range(DISTANCES_PER_CELL):
         costs = _field(terrain, landmarks[i % count], inward=i >= count)
-        unit = unit or _unit_for(terrain, costs, distances[:, i])
-        exact &= round_distances(costs, unit, distances[:, i], nearest if i < count else None)
+        unit = unit or _unit_for(terrain, costs, tiles[:, i])
+        exact &= round_distances(costs, unit, tiles[:, i], nearest if i < count else None)
         del costs  # first, so that two fields never take memory together
         farthest = int(nearest.argmax())
         landmarks.append(farthest if nearest[farthest] else landmarks[0])
         report(i + 1, DISTANCES_PER_CELL)
     terrain.drop_search_memory()
-    Landmarks(distances, costs_of(terrain).flatten(), unit, exact, symmetric).attach_to(terrain)
+    distances = _row_for_each_cell(tiles)[: terrain.size]
+    return Landmarks(distances, costs_of(terrain).flatten(), unit, exact, symmetric)
 
 
 def _field(terrain: Terrain, cell: int, inward: bool = False) -> NDArray[np.float64]:
@@ -48,11 +48,24 @@ def _field(terrain: Terrain, cell: int, inward: bool = False) -> NDArray[np.floa
     return laid_out(tree, tree.costs, terrain.size, np.inf)
 
 
-def _aligned_table(cells: int) -> NDArray[np.uint16]:
-    """Return a table whose rows line up with the lines of the cache."""
-    room = np.empty(DISTANCES_PER_CELL * (cells + 1), np.uint16)
-    first = -room.ctypes.data // 2 % DISTANCES_PER_CELL
-    return room[first : first - DISTANCES_PER_CELL].reshape(-1, DISTANCES_PER_CELL)
+def _aligned_tiles(cells: int) -> NDArray[np.uint16]:
+    """Return the table as square tiles, whose rows line up with the lines of the cache.
+
+    At first a tile has a row for each landmark, so that to write a field touches only its own
+    share of the table's memory.
+    """
+    side = DISTANCES_PER_CELL
+    room = np.empty(side * (side * math.ceil(cells / side) + 1), np.uint16)
+    first = -room.ctypes.data // 2 % side
+    return room[first : first - side].reshape(-1, side, side)
+
+
+def _row_for_each_cell(tiles: NDArray[np.uint16]) -> NDArray[np.uint16]:
+    """Transpose each tile in place, and return them as one table."""
+    for first in range(0, len(tiles), _TILES_AT_ONCE):
+        some = tiles[first : first + _TILES_AT_ONCE]
+        some[:] = some.transpose(0, 2, 1).copy()
+    return tiles.reshape(-1, DISTANCES_PER_CELL)
 
 
 def _in_largest_component(terrain: Terrain) -> int:

@@ -1,21 +1,53 @@
-"""`prepare`: builds what makes later routes faster."""
+"""`prepare`: builds what makes later routes faster.
+
+Every map gets landmarks, which help any search. A uniform map also gets a hierarchy, where that
+pays. It answers what it can, and leaves the rest to a search with the landmarks.
+"""
 
 from .._core.heuristic.landmarks import Landmarks
+from .._core.hierarchy.climb import route_by_hierarchy as by_hierarchy
 from .._core.map.terrain import Terrain
-from .._core.search.query import Query
-from .._core.search.result import Result
 from .._support.progress import Report
+
+__all__ = ["by_hierarchy", "is_prepared", "prepare"]
+
+# Progress is reported in these steps.
+_HIERARCHY_STEPS = 16
+_ALL_STEPS = 80
 
 
 def prepare(terrain: Terrain, report: Report) -> None:
-    from . import landmarks
+    """The tables are attached last, so that an interrupted call leaves the terrain as it was."""
+    from .hierarchy import make_hierarchy
+    from .landmarks import make_landmarks
 
-    landmarks.prepare(terrain, report)
+    if is_prepared(terrain) or not terrain.open_count:
+        report(_ALL_STEPS, _ALL_STEPS)
+        return
+    progress = _Progress(report)
+    hierarchy = make_hierarchy(terrain, progress.between(0, _HIERARCHY_STEPS))
+    landmarks = make_landmarks(terrain, progress.between(_HIERARCHY_STEPS, _ALL_STEPS))
+    if hierarchy is None:
+        landmarks.attach_to(terrain)
+    else:
+        hierarchy.attach_to(terrain, landmarks)
 
 
 def is_prepared(terrain: Terrain) -> bool:
+    """The same edits drop the landmarks and the hierarchy."""
     return terrain.has_table(Landmarks)
 
 
-def by_hierarchy(terrain: Terrain, query: Query) -> Result | None:
-    return None
+class _Progress:
+    """Joins the progress of several jobs, and reports each step of the whole once."""
+
+    def __init__(self, report: Report) -> None:
+        self._report, self._step = report, 0
+
+    def between(self, first: int, last: int) -> Report:
+        def report(done: int, total: int) -> None:
+            while self._step < first + (last - first) * done // total:
+                self._step += 1
+                self._report(self._step, _ALL_STEPS)
+
+        return report

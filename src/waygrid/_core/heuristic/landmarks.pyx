@@ -48,19 +48,24 @@ cdef class Landmarks(DerivedTable):
 
 
 def round_distances(
-    const double[::1] costs not None, double unit, uint16_t[:] column not None, uint16_t[::1] least
+    const double[::1] costs not None,
+    double unit,
+    uint16_t[:, :] column not None,
+    uint16_t[::1] least,
 ):
-    """Write a field's costs into a column of the table, in whole units. Lower `least` to them, or
-    to 0 where the field does not reach. Returns whether none had to be rounded."""
+    """Write a field's costs, in whole units, into a column that is cut into pieces of
+    DISTANCES_PER_CELL cells. Lower `least` to them, or to 0 where the field does not reach.
+    Returns whether none had to be rounded."""
     cdef bint exact = True, lowers = least is not None
-    cdef Py_ssize_t cell
+    cdef size_t size = costs.shape[0], piece = DISTANCES_PER_CELL, cell
     cdef double units
-    if len(column) != len(costs) or (lowers and len(least) != len(costs)) or not unit > 0:
+    cdef bint fits = len(column) * piece >= size and <size_t>column.shape[1] == piece
+    if not fits or (lowers and len(least) != len(costs)) or not unit > 0:
         raise ValueError("the arrays do not fit the field")
     with nogil:
-        for cell in range(costs.shape[0]):
+        for cell in range(size):
             units = smaller(costs[cell] / unit, MAX_DISTANCE)
-            column[cell] = <uint16_t>units
+            column[cell // piece, cell % piece] = <uint16_t>units
             exact &= <uint16_t>units == units
             if lowers:
                 least[cell] = min(least[cell], <uint16_t>units) if costs[cell] < INFINITY else 0

@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.heuristic.landmarks import Landmarks
 from ..._core.map.terrain import Terrain
 from ..._map.context import Context
 from ..._map.parts import GridParts
 from ..._map.real_walls import RealWalls
 from ..._support.dask_client import check_client, submit_large, threads_of
 from ...route import Route, route_from
-from ..landmarks import prepare
 from ..overlays import Marks
+from ..preparing import is_prepared, prepare
 from .rules import Rules
 from .threads import Answers, Detail, Job, Pairs, Rows
 from .with_options import route_each
@@ -38,7 +37,7 @@ class PackedMap:
             if self._terrain is None:
                 parts: GridParts = _unpacked(self._packed)
                 terrain = parts.build().terrain
-                if self._prepared:  # the landmarks are far larger than the map, so they stay home
+                if self._prepared:  # the tables are far larger than the map, so they stay home
                     prepare(terrain, lambda done, total: None)
                 self._terrain, self.real_walls = terrain, parts.real_walls
             return self._terrain
@@ -54,7 +53,7 @@ class Cluster:
     def __init__(self, client: Any, terrain: Terrain, parts: GridParts, workers: int) -> None:
         check_client(client)
         self._client, self._workers, self._version = client, workers, terrain.version
-        self._map = self._send(PackedMap, parts, terrain.has_table(Landmarks))
+        self._map = self._send(PackedMap, parts, is_prepared(terrain))
 
     def answers(self, pairs: Pairs, detail: Detail, rules: Rules) -> Answers:
         answers = Answers.blank(len(pairs), detail)

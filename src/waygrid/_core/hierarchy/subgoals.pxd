@@ -1,0 +1,66 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport llabs
+
+from ..base.bits cimport has_bit
+from ..base.owner cimport Owner
+from ..geometry.straighten cimport Stretch
+from ..heuristic.distance cimport octile
+from ..map.map cimport XY
+from ..map.move_tables cimport DOWN, DOWN_LEFT, DOWN_RIGHT, RIGHT, direction_of
+
+cdef enum:  # the two diagonals, as they look from left to right
+    RISING
+    FALLING
+
+
+cdef struct Site:  # a cell, as it was when the map was prepared
+    # By diagonal and straight direction: the steps that can be taken before the next would enter
+    # a wall or a subgoal of that diagonal. At its greatest it means "at least so many".
+    uint8_t clearance[2][4]
+    uint32_t subgoal  # its number, if it is one
+    uint8_t diagonals  # a bit for each of which it is a subgoal
+    uint8_t steps  # a bit for each legal direction
+    uint8_t room  # so many steps at least are legal in any one direction
+    uint8_t is_open
+
+
+@cython.final
+cdef class Subgoals(Owner):
+    cdef Site* sites
+    cdef XY* places  # of the subgoals, which are numbered in reading order
+    cdef readonly Py_ssize_t count
+    cdef Py_ssize_t most_joined  # no cell is joined to more subgoals
+    cdef Py_ssize_t width
+    cdef Py_ssize_t height
+    cdef Py_ssize_t offset[8]
+    cdef bint has_diagonal_steps
+    cdef double across  # see `octile`
+
+    cdef Py_ssize_t list_joined(self, XY at, unsigned directions, uint32_t* found) noexcept nogil
+    cdef bint is_direct(self, XY a, XY b) noexcept nogil
+
+
+cdef inline unsigned onward_directions(Subgoals subgoals, Py_ssize_t subgoal) noexcept nogil:
+    """The directions of a subgoal's edges to those that come later in reading order."""
+    cdef XY at = subgoals.places[subgoal]
+    cdef unsigned diagonals = subgoals.sites[at.y * subgoals.width + at.x].diagonals
+    cdef unsigned directions = 1 << DOWN | 1 << RIGHT
+    directions |= has_bit(diagonals, RISING) << DOWN_LEFT
+    return directions | has_bit(diagonals, FALLING) << DOWN_RIGHT
+
+
+cdef inline double open_distance(Subgoals subgoals, XY a, XY b) noexcept nogil:
+    """The length of a path between two cells if there were no walls."""
+    return octile(llabs(a.x - b.x), llabs(a.y - b.y), 1, subgoals.across)
+
+
+cdef inline void direct_path(Subgoals subgoals, XY a, XY b, Stretch* two) noexcept nogil:
+    """Write one path of that length: diagonal or, with 4 moves, vertical, and then straight.
+    Either stretch may have no steps."""
+    cdef int dx = b.x - a.x, dy = b.y - a.y
+    cdef int rows = min(llabs(dx), llabs(dy)) if subgoals.has_diagonal_steps else llabs(dy)
+    cdef int columns = rows if subgoals.has_diagonal_steps else 0
+    two[0] = Stretch(direction_of(dx if columns else 0, dy), rows)
+    dx, dy = dx - (columns if dx > 0 else -columns), dy - (rows if dy > 0 else -rows)
+    two[1] = Stretch(direction_of(dx, dy), llabs(dx + dy))

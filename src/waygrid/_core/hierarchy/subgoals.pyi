@@ -1,0 +1,13 @@
+from typing import final
+
+from ..base.owner import Owner
+from ..map.terrain import Terrain
+
+def has_subgoal_graph(terrain: Terrain) -> bool: ...
+
+@final
+class Subgoals(Owner):
+    def __new__(cls, terrain: Terrain) -> Subgoals: ...
+    @property
+    def count(self) -> int: ...
+    def edges(self) -> list[tuple[tuple[int, int], tuple[int, int]]]: ...
