@@ -66,6 +66,7 @@ nav:
       - large-rasters.md
   - For teaching:
       - tutorial.md
+      - hierarchy.md
       - playground.md
   - Reference:
       - options.md

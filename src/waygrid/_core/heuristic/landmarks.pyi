@@ -23,6 +23,6 @@ class Landmarks(DerivedTable):
 def round_distances(
     costs: NDArray[np.float64],
     unit: float,
-    column: NDArray[np.uint16],
+    rows: NDArray[np.uint16],
     least: NDArray[np.uint16] | None,
 ) -> bool: ...

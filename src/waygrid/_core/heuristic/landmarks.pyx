@@ -48,25 +48,28 @@ cdef class Landmarks(DerivedTable):
 
 
 def round_distances(
-    const double[::1] costs not None,
-    double unit,
-    uint16_t[:, :] column not None,
-    uint16_t[::1] least,
+    const double[::1] costs not None, double unit, uint16_t[:, :] rows not None, uint16_t[::1] least
 ):
-    """Write a field's costs, in whole units, into a column that is cut into pieces of
-    DISTANCES_PER_CELL cells. Lower `least` to them, or to 0 where the field does not reach.
-    Returns whether none had to be rounded."""
-    cdef bint exact = True, lowers = least is not None
-    cdef size_t size = costs.shape[0], piece = DISTANCES_PER_CELL, cell
+    """Write a field's costs into the rows of an array, one after another, in whole units. Lower
+    `least` to them, or to 0 where the field does not reach. Returns whether none had to be rounded.
+    """
+    cdef Py_ssize_t size = costs.shape[0], width = rows.shape[1], first, count, row, i
+    cdef bint exact = True, lowers = least is not None, fits
+    cdef uint16_t* rounded
+    cdef uint16_t lower
     cdef double units
-    cdef bint fits = len(column) * piece >= size and <size_t>column.shape[1] == piece
-    if not fits or (lowers and len(least) != len(costs)) or not unit > 0:
+    fits = rows.strides[1] == sizeof(uint16_t) and len(rows) * width >= size
+    if not fits or (lowers and len(least) != size) or not unit > 0:
         raise ValueError("the arrays do not fit the field")
-    with nogil:
-        for cell in range(size):
-            units = smaller(costs[cell] / unit, MAX_DISTANCE)
-            column[cell // piece, cell % piece] = <uint16_t>units
-            exact &= <uint16_t>units == units
-            if lowers:
-                least[cell] = min(least[cell], <uint16_t>units) if costs[cell] < INFINITY else 0
+    with nogil:  # the inner loops are written so that compilers turn them into vector instructions
+        for row in range(rows.shape[0]):
+            first, rounded = row * width, &rows[row, 0]
+            count = min(width, size - first)
+            for i in range(count):
+                units = smaller(costs[first + i] / unit, MAX_DISTANCE)
+                rounded[i] = <int>units
+                exact &= <int>units == units
+            for i in range(count if lowers else 0):
+                lower = min(least[first + i], rounded[i])
+                least[first + i] = lower * (costs[first + i] < INFINITY)
     return exact

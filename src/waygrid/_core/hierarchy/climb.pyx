@@ -24,10 +24,10 @@ from ..map.move_tables cimport opposite
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..map.view cimport DEAD_END, View, cell_cost, is_open, neighborhood_in
-from ..relax.rounding cimport with_allowance
+from ..relax.rounding cimport BELOW_ANY_TIE, with_allowance
 from ..search.result cimport FOUND, UNREACHABLE, new_result
 from .hierarchy cimport NOT_IN_CORE, Edge, Hierarchy, Node
-from .subgoals cimport Subgoals, direct_path, open_distance
+from .subgoals cimport ALL_DIRECTIONS, Subgoals, direct_path, open_distance
 from .trails cimport Trail, backwards, stretch_at, stretch_count
 
 cdef enum:  # the sides
@@ -36,7 +36,6 @@ cdef enum:  # the sides
 
 cdef enum:
     MAX_GOALS = 16  # each has to be joined to the graph, so with more the landmarks do better
-    ALL_DIRECTIONS = 0xFF
     NO_NODE = 0x7FFFFFFF
 
 
@@ -225,12 +224,13 @@ cdef class Climb(Pooled):
         cdef const Node* own = &self.hierarchy.nodes[node]
         cdef const Edge* edges = self.hierarchy.edges
         cdef double distance = self.labels[2 * node + side].distance
+        cdef double surely_shorter = distance * BELOW_ANY_TIE
         cdef Py_ssize_t i
         if not self.may_improve(side, self.subgoals.places[node], distance):
             return
         # Stall on demand: if it is shorter to come down from above, no cheapest route climbs here.
         for i in range(own.first_edge, own[1].first_edge):
-            if self.labels[2 * edges[i].to + side].distance + edges[i].length < distance:
+            if self.labels[2 * edges[i].to + side].distance + edges[i].length < surely_shorter:
                 return
         self.expanded += 1
         for i in range(own.first_edge, own[1].first_edge):

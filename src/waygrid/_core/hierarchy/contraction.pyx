@@ -10,7 +10,7 @@ to search. They are left as a core, with a table of their distances.
 """
 
 cimport cython
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 
@@ -27,7 +27,6 @@ from .subgoals cimport Subgoals, direct_path, onward_directions, open_distance
 from .trails cimport Trail, Trails, backwards, end_trail, next_trail, write_copy, write_stretch
 
 cdef enum:
-    LARGEST_CORE = 2048
     WITNESS_EXPANSIONS = 400  # a search for witnesses gives up after so many
     # Work is counted in edges looked at. These take about as long as so many of those.
     WORK_PER_PUSH = 16
@@ -81,11 +80,10 @@ cdef class Contraction(Owner):
     cdef Py_ssize_t detour_count
     cdef Py_ssize_t detour_capacity
 
-    def __cinit__(self, Terrain terrain not None):
+    def __cinit__(self, Terrain terrain not None, Py_ssize_t core_size):
         cdef Hierarchy hierarchy = Hierarchy(terrain)
         cdef Py_ssize_t count = hierarchy.subgoals.count, node
-        # With this core, the table takes no more memory than the map's costs do.
-        hierarchy.core_size = min(count, <Py_ssize_t>sqrt(terrain.size), LARGEST_CORE)
+        hierarchy.core_size = min(count, max(core_size, 1))
         hierarchy.nodes = <Node*>hierarchy.empty(count + 1, sizeof(Node))
         self.hierarchy, self.subgoals, self.total = hierarchy, hierarchy.subgoals, 2 * count + 1
         self.vertices = <Vertex*>self.zeros(count, sizeof(Vertex))
@@ -116,16 +114,18 @@ cdef class Contraction(Owner):
             while self.work < until and self.done < self.total:
                 if self.done < count:
                     self.join(self.done)
+                    self.done += 1
                 elif self.done < contracted:
-                    self.contract(self.least_important())
+                    self.done += self.try_least_important()
                 elif self.done == contracted:
                     with gil:
                         self.pack()
+                    self.done += 1
                 else:
                     self.fill_row(self.done - contracted - 1)
+                    self.done += 1
                 if self.waiting.out_of_memory or self.frontier.out_of_memory:
                     raise_out_of_memory()
-                self.done += 1
         self.hierarchy.is_finished = self.done == self.total
 
     # The graph.
@@ -165,23 +165,23 @@ cdef class Contraction(Owner):
         cdef const Vertex* vertex = &self.vertices[node]
         return 4 * vertex.growth + 1.5 * vertex.degree + vertex.level
 
-    cdef Py_ssize_t least_important(self) except -1 nogil:
-        """Take the next node to contract, and leave its shortcuts in `detours`. An importance is
-        brought up to date only when its node comes first, which may send that node back."""
-        cdef uint32_t node
-        cdef double next_importance
-        while True:
-            node = node_of(self.waiting.entries[0])
-            pop_heap(&self.waiting)
-            next_importance = priority_of(self.waiting.entries[0])  # there is always a core
+    cdef int try_least_important(self) except -1 nogil:
+        """Contract the first node that waits, and return whether it did. An importance is brought
+        up to date only when its node comes first, which may send that node back."""
+        cdef uint32_t node = node_of(self.waiting.entries[0])
+        pop_heap(&self.waiting)
+        cdef double next_importance = priority_of(self.waiting.entries[0])  # there is always a core
+        if self.importance(node) <= next_importance:
+            self.find_shortcuts(node)
             if self.importance(node) <= next_importance:
-                self.find_shortcuts(node)
-                if self.importance(node) <= next_importance:
-                    return node
-            push(&self.waiting, entry_for(node, self.importance(node), 0))
-            self.work += WORK_PER_PUSH
+                self.contract(node)
+                return True
+        push(&self.waiting, entry_for(node, self.importance(node), 0))
+        self.work += WORK_PER_PUSH
+        return False
 
     cdef int contract(self, uint32_t node) except -1 nogil:
+        """Replace a node by the shortcuts that `find_shortcuts` has just listed."""
         cdef Trails* trails = &self.hierarchy.trails
         cdef const Vertex* vertex = &self.vertices[node]
         cdef Vertex* neighbor

@@ -36,7 +36,7 @@ cdef class Hierarchy(DerivedTable):
         terrain.tables[Hierarchy] = self
 
     def upward_edges(self):
-        """For pictures and tests: {(x, y): the far ends of its edges} for each node, and the set
+        """For pictures: {(x, y): the far ends of its edges} for each node, and the set
         of those that are in the core."""
         cdef Py_ssize_t count = self.subgoals.count if self.is_finished else 0, node, i
         cells = [(at.x, at.y) for at in self.subgoals.places[:count]]

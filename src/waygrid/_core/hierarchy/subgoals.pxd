@@ -13,6 +13,9 @@ cdef enum:  # the two diagonals, as they look from left to right
     RISING
     FALLING
 
+cdef enum:
+    ALL_DIRECTIONS = 0xFF
+
 
 cdef struct Site:  # a cell, as it was when the map was prepared
     # By diagonal and straight direction: the steps that can be taken before the next would enter

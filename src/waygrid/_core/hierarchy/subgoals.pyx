@@ -76,18 +76,22 @@ cdef class Subgoals(Owner):
                     survey_back(self, map, cell)
 
     def edges(self):
-        """For pictures and tests: each edge, as the (x, y) of its ends."""
+        """For pictures: each edge, as the (x, y) of its ends."""
+        cells = [(at.x, at.y) for at in self.places[:self.count]]
+        return [
+            (cell, far)
+            for subgoal, cell in enumerate(cells)
+            for far in self.joined_to(*cell, onward_directions(self, subgoal))
+        ]
+
+    def joined_to(self, int x, int y, unsigned directions=ALL_DIRECTIONS):
+        """For pictures: what `list_joined` finds, as (x, y)."""
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            raise IndexError("the cell is off the map")
         cdef Owner room = Owner()
         cdef uint32_t* found = <uint32_t*>room.empty(self.most_joined, sizeof(uint32_t))
-        cdef Py_ssize_t subgoal, i
-        cdef XY a, b
-        edges = []
-        for subgoal in range(self.count):
-            a = self.places[subgoal]
-            for i in range(self.list_joined(a, onward_directions(self, subgoal), found)):
-                b = self.places[found[i]]
-                edges.append(((a.x, a.y), (b.x, b.y)))
-        return edges
+        cdef Py_ssize_t count = self.list_joined(XY(x, y), directions, found), i
+        return [(self.places[found[i]].x, self.places[found[i]].y) for i in range(count)]
 
     cdef Py_ssize_t list_joined(self, XY at, unsigned directions, uint32_t* found) noexcept nogil:
         """Write the subgoals that a cell is joined to, and return how many. A diagonal among the
