@@ -89,7 +89,7 @@ def test_open_ground_wider_than_a_clearance_can_count(rule, shape):
     costs[0, 0] = 1
     grid = prepared(costs, rule)
     field = grid.field_from((0, 0))
-    for x, y in chance.choice(np.argwhere(field.costs.T < np.inf), 100).tolist():
+    for x, y in chance.choice(np.argwhere(np.isfinite(field.costs.T)), 100).tolist():
         for route in grid.route((0, 0), (x, y)), grid.route((x, y), (0, 0)):
             assert route.algorithm == "hierarchy"
             assert route.cost == pytest.approx(field[x, y], rel=1e-9)
