@@ -18,9 +18,6 @@ cdef enum:
 
 
 cdef struct Site:  # a cell, as it was when the map was prepared
-    # By diagonal and straight direction: the steps that can be taken before the next would enter
-    # a wall or a subgoal of that diagonal. At its greatest it means "at least so many".
-    uint8_t clearance[2][4]
     uint32_t subgoal  # its number, if it is one
     uint8_t diagonals  # a bit for each of which it is a subgoal
     uint8_t steps  # a bit for each legal direction
@@ -28,15 +25,25 @@ cdef struct Site:  # a cell, as it was when the map was prepared
     uint8_t is_open
 
 
+cdef struct Station:  # a cell, as a scan for the subgoals of one diagonal sees it
+    # By straight direction: twice the steps that can be taken before a wall or such a subgoal,
+    # plus 1 if it is a subgoal. MAX_CLEARANCE means "at least so much".
+    uint8_t clearance[4]
+    uint8_t steps
+    uint8_t is_subgoal
+
+
 @cython.final
 cdef class Subgoals(Owner):
     cdef Site* sites
+    cdef Station* stations[2]  # by diagonal, in the order of `station_at`
     cdef XY* places  # of the subgoals, which are numbered in reading order
     cdef readonly Py_ssize_t count
     cdef Py_ssize_t most_joined  # no cell is joined to more subgoals
     cdef Py_ssize_t width
     cdef Py_ssize_t height
-    cdef Py_ssize_t offset[8]
+    cdef int dx[8]
+    cdef int dy[8]
     cdef bint has_diagonal_steps
     cdef double across  # see `octile`
 
@@ -44,10 +51,13 @@ cdef class Subgoals(Owner):
     cdef bint is_direct(self, XY a, XY b) noexcept nogil
 
 
+cdef inline const Site* site_at(Subgoals subgoals, XY at) noexcept nogil:
+    return subgoals.sites + at.y * subgoals.width + at.x
+
+
 cdef inline unsigned onward_directions(Subgoals subgoals, Py_ssize_t subgoal) noexcept nogil:
     """The directions of a subgoal's edges to those that come later in reading order."""
-    cdef XY at = subgoals.places[subgoal]
-    cdef unsigned diagonals = subgoals.sites[at.y * subgoals.width + at.x].diagonals
+    cdef unsigned diagonals = site_at(subgoals, subgoals.places[subgoal]).diagonals
     cdef unsigned directions = 1 << DOWN | 1 << RIGHT
     directions |= has_bit(diagonals, RISING) << DOWN_LEFT
     return directions | has_bit(diagonals, FALLING) << DOWN_RIGHT

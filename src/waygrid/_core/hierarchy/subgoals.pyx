@@ -15,7 +15,6 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 
-from ..base.bits cimport prefetch
 from ..map.map cimport OPEN_NEIGHBORS, Map, is_smooth, legal_steps, position
 from ..map.move_tables cimport (
     DOWN,
@@ -31,9 +30,9 @@ from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
 
 cdef enum:
-    MAX_CLEARANCE = 255
-    NO_LIMIT = 1 << 30
-    LOOK_AHEAD = 8  # cells. Each step of a scan is to another row, and so misses the cache
+    MAX_CLEARANCE = 254
+    MAX_ROOM = 255
+    NO_LIMIT = 0x7FFFFFFF
     CELLS_PER_SLICE = 1 << 20  # between checks for Ctrl-C
 
 
@@ -57,11 +56,13 @@ cdef class Subgoals(Owner):
         cdef Py_ssize_t size = terrain.size, first = 0, cell
         self.width, self.height = map.width, map.height
         for d in range(8):
-            self.offset[d] = map.offset[d]
+            self.dx[d], self.dy[d] = map.rules.dx[d], map.rules.dy[d]
         self.most_joined = 8 * (min(map.width, map.height) + 1)
         self.has_diagonal_steps = map.rules.count == 8
         self.across = map.lengths.rounded[UP_LEFT] - 1 if self.has_diagonal_steps else 1
         self.sites = <Site*>self.zeros(size, sizeof(Site))
+        for diagonal in range(2):
+            self.stations[diagonal] = <Station*>self.zeros(size, sizeof(Station))
         while first < size:
             PyErr_CheckSignals()
             with nogil:
@@ -96,32 +97,47 @@ cdef class Subgoals(Owner):
     cdef Py_ssize_t list_joined(self, XY at, unsigned directions, uint32_t* found) noexcept nogil:
         """Write the subgoals that a cell is joined to, and return how many. A diagonal among the
         `directions` stands for its whole quadrant."""
-        cdef Py_ssize_t cell = at.y * self.width + at.x, steps
+        cdef Py_ssize_t nearest
         cdef uint32_t* end = found
         cdef int d
         for d in range(STRAIGHT_COUNT):
             if has_bit(directions, d):  # a straight line grazes corners of both kinds
-                steps = clearance(self, cell, RISING, d, NO_LIMIT)
-                note_stop(self, cell, d, clearance(self, cell, FALLING, d, steps), &end)
+                nearest = clearance(self, at, RISING, d, NO_LIMIT)
+                note_stop(self, at, d, clearance(self, at, FALLING, d, nearest), &end)
         for d in range(STRAIGHT_COUNT, 8):
             if has_bit(directions, d):
-                scan_quadrant(self, cell, d, &end)
+                scan_quadrant(self, at, d, &end)
         return end - found
 
     cdef bint is_direct(self, XY a, XY b) noexcept nogil:
         """Whether no wall bars the `direct_path`."""
-        cdef const Site* site = self.sites + a.y * self.width + a.x
+        cdef const Site* site
         cdef Stretch path[2]
         cdef int i, steps
         direct_path(self, a, b, path)
         for i in range(2):
             while path[i].count:
+                site = site_at(self, a)
                 if not has_bit(site.steps, path[i].direction):
                     return False
                 steps = min(max(<int>site.room, 1), path[i].count)
-                site += steps * self.offset[path[i].direction]
+                a = moved(self, a, path[i].direction, steps)
                 path[i].count -= steps
         return True
+
+
+cdef inline XY moved(Subgoals self, XY at, int d, Py_ssize_t steps) noexcept nogil:
+    return XY(at.x + steps * self.dx[d], at.y + steps * self.dy[d])
+
+
+cdef inline Station* station_at(Subgoals self, XY at, int diagonal) noexcept nogil:
+    """The stations lie in the order in which a scan passes them: down each diagonal, which wraps
+    round the map, or with 4 moves down each column. In rows, each step would miss the cache."""
+    cdef uint32_t line = at.x
+    if self.has_diagonal_steps:
+        line += at.y if diagonal == RISING else self.height - at.y
+        line %= <uint32_t>self.width
+    return self.stations[diagonal] + line * self.height + at.y
 
 
 # Finding the subgoals, and the clearances.
@@ -130,7 +146,7 @@ cdef void survey(Subgoals self, const Map* map, Py_ssize_t first, Py_ssize_t end
     """Fill in what follows from some cells and from those before them."""
     cdef uint8_t diagonals[OPEN_NEIGHBORS + 1]
     cdef unsigned neighborhood
-    cdef Py_ssize_t cell
+    cdef Py_ssize_t cell, x, y
     cdef Site* site
     for neighborhood in range(OPEN_NEIGHBORS + 1):
         diagonals[neighborhood] = grazing_diagonals(map, neighborhood)
@@ -140,9 +156,9 @@ cdef void survey(Subgoals self, const Map* map, Py_ssize_t first, Py_ssize_t end
             site.is_open, site.steps = True, legal_steps(map, neighborhood)
             site.diagonals, site.subgoal = diagonals[neighborhood], self.count
             self.count += site.diagonals != 0
-            measure_clearance(self, site, UP)
-            measure_clearance(self, site, LEFT)
-            site.room = MAX_CLEARANCE if neighborhood == OPEN_NEIGHBORS else 0
+            x, y = position(map, cell)
+            measure_clearances(self, XY(x, y), UP, LEFT)
+            site.room = MAX_ROOM if neighborhood == OPEN_NEIGHBORS else 0
             limit_room(self, site, -1)
 
 
@@ -150,11 +166,12 @@ cdef inline void survey_back(Subgoals self, const Map* map, Py_ssize_t cell) noe
     """Fill in what follows from the cells after this one."""
     cdef Site* site = &self.sites[cell]
     cdef Py_ssize_t x, y
-    measure_clearance(self, site, DOWN)
-    measure_clearance(self, site, RIGHT)
+    if not site.is_open:
+        return
+    x, y = position(map, cell)
+    measure_clearances(self, XY(x, y), DOWN, RIGHT)
     limit_room(self, site, 1)
     if site.diagonals:
-        x, y = position(map, cell)
         self.places[site.subgoal] = XY(x, y)
 
 
@@ -173,14 +190,22 @@ cdef unsigned grazing_diagonals(const Map* map, unsigned neighborhood) noexcept 
     return diagonals
 
 
-cdef inline void measure_clearance(Subgoals self, Site* site, int d) noexcept nogil:
-    if not has_bit(site.steps, d):
-        return
-    cdef const Site* ahead = site + self.offset[d]
-    cdef int diagonal
+cdef inline void measure_clearances(Subgoals self, XY at, int first, int second) noexcept nogil:
+    """Fill in a cell's stations for two directions, from those of its neighbours that way."""
+    cdef const Site* site = site_at(self, at)
+    cdef const Station* ahead
+    cdef Station* station
+    cdef int diagonal, d, i
     for diagonal in range(2):
-        if not has_bit(ahead.diagonals, diagonal):
-            site.clearance[diagonal][d] = min(ahead.clearance[diagonal][d] + 1, MAX_CLEARANCE)
+        station = station_at(self, at, diagonal)
+        station.steps, station.is_subgoal = site.steps, has_bit(site.diagonals, diagonal)
+        for i in range(2):
+            d = second if i else first
+            if has_bit(site.steps, d):
+                ahead = station_at(self, moved(self, at, d, 1), diagonal)
+                station.clearance[d] = (
+                    1 if ahead.is_subgoal else min(ahead.clearance[d] + 2, MAX_CLEARANCE)
+                )
 
 
 cdef inline void limit_room(Subgoals self, Site* site, int sign) noexcept nogil:
@@ -194,61 +219,58 @@ cdef inline void limit_room(Subgoals self, Site* site, int sign) noexcept nogil:
 
 # Finding the edges.
 
-cdef inline void scan_quadrant(
-    Subgoals self, Py_ssize_t cell, int quadrant, uint32_t** end
-) noexcept nogil:
+cdef inline void scan_quadrant(Subgoals self, XY at, int quadrant, uint32_t** end) noexcept nogil:
     """Walk the first stretch of the direct paths, and look along the second from each cell. No
     look goes as far as an earlier one was stopped, as that stop would be in the parallelogram."""
-    cdef Py_ssize_t last = self.width * self.height - 1
     cdef int diagonal = diagonal_of(quadrant)
     cdef int along_row = horizontal(quadrant), along_column = vertical(quadrant)
     cdef int d = quadrant if self.has_diagonal_steps else along_column
-    cdef Py_ssize_t columns = clearance(self, cell, diagonal, along_row, NO_LIMIT), rows = 0
+    cdef const Station* station = station_at(self, at, diagonal)
+    cdef Py_ssize_t columns = clearance(self, at, diagonal, along_row, NO_LIMIT) // 2, rows = 0
     if self.has_diagonal_steps:
-        rows = clearance(self, cell, diagonal, along_column, NO_LIMIT)
-    while has_bit(self.sites[cell].steps, d) and (columns or self.has_diagonal_steps):
-        cell += self.offset[d]
-        prefetch(self.sites + min(max(cell + LOOK_AHEAD * self.offset[d], 0), last))
-        if has_bit(self.sites[cell].diagonals, diagonal):
+        rows = clearance(self, at, diagonal, along_column, NO_LIMIT) // 2
+    while has_bit(station.steps, d) and (columns or self.has_diagonal_steps):
+        at, station = moved(self, at, d, 1), station + self.dy[d]
+        if station.is_subgoal:
             if self.has_diagonal_steps:  # otherwise it is in a straight line, which is done
-                note(self, cell, end)
+                note(self, at, end)
             return
-        columns = look(self, cell, diagonal, along_row, columns, end)
-        rows = look(self, cell, diagonal, along_column, rows, end)
+        if station.clearance[along_row] < 2 * columns:
+            columns = look(self, at, diagonal, along_row, columns, end)
+        if station.clearance[along_column] < 2 * rows:
+            rows = look(self, at, diagonal, along_column, rows, end)
 
 
 cdef inline Py_ssize_t look(
-    Subgoals self, Py_ssize_t cell, int diagonal, int d, Py_ssize_t limit, uint32_t** end
+    Subgoals self, XY at, int diagonal, int d, Py_ssize_t limit, uint32_t** end
 ) noexcept nogil:
     """Note the first subgoal within `limit` steps. Returns the limit for the next look."""
-    cdef Py_ssize_t steps = clearance(self, cell, diagonal, d, limit)
-    if steps < limit:
-        note_stop(self, cell, d, steps, end)
-    return steps
+    cdef Py_ssize_t ahead = clearance(self, at, diagonal, d, 2 * limit)
+    note_stop(self, at, d, ahead, end)
+    return ahead // 2
 
 
 cdef inline Py_ssize_t clearance(
-    Subgoals self, Py_ssize_t cell, int diagonal, int d, Py_ssize_t limit
+    Subgoals self, XY at, int diagonal, int d, Py_ssize_t limit
 ) noexcept nogil:
-    """A cell's whole clearance, or `limit` if that is less."""
-    cdef Py_ssize_t steps = self.sites[cell].clearance[diagonal][d], more = steps
-    while more == MAX_CLEARANCE and steps < limit:
-        more = self.sites[cell + steps * self.offset[d]].clearance[diagonal][d]
-        steps += more
-    return min(steps, limit)
+    """A cell's whole clearance, in the form that a `Station` has it; or `limit` if that is less."""
+    cdef Py_ssize_t total = station_at(self, at, diagonal).clearance[d], more = total
+    while more == MAX_CLEARANCE and total < limit:
+        more = station_at(self, moved(self, at, d, total // 2), diagonal).clearance[d]
+        total += more
+    return min(total, limit)
 
 
 cdef inline void note_stop(
-    Subgoals self, Py_ssize_t cell, int d, Py_ssize_t steps, uint32_t** end
+    Subgoals self, XY at, int d, Py_ssize_t ahead, uint32_t** end
 ) noexcept nogil:
-    """Note what ends a clearance of so many steps, unless it is a wall."""
-    cell += steps * self.offset[d]
-    if has_bit(self.sites[cell].steps, d):
-        note(self, cell + self.offset[d], end)
+    """Note the subgoal, if there is one, that ends a cell's clearance."""
+    if ahead & 1:
+        note(self, moved(self, at, d, ahead // 2 + 1), end)
 
 
-cdef inline void note(Subgoals self, Py_ssize_t cell, uint32_t** end) noexcept nogil:
-    end[0][0] = self.sites[cell].subgoal
+cdef inline void note(Subgoals self, XY at, uint32_t** end) noexcept nogil:
+    end[0][0] = site_at(self, at).subgoal
     end[0] += 1
 
 
