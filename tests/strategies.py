@@ -46,9 +46,10 @@ def maps(draw, palettes=UNIFORM + MIXED, shapes=shapes):
 LAYOUTS = ["odd-r", "even-r", "odd-q", "even-q"]
 KNIGHT = [(dx, dy) for dx in (-2, -1, 1, 2) for dy in (-2, -1, 1, 2) if abs(dx) != abs(dy)]
 SIXTEEN = [*STEPS, *KNIGHT]
+THIRTY_TWO = [(dx, dy) for dx in range(-3, 4) for dy in range(-3, 4) if math.gcd(dx, dy) == 1]
 _OFFSETS = st.tuples(st.integers(-3, 3), st.integers(-3, 3)).filter(any)
 _CUSTOM = (
-    st.sampled_from([KNIGHT, SIXTEEN, [(1, 0), (0, 1)]])
+    st.sampled_from([KNIGHT, SIXTEEN, THIRTY_TWO, [(1, 0), (0, 1)]])
     | st.lists(_OFFSETS, min_size=1, max_size=9)
     | st.dictionaries(_OFFSETS, st.sampled_from([0.5, 1, 3]), min_size=3, max_size=9)
 )

@@ -24,8 +24,8 @@ MAX_REACH = 1024
 
 Offset = tuple[int, int]
 
-# The steps to the 8 cells that touch, and the 8 moves of a knight.
-_SIXTEEN = [(dx, dy) for dx, dy in product(range(-2, 3), repeat=2) if math.gcd(dx, dy) == 1]
+# 16 and 32 moves have the shortest step in each direction that leads to a cell this near.
+_REACHES = {16: 2, 32: 3}
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ class Moves:
     `Moves.hex`, `Moves.staggered` and `Moves.custom` make the other kinds of rule.
 
     Attributes:
-        count: 4 for up, down, left and right. 8 adds the diagonals, and 16 a knight's moves too,
-            as straight lines that pay for the cells that they cross.
+        count: 4 for up, down, left and right. 8 adds the diagonals, 16 a knight's moves too, and
+            32 the steps (1, 3) and (2, 3) in all directions. Long steps are straight lines that
+            pay for the cells that they cross.
         corners: When a diagonal step may pass a wall: "never" (both cells beside it must be
             open), "one" (one must be) or "always".
         diagonal: The length of a diagonal step.
@@ -123,9 +124,11 @@ class Moves:
                 f"a step is two whole numbers and a length, (dx, dy, length): {quote(self.steps)} "
                 "is not a list of those"
             )
-        if self.kind == "square" and whole(self.count) == 16 and not given:
+        reach = _REACHES.get(whole(self.count) or 0)
+        if self.kind == "square" and reach and not given:
             object.__setattr__(self, "kind", "custom")
-            given = [(*step, math.hypot(*step)) for step in _SIXTEEN]
+            near = product(range(-reach, reach + 1), repeat=2)
+            given = [(*step, math.hypot(*step)) for step in near if math.gcd(*step) == 1]
         _check_choice("corners", self.corners, CORNERS)
         _check_choice("charge", self.charge, CHARGES)
         _check_choice("wrap", self.wrap, WRAPS)
@@ -138,7 +141,7 @@ class Moves:
             raise WaygridError(f"custom moves have 1 to {MAX_STEPS} steps, not {len(steps)}")
         count = whole(self.count)
         if count not in {"hex": [6], "custom": [len(steps)]}.get(self.kind, [4, 8]):
-            raise WaygridError(f"moves must be 4, 8, 16 or a Moves, not {quote(self.count)}")
+            raise WaygridError(f"moves must be 4, 8, 16, 32 or a Moves, not {quote(self.count)}")
         if self.kind in ("hex", "custom") and self.diagonal != math.sqrt(2):
             raise WaygridError(f"{self.kind} moves have no diagonal length to set")
         if self.jump and self.corners != "never":

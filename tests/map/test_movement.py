@@ -14,7 +14,7 @@ from PIL import Image
 
 import waygrid as wg
 from oracle import Oracle, cells_on_line
-from strategies import KNIGHT, LAYOUTS, SIXTEEN, SMALL, maps, moves, scenes
+from strategies import KNIGHT, LAYOUTS, SIXTEEN, SMALL, THIRTY_TWO, maps, moves, scenes
 
 ALGORITHMS = ["auto", "auto", "astar", "dijkstra", "bfs", "dfs", "greedy"]
 
@@ -97,8 +97,8 @@ def test_a_long_step_pays_for_the_river(charge, turned):
     costs, (start, goal) = (
         (river().T, [bank[::-1] for bank in BANKS]) if turned else (river(), BANKS)
     )
-    rules = wg.Moves(16, charge=charge), wg.Moves.custom([*SIXTEEN, (4, 0), (0, 4)], charge=charge)
-    for rule in rules:
+    custom = wg.Moves.custom([*SIXTEEN, (4, 0), (0, 4)], charge=charge)
+    for rule in wg.Moves(16, charge=charge), wg.Moves(32, charge=charge), custom:
         grid = wg.Grid.from_costs(costs, moves=rule)
         for algorithm in "auto", "astar", "dijkstra":
             route = grid.route(start, goal, algorithm=algorithm)
@@ -126,18 +126,20 @@ def test_a_knight_s_move_lies_a_quarter_in_each_of_four_cells(rule, mean_cost):
     assert grid.cost_of([(0, 0), (2, 1)]) == pytest.approx(math.sqrt(5) * mean_cost)
 
 
-def test_sixteen_moves_are_saved_and_pickled(tmp_path):
-    grid = wg.Grid.from_costs(river(), moves=16)
-    assert {(x - 5, y - 5) for x, y in grid.neighbors((5, 5))} == set(SIXTEEN)
+@pytest.mark.parametrize("steps", [SIXTEEN, THIRTY_TWO], ids=len)
+def test_long_steps_are_saved_and_pickled(steps, tmp_path):
+    grid = wg.Grid.from_costs(river(), moves=len(steps))
+    assert {(x - 5, y - 5) for x, y in grid.neighbors((5, 5))} == set(steps)
     grid.save(tmp_path / "a.waygrid")
     for twin in wg.load(tmp_path / "a.waygrid"), pickle.loads(pickle.dumps(grid)), grid.copy():
-        assert (twin.moves, twin.route(*BANKS).cost) == (wg.Moves(16), ACROSS)
+        assert (twin.moves, twin.route(*BANKS).cost) == (wg.Moves(len(steps)), ACROSS)
 
 
 @pytest.mark.parametrize("charge", ["enter", "mean"])
-def test_sixteen_moves_on_the_command_line(charge, waygrid, tmp_path):
+@pytest.mark.parametrize("count", [16, 32])
+def test_long_steps_on_the_command_line(count, charge, waygrid, tmp_path):
     np.save(path := tmp_path / "river.npy", river())
-    options = "--moves", 16, "--charge", charge, "--from", "0,10"
+    options = "--moves", count, "--charge", charge, "--from", "0,10"
     answer = json.loads(waygrid("route", path, *options, "--to", "20,10", "--json").output)
     assert answer["cost"] == ACROSS
     assert waygrid("field", path, *options, "--out", tmp_path / "field.npy").exit_code == 0
@@ -199,10 +201,11 @@ def write_river(path):
     "suffix",
     [".txt", ".csv", ".npy", ".waygrid", ".asc", ".tif", ".png", ".yaml", ".tmj", ".ldtkl"],
 )
-def test_each_format_takes_sixteen_moves(suffix, tmp_path):
+@pytest.mark.parametrize("count", [16, 32])
+def test_each_format_takes_long_steps(count, suffix, tmp_path):
     options = write_river(path := tmp_path / f"river{suffix}")
-    grid = wg.load(path, moves=16, **options)
-    assert (grid.moves.count, grid.moves.charge) == (16, wg.load(path, **options).moves.charge)
+    grid = wg.load(path, moves=count, **options)
+    assert (grid.moves.count, grid.moves.charge) == (count, wg.load(path, **options).moves.charge)
     assert grid.route((0, 0), (2, 1)).cost == pytest.approx(math.sqrt(5))
     assert grid.route(*BANKS).cost == ACROSS
     grid.save(tmp_path / "saved.waygrid")

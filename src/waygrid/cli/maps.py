@@ -22,6 +22,7 @@ from .places import locate
 _KNIGHT = [(dx, dy) for dx, dy in product((-2, -1, 1, 2), repeat=2) if abs(dx) != abs(dy)]
 _NAMED = {
     "16": Moves(16),
+    "32": Moves(32),
     "knight": Moves.custom(dict.fromkeys(_KNIGHT, 1), jump=True),
 } | {f"hex-{layout}": Moves.hex(layout) for layout in LAYOUTS}
 RULE_FLAGS = ("jump", "corners", "diagonal", "charge", "wrap")

@@ -6,17 +6,29 @@ import { report } from "./status.js";
 import { costsAreTimes } from "./words.js";
 import { SQUARES, world } from "./world.js";
 
-const OFFSETS = [-2, -1, 0, 1, 2];
-/** The steps of `moves=16`, as [dx, dy, length]: to the 8 cells that touch, and a knight's 8. */
-const SIXTEEN = OFFSETS.flatMap((dx) =>
-  OFFSETS.filter((dy) => dx % 2 || dy % 2).map((dy) => [dx, dy, Math.sqrt(dx * dx + dy * dy)]),
-);
+/** The shortest step in each direction that leads to a cell within a reach of 2 or 3, as
+ * [dx, dy, length]. @param {number} reach */
+function stepsWithin(reach) {
+  const offsets = Array.from({ length: 2 * reach + 1 }, (_, i) => i - reach);
+  return offsets.flatMap((dx) =>
+    offsets
+      .filter((dy) => [2, 3].every((factor) => dx % factor || dy % factor))
+      .map((dy) => [dx, dy, Math.sqrt(dx * dx + dy * dy)]),
+  );
+}
+
+/** The steps of `moves=16` and `moves=32`, by their names in the picker. */
+const LONG_STEPS = new Map([
+  ["16", stepsWithin(2)],
+  ["32", stepsWithin(3)],
+]);
 
 const ownOption = new Option("", "own");
 
 /** @param {Moves} moves */
 function nameOf({ kind, count, layout, steps, jump }) {
-  if (String(steps) === String(SIXTEEN) && !jump) return "16";
+  const named = LONG_STEPS.get(`${count}`);
+  if (named && String(steps) === String(named) && !jump) return `${count}`;
   return { square: `${count}`, hex: `hex-${layout}`, staggered: "own", custom: "own" }[kind];
 }
 
@@ -25,8 +37,9 @@ function nameOf({ kind, count, layout, steps, jump }) {
 export function movesNamed(name, corners, own = SQUARES) {
   const { charge, wrap, diagonal } = own;
   if (name === "own") return own.jump ? own : { ...own, corners };
-  if (name === "16")
-    return { ...SQUARES, charge, wrap, corners, count: 16, kind: "custom", steps: SIXTEEN };
+  const steps = LONG_STEPS.get(name);
+  if (steps)
+    return { ...SQUARES, charge, wrap, corners, count: steps.length, kind: "custom", steps };
   if (name.startsWith("hex-"))
     return { ...SQUARES, charge, wrap, count: 6, kind: "hex", layout: name.slice(4) };
   return { ...SQUARES, charge, wrap, diagonal, corners, count: Number(name) };
