@@ -192,7 +192,8 @@ def test_sweeps_that_are_asked_for_never_hand_over():
 @pytest.mark.parametrize(
     ("moves", "goal", "options", "cause"),
     [
-        (16, (2, 2), {}, "16"),
+        (wg.Moves.custom([(5, 0), (0, 1)]), (2, 2), {}, "custom"),
+        (wg.Moves.staggered(), (2, 2), {}, "staggered"),
         (8, (2, 2), {"turn_cost": 1}, "turn_cost"),
         (8, (2, 2), {"max_expanded": 9}, "max_expanded"),
         (8, lambda cell: False, {}, "goal function"),

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _SIDES_NEEDED = {"never": 2, "one": 1, "always": 0}
 _ROUNDED_BITS = 40
+MAX_SWEPT_REACH = 4  # of a step along either axis: the widest halo in _core/sweep/rows.pxd
 # A corner of the polygon in `_facets` may be outside a limit by this factor, through rounding.
 _ON_THE_LIMIT = 1 + 1e-14
 
@@ -131,4 +132,9 @@ def _facets(spans: lattice.Numbers, lengths: NDArray[np.float64]) -> list[tuple[
 
 def sweeps_take(terrain: Terrain) -> bool:
     """Return whether sweeps can relax the steps of a map's movement rule."""
-    return terrain.moves.kind in ("square", "hex")
+    return terrain.moves.kind != "staggered" and _reach(terrain.moves) <= MAX_SWEPT_REACH
+
+
+@lru_cache(64)
+def _reach(moves: Moves) -> int:
+    return max(max(abs(dx), abs(dy)) for dx, dy, _ in lattice.steps(moves))

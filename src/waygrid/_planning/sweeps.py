@@ -1,5 +1,6 @@
 """Drives the block sweeps of _core/sweep, for fields and for long routes over weighted ground."""
 
+import math
 import os
 import threading
 import time
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from .._core.map.terrain import Terrain
 from .._core.sweep.sweep import Progress, Sweep
 
-VISITS_PER_SLICE = 2048  # some milliseconds between checks for Ctrl-C
+VISITS_PER_SLICE = 2048  # of 8 moves: some milliseconds between checks for Ctrl-C
 _CELLS_FOR_THREADS = 1 << 21  # a field on a smaller map is over too soon to gain from them
 _WORK_ON_SLOPES = 4  # a cell with a height takes about as long as this many without
 _MOST_THREADS = 8  # more would wait for the queue's lock, and for memory
@@ -24,17 +25,19 @@ def available_cores() -> int:
 
 def finish(sweep: Sweep, terrain: Terrain, workers: int | None = 1) -> bool:
     """Sweep to the end. Returns False if a winding map calls for the search loop."""
-    while (progress := sweep.work(VISITS_PER_SLICE)) == _UNFINISHED:
+    weight = math.ceil(terrain.moves.count / 8) ** 2  # more steps are also longer ones
+    per_slice = math.ceil(VISITS_PER_SLICE / weight)
+    while (progress := sweep.work(per_slice)) == _UNFINISHED:
         if workers is None:
-            work = terrain.size * (1 if terrain.elevation is None else _WORK_ON_SLOPES)
+            work = terrain.size * weight * (1 if terrain.elevation is None else _WORK_ON_SLOPES)
             is_large = work >= _CELLS_FOR_THREADS
             workers = min(available_cores(), _MOST_THREADS) if is_large else 1
         if workers > 1:
-            return _finish_on_threads(sweep, workers)
+            return _finish_on_threads(sweep, workers, per_slice)
     return progress == _FINISHED
 
 
-def _finish_on_threads(sweep: Sweep, workers: int) -> bool:
+def _finish_on_threads(sweep: Sweep, workers: int, per_slice: int) -> bool:
     """The calling thread is one of the workers, so that Ctrl-C reaches it."""
     stop = threading.Event()
 
@@ -42,9 +45,9 @@ def _finish_on_threads(sweep: Sweep, workers: int) -> bool:
         try:
             while not stop.is_set():
                 visits = sweep.visits
-                if (progress := sweep.work_with_others(VISITS_PER_SLICE)) != _UNFINISHED:
+                if (progress := sweep.work_with_others(per_slice)) != _UNFINISHED:
                     return progress
-                if sweep.visits - visits < VISITS_PER_SLICE:  # the others have all the blocks
+                if sweep.visits - visits < per_slice:  # the others have all the blocks
                     time.sleep(_IDLE_SECONDS)
             return _UNFINISHED
         finally:

@@ -106,3 +106,11 @@ cdef inline int direction_of(Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:
 cdef inline int opposite(int direction) noexcept nogil:
     """Of a plain direction. The straight ones come in pairs, and the diagonals mirrored."""
     return direction ^ 1 if direction < STRAIGHT_COUNT else UP_LEFT + DOWN_RIGHT - direction
+
+
+cdef inline int reach_of(const Rules* rules) noexcept nogil:
+    """The most that a step goes along either axis of the lattice."""
+    cdef int reach = 1, d
+    for d in range(rules.count):
+        reach = max(reach, rules.dx[d], -rules.dx[d], rules.dy[d], -rules.dy[d])
+    return reach

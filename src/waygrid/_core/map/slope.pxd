@@ -55,6 +55,13 @@ cdef inline BothWays effective_lengths(
     return ways
 
 
+cdef inline double interpolated_rise(double first, double second, double share) noexcept nogil:
+    """The rise to a point that is this share of the way from one centre to the next, given the
+    rise to each. A step's line may only pass beside one that has no height."""
+    cdef double nearer = first if share < 0.5 else second, both = first + second
+    return first + share * (second - first) if both == both else nearer
+
+
 cdef inline double langmuir_time(double length, double rise) noexcept nogil:
     cdef double downhill = -LANGMUIR_DOWN if rise < -LANGMUIR_STEEP * length else LANGMUIR_DOWN
     return LANGMUIR_PACE * length + rise * (LANGMUIR_UP if rise > 0 else downhill)

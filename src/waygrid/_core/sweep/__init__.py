@@ -6,8 +6,13 @@ once with vector instructions, again and again until nothing changes. That does 
 arithmetic, and takes a fraction of the time.
 
     rows.pxd      relaxes rows, and sweeps one block until it is stable
-    slopes.pxd    works out a block's step lengths from its heights
-    block.pyx     copies a block out of the map and back, and says which neighbours it improves
+    steps.pxd     traces each of the rule's steps once: the cells it crosses, the corners it passes
+    lengths.pxd   gives a block the length of each step, or infinity where it is not legal
+    slopes.pxd    works out those lengths from its heights
+    prices.pxd    turns them into prices, for a table of steps such as that of 16 moves
+    block.pyx     copies a block out of the map and back
+    offers.pxd    says which of its neighbours a block improves
+    passage_cells.pxd  deals with links, blocks and wrapped edges
     store.pyx     the array of costs, filled a block at a time
     sweep.pyx     the queue of blocks, the goal, the limits and the threads
     tight.pxd     finds the steps that lie on cheapest paths, from the costs alone

@@ -6,211 +6,300 @@ neighbour meanwhile, the halo is merely out of date, and that thread will make a
 """
 
 from libc.math cimport INFINITY
+from libc.string cimport memcpy
 
-from ..base.array cimport try_reserve
 from ..base.bits cimport larger, pop_lowest_bit, smaller
-from ..heuristic.heuristic cimport distance_to_goal, heuristic_cost
-from ..map.edges cimport Edges, cost_of, list_edges, next_edge
-from ..map.map cimport NEAR_PASSAGE, Map, box_holds, grown, has_passages, position, wraps
+from ..map.map cimport grown, grown_by
 from ..map.step_cost cimport Charge, charge_of
-from ..map.view cimport AVOIDED, DEAD_END, PENALIZED, View, is_marked, is_open
-from .costs cimport area_of, block_at, cost_at
-from .lengths cimport choose_lengths, set_up_open_ground
+from ..map.view cimport AVOIDED, DEAD_END, PENALIZED, View
+from .costs cimport area_of
+from .lengths cimport choose_lengths, file_lengths, lay_out_planes, planes_needed, turn_plane
+from .offers cimport offer_to_neighbors
+from .passage_cells cimport (
+    bar_steps_at_passages,
+    flags_in_row,
+    is_near_passage,
+    is_near_seam,
+    list_passage_cells,
+    offer_through_passages,
+    relax_passage_cells,
+)
+from .prices cimport bar_walls, fill_bars, fix_prices, has_fixed_prices, price_step
 from .rows cimport (
     DOWNWARDS,
-    SIDE,
+    FIXED,
+    FIXED_OR_BARRED,
+    PRICED,
+    STRIDE,
+    TOUCHING,
     UPWARDS,
     Unshared,
     at,
-    cost_through,
-    mark_changed,
-    relax_row,
+    row_bit,
     stabilize,
     transpose,
 )
+from .steps cimport describe_steps, takes_table
 
-cdef enum:
-    WORK_PER_PASSAGE_CELL = 24  # in rows
+cdef enum:  # in the time to relax one row of 4 moves
+    WORK_PER_VISIT = 110  # to copy a block in and out
+    WORK_PER_PRICED_STEP = 16
+    WORK_PER_PASSAGE_CELL = 12
+
+
+cdef int set_up_workspace(Workspace* w, const Map* map, Owner owner) except -1:
+    """For a workspace that is all 0, and for any map with this rule."""
+    w.step_count = 8 if map.rules.hexagons else map.rules.count
+    w.steps = <Step*>owner.zeros(w.step_count, sizeof(Step))
+    describe_steps(w, map, False)
+    lay_out_planes(w, map, <double*>owner.zeros(planes_needed(w, map), PLANE * sizeof(double)))
+    fill_bars(&w.faces[0])
+    fill_bars(&w.faces[1])
+    return 0
 
 
 cdef void begin_work(Workspace* w, const CostField* field, const Heuristic* h) noexcept nogil:
     cdef const Map* map = field.view.map
     w.field, w.heuristic, w.offers.count, w.offers.out_of_memory = field, h, 0, False
-    w.kernel.diagonals = map.rules.count > 4
+    w.kernel.diagonals = takes_table(&map.rules) or map.rules.count > 4
     w.kernel.pays_to_leave = (
         charge_of(&map.rules, field.backward).leave > 0 or field.has_dead_ends
     )
-    if not w.is_set_up:
-        set_up_open_ground(w, map)
-        w.is_set_up = True
+    if w.backward != field.backward:
+        describe_steps(w, map, field.backward)
+    if takes_table(&map.rules):
+        fix_prices(w, map)
 
 
 cdef Visit visit(Workspace* w, Claim claim) noexcept nogil:
     """The block's offers are added to `w.offers`."""
-    cdef Visit done = Visit(0, 0)
+    cdef Visit done = Visit(WORK_PER_VISIT, 0)
     w.area = area_of(w.field, claim.block)
-    cdef int passage_cells = load(w, claim.unfilled)
+    w.window = grown_by(w.field.view.map, w.area, w.faces[0].reach)
+    if takes_table(&w.field.view.map.rules):
+        done.work += load(w, claim.unfilled, MAX_REACH)
+    else:
+        done.work += load(w, claim.unfilled, 1)
+    if claim.next >= 0:
+        list_upcoming(w, claim.next)
     mark_offered_rows(w.faces, claim.sides)
-    while True:
-        done.work += sweep_until_stable(w) + passage_cells * WORK_PER_PASSAGE_CELL
-        done.reached = store(w)
-        if not passage_cells or not relax_passage_cells(w):
-            break
-    make_offers(w)
-    if passage_cells:
-        make_offers_through_passages(w)
+
+    # Each call gets its own compiled copy of the loops, with only the terms that it needs.
+    if w.kernel.pricing == PRICED:
+        settle(w, Kernel(PRICED, True, False), &done)
+    elif w.kernel.pricing == FIXED:
+        settle(w, Kernel(FIXED, True, False), &done)
+    elif w.kernel.pricing == FIXED_OR_BARRED:
+        settle(w, Kernel(FIXED_OR_BARRED, True, False), &done)
+    elif w.kernel.diagonals and w.kernel.pays_to_leave:
+        settle(w, Kernel(TOUCHING, True, True), &done)
+    elif w.kernel.diagonals:
+        settle(w, Kernel(TOUCHING, True, False), &done)
+    elif w.kernel.pays_to_leave:
+        settle(w, Kernel(TOUCHING, False, True), &done)
+    else:
+        settle(w, Kernel(TOUCHING, False, False), &done)
+    offer_through_passages(w)
     return done
 
 
-cdef int sweep_until_stable(Workspace* w) noexcept nogil:
-    """Each call gets its own compiled copy of the loops, with only the terms that it needs."""
-    if w.kernel.diagonals and w.kernel.pays_to_leave:
-        return stabilize(w.faces, Kernel(True, True))
-    if w.kernel.diagonals:
-        return stabilize(w.faces, Kernel(True, False))
-    if w.kernel.pays_to_leave:
-        return stabilize(w.faces, Kernel(False, True))
-    return stabilize(w.faces, Kernel(False, False))
+cdef inline void settle(Workspace* w, Kernel kernel, Visit* done) noexcept nogil:
+    """Sweep the block until it is stable, write it back, and make offers to its neighbours."""
+    w.tally.rows = 0
+    while True:
+        stabilize(w.faces, kernel, &w.tally)
+        done.work += WORK_PER_PASSAGE_CELL * w.passage_cell_count
+        done.reached = store(w)
+        if not w.passage_cell_count or not lowers_a_passage_cell(w):
+            break
+    done.work += max(w.step_count // 4, 1) * w.tally.rows
+    offer_to_neighbors(w, kernel)
+
+
+cdef bint lowers_a_passage_cell(Workspace* w) noexcept nogil:
+    """It is not inline, so that the copies of `settle` share it."""
+    return relax_passage_cells(w)
 
 
 cdef inline void mark_offered_rows(Face* faces, unsigned sides) noexcept nogil:
     """The block was stable after its last visit, so only the offers can change it."""
-    cdef unsigned first = 1, last = 1 << (SIDE + 1), inside = (2 * last - 1) * (sides & INSIDE != 0)
+    cdef unsigned first = row_bit(-1), last = row_bit(SIDE)
+    cdef unsigned inside = 2 * last - first if sides & INSIDE else 0
     faces[0].changed_rows[DOWNWARDS] = inside | (first if sides & ACROSS_TOP else 0)
     faces[0].changed_rows[UPWARDS] = inside | (last if sides & ACROSS_BOTTOM else 0)
     faces[1].changed_rows[DOWNWARDS] = inside | (first if sides & ACROSS_LEFT else 0)
     faces[1].changed_rows[UPWARDS] = inside | (last if sides & ACROSS_RIGHT else 0)
 
 
-# Copying a block in and out.
+# Copying a block in and out. `margin` is how many columns of the halo are copied on each side. It
+# is a constant, 1 or MAX_REACH, so that the loops along a row have a fixed length.
 
-cdef int load(Workspace* w, unsigned unfilled) noexcept nogil:
-    """Fill in both faces. Returns how many of the cells are near a passage."""
+cdef inline int load(Workspace* w, unsigned unfilled, int margin) noexcept nogil:
+    """Fill in both faces, and choose the block's pricing. Returns the work that this took."""
     cdef const Map* map = w.field.view.map
     cdef Face* face = &w.faces[0]
-    cdef int passage_cells = 0
-    copy_in(face.cost_so_far, w.field.costs, map, w.area)
-    blank_unfilled(face.cost_so_far, unfilled)
-    copy_in(face.enter, map.costs, map, w.area)
-    if w.field.view.overlay != NULL:
-        apply_overlay(w)
-    choose_lengths(w, has_walls(face.enter))
+    cdef double* ground = &w.ground[0] if w.kernel.pays_to_leave else &face.enter[0]
+    cdef Py_ssize_t reach = face.reach
+    copy_in(face.cost_so_far, w.field.costs, w, margin)
+    blank_unfilled(face.cost_so_far, unfilled, margin)
+    transpose(w.faces[1].cost_so_far, face.cost_so_far, -reach, SIDE + reach - 1, margin)
+
+    cdef bint is_inner = copy_in(ground, map.costs, w, margin)
+    cdef unsigned marks = 0 if w.field.view.overlay == NULL else apply_overlay(w, ground)
+    cdef bint has_walls = not is_inner or marks & AVOIDED
+    if not has_walls and map.cost_range.open_count < map.width * map.height:
+        has_walls = any_wall(ground, reach, margin)
+    cdef bint near_passage = is_near_passage(map, w.window)
+    w.passage_cell_count = 0
+    if near_passage or is_near_seam(map, w.area, reach):
+        list_passage_cells(w)
+
+    if not takes_table(&map.rules):
+        w.kernel.pricing = TOUCHING
+    elif marks & (PENALIZED | DEAD_END) or not has_fixed_prices(map):
+        w.kernel.pricing = PRICED
+    else:
+        w.kernel.pricing = FIXED_OR_BARRED if has_walls or near_passage else FIXED
+    return load_steps(w, ground, has_walls, near_passage, marks & DEAD_END)
+
+
+cdef int load_steps(
+    Workspace* w, const double* ground, bint has_walls, bint near_passage, bint has_dead_ends
+) noexcept nogil:
+    """Give both faces what the block's pricing reads. Returns the work that this took."""
+    cdef Face* face = &w.faces[0]
+    cdef int work = 0, d
+    if w.kernel.pricing == FIXED:
+        return work
+    if w.kernel.pricing == FIXED_OR_BARRED:
+        bar_walls(w, ground)
+    else:
+        choose_lengths(w, ground, has_walls)
+    if near_passage:
+        work += bar_steps_at_passages(w)
+    if w.kernel.pricing == FIXED_OR_BARRED:
+        return work
 
     if w.kernel.pays_to_leave:
-        share_costs(face, charge_of(&map.rules, w.field.backward))
-        if w.field.has_dead_ends:
-            bar_marked(w, face.leave, w.field.view.overlay, DEAD_END)
-        transpose(w.faces[1].leave, face.leave)
-    if has_passages(map) or wraps(map):  # rows do not enter these: see `relax_passage_cells`
-        passage_cells = bar_marked(w, face.enter, map.neighborhoods, NEAR_PASSAGE)
-    transpose(w.faces[1].enter, face.enter)
-    transpose(w.faces[1].cost_so_far, face.cost_so_far)
-    return passage_cells
+        share_costs(w, charge_of(&w.field.view.map.rules, w.backward))
+        if has_dead_ends:
+            bar_dead_ends(w)
+    if w.kernel.pricing == PRICED:
+        for d in range(w.step_count):
+            price_step(w, d)
+            turn_plane(w, d)
+        return work + WORK_PER_PRICED_STEP * w.step_count
+    transpose(w.faces[1].enter, face.enter, -1, SIDE, 0)
+    if w.kernel.pays_to_leave:
+        transpose(w.faces[1].leave, face.leave, -1, SIDE, 1)
+    for d in range(w.step_count):
+        turn_plane(w, d)
+        file_lengths(w, d)
+    return work
 
 
-cdef inline void copy_in(
-    Unshared plane, const double* values, const Map* map, Box area
+cdef inline void list_upcoming(Workspace* w, Py_ssize_t block) noexcept nogil:
+    """A block's rows lie far apart in memory, so the processor does not foresee them by itself.
+    Three lines of the cache, of 8 cells each, hold most of a row and its halo."""
+    cdef const Map* map = w.field.view.map
+    cdef Box window = grown(map, area_of(w.field, block))
+    cdef Py_ssize_t x, y, cell, count = 0
+    for y in range(window.top, window.bottom + 1):
+        for x in range(3):
+            cell = y * map.width + min(window.left + 8 * x + x // 2, window.right)
+            w.tally.upcoming[count][0] = map.costs + cell
+            w.tally.upcoming[count][1] = w.field.costs + cell
+            count += 1
+
+
+cdef inline bint copy_in(
+    Unshared plane, const double* values, const Workspace* w, int margin
 ) noexcept nogil:
-    """Copy a block and its halo into a plane. What is off the map becomes infinity."""
-    cdef Box window = grown(map, area)
+    """Copy a block and its halo into a plane. What is off the map becomes infinity. Returns whether
+    the block is well inside the map."""
+    cdef const Map* map = w.field.view.map
+    cdef Box wide = grown_by(map, w.area, margin), window = w.window
     cdef const double* row
     cdef Py_ssize_t x, y
-    if window.right - window.left == window.bottom - window.top == SIDE + 1:
-        for y in range(-1, SIDE + 1):
-            row = values + (area.top + y) * map.width + window.left
-            plane[at(-1, y)], plane[at(SIDE, y)] = row[0], row[SIDE + 1]
-            copy_row(&plane[at(0, y)], row + 1)
-        return
-    for x in range(PLANE):
+    if wide.right - wide.left == wide.bottom - wide.top == SIDE - 1 + 2 * margin:
+        for y in range(window.top, window.bottom + 1):
+            row = values + y * map.width + wide.left
+            copy_row(&plane[at(-margin, y - w.area.top)], row, SIDE + 2 * margin)
+        return True
+    for x in range(at(-margin, -margin), at(SIDE + margin, SIDE + margin - 1)):
         plane[x] = INFINITY
     for y in range(window.top, window.bottom + 1):
-        for x in range(window.left, window.right + 1):
-            plane[at(x - area.left, y - area.top)] = values[y * map.width + x]
+        row = values + y * map.width + window.left
+        copy_row(&plane[place_of(w, window.left, y)], row, window.right - window.left + 1)
+    return False
 
 
-cdef inline void copy_row(Unshared target, const double* row) noexcept nogil:
-    cdef Py_ssize_t x
-    for x in range(SIDE):
-        target[x] = row[x]
+cdef inline void copy_row(Unshared target, const double* row, Py_ssize_t count) noexcept nogil:
+    memcpy(target, row, count * sizeof(double))
 
 
-cdef inline void blank_unfilled(double* plane, unsigned unfilled) noexcept nogil:
+cdef inline void blank_unfilled(double* plane, unsigned unfilled, int margin) noexcept nogil:
     """Put infinity in place of what was copied from blocks that are not filled."""
-    cdef Py_ssize_t x, y
-    cdef int place, dx, dy
+    cdef Py_ssize_t x, y, left, top
+    cdef int place
     while unfilled:
         place = pop_lowest_bit(&unfilled)
-        dx, dy = place % 3 - 1, place // 3 - 1
-        for y in range(first_of(dy), last_of(dy) + 1):
-            if dx:
-                plane[at(first_of(dx), y)] = INFINITY
+        left, top = first_of(place % 3 - 1, margin), first_of(place // 3 - 1, margin)
+        for y in range(top, top + (margin if top else SIDE)):
+            if left:
+                for x in range(margin):
+                    plane[at(left + x, y)] = INFINITY
             else:
                 for x in range(SIDE):
                     plane[at(x, y)] = INFINITY
 
 
-cdef inline Py_ssize_t first_of(int side) noexcept nogil:
+cdef inline Py_ssize_t first_of(int side, int margin) noexcept nogil:
     """Along one axis, the halo before a block is side -1, the block 0, and the halo after it 1."""
-    return SIDE if side > 0 else side
+    return SIDE if side > 0 else side * margin
 
 
-cdef inline Py_ssize_t last_of(int side) noexcept nogil:
-    return -1 if side < 0 else SIDE - 1 + side
-
-
-cdef inline bint has_walls(const double* ground) noexcept nogil:
-    cdef double dearest[SIDE + 2]  # in each column
+cdef inline bint any_wall(const double* ground, Py_ssize_t reach, int margin) noexcept nogil:
+    cdef double dearest[STRIDE]  # in each column
     cdef Py_ssize_t x, y
     cdef bint found = False
-    for x in range(SIDE + 2):
+    for x in range(SIDE + 2 * margin):
         dearest[x] = 0
-    for y in range(-1, SIDE + 1):
-        for x in range(SIDE + 2):
-            dearest[x] = larger(dearest[x], ground[at(x - 1, y)])
-    for x in range(SIDE + 2):
+    for y in range(-reach, SIDE + reach):
+        for x in range(SIDE + 2 * margin):
+            dearest[x] = larger(dearest[x], ground[at(x - margin, y)])
+    for x in range(SIDE + 2 * margin):
         found |= dearest[x] == INFINITY
     return found
 
 
-cdef void apply_overlay(Workspace* w) noexcept nogil:
+cdef unsigned apply_overlay(const Workspace* w, double* ground) noexcept nogil:
+    """Returns all the marks that the block and its halo have."""
     cdef View view = w.field.view
-    cdef Box window = grown(view.map, w.area)
     cdef Py_ssize_t x, y, cell
-    cdef double* ground
-    for y in range(window.top, window.bottom + 1):
-        if not has_flag(view.overlay + y * view.map.width, window, AVOIDED | PENALIZED):
+    cdef unsigned marks = 0, in_row
+    for y in range(w.window.top, w.window.bottom + 1):
+        in_row = flags_in_row(view.overlay + y * view.map.width, w.window)
+        marks |= in_row
+        if not in_row & (AVOIDED | PENALIZED):
             continue
-        for x in range(window.left, window.right + 1):
-            cell, ground = y * view.map.width + x, &w.faces[0].enter[place_of(w, x, y)]
+        for x in range(w.window.left, w.window.right + 1):
+            cell = y * view.map.width + x
             if view.overlay[cell] & AVOIDED:
-                ground[0] = INFINITY
+                ground[place_of(w, x, y)] = INFINITY
             elif view.overlay[cell] & PENALIZED:
-                ground[0] = view.raised_costs[cell]
+                ground[place_of(w, x, y)] = view.raised_costs[cell]
+    return marks
 
 
-cdef int bar_marked(
-    const Workspace* w, double* plane, const unsigned short* flags, unsigned flag
-) noexcept nogil:
-    """Put infinity in a plane at each cell that has a flag. Returns how many do."""
-    cdef const Map* map = w.field.view.map
-    cdef Box window = grown(map, w.area)
+cdef inline void bar_dead_ends(Workspace* w) noexcept nogil:
+    cdef View view = w.field.view
     cdef Py_ssize_t x, y
-    cdef int count = 0
-    for y in range(window.top, window.bottom + 1):
-        if has_flag(flags + y * map.width, window, flag):
-            for x in range(window.left, window.right + 1):
-                if flags[y * map.width + x] & flag:
-                    plane[place_of(w, x, y)] = INFINITY
-                    count += 1
-    return count
-
-
-cdef inline bint has_flag(const unsigned short* row, Box window, unsigned flag) noexcept nogil:
-    cdef unsigned short found = 0
-    cdef Py_ssize_t x
-    for x in range(window.left, window.right + 1):
-        found |= row[x]
-    return found & flag
+    for y in range(w.window.top, w.window.bottom + 1):
+        if flags_in_row(view.overlay + y * view.map.width, w.window) & DEAD_END:
+            for x in range(w.window.left, w.window.right + 1):
+                if view.overlay[y * view.map.width + x] & DEAD_END:
+                    w.faces[0].leave[place_of(w, x, y)] = INFINITY
 
 
 cdef inline Py_ssize_t place_of(const Workspace* w, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
@@ -218,14 +307,13 @@ cdef inline Py_ssize_t place_of(const Workspace* w, Py_ssize_t x, Py_ssize_t y) 
     return at(x - w.area.left, y - w.area.top)
 
 
-cdef inline void share_costs(Face* face, Charge charge) noexcept nogil:
+cdef inline void share_costs(Workspace* w, Charge charge) noexcept nogil:
     """Split each cell's cost into the two terms that `step_cost` adds up."""
+    cdef Face* face = &w.faces[0]
     cdef Py_ssize_t i
-    cdef double cost
-    for i in range(at(-2, -1), at(-2, SIDE + 1)):
-        cost = face.enter[i]
-        face.leave[i] = charge.leave * cost
-        face.enter[i] = smaller(charge.enter * cost, INFINITY)  # a wall times 0 is NaN
+    for i in range(at(-MAX_REACH, -face.reach), at(-MAX_REACH, SIDE + face.reach)):
+        face.leave[i] = charge.leave * w.ground[i]
+        face.enter[i] = smaller(charge.enter * w.ground[i], INFINITY)  # a wall times 0 is NaN
 
 
 cdef int store(const Workspace* w) noexcept nogil:
@@ -239,139 +327,7 @@ cdef int store(const Workspace* w) noexcept nogil:
         for x in range(SIDE):
             reached += row[x] < INFINITY
         if width == SIDE:
-            copy_row(target, row)
+            copy_row(target, row, SIDE)
         else:
-            for x in range(width):
-                target[x] = row[x]
+            copy_row(target, row, width)
     return reached
-
-
-# Offers to the neighbouring blocks.
-
-cdef void make_offers(Workspace* w) noexcept nogil:
-    """Relax the halo, which is only a copy, to see which of its cells would get cheaper."""
-    cdef int turned, way
-    for turned in range(2):
-        for way in range(2):
-            offer_across_side(w, turned, way)
-    if w.kernel.diagonals:
-        for way in range(2):
-            offer_across_corner(w, way, -1)
-            offer_across_corner(w, way, 1)
-
-
-cdef inline void offer_across_side(Workspace* w, bint turned, int way) noexcept nogil:
-    cdef Face* face = &w.faces[turned]
-    cdef Py_ssize_t line = SIDE if way == DOWNWARDS else -1, i, x, y
-    cdef double before[SIDE]
-    cdef double* halo = &face.cost_so_far[at(0, line)]
-    copy_row(before, halo)
-    if not relax_row(face, w.kernel, way, line):
-        return
-    cdef Offer offer = Offer(-1, INFINITY, 0, ACROSS_TOP if way == DOWNWARDS else ACROSS_BOTTOM)
-    if turned:
-        offer.sides = ACROSS_LEFT if way == DOWNWARDS else ACROSS_RIGHT
-    for i in range(SIDE):
-        if halo[i] < before[i]:
-            x, y = line if turned else i, i if turned else line
-            add_cell(w, &offer, w.area.left + x, w.area.top + y, halo[i])
-    copy_row(halo, before)
-    add_offer(w, offer)
-
-
-cdef inline void offer_across_corner(Workspace* w, int way, int dx) noexcept nogil:
-    cdef const Face* face = &w.faces[0]
-    cdef Py_ssize_t x = SIDE if dx > 0 else -1, y = SIDE if way == DOWNWARDS else -1
-    cdef double cost = cost_through(face, w.kernel, way, at(x, y), -dx)
-    cdef Offer offer = Offer(-1, INFINITY, 0, ACROSS_TOP if way == DOWNWARDS else ACROSS_BOTTOM)
-    if cost < face.cost_so_far[at(x, y)]:
-        add_cell(w, &offer, w.area.left + x, w.area.top + y, cost)
-        add_offer(w, offer)
-
-
-cdef inline void add_cell(
-    const Workspace* w, Offer* offer, Py_ssize_t x, Py_ssize_t y, double cost
-) noexcept nogil:
-    cdef double distance = 0
-    if w.heuristic != NULL:
-        distance = distance_to_goal(w.heuristic, x, y)
-        cost += heuristic_cost(w.heuristic, y * w.field.view.map.width + x, x, y, distance)
-    if cost < offer.key or (cost == offer.key and distance < offer.distance):
-        offer.block, offer.key, offer.distance = block_at(w.field, x, y), cost, distance
-
-
-cdef void add_offer(Workspace* w, Offer offer) noexcept nogil:
-    cdef Offers* offers = &w.offers
-    if not try_reserve(&offers.items, &offers.capacity, offers.count + 1, sizeof(Offer)):
-        offers.out_of_memory = True
-        return
-    offers.items[offers.count] = offer
-    offers.count += 1
-
-
-# The cells near links, blocks and wrapped edges, whose steps are not the usual ones. Each is
-# relaxed on its own, from the list of its edges, so a few of them cost only their own blocks.
-
-cdef bint relax_passage_cells(Workspace* w) noexcept nogil:
-    """Returns whether any got cheaper. It goes forwards and back, to follow a line of them."""
-    cdef const Map* map = w.field.view.map
-    cdef Py_ssize_t width = w.area.right - w.area.left + 1, i, place, x, y, cell
-    cdef Py_ssize_t count = width * (w.area.bottom - w.area.top + 1)
-    cdef bint changed = False
-    cdef double cost
-    for i in range(1 - count, count):
-        place = count - 1 - max(i, -i)
-        x, y = place % width, place // width
-        cell = (w.area.top + y) * map.width + w.area.left + x
-        if not is_passage_cell(w.field, cell):
-            continue
-        cost = cheapest_way_in(w.field, cell)
-        if cost < w.field.costs[cell]:
-            w.field.costs[cell], changed = cost, True
-            w.faces[0].cost_so_far[at(x, y)] = w.faces[1].cost_so_far[at(y, x)] = cost
-            mark_changed(&w.faces[0], y)
-            mark_changed(&w.faces[1], x)
-    return changed
-
-
-cdef inline bint is_passage_cell(const CostField* field, Py_ssize_t cell) noexcept nogil:
-    return field.view.map.neighborhoods[cell] & NEAR_PASSAGE and is_open(field.view, cell)
-
-
-cdef double cheapest_way_in(const CostField* field, Py_ssize_t cell) noexcept nogil:
-    cdef Edges edges
-    list_edges(&edges, field.view, cell, not field.backward)
-    cdef double cheapest = INFINITY
-    while next_edge(&edges):
-        if not is_marked(field.view, edges.neighbor, DEAD_END):
-            cheapest = smaller(cost_at(field, edges.neighbor) + cost_of(&edges), cheapest)
-    return cheapest
-
-
-cdef void make_offers_through_passages(Workspace* w) noexcept nogil:
-    """An edge that the rows have left out ends at a passage cell. That is in the halo, or else
-    the edge is a link or wraps, and so begins at a passage cell too."""
-    cdef const CostField* field = w.field
-    cdef Box window = grown(field.view.map, w.area)
-    cdef Py_ssize_t x, y, cell
-    cdef Edges edges
-    for y in range(window.top, window.bottom + 1):
-        for x in range(window.left, window.right + 1):
-            cell = y * field.view.map.width + x
-            if not is_passage_cell(field, cell):
-                continue
-            if not box_holds(&w.area, x, y):
-                offer_to_cell(w, cell, cheapest_way_in(field, cell))
-            elif not is_marked(field.view, cell, DEAD_END):
-                list_edges(&edges, field.view, cell, field.backward)
-                while next_edge(&edges):
-                    offer_to_cell(w, edges.neighbor, field.costs[cell] + cost_of(&edges))
-
-
-cdef void offer_to_cell(Workspace* w, Py_ssize_t cell, double cost) noexcept nogil:
-    cdef Offer offer = Offer(-1, INFINITY, 0, INSIDE)
-    cdef Py_ssize_t x, y
-    if cost < cost_at(w.field, cell):
-        x, y = position(w.field.view.map, cell)
-        add_cell(w, &offer, x, y, cost)
-        add_offer(w, offer)

@@ -1,113 +1,165 @@
-# Gives a block its planes of step lengths (see `Face` in rows.pxd). These are how one row
+# Gives a block a plane of lengths for each step (see `Arrivals` in rows.pxd). These are how one row
 # relaxation serves every rule: a diagonal that may not pass a wall, or that a hexagon does not
 # have, has a length of infinity. Most blocks are open ground, and share planes that are made once.
 
 from libc.math cimport INFINITY
 from libc.stdlib cimport llabs
+from libc.string cimport memcpy
 
 from ..base.bits cimport larger, smaller
 from ..map.lattice cimport Point, point_at
 from ..map.map cimport Map, has_slope
-from ..map.move_tables cimport DOWN, STRAIGHT_COUNT, UP, direction_of
 from ..map.step_cost cimport lengths_from
-from .block cimport Workspace
-from .rows cimport DOWNWARDS, PLANE, SIDE, STRIDE, at, transpose
+from .block cimport Step, Workspace
+from .rows cimport DOWNWARDS, MAX_REACH, PLANE, SIDE, UPWARDS, Face, Unshared, at, transpose
 from .slopes cimport fill_sloped_lengths
+from .steps cimport as_seen, offset_of
+
+cdef enum:
+    SPAN = SIDE + MAX_REACH  # cells are worked out in rows of this many, which cover any `span`
 
 
-cdef inline void set_up_open_ground(Workspace* w, const Map* map) noexcept nogil:
-    """On square cells such a plane is its own transpose, so only the first face's are filled."""
-    cdef int d
+cdef inline Py_ssize_t planes_needed(const Workspace* w, const Map* map) noexcept nogil:
+    return w.step_count * (4 if map.rules.hexagons else 3)
+
+
+cdef inline void lay_out_planes(Workspace* w, const Map* map, double* planes) noexcept nogil:
+    """Share out the planes, and fill those of open ground. On square cells such a plane is its own
+    transpose, and serves all the steps of one length, which leaves more room in the cache."""
+    cdef Step* step
+    cdef int d, first
     cdef Py_ssize_t i
-    for d in range(8):
+    for d in range(w.step_count):
+        step = &w.steps[d]
+        step.own[0], step.own[1] = planes, planes + PLANE
+        step.open_lengths[0] = step.open_lengths[1] = planes + 2 * PLANE
+        planes += 3 * PLANE
         if map.rules.hexagons:
-            fill_hexagon_lengths(w.open_lengths[0][d], map, d)
-            transpose(w.open_lengths[1][d], w.open_lengths[0][d])
-        elif d < map.rules.count:
-            for i in range(PLANE):
-                w.open_lengths[0][d][i] = map.lengths.exact[d]
+            step.open_lengths[1], planes = planes, planes + PLANE
+            fill_hexagon_lengths(step, map)
+            continue
+        first = 0
+        while map.lengths.exact[first] != map.lengths.exact[d]:
+            first += 1
+        step.open_lengths[0] = step.open_lengths[1] = w.steps[first].open_lengths[0]
+        for i in range(PLANE if first == d else 0):
+            step.open_lengths[0][i] = map.lengths.exact[d]
 
 
-cdef inline void fill_hexagon_lengths(double* plane, const Map* map, int d) noexcept nogil:
+cdef inline void fill_hexagon_lengths(Step* step, const Map* map) noexcept nogil:
     """A hexagon touches six of the eight cells round it. Blocks begin in even rows and columns,
     so which six is the same in all of them."""
-    cdef Point step = offset_of(d), a, b
+    cdef Point a, b
     cdef Py_ssize_t x, y
+    cdef double length
     for y in range(-1, SIDE + 1):
         for x in range(-1, SIDE + 1):
-            a, b = point_at(&map.rules, x - step.x, y - step.y), point_at(&map.rules, x, y)
-            plane[at(x, y)] = 1 if llabs(b.x - a.x) + llabs(b.y - a.y) == 2 else INFINITY
+            a = point_at(&map.rules, x - step.move.x, y - step.move.y)
+            b = point_at(&map.rules, x, y)
+            length = 1 if llabs(b.x - a.x) + llabs(b.y - a.y) == 2 else INFINITY
+            step.open_lengths[0][at(x, y)] = step.open_lengths[1][at(y, x)] = length
 
 
-cdef inline void choose_lengths(Workspace* w, bint has_walls) noexcept nogil:
-    """Point both faces at the lengths for their block. The first face has the ground's costs."""
+cdef inline void choose_lengths(Workspace* w, const double* ground, bint has_walls) noexcept nogil:
+    """Point the first face at the lengths for its block."""
     cdef const Map* map = w.field.view.map
-    cdef bint bars_corners = has_walls and map.rules.sides_needed and not map.rules.hexagons
-    cdef const double* planes[2][8]
-    cdef int d, way, slant, dy
+    cdef Step* step
+    cdef int d, corner
     cdef bint is_own
     if has_slope(map):
         fill_sloped_lengths(w)
-    for d in range(8 if w.kernel.diagonals else STRAIGHT_COUNT):
-        planes[0][d], is_own = w.open_lengths[0][d], False
-        planes[1][d] = w.open_lengths[1 if map.rules.hexagons else 0][d]
-        if has_slope(map):
-            planes[0][d], is_own = w.lengths[0][d], True
-        elif map.lengths.row_stride:
-            fill_lengths_by_row(w.lengths[0][d], w, d)
-            planes[0][d], is_own = w.lengths[0][d], True
-        if bars_corners and d >= STRAIGHT_COUNT:
-            bar_corners(w.lengths[0][d], planes[0][d], w.faces[0].enter, d, map.rules.sides_needed)
-            planes[0][d], is_own = w.lengths[0][d], True
-        if is_own and d != UP and d != DOWN:  # only the first face takes those two
-            transpose(w.lengths[1][d], w.lengths[0][d])
-            planes[1][d] = w.lengths[1][d]
-
-    for way in range(2):
-        dy = 1 if way == DOWNWARDS else -1
-        for slant in range(-1, 2):
-            if slant == 0 or w.kernel.diagonals:
-                w.faces[0].lengths[way][slant + 1] = planes[0][direction_of(-slant, dy)]
-                w.faces[1].lengths[way][slant + 1] = planes[1][direction_of(dy, -slant)]
+    for d in range(w.step_count):
+        step, is_own = &w.steps[d], has_slope(map) or map.lengths.row_stride
+        if is_own and not has_slope(map):
+            fill_lengths_by_row(w, d)
+        for corner in range(step.corner_count if has_walls else 0):
+            # Each call gets its own compiled copy of the loop.
+            if is_own and map.rules.sides_needed == 2:
+                bar_corner(step, corner, ground, 2, True, 0)
+            elif is_own:
+                bar_corner(step, corner, ground, 1, True, 0)
+            elif map.rules.sides_needed == 2:
+                bar_corner(step, corner, ground, 2, False, map.lengths.exact[d])
+            else:
+                bar_corner(step, corner, ground, 1, False, map.lengths.exact[d])
+            is_own = True
+        w.faces[0].steps[d].plane = step.own[0] if is_own else step.open_lengths[0]
 
 
-cdef inline void fill_lengths_by_row(double* plane, const Workspace* w, int d) noexcept nogil:
-    """On a globe. A backward search goes against the step whose length it needs."""
+cdef inline void bar_length(Workspace* w, int d, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
+    """Make one step into one cell illegal."""
+    cdef double* own = w.steps[d].own[0]
+    if w.faces[0].steps[d].plane != own:
+        memcpy(own, w.faces[0].steps[d].plane, PLANE * sizeof(double))
+        w.faces[0].steps[d].plane = own
+    own[at(x, y)] = INFINITY
+
+
+cdef inline void turn_plane(Workspace* w, int d) noexcept nogil:
+    """Give the second face the transpose of a step's plane."""
+    cdef const Step* step = &w.steps[d]
+    cdef Py_ssize_t across = llabs(step.move.x), left = step.span.left, right = step.span.right
+    if w.faces[0].steps[d].plane != step.own[0]:
+        w.faces[1].steps[d].plane = step.open_lengths[1]
+        return
+    w.faces[1].steps[d].plane = step.own[1]
+    if across >= llabs(step.move.y):
+        transpose(step.own[1], step.own[0], left, right, 0)
+    else:  # the second face takes this step only across the block's sides
+        transpose(step.own[1], step.own[0], left, left + across - 1, 0)
+        transpose(step.own[1], step.own[0], right - across + 1, right, 0)
+
+
+cdef inline void file_lengths(Workspace* w, int d) noexcept nogil:
+    """Put a step's planes where `relax_by_touching` looks for them."""
+    cdef Face* face
+    cdef Point move
+    cdef int turned
+    for turned in range(2):
+        face, move = &w.faces[turned], as_seen(w.steps[d].move, turned)
+        if move.y:
+            face.lengths[DOWNWARDS if move.y > 0 else UPWARDS][1 - move.x] = face.steps[d].plane
+
+
+cdef inline void fill_lengths_by_row(const Workspace* w, int d) noexcept nogil:
+    """On a globe, a step's length depends on the row that the walker leaves."""
     cdef const Map* map = w.field.view.map
-    cdef Point step = offset_of(d)
+    cdef const Step* step = &w.steps[d]
     cdef Py_ssize_t x, y, from_row
+    cdef double* row
     cdef double length
-    for y in range(-1, SIDE + 1):
-        from_row = w.area.top + (y if w.field.backward else y - step.y)
-        length = lengths_from(map, map.lengths.exact, min(max(from_row, 0), map.height - 1))[
-            direction_of(-step.x, -step.y) if w.field.backward else d
-        ]
-        for x in range(-1, SIDE + 1):
-            plane[at(x, y)] = length
+    for y in range(step.span.top, step.span.bottom + 1):
+        from_row = w.area.top + (y if w.backward else y - step.move.y)
+        length = lengths_from(map, map.lengths.exact, min(max(from_row, 0), map.height - 1))[d]
+        row = &step.own[0][at(step.span.left, y)]
+        for x in range(SPAN):
+            row[x] = length
 
 
-cdef inline void bar_corners(
-    double* plane, const double* lengths, const double* ground, int d, int sides_needed
+cdef inline void bar_corner(
+    const Step* step, int corner, const double* ground, int sides_needed, bint is_own, double length
 ) noexcept nogil:
-    """Copy the lengths of a diagonal, with infinity where too few of its two sides are open."""
-    cdef Point step = offset_of(d)
-    cdef const double* beside = ground - step.x
-    cdef const double* before = ground - step.y * STRIDE
-    cdef Py_ssize_t i
-    if sides_needed == 2:
-        for i in range(at(-2, -1), at(-2, SIDE + 1)):
-            plane[i] = larger(lengths[i], infinity_if_wall(larger(beside[i], before[i])))
-    else:
-        for i in range(at(-2, -1), at(-2, SIDE + 1)):
-            plane[i] = larger(lengths[i], infinity_if_wall(smaller(beside[i], before[i])))
+    """Put infinity in a step's own plane where too few cells beside a corner are open. The rest
+    keeps its lengths if the plane `is_own` already, and otherwise gets the one given."""
+    cdef const double* one = ground + offset_of(step.beside[corner][0])
+    cdef const double* other = ground + offset_of(step.beside[corner][1])
+    cdef Py_ssize_t y, first
+    for y in range(step.span.top, step.span.bottom + 1):
+        first = at(step.span.left, y)
+        bar_row(step.own[0] + first, one + first, other + first, sides_needed, is_own, length)
 
 
-cdef inline double infinity_if_wall(double cost) noexcept nogil:
-    return INFINITY if cost == INFINITY else 0
-
-
-cdef inline Point offset_of(int direction) noexcept nogil:
-    """The dx and dy of a plain direction, on any map."""
-    cdef int[8] dx = [0, 0, -1, 1, -1, 1, -1, 1]
-    cdef int[8] dy = [-1, 1, 0, 0, -1, -1, 1, 1]
-    return Point(dx[direction], dy[direction])
+cdef inline void bar_row(
+    Unshared row,
+    const double* one,
+    const double* other,
+    int sides_needed,
+    bint is_own,
+    double length,
+) noexcept nogil:
+    cdef double side, open_length
+    cdef Py_ssize_t x
+    for x in range(SPAN):
+        side = larger(one[x], other[x]) if sides_needed == 2 else smaller(one[x], other[x])
+        open_length = row[x] if is_own else length
+        row[x] = side if side == INFINITY else open_length

@@ -1,75 +1,132 @@
 # Gives a block on a map with heights its planes of effective lengths (see map/slope.pxd).
 #
-# They are worked out afresh at each visit. Keeping them would take 64 bytes a cell.
+# They are worked out afresh at each visit. Keeping them would take 8 bytes a cell for each step.
 
-from ..map.map cimport Box, Map, grown
-from ..map.move_tables cimport FLAT, LANGMUIR, TOBLER, Slope, direction_of
-from ..map.slope cimport BothWays, effective_lengths
-from ..map.step_cost cimport lengths_from
+from libc.stdlib cimport llabs
+
+from ..map.lattice cimport Point
+from ..map.map cimport Box, Map
+from ..map.move_tables cimport FLAT, LANGMUIR, TOBLER, Slope
+from ..map.slope cimport BothWays, effective_lengths, interpolated_rise
+from ..map.step_cost cimport crosses_cells, lengths_from
 from .block cimport Workspace
-from .rows cimport Unshared, at
+from .rows cimport SIDE, STRIDE, Unshared, at
+
+
+cdef struct StepRow:  # one step, from each of some cells of a row
+    const double* heights  # of those cells
+    Py_ssize_t count
+    Py_ssize_t width  # of the map
+    Point move  # of the walker
+    double length
+    double max_grade
 
 
 cdef inline void fill_sloped_lengths(Workspace* w) noexcept nogil:
     """Fill the first face's own planes. A step that leaves the map keeps whatever length was
     there, as the cell beyond can be neither entered nor left."""
-    cdef int k
-    cdef int[4] dx = [0, 1, -1, 1]
-    cdef int[4] dy = [1, 0, 1, 1]
-    for k in range(4 if w.kernel.diagonals else 2):
-        fill_both_ways(w, dx[k], dy[k])
+    cdef int formula = w.field.view.map.lengths.slope.formula, d
+    for d in range(w.step_count):
+        # Each call gets its own compiled copy of the loops, with only its formula.
+        if formula == TOBLER:
+            fill_step(w, d, TOBLER)
+        elif formula == LANGMUIR:
+            fill_step(w, d, LANGMUIR)
+        elif formula == FLAT:
+            fill_step(w, d, FLAT)
+        else:
+            fill_from_factors(w, d)
 
 
-cdef inline void fill_both_ways(Workspace* w, int dx, int dy) noexcept nogil:
-    """Fill the planes of one direction and of its opposite, a row of steps at a time."""
+cdef inline Box starts_of(const Workspace* w, Point move) noexcept nogil:
+    """The cells from which a walker's step has an end in the block, and both on the map."""
+    cdef const Map* map = w.field.view.map
+    return Box(
+        max(w.area.left - max(move.x, 0), -move.x, 0),
+        max(w.area.top - max(move.y, 0), -move.y, 0),
+        min(w.area.left + SIDE - 1 - min(move.x, 0), map.width - 1 - max(move.x, 0)),
+        min(w.area.top + SIDE - 1 - min(move.y, 0), map.height - 1 - max(move.y, 0)),
+    )
+
+
+cdef inline double* length_from(
+    const Workspace* w, int d, Py_ssize_t x, Py_ssize_t y
+) noexcept nogil:
+    """The place for a walker's step from a cell of the map. It is where the search arrives."""
+    cdef double* place = &w.steps[d].own[0][at(x - w.area.left, y - w.area.top)]
+    return place if w.backward else place + w.faces[0].steps[d].offset
+
+
+cdef inline void fill_from_factors(Workspace* w, int d) noexcept nogil:
+    cdef const Map* map = w.field.view.map
+    cdef const double* factors = map.lengths.slope.factors + d * map.width * map.height
+    cdef Box starts = starts_of(w, Point(map.rules.dx[d], map.rules.dy[d]))
+    cdef Py_ssize_t x, y
+    cdef double length
+    cdef double* row
+    for y in range(starts.top, starts.bottom + 1):
+        length, row = lengths_from(map, map.lengths.exact, y)[d], length_from(w, d, starts.left, y)
+        for x in range(starts.right - starts.left + 1):
+            row[x] = length * factors[y * map.width + starts.left + x]
+
+
+cdef inline void fill_step(Workspace* w, int d, int formula) noexcept nogil:
+    """Fill the plane of one step, along with that of its twin."""
     cdef const Map* map = w.field.view.map
     cdef const Slope* slope = &map.lengths.slope
-    cdef int ahead = direction_of(dx, dy), opposite = direction_of(-dx, -dy)
-    cdef Box window = grown(map, w.area)
-    if dx == 0:  # no straight step along the halo is ever taken
-        window.left, window.right = w.area.left, w.area.right
-    if dy == 0:
-        window.top, window.bottom = w.area.top, w.area.bottom
-    cdef Py_ssize_t size = map.width * map.height, left = window.left + (dx < 0), x, y, a, b
-    cdef Py_ssize_t count = window.right - (dx > 0) - left + 1
-    cdef double length
+    cdef Point move = Point(map.rules.dx[d], map.rules.dy[d])
+    cdef Box starts = starts_of(w, move)
+    cdef StepRow row = StepRow(
+        NULL, starts.right - starts.left + 1, map.width, move, 0, slope.max_grade
+    )
+    cdef int twin = w.steps[d].twin
+    cdef int pieces = max(llabs(move.x), llabs(move.y)) if crosses_cells(&map.rules, d) else 1
+    cdef Py_ssize_t y
     cdef double* there
-    cdef double* back
-    for y in range(window.top, window.bottom + 1 - dy):
-        a = y * map.width + left  # the first step of the row goes from cell a to cell b
-        b = a + map.offset[ahead]
-        length = lengths_from(map, map.lengths.exact, y)[ahead]
-        there = &w.lengths[0][ahead][at(left + dx - w.area.left, y + dy - w.area.top)]
-        back = &w.lengths[0][opposite][at(left - w.area.left, y - w.area.top)]
-        if w.field.backward:  # the search goes against the step whose length it needs
-            there, back = back, there
-        # Each call gets its own compiled copy of the loop, with only its formula.
-        if slope.formula == TOBLER:
-            fill_row(there, back, slope, TOBLER, length, a, b, count)
-        elif slope.formula == LANGMUIR:
-            fill_row(there, back, slope, LANGMUIR, length, a, b, count)
-        elif slope.formula == FLAT:
-            fill_row(there, back, slope, FLAT, length, a, b, count)
+    if 0 <= twin < d or row.count <= 0:
+        return
+    for y in range(starts.top, starts.bottom + 1):
+        row.heights = slope.heights + y * map.width + starts.left
+        row.length = lengths_from(map, map.lengths.exact, y)[d]
+        there = length_from(w, d, starts.left, y)
+        if twin < 0:
+            fill_in_pieces(there, row, formula, pieces)
         else:
-            for x in range(count):
-                there[x] = length * slope.factors[ahead * size + a + x]
-                back[x] = length * slope.factors[opposite * size + b + x]
+            fill_both_ways(
+                there, length_from(w, twin, starts.left + move.x, y + move.y), row, formula
+            )
 
 
-cdef inline void fill_row(
-    Unshared there,
-    Unshared back,
-    const Slope* slope,
-    int formula,
-    double length,
-    Py_ssize_t a,
-    Py_ssize_t b,
-    Py_ssize_t count,
+cdef inline void fill_both_ways(
+    Unshared there, Unshared back, StepRow row, int formula
 ) noexcept nogil:
-    cdef const double* heights = slope.heights
-    cdef double max_grade = slope.max_grade
+    cdef const double* ends = row.heights + row.move.y * row.width + row.move.x
     cdef BothWays ways
     cdef Py_ssize_t x
-    for x in range(count):
-        ways = effective_lengths(formula, max_grade, length, heights[b + x] - heights[a + x])
+    for x in range(row.count):
+        ways = effective_lengths(formula, row.max_grade, row.length, ends[x] - row.heights[x])
         there[x], back[x] = ways.there, ways.back
+
+
+cdef inline void fill_in_pieces(
+    Unshared total, StepRow row, int formula, int pieces
+) noexcept nogil:
+    """`effective_length_in_pieces` of map/step_cost.pxd, for a row of steps at once."""
+    cdef double before[STRIDE]
+    cdef double after, share, length = row.length / pieces
+    cdef const double* low
+    cdef const double* high
+    cdef Py_ssize_t x, dx, dy, past_x, past_y
+    cdef int piece
+    for x in range(row.count):
+        total[x] = before[x] = 0
+    for piece in range(1, pieces + 1):
+        dx, dy = row.move.x * piece, row.move.y * piece
+        past_x, past_y = dx % pieces, dy % pieces
+        low = row.heights + dy // pieces * row.width + dx // pieces
+        high = low + ((past_y > 0) - (past_y < 0)) * row.width + (past_x > 0) - (past_x < 0)
+        share = llabs(past_x + past_y) / <double>pieces
+        for x in range(row.count):
+            after = interpolated_rise(low[x] - row.heights[x], high[x] - row.heights[x], share)
+            total[x] += effective_lengths(formula, row.max_grade, length, after - before[x]).there
+            before[x] = after

@@ -34,6 +34,7 @@ from ..base.hand_over cimport (
     is_spent,
     no_budget,
 )
+from ..base.owner cimport Owner
 from ..frontier.frontier cimport HEAP, Frontier, clear, is_empty, peek, pop, push
 from ..frontier.heap cimport entry_for, priority_of
 from ..heuristic.heuristic cimport Heuristic, aim_heuristic, set_up_heuristic
@@ -41,20 +42,21 @@ from ..heuristic.landmarks cimport Landmarks
 from ..heuristic.line_bounds cimport read_line_bounds
 from ..map.cell_set cimport Cells, CellSet, count_below
 from ..map.map cimport Box, Map, has_passages, has_slope, wraps
+from ..map.move_tables cimport reach_of
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open
 from ..relax.rounding cimport BELOW_ANY_TIE
 from ..search.query cimport Query, Starts, starting_cost
-from .block cimport INSIDE, Claim, Offer, Visit, Workspace, begin_work, visit
+from .block cimport INSIDE, Claim, Offer, Visit, Workspace, begin_work, set_up_workspace, visit
 from .costs cimport BlockState, CostField, area_of, block_of
+from .rows cimport MAX_REACH
 from .store cimport CostStore
 from .tight cimport has_flat_steps
 
 cdef enum:
     MAX_GROUP = 16  # blocks that a thread takes at once, so that threads seldom meet at the lock
     SPINS = 2000  # tries at the lock before a thread sleeps, which would take longer than the wait
-    WORK_PER_VISIT = 110  # to copy a block in and out, in the time to relax one row of 4 moves
     BUCKET_CONTRAST = 256  # the ring of buckets holds steps up to about this many times the least
 
 cdef double NO_REAL_GAIN = 1 - 1e-11  # see `bound`
@@ -69,13 +71,16 @@ cpdef enum Progress:
 
 @cython.final
 @cython.internal
-cdef class Worker:
+cdef class Worker(Owner):
     """What one thread needs: room to sweep a block, and the group of blocks that it has taken."""
 
     cdef Workspace workspace
     cdef Claim claims[MAX_GROUP]
     cdef Visit visits[MAX_GROUP]
     cdef int count
+
+    def __cinit__(self, Terrain terrain not None):
+        set_up_workspace(&self.workspace, &terrain.map, self)
 
     def __dealloc__(self):
         free(self.workspace.offers.items)
@@ -84,7 +89,7 @@ cdef class Worker:
 @cython.final
 @cython.no_gc_clear
 cdef class Sweep(CostStore):
-    """For the usual 4 or 8 moves, or hexagons. `visits` is the number of blocks swept."""
+    """For a rule that `sweeps_take`. `visits` is the number of blocks swept."""
 
     # These own what the heuristic points at.
     cdef CellSet goals
@@ -103,14 +108,16 @@ cdef class Sweep(CostStore):
 
     def __cinit__(self, Terrain terrain not None, Query query not None):
         cdef const Map* map = &terrain.map
-        if not (map.rules.plain or map.rules.hexagons):
-            raise ValueError("sweeps know only the steps to cells that touch")
+        if (map.rules.double_x or map.rules.double_y) and not map.rules.hexagons:
+            raise ValueError("sweeps do not know the steps of a staggered map")
+        if reach_of(&map.rules) > MAX_REACH:
+            raise ValueError("a step reaches beyond a block's halo")
         self.has_passages = has_passages(map) or wraps(map)
         if self.has_passages:
             require_neighborhoods(terrain)
         self.goals, self.budget = query.goals, budget_of(terrain, query)
         if self.memory.workspace is None:
-            self.memory.workspace = Worker()
+            self.memory.workspace = Worker(terrain)
         clear(&self.memory.frontier, HEAP)
 
         cdef Starts starts
@@ -150,7 +157,7 @@ cdef class Sweep(CostStore):
         UNFINISHED, if the others have all the blocks that there are for now."""
         if self.lock == NULL or self.memory.array is None:
             raise RuntimeError("the sweep is not shared")
-        return run(self, Worker(), max_visits, MAX_GROUP)
+        return run(self, Worker(self.terrain), max_visits, MAX_GROUP)
 
 
 cdef int run(Sweep sweep, Worker worker, long long max_visits, int group) except -1:
@@ -195,6 +202,7 @@ cdef inline int take_group(Sweep sweep, Worker worker, long long most) noexcept 
         if sweep.has_passages:
             sweep.fill(block)
         worker.claims[worker.count] = claim(&sweep.field, block)
+        worker.claims[worker.count].next = best_block(sweep)
         worker.count += 1
     return UNFINISHED
 
@@ -210,19 +218,23 @@ cdef inline void report_visits(Sweep sweep, Worker worker) noexcept nogil:
 
 cdef inline Py_ssize_t take_block(Sweep sweep) noexcept nogil:
     """The queued block with the least key, or -1 if none that is free could still matter."""
+    cdef Py_ssize_t block = best_block(sweep)
+    if block < 0 or sweep.field.blocks[block].key > bound(sweep) - sweep.floor:
+        return -1
+    pop(&sweep.memory.frontier)
+    sweep.field.blocks[block].busy, sweep.busy_count = True, sweep.busy_count + 1
+    return block
+
+
+cdef inline Py_ssize_t best_block(Sweep sweep) noexcept nogil:
+    """The free block at the head of the queue, or -1."""
     cdef Frontier* queue = &sweep.memory.frontier
     cdef BlockState* state
-    cdef Py_ssize_t block
     while not is_empty(queue):
-        block = peek(queue)
-        state = &sweep.field.blocks[block]
+        state = &sweep.field.blocks[peek(queue)]
         # A stale entry is dropped. So is that of a busy block, which `finish_visit` restores.
         if state.sides and not state.busy and state.key == priority_of(queue.entries[0]):
-            if state.key > bound(sweep) - sweep.floor:
-                return -1
-            pop(queue)
-            state.busy, sweep.busy_count = True, sweep.busy_count + 1
-            return block
+            return peek(queue)
         pop(queue)
     return -1
 
@@ -259,7 +271,7 @@ cdef inline void add_source(Sweep sweep, Py_ssize_t cell, double cost) noexcept:
 
 
 cdef inline Claim claim(CostField* field, Py_ssize_t block) noexcept nogil:
-    cdef Claim made = Claim(block, field.blocks[block].sides, 0)
+    cdef Claim made = Claim(block, -1, field.blocks[block].sides, 0)
     cdef Py_ssize_t across = field.blocks_across, row = <unsigned>block // <unsigned>across, x, y
     cdef Py_ssize_t column = block - row * across
     field.blocks[block].sides = 0
@@ -272,9 +284,8 @@ cdef inline Claim claim(CostField* field, Py_ssize_t block) noexcept nogil:
 
 cdef inline void finish_visit(Sweep sweep, Py_ssize_t block, Visit done) noexcept nogil:
     cdef BlockState* state = &sweep.field.blocks[block]
-    cdef int row_work = 2 if sweep.field.view.map.rules.count > 4 else 1
     sweep.visits, sweep.busy_count = sweep.visits + 1, sweep.busy_count - 1
-    sweep.work_done += WORK_PER_VISIT + row_work * done.work
+    sweep.work_done += done.work
     sweep.reached += done.reached - state.reached
     state.reached, state.busy, state.filled = done.reached, False, True
     if state.sides:  # another thread has made it an offer meanwhile
@@ -305,7 +316,11 @@ cdef Budget budget_of(Terrain terrain, Query query) except *:
         loop_work = WORK_WITHOUT_BUCKETS
     elif terrain.contrast > BUCKET_CONTRAST:
         loop_work = WORK_WITHOUT_BUCKETS
-    return budget_for_sweeps(terrain.map.cost_range.open_count, loop_work)
+    cdef Budget budget = budget_for_sweeps(terrain.map.cost_range.open_count, loop_work)
+    # More steps make both a visit and the loop slower. The loop loses less where it matters, in
+    # narrow passages, as most steps there end at a wall.
+    cdef double steps = terrain.map.rules.count
+    return Budget(budget.fixed * max(steps / 8, 1), budget.per_cell * max(steps / 14, 1))
 
 
 cdef inline void acquire(PyThread_type_lock lock) noexcept nogil:
