@@ -1,14 +1,11 @@
 """Flood fills that take time for the cells that they reach alone, however large the map is."""
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint32_t
 
 from ..base.memory cimport copied
 from ..base.owner cimport Pooled
 from ..map.cell_set cimport CellSet, adopt_cells
-from ..map.components cimport Components, components_of
-from ..map.edges cimport is_two_way
 from ..map.map cimport Map
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport Overlay, checked_view
@@ -16,9 +13,6 @@ from ..map.ranges cimport has_plain_ranges, plain_range, with_touching_steps
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
 from .breadth_first cimport Flood, flood_over, spread, visit
-
-cdef enum:
-    CELLS_PER_SLICE = 1 << 18  # between checks for Ctrl-C
 
 
 @cython.internal
@@ -53,32 +47,6 @@ def is_cut_off(
     cdef bint is_apart = spread(&flood, memory.seen, budget) and not memory.seen[start]
     memory.put_away(&flood)
     return is_apart
-
-
-def label_component(Terrain terrain not None, CellSet cells not None, Py_ssize_t budget):
-    """Give a new label to all that is connected to these cells, unless that is more cells than
-    `budget`: see map/components.pyx. Returns whether it did."""
-    require_neighborhoods(terrain)
-    cdef Flood flood = flood_over(plain_view(&terrain.map), False, NULL), back
-    cdef FloodMemory memory = begin(terrain, &flood, cells)
-    cdef Py_ssize_t until, i
-    while flood.head < flood.tail <= budget:
-        PyErr_CheckSignals()
-        back, until = flood, min(budget, flood.head + CELLS_PER_SLICE)
-        with nogil:
-            spread(&flood, memory.seen, until)
-            if not is_two_way(flood.view.map):  # expand the same cells against the steps too
-                back.backward, back.tail = True, flood.tail
-                spread(&back, memory.seen, flood.head)
-                flood.tail = back.tail
-    cdef Components components
-    if flood.tail <= budget:
-        components = components_of(terrain)
-        components.last_label += 1
-        for i in range(flood.tail):
-            components.labels[flood.queue[i]] = components.last_label
-    memory.put_away(&flood)
-    return flood.tail <= budget
 
 
 def in_range(Terrain terrain not None, CellSet cells not None, Py_ssize_t reach):

@@ -1,13 +1,6 @@
-from libc.stdint cimport uint32_t
-
 from .cell_set cimport Cells
-from .terrain cimport DerivedTable, Terrain
+from .terrain cimport Terrain
 
 
-cdef class Components(DerivedTable):
-    cdef uint32_t* labels
-    cdef uint32_t last_label
-
-
-cdef Components components_of(Terrain terrain)
-cdef bint known_apart(Terrain terrain, Py_ssize_t start, const Cells* goals) noexcept
+cdef int known_apart(Terrain terrain, Py_ssize_t start, const Cells* goals) except -1
+cdef int cells_known_apart(Terrain terrain, Py_ssize_t a, Py_ssize_t b) except -1

@@ -1,139 +1,611 @@
-"""Labels for connected components, which prove at once that some routes cannot exist.
+"""The connected components of a map, found as far as questions need them and kept up to date.
 
-The invariant is that open cells with a step between them, in either direction, have the same
-label. So labels that differ prove that there is no route, and labels that agree prove nothing.
-That lets the labels be partial: all start at 0, and one component at a time can get its own. A
-new wall or a new cost cannot break the invariant. Only a way that opens can.
+The map is divided into tiles of 16 x 16 cells. To *label* a tile is to divide its open cells into
+*pieces*, each of which is connected within the tile. Two pieces with a step or a link between them,
+in either direction, have an edge in a graph (piece_graph.pxd), which has the same components as the
+map and far fewer nodes.
+
+A tile is labelled only when a question leads there. Until then a *stub* stands for it, and an edge
+to a stub is a *loose end*. Two cells in one component of the graph are connected. Two that are not
+are apart once either component has no loose ends.
+
+An edit only takes notes, and the next question works through them:
+
+- A cell that was opened joins a neighbour's piece, and gets edges to the other neighbours.
+- A new wall whose neighbours stay connected round it just leaves its piece.
+- Any other wall, a link or a block makes a labelled tile *stale*. It is labelled afresh, and then
+  its old pieces are removed, which is when the graph finds out whether a component has split.
+
+Questions write to the table, so they hold the GIL. Between tiles the table is whole, and there they
+pause for Ctrl-C and for other threads.
 """
 
+cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
 
-from .edges cimport Edges, list_edges, next_edge
-from .map cimport Map, box_holds, has_slope, may_be_irregular, on_map
-from .move_tables cimport LEFT, STRAIGHT_COUNT, UP, UP_LEFT, UP_RIGHT
+from ..base.array cimport raise_out_of_memory
+from ..base.bits cimport has_bit, pop_lowest_bit, without_lowest_bit, words_for
+from ..base.memory cimport zeroed
+from ..base.rank_set cimport members_below
+from .adjacency cimport Adjacency, Neighbors, find_adjacency, list_neighbors, touching_steps
+from .cell_set cimport CellSet, usual_cell
+from .lattice cimport wrapped
+from .map cimport NEAR_PASSAGE, OPEN_NEIGHBORS, Box, Map, box_holds, position
+from .move_tables cimport (
+    DOWN,
+    DOWN_LEFT,
+    DOWN_RIGHT,
+    LEFT,
+    RIGHT,
+    STRAIGHT_COUNT,
+    UP,
+    UP_LEFT,
+    UP_RIGHT,
+    direction_of,
+)
 from .neighborhoods cimport require_neighborhoods
-from .terrain cimport Edit, old_cost
-from .view cimport plain_view
+from .piece_graph cimport (
+    PieceGraph,
+    Side,
+    add_cell,
+    add_edge,
+    add_piece,
+    add_stub,
+    begin_sides,
+    component_of,
+    copy_graph,
+    expand_piece,
+    is_stub,
+    release_graph,
+    remove_piece,
+    remove_stub,
+)
+from .terrain cimport DerivedTable, Edit, old_cost
 
 cdef enum:
-    CELLS_BETWEEN_SIGNAL_CHECKS = 1 << 16
+    SIDE = 16  # of a tile
+    TILE_CELLS = SIDE * SIDE
+    MAX_OPENED = 64  # cells that can wait to join a piece; any more make their tiles stale
+    FEW_TILES = 64
+    WORK_PER_SLICE = 1 << 20  # in cells that were labelled from their neighbourhoods
+    WORK_FOR_AN_EDGE = 4  # that had to be listed
+
+cdef enum Verdict:
+    UNDECIDED
+    APART
+    CONNECTED
+
+cdef enum:  # the neighbours that lie beyond each side of a tile
+    ABOVE = 1 << UP_LEFT | 1 << UP | 1 << UP_RIGHT
+    BELOW = 1 << DOWN_LEFT | 1 << DOWN | 1 << DOWN_RIGHT
+    TO_THE_LEFT = 1 << UP_LEFT | 1 << LEFT | 1 << DOWN_LEFT
+    TO_THE_RIGHT = 1 << UP_RIGHT | 1 << RIGHT | 1 << DOWN_RIGHT
+
+cdef int[8] CLOCKWISE = [UP, UP_RIGHT, RIGHT, DOWN_RIGHT, DOWN, DOWN_LEFT, LEFT, UP_LEFT]
 
 
+cdef struct Tile:
+    uint32_t stub  # 0 unless an edge leads here, and it is not labelled
+    uint8_t is_labelled
+    uint8_t is_stale
+    uint8_t any_one_way  # whether an edge of one of its cells may lack its reverse
+
+
+@cython.final
 cdef class Components(DerivedTable):
-    def __cinit__(self, Py_ssize_t size):
-        self.labels = <uint32_t*>self.zeros(size, sizeof(uint32_t))
+    cdef const Map* map  # its terrain's, which every caller holds
+    cdef Adjacency adjacency
+    cdef PieceGraph graph
+    cdef uint32_t* piece_at  # by cell; 0 for a wall, or for a cell that is yet to get one
+    cdef Tile* tiles
+    cdef Py_ssize_t columns, tile_count, labelled_count, one_way_count  # all in tiles
+    cdef bint is_torn  # memory ran out in the middle of a change
+
+    # What edits have left to do.
+    cdef uint32_t* stale
+    cdef uint32_t opened[MAX_OPENED]
+    cdef Py_ssize_t stale_count, opened_count
+
+    cdef Neighbors neighbors
+    cdef Py_ssize_t offsets[8]  # what a step in each plain direction adds to a cell's index
+    cdef int tile_offsets[8]  # and to its place in a tile, y * SIDE + x
+
+    def __dealloc__(self):
+        free(self.piece_at)
+        free(self.neighbors.cells)
+        release_graph(&self.graph)
+
+    cdef int set_up(self, const Map* map) except -1:
+        cdef Py_ssize_t size = map.width * map.height, words = words_for(size), dx, dy
+        self.map, self.columns = map, (map.width + SIDE - 1) // SIDE
+        self.tile_count = self.columns * ((map.height + SIDE - 1) // SIDE)
+        self.piece_at = <uint32_t*>zeroed(size, sizeof(uint32_t))
+        self.tiles = <Tile*>self.zeros(self.tile_count, sizeof(Tile))
+        self.stale = <uint32_t*>self.empty(self.tile_count, sizeof(uint32_t))
+        self.graph.firsts.words = <uint64_t*>self.zeros(words, sizeof(uint64_t))
+        self.graph.firsts.tree = <int32_t*>self.zeros(words + 1, sizeof(int32_t))
+        self.graph.firsts.word_count = words
+        find_adjacency(&self.adjacency, map)
+        for dy in range(-1, 2):
+            for dx in range(-1, 2):
+                if dx or dy:
+                    self.offsets[direction_of(dx, dy)] = dy * map.width + dx
+                    self.tile_offsets[direction_of(dx, dy)] = dy * SIDE + dx
+        return 0
+
+    cdef DerivedTable copy_for(self, Map* map):
+        cdef Components twin = Components()
+        cdef Py_ssize_t tile = 0, start, count
+        if self.is_torn:
+            return None
+        twin.set_up(map)
+        twin.filled_from(self)
+        copy_graph(&twin.graph, &self.graph)
+        twin.labelled_count, twin.one_way_count = self.labelled_count, self.one_way_count
+        twin.stale_count, twin.opened_count = self.stale_count, self.opened_count
+        twin.opened = self.opened
+        while tile < self.tile_count:  # only the rows of tiles that are in use take memory
+            if self.tiles[tile].is_labelled:
+                start = self.box_of(tile).top * map.width
+                count = (self.box_of(tile).bottom + 1) * map.width - start
+                memcpy(twin.piece_at + start, self.piece_at + start, count * sizeof(uint32_t))
+                tile += self.columns - tile % self.columns
+            else:
+                tile += 1
+        return twin
+
+    # Taking note of edits.
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
-        cdef Py_ssize_t x, y
-        if edit.old_costs == NULL:
-            return not edit.opens_passage
+        cdef Py_ssize_t x, y, cell
+        cdef bint is_passage = edit.old_costs == NULL, is_open
         for y in range(edit.area.top, edit.area.bottom + 1):
             for x in range(edit.area.left, edit.area.right + 1):
-                if old_cost(edit, x, y) == INFINITY and map.costs[y * map.width + x] < INFINITY:
-                    if not label_opened_cell(self.labels, map, edit, x, y):
-                        return False
+                cell = y * map.width + x
+                is_open = map.costs[cell] < INFINITY
+                if not is_passage and is_open == (old_cost(edit, x, y) < INFINITY):
+                    continue
+                if self.adjacency.radius > SIDE:  # so no edit is local
+                    return False
+                if is_passage:
+                    self.mark_stale_round(x, y, False)
+                elif is_open and self.opened_count < MAX_OPENED:
+                    self.opened[self.opened_count] = cell
+                    self.opened_count += 1
+                elif not is_open and self.can_spare(x, y):
+                    self.piece_at[cell] = 0
+                else:
+                    self.mark_stale_round(x, y, is_open)
+            if self.stale_count > FEW_TILES + self.labelled_count // 2:
+                return False  # to begin again is quicker
         return True
 
-
-cdef bint label_opened_cell(
-    uint32_t* labels, const Map* map, const Edit* edit, Py_ssize_t x, Py_ssize_t y
-) noexcept:
-    """Give a cell its neighbours' label. False if it may join two labels, which spoils them."""
-    cdef Py_ssize_t cell = y * map.width + x, neighbor, next_x, next_y
-    cdef bint labelled = False
-    cdef int d
-    if may_be_irregular(map, cell):
-        return False
-    # A diagonal step that needs an open side joins nothing that two straight steps do not.
-    for d in range(STRAIGHT_COUNT if map.rules.sides_needed else map.rules.count):
-        neighbor, next_x, next_y = cell + map.offset[d], x + map.rules.dx[d], y + map.rules.dy[d]
-        if not on_map(map, next_x, next_y) or map.costs[neighbor] == INFINITY:
-            continue
-        if neighbor > cell and box_holds(&edit.area, next_x, next_y):
-            if old_cost(edit, next_x, next_y) == INFINITY:  # it is labelled later, from this cell
-                continue
-        if labelled and labels[cell] != labels[neighbor]:
+    cdef bint can_spare(self, Py_ssize_t x, Py_ssize_t y) noexcept:
+        """Whether the graph stays as it is without this cell: its neighbours are all in its own
+        piece, and form one unbroken arc round it."""
+        cdef Py_ssize_t cell = y * self.map.width + x
+        cdef uint32_t piece = self.piece_at[cell], other
+        cdef unsigned ring = 0, i
+        if not piece or self.graph.pieces[piece].first == cell:
             return False
-        labels[cell], labelled = labels[neighbor], True
-    return True
+        if not touching_steps(&self.adjacency, self.map, x, y):
+            return False
+        if beyond(self.box_of(self.tile_at(x, y)), x, y):
+            return False
+        for i in range(8):
+            other = self.piece_at[cell + self.offsets[CLOCKWISE[i]]]
+            if other and other != piece:
+                return False
+            ring |= (other != 0) << i
+        return not without_lowest_bit(ring & ~(ring << 1 | ring >> 7))
+
+    cdef void mark_stale_round(self, Py_ssize_t x, Py_ssize_t y, bint unlabelled_too) noexcept:
+        """An edge from a labelled tile to another needs its loose end. A passage is announced at
+        both ends, so the labelled one sees to that. An opened cell is not."""
+        cdef Py_ssize_t radius = self.adjacency.radius, dx, dy, column, row
+        cdef Tile* tile
+        for dy in range(-radius, radius + 1):
+            for dx in range(-radius, radius + 1):
+                column, row = wrapped_position(self.map, x + dx, y + dy)
+                if column < 0 or row < 0:
+                    continue
+                tile = &self.tiles[self.tile_at(column, row)]
+                if not tile.is_stale and (tile.is_labelled or unlabelled_too):
+                    tile.is_stale, self.stale[self.stale_count] = True, tile - self.tiles
+                    self.stale_count += 1
+
+    # Catching up with them.
+
+    cdef int catch_up(self) except -1:
+        while self.stale_count:
+            self.stale_count -= 1
+            self.relabel(self.stale[self.stale_count])
+            self.pause_if_due()
+        while self.opened_count:
+            self.opened_count -= 1
+            self.join_round(self.opened[self.opened_count])
+            self.pause_if_due()
+        return 0
+
+    cdef int relabel(self, Py_ssize_t tile) except -1:
+        """The new pieces come before the old ones go, or the tile would split its component for a
+        moment, which could take a long search."""
+        cdef uint32_t old[TILE_CELLS]
+        cdef Box box = self.box_of(tile)
+        cdef Py_ssize_t count = 0, cell, y
+        cdef uint32_t piece
+        for y in range(box.top, box.bottom + 1):
+            for cell in range(y * self.map.width + box.left, y * self.map.width + box.right + 1):
+                piece, self.piece_at[cell] = self.piece_at[cell], 0
+                if piece and self.graph.pieces[piece].first == cell:
+                    old[count], count = piece, count + 1
+        self.tiles[tile].is_stale = False
+        self.label(tile)
+        for piece in old[:count]:
+            cell = self.graph.pieces[piece].first
+            remove_piece(&self.graph, self.map, piece, self.piece_at[cell])
+        return 0
+
+    cdef int join_round(self, Py_ssize_t opened) except -1:
+        """Add the edges that an opened cell has made legal, some of which may only pass it."""
+        cdef Py_ssize_t radius = self.adjacency.radius, x, y, dx, dy, column, row
+        x, y = position(self.map, opened)
+        for dy in range(-radius, radius + 1):
+            for dx in range(-radius, radius + 1):
+                column, row = wrapped_position(self.map, x + dx, y + dy)
+                if column >= 0 and row >= 0:
+                    self.join(row * self.map.width + column, self.tile_at(column, row))
+        return 0
+
+    cdef int join(self, Py_ssize_t cell, Py_ssize_t tile) except -1:
+        cdef uint32_t piece = self.piece_at[cell], neighbor
+        if self.map.costs[cell] == INFINITY:
+            return 0
+        self.is_torn = True
+        self.read_neighbors(cell, tile)
+        if self.tiles[tile].is_labelled:
+            for neighbor in self.neighbors.cells[:self.neighbors.count]:
+                if not piece and self.tile_of(neighbor) == tile:
+                    piece = self.piece_at[neighbor]
+            piece = self.piece_at[cell] = piece or add_piece(&self.graph, cell)
+            add_cell(&self.graph, piece, cell)
+        for neighbor in self.neighbors.cells[:self.neighbors.count]:
+            if piece:
+                self.connect(piece, neighbor)
+            elif self.piece_at[neighbor]:  # which gets a loose end
+                self.connect(self.piece_at[neighbor], cell)
+        self.is_torn = False
+        return 0
+
+    # Labelling.
+
+    cdef int label(self, Py_ssize_t tile) except -1:
+        """Make the pieces of a tile whose cells have none."""
+        cdef Tile* state = &self.tiles[tile]
+        cdef Box box = self.box_of(tile)
+        cdef const double* costs = self.map.costs
+        cdef Py_ssize_t cell, x, y
+        self.is_torn = True
+        if state.stub:
+            remove_stub(&self.graph, state.stub)
+        self.labelled_count += not state.is_labelled
+        self.one_way_count -= state.any_one_way
+        state.stub, state.is_labelled, state.any_one_way = 0, True, False
+        if self.is_open_ground(box):
+            self.fill_box(add_piece(&self.graph, box.top * self.map.width + box.left), box)
+        else:
+            for y in range(box.top, box.bottom + 1):
+                for x in range(box.left, box.right + 1):
+                    cell = y * self.map.width + x
+                    if (self.piece_at[cell] == 0) & (costs[cell] < INFINITY):
+                        self.fill(add_piece(&self.graph, cell), tile, x, y)
+        self.graph.work += TILE_CELLS
+        self.is_torn = False
+        return 0
+
+    cdef int fill(self, uint32_t piece, Py_ssize_t tile, Py_ssize_t x, Py_ssize_t y) except -1:
+        """Flood a new piece from its first cell, and add its edges. The flood of graph/ would leave
+        the tile, and would not follow one-way steps backwards."""
+        cdef uint8_t queue[TILE_CELLS + 1]  # of places in the tile
+        cdef const Map* map = self.map
+        cdef uint32_t* piece_at = self.piece_at
+        cdef Box box = self.box_of(tile)
+        cdef Py_ssize_t head = 0, tail = 1, cell, neighbor, place
+        cdef unsigned steps, leaving
+        cdef int d
+        queue[0], piece_at[y * map.width + x] = y % SIDE * SIDE + x % SIDE, piece
+        while head < tail:
+            place, head = queue[head], head + 1
+            x, y = box.left + <size_t>place % SIDE, box.top + <size_t>place // SIDE
+            cell, steps = y * map.width + x, touching_steps(&self.adjacency, map, x, y)
+            if not steps:
+                self.read_neighbors(cell, tile)
+                for neighbor in self.neighbors.cells[:self.neighbors.count]:
+                    x, y = position(map, neighbor)
+                    if not box_holds(&box, x, y):
+                        self.connect(piece, neighbor)
+                    elif not piece_at[neighbor]:
+                        queue[tail], piece_at[neighbor] = y % SIDE * SIDE + x % SIDE, piece
+                        tail += 1
+                continue
+
+            # The same from the neighbourhood, with no branch: a barred step leads back to the cell.
+            steps &= map.neighborhoods[cell]
+            leaving = steps & beyond(box, x, y)
+            steps ^= leaving
+            for d in range(8 if steps >> STRAIGHT_COUNT else STRAIGHT_COUNT):
+                neighbor = cell + self.offsets[d] * has_bit(steps, d)
+                queue[tail] = place + self.tile_offsets[d]
+                tail += piece_at[neighbor] == 0
+                piece_at[neighbor] = piece
+            while leaving:
+                self.connect(piece, cell + self.offsets[pop_lowest_bit(&leaving)])
+        return 0
+
+    cdef bint is_open_ground(self, Box box) noexcept:
+        """Whether there is no wall, link or block in a tile or beside it."""
+        cdef const uint16_t* row
+        cdef unsigned differences = 0
+        cdef Py_ssize_t x, y
+        for y in range(box.top, box.bottom + 1):
+            row = self.map.neighborhoods + y * self.map.width
+            for x in range(box.left, box.right + 1):
+                differences |= row[x] ^ OPEN_NEIGHBORS
+        if differences & (OPEN_NEIGHBORS | NEAR_PASSAGE):
+            return False
+        return touching_steps(&self.adjacency, self.map, box.left, box.top) != 0
+
+    cdef int fill_box(self, uint32_t piece, Box box) except -1:
+        """A fast path for `fill` on open ground. The cells along each side, outside the tile, are
+        connected to one another, so the edges from its corners are enough."""
+        cdef Py_ssize_t width = self.map.width, cell, x, y
+        cdef unsigned leaving, corner
+        for y in range(box.top, box.bottom + 1):
+            for cell in range(y * width + box.left, y * width + box.right + 1):
+                self.piece_at[cell] = piece
+        for corner in range(4):
+            x, y = box.right if corner & 1 else box.left, box.bottom if corner & 2 else box.top
+            leaving = touching_steps(&self.adjacency, self.map, x, y) & beyond(box, x, y)
+            while leaving:
+                self.connect(piece, y * width + x + self.offsets[pop_lowest_bit(&leaving)])
+        return 0
+
+    cdef int read_neighbors(self, Py_ssize_t cell, Py_ssize_t tile) except -1:
+        """Fill in `neighbors`, and note any one-way edge against the cell's tile."""
+        list_neighbors(&self.neighbors, &self.adjacency, self.map, cell)
+        self.graph.work += WORK_FOR_AN_EDGE * self.neighbors.count
+        if self.neighbors.any_one_way and not self.tiles[tile].any_one_way:
+            self.tiles[tile].any_one_way = True
+            self.one_way_count += 1
+        return 0
+
+    cdef inline int connect(self, uint32_t piece, Py_ssize_t cell) except -1:
+        """Add the edge from a piece to an open cell's."""
+        if self.piece_at[cell]:
+            return add_edge(&self.graph, piece, self.piece_at[cell])
+        cdef Tile* tile = &self.tiles[self.tile_of(cell)]
+        if tile.is_labelled:  # so the cell has just been opened, and will add the edge in its turn
+            return 0
+        tile.stub = tile.stub or add_stub(&self.graph, cell)
+        return add_edge(&self.graph, piece, tile.stub)
+
+    cdef bint require_tile(self, Py_ssize_t tile) except -1:
+        """Label a tile, unless that has been done. Returns whether it had not."""
+        if self.tiles[tile].is_labelled:
+            return False
+        self.label(tile)
+        self.pause_if_due()
+        return True
+
+    cdef int require_all_tiles(self) except -1:
+        cdef Py_ssize_t tile = 0
+        while self.labelled_count < self.tile_count:
+            self.require_tile(tile)
+            tile += 1
+        return 0
+
+    cdef int pause_if_due(self) except -1:
+        """Other questions may be answered meanwhile. No edit is made, as the terrain is held."""
+        if self.graph.work > WORK_PER_SLICE:
+            self.graph.work = 0
+            with nogil:
+                pass
+            PyErr_CheckSignals()
+        return raise_out_of_memory() if self.is_torn else 0
+
+    # Answering.
+
+    cdef Verdict verdict(self, Py_ssize_t a, Py_ssize_t b) noexcept:
+        """What the graph says of two open cells, as it stands."""
+        cdef const PieceGraph* graph = &self.graph
+        cdef uint32_t first = self.piece_at[a], second = self.piece_at[b]
+        if first and second and component_of(graph, first) == component_of(graph, second):
+            return CONNECTED
+        if first and not component_of(graph, first).loose_ends:
+            return APART
+        return APART if second and not component_of(graph, second).loose_ends else UNDECIDED
+
+    cdef int known_apart(self, Py_ssize_t a, Py_ssize_t b) except -1:
+        """A route that exists should not have to wait while the table catches up."""
+        if self.is_torn or self.verdict(a, b) != APART:
+            return False
+        self.catch_up()
+        return self.verdict(a, b) == APART
+
+    cdef int explore(self, Py_ssize_t a, Py_ssize_t b, Py_ssize_t limit) except -1:
+        """Search from two open cells in turn, and label the tiles on the way, until there is a
+        `Verdict` or `limit` tiles are labelled in all."""
+        cdef PieceGraph* graph = &self.graph
+        cdef Side sides[2]
+        cdef int turn = 0
+        if self.verdict(a, b) == UNDECIDED and self.labelled_count < limit:
+            self.require_tile(self.tile_of(a))
+            self.require_tile(self.tile_of(b))
+        sides[0].mark = 1  # which `last_mark` never is
+        while self.verdict(a, b) == UNDECIDED and self.labelled_count < limit:
+            # The search begins again if another has run during a pause.
+            if sides[0].mark != graph.last_mark or not sides[turn].waiting:
+                begin_sides(graph, self.map, sides, self.piece_at[a], self.piece_at[b])
+            if graph.pieces[sides[turn].waiting].loose_ends:
+                for cell in self.stubs_beside(sides[turn].waiting):
+                    if self.labelled_count < limit and self.verdict(a, b) == UNDECIDED:
+                        self.require_tile(self.tile_of(cell))
+            else:
+                expand_piece(graph, self.map, &sides[turn])
+                turn = 1 - turn
+        return self.verdict(a, b)
+
+    cdef list stubs_beside(self, uint32_t piece):
+        """A cell of each tile that a piece has a loose end to."""
+        cdef list cells = []
+        cdef uint32_t arc = self.graph.pieces[piece].arcs
+        while arc:
+            if is_stub(&self.graph, self.graph.arcs[arc].to):
+                cells.append(self.graph.pieces[self.graph.arcs[arc].to].first)
+            arc = self.graph.arcs[arc].next
+        return cells
+
+    cdef object route_exists(self, int verdict):
+        """None if it takes a search to tell."""
+        if verdict == APART:
+            return False
+        return True if verdict == CONNECTED and not self.one_way_count else None
+
+    cdef int32_t number_of(self, uint32_t piece) noexcept nogil:
+        """The place of its component in reading order, from 1. All tiles must be labelled."""
+        return members_below(&self.graph.firsts, component_of(&self.graph, piece).first) + 1
+
+    # Tiles.
+
+    cdef inline Py_ssize_t tile_at(self, size_t x, size_t y) noexcept:
+        return y // SIDE * self.columns + x // SIDE
+
+    cdef inline Py_ssize_t tile_of(self, Py_ssize_t cell) noexcept:
+        cdef Py_ssize_t x, y
+        x, y = position(self.map, cell)
+        return self.tile_at(x, y)
+
+    cdef inline Box box_of(self, Py_ssize_t tile) noexcept:
+        cdef Py_ssize_t left = tile % self.columns * SIDE, top = tile // self.columns * SIDE
+        cdef const Map* map = self.map
+        return Box(left, top, min(left + SIDE, map.width) - 1, min(top + SIDE, map.height) - 1)
+
+
+cdef inline unsigned beyond(Box box, Py_ssize_t x, Py_ssize_t y) noexcept:
+    """The plain directions that lead from a cell out of its box."""
+    return (
+        ABOVE * (y == box.top) | BELOW * (y == box.bottom)
+        | TO_THE_LEFT * (x == box.left) | TO_THE_RIGHT * (x == box.right)
+    )
+
+
+cdef inline (Py_ssize_t, Py_ssize_t) wrapped_position(
+    const Map* map, Py_ssize_t x, Py_ssize_t y
+) noexcept:
+    """One of the two is -1 if the place is off the map."""
+    return wrapped(x, map.width, map.rules.wrap_x), wrapped(y, map.height, map.rules.wrap_y)
 
 
 cdef Components components_of(Terrain terrain):
-    """The terrain's labels, which are all 0 if this is their first use."""
-    if terrain.tables.get(Components) is None:
-        require_neighborhoods(terrain)
-        terrain.tables[Components] = Components(terrain.size)
-    return terrain.tables[Components]
-
-
-cdef bint known_apart(Terrain terrain, Py_ssize_t start, const Cells* goals) noexcept:
-    """Whether the labels prove that no listed goal can be reached from an open cell."""
+    """The terrain's table, with no edit left to catch up with."""
     cdef Components components = terrain.tables.get(Components)
+    if components is None or components.is_torn:
+        require_neighborhoods(terrain)
+        components = Components()
+        components.set_up(&terrain.map)
+        terrain.tables[Components] = components
+    components.catch_up()
+    return components
+
+
+cdef int known_apart(Terrain terrain, Py_ssize_t start, const Cells* goals) except -1:
+    """Whether it is already known that no listed goal is connected to an open cell."""
+    cdef Components components = terrain.tables.get(Components)
+    cdef uint32_t goal
     if components is None:
         return False
-    cdef Py_ssize_t i, goal
-    for i in range(goals.count):
-        goal = goals.sorted[i]
-        if components.labels[goal] == components.labels[start]:
-            if terrain.map.costs[goal] < INFINITY:
-                return False
+    for goal in goals.sorted[:goals.count]:
+        if terrain.map.costs[goal] < INFINITY and not components.known_apart(start, goal):
+            return False
     return True
+
+
+cdef int cells_known_apart(Terrain terrain, Py_ssize_t a, Py_ssize_t b) except -1:
+    """The same for two open cells."""
+    cdef Components components = terrain.tables.get(Components)
+    return False if components is None else components.known_apart(a, b)
+
+
+def usual_route_exists(Terrain terrain not None, start, goal):
+    """Whether there is a route between two cells that are written in the usual way, as `read_cell`
+    says. None if they are not, or if one-way steps leave it in doubt."""
+    cdef Py_ssize_t a = usual_cell(&terrain.map, start), b = usual_cell(&terrain.map, goal)
+    if a < 0 or b < 0:
+        return None
+    if terrain.map.costs[a] == INFINITY or terrain.map.costs[b] == INFINITY:
+        return False
+    cdef Components components = components_of(terrain)
+    return components.route_exists(components.explore(a, b, PY_SSIZE_T_MAX))
+
+
+def route_exists(
+    Terrain terrain not None, Py_ssize_t start, CellSet goals not None, Py_ssize_t budget
+):
+    """Whether there is a route to any of the listed goals. None if one-way steps leave it in doubt,
+    or if it would take labels for more than about `budget` cells that have none yet."""
+    terrain.check(start)
+    goals.check_fits(terrain)
+    if terrain.map.costs[start] == INFINITY:
+        return False
+    cdef Components components = components_of(terrain)
+    cdef Py_ssize_t limit = components.labelled_count + budget // TILE_CELLS
+    cdef int verdict = APART, found
+    cdef uint32_t goal
+    for goal in goals.cells.sorted[:goals.cells.count]:
+        if terrain.map.costs[goal] < INFINITY and verdict != CONNECTED:
+            found = components.explore(start, goal, limit)
+            verdict = verdict if found == APART else found
+    return components.route_exists(verdict)
+
+
+def label_of(Terrain terrain not None, Py_ssize_t cell):
+    """A cell's label in `label_all`."""
+    terrain.check(cell)
+    if terrain.map.costs[cell] == INFINITY:
+        return 0
+    cdef Components components = components_of(terrain)
+    components.require_all_tiles()
+    return components.number_of(components.piece_at[cell])
+
+
+def label_all(Terrain terrain not None, int32_t[::1] labels not None):
+    """Fill `labels` with each cell's component, from 1 up in reading order, and 0 for a wall."""
+    if len(labels) != terrain.size:
+        raise ValueError("each cell needs a label")
+    cdef Components components = components_of(terrain)
+    components.require_all_tiles()
+    cdef int32_t* numbers = <int32_t*>zeroed(components.graph.piece_pool.last + 1, sizeof(int32_t))
+    cdef Py_ssize_t cell
+    cdef uint32_t piece
+    with nogil:  # with all tiles labelled, no question changes the table
+        for cell in range(terrain.size):
+            piece = components.piece_at[cell]
+            if (numbers[piece] == 0) & (piece != 0):
+                numbers[piece] = components.number_of(piece)
+            labels[cell] = numbers[piece]
+    free(numbers)
+
+
+def labelled_tiles(Terrain terrain not None):
+    """How many tiles the terrain has labels for."""
+    cdef Components components = terrain.tables.get(Components)
+    return 0 if components is None else components.labelled_count
 
 
 def drop_labels(Terrain terrain not None):
     terrain.tables[Components] = None
-
-
-def label_all(Terrain terrain not None, int32_t[::1] labels not None):
-    """Fill `labels` with each cell's component, from 1 up in reading order, and 0 for a wall.
-    The terrain remembers them too.
-
-    It is union-find: each cell points to an earlier one of its component, and the first to itself.
-    """
-    if len(labels) != terrain.size:
-        raise ValueError("each cell needs a label")
-    require_neighborhoods(terrain)
-    cdef const Map* map = &terrain.map
-    cdef Components components = Components(terrain.size)
-    cdef int32_t* earlier = &labels[0]
-    cdef Py_ssize_t cell
-    for cell in range(terrain.size):
-        earlier[cell] = cell
-    for cell in range(terrain.size):
-        if cell % CELLS_BETWEEN_SIGNAL_CHECKS == 0:
-            PyErr_CheckSignals()
-        if map.costs[cell] < INFINITY:
-            unite_with_neighbors(earlier, map, cell)
-
-    for cell in range(terrain.size):
-        if map.costs[cell] == INFINITY:
-            labels[cell] = 0
-        elif earlier[cell] == cell:
-            labels[cell] = components.last_label = components.last_label + 1
-        else:
-            labels[cell] = labels[earlier[cell]]
-        components.labels[cell] = labels[cell]
-    terrain.tables[Components] = components
-
-
-cdef inline void unite_with_neighbors(int32_t* earlier, const Map* map, Py_ssize_t cell) noexcept:
-    cdef Edges edges
-    list_edges(&edges, plain_view(map), cell, False)
-    if edges.by_table and not has_slope(map):  # these steps go both ways, so half are enough
-        edges.untried &= 1 << UP | 1 << LEFT | 1 << UP_LEFT | 1 << UP_RIGHT
-    while next_edge(&edges):
-        unite(earlier, cell, edges.neighbor)
-
-
-cdef inline void unite(int32_t* earlier, int32_t a, int32_t b) noexcept:
-    a, b = find_first(earlier, a), find_first(earlier, b)
-    earlier[max(a, b)] = min(a, b)
-
-
-cdef inline int32_t find_first(int32_t* earlier, int32_t cell) noexcept:
-    while earlier[cell] != cell:
-        earlier[cell] = earlier[earlier[cell]]  # path halving
-        cell = earlier[cell]
-    return cell
