@@ -266,7 +266,7 @@ def test_a_message_has_nothing_of_python_or_of_a_parser(name, data, ending):
     assert str(refusal.value).endswith(ending)
 
 
-@pytest.mark.parametrize("moves", [4, 8, 16, wg.Moves(8, diagonal=1)], ids=repr)
+@pytest.mark.parametrize("moves", [4, 8, 16, 32, wg.Moves(8, diagonal=1)], ids=repr)
 @pytest.mark.parametrize("placement", [None, wg.Placement((30, 0, 0, 0, -10, 0), surface="plane")])
 def test_steps_are_priced_as_the_line_that_they_make(moves, placement):
     costs = np.random.default_rng(0).integers(1, 9, (6, 9))

@@ -222,8 +222,8 @@ class Field(Pictured):
 
         This field stays as it is. The time follows the number of cells whose cost changes, and
         not the size of the map. It is that of a new field if the sources have moved, after more
-        than 4,096 edits, for another grid, after a pickle, and for moves other than 4, 8 and
-        hexagons.
+        than 4,096 edits, for another grid, after a pickle, and for staggered maps and steps of
+        more than 4 cells.
 
         Args:
             grid: The field's grid, or any other of the same size.

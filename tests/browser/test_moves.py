@@ -97,14 +97,15 @@ def test_nothing_in_a_file_is_lost(visit, kind):
     player.expects_failed_requests()
 
 
-def test_sixteen_ways(player, visit):
+@pytest.mark.parametrize("count", [16, 32])
+def test_long_steps(player, visit, count):
     player.open("S....\n.....\n.....")
-    player.choose("Moves", "16")
+    player.choose("Moves", str(count))
     player.click(4, 2)
     player.hears("Reached (4, 2) in 2 steps for a cost of 4.47.")
     other = visit(player.copied("Share link"))
-    expect(other.page.get_by_role("combobox", name="Moves")).to_have_value("16")
-    assert other.download().moves.count == 16
+    expect(other.page.get_by_role("combobox", name="Moves")).to_have_value(str(count))
+    assert other.download().moves == wg.Moves(count)
 
 
 def test_a_map_keeps_its_own_moves_through_the_picker_and_undo(player):

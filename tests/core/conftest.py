@@ -15,7 +15,8 @@ SETUP = """
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 harness = Extension("harness", ["harness.pyx"], extra_compile_args={flags!r})
-setup(ext_modules=cythonize([harness], include_path=[{source!r}]))
+directives = {{"cdivision": True}}  # those in harness.pyx do not reach the .pxd files
+setup(ext_modules=cythonize([harness], include_path=[{source!r}], compiler_directives=directives))
 """
 
 

@@ -26,6 +26,7 @@ RULES = {
     "8 moves": lambda _: wg.Moves(8),
     "other diagonal": lambda pick: wg.Moves(8, diagonal=pick([0.7, 1, 1.5, 2, 3])),
     "16 moves": lambda _: wg.Moves(16),
+    "32 moves": lambda _: wg.Moves(32),
     "hexagons": lambda pick: wg.Moves.hex(pick(LAYOUTS)),
     "staggered": lambda pick: wg.Moves.staggered(pick(LAYOUTS), pick([4, 8])),
     "one-way steps": lambda _: wg.Moves.custom({(1, 0): 1, (0, 1): 2, (-1, -1): 1, (-2, 1): 3}),

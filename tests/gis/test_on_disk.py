@@ -91,6 +91,8 @@ RULES = [
     4,
     8,
     16,
+    32,
+    wg.Moves(32, wrap="xy"),
     wg.Moves(8, corners="one"),
     wg.Moves(8, corners="always", diagonal=1, charge="mean"),
     wg.Moves(8, wrap="xy"),

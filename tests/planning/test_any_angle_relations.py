@@ -21,6 +21,7 @@ RULES = [
     wg.Moves(8, "one", 1, "mean"),
     wg.Moves(8, "always", charge="mean"),
     wg.Moves(16),
+    wg.Moves(32),
     wg.Moves(16, "one", charge="mean"),
 ]
 PALETTES = [(1,), (1, 1, 1, 5), (1, 100), (0, 1), (0.5, 1, 1.7, 9)]

@@ -191,7 +191,7 @@ def _why_not_named(terrain: Terrain, query: Query) -> str | None:
 def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
     moves = terrain.moves
     if not sweeps_take(terrain):
-        return f"it needs the usual 4 or 8 moves, or hexagons, not {moves.count} {moves.kind} ones"
+        return f"it needs squares or hexagons, and steps of up to 4 cells, not {moves.kind} moves"
     return _why_not_many_at_once(terrain, query)
 
 

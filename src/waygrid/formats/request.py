@@ -218,7 +218,7 @@ class Request:
 
 
 def with_count(own: Moves, count: int) -> Moves:
-    """What a plain 4, 8 or 16 means on a map with these moves of its own."""
+    """What a plain 4, 8, 16 or 32 means on a map with these moves of its own."""
     if own.kind in ("square", "staggered"):
         return replace(own, count=count)
     return Moves(count, charge=own.charge, wrap=own.wrap)

@@ -35,7 +35,7 @@ cdef class WallBits(DerivedTable):
 
 cdef WallBits wall_bits_of(Terrain terrain):
     cdef WallBits table = terrain.tables.get(WallBits)
-    cdef Edit everything = Edit(whole(&terrain.map), NULL, False)
+    cdef Edit everything = Edit(whole(&terrain.map), NULL, False, -1)
     if table is None:
         table = WallBits()
         table.words = <uint64_t*>zeroed(terrain.map.height * words_for(terrain.map.width), 8)

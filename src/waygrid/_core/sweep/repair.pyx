@@ -23,6 +23,9 @@ from ..graph.dijkstra cimport Dijkstra, Log, dijkstra_over, expand, next_cell, o
 from ..map.cell_set cimport index_in
 from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candidate, next_edge
 from ..map.editor cimport Editor, is_shared
+from ..map.lattice cimport Point, cell_at, point_of
+from ..map.map cimport Map
+from ..map.move_tables cimport reach_of
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport checked_view
 from ..map.passages cimport Passages, find
@@ -257,6 +260,18 @@ cdef class Repair:
             list_all_edges(&edges, self.search.view, cell, backward)
             while next_candidate(&edges):
                 push(&self.suspects, entry_for(edges.neighbor, 0, 0))
+        if not (self.terrain.map.rules.plain or self.terrain.map.rules.hexagons):
+            self.suspect_within_reach(cell)
+
+    cdef void suspect_within_reach(self, Py_ssize_t cell) noexcept:
+        """The ends of a step that crosses a cell need not be a step away from that cell."""
+        cdef const Map* map = &self.terrain.map
+        cdef Point centre = point_of(map, cell)
+        cdef Py_ssize_t reach = reach_of(&map.rules), x, y, near
+        for y in range(centre.y - reach, centre.y + reach + 1):
+            for x in range(centre.x - reach, centre.x + reach + 1):
+                if (near := cell_at(map, Point(x, y))) >= 0:
+                    push(&self.suspects, entry_for(near, 0, 0))
 
     cdef void erase_if_unsupported(self, Py_ssize_t cell) noexcept:
         cdef double cost = self.search.costs[cell], other, slack

@@ -16,7 +16,7 @@ from .frame import Frame
 # line is inside an open cell, and it cannot slip between walls that touch.
 POINT_HALF = 1e-6
 
-_SIXTEEN_STEPS = Moves(16).steps
+_NAMED_STEPS = Moves(16).steps, Moves(32).steps
 
 
 class Body(NamedTuple):
@@ -93,8 +93,8 @@ def check_map(terrain: Terrain) -> None:
         )
     elif moves.wrap:
         reason = "a map whose edges do not join, as a line is all of a piece"
-    elif moves.kind == "custom" and (moves.steps != _SIXTEEN_STEPS or moves.jump):
-        reason = "4, 8 or 16 moves, as a line would not keep to custom steps"
+    elif moves.kind == "custom" and (moves.steps not in _NAMED_STEPS or moves.jump):
+        reason = "4, 8, 16 or 32 moves, as a line would not keep to custom steps"
     elif terrain.elevation is not None:
         raise WaygridError(
             "a route at any angle cannot price slopes: use route, with 16 moves for straighter ones"

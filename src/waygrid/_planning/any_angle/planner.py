@@ -70,7 +70,7 @@ class Planner:
         the body does not fit along the route, or if the route is sure to be the dearer."""
         start, goal = rival[0], rival[-1]
         ends = (int(start[0]), int(start[1])), (int(goal[0]), int(goal[1]))
-        if space.is_even and terrain.moves.count == 16:
+        if space.is_even and terrain.moves.count in (16, 32):
             # Here a route costs what it would as a line, and a search with this limit mostly ends
             # at once. It may break ties otherwise than `route`, so it only says whether to go on.
             limited = read_query(terrain, *ends, "auto", {"max_cost": cost_of(space, rival)})
