@@ -20,7 +20,7 @@ from ..base.bits cimport larger, prefetch, smaller
 from ..map.cell_set cimport Cells
 from ..map.map cimport Box, Map, position
 from ..map.terrain cimport Terrain
-from .distance cimport distance_to, octile
+from .distance cimport distance_to, length_of, octile
 from .landmarks cimport (
     DISTANCES_PER_CELL,
     LandmarkBound,
@@ -92,7 +92,7 @@ cdef inline double line_bound(const Heuristic* h, Py_ssize_t x, Py_ssize_t y) no
         box = &h.goals.cover.boxes[i]
         horizontal = cost_to_cross(h.columns, x, box.left, box.right)
         vertical = cost_to_cross(h.rows, y, box.top, box.bottom)
-        least = smaller(least, octile(horizontal, vertical, h.along, h.across))
+        least = smaller(least, length_of(&h.map.lengths, horizontal, vertical))
     return least
 
 

@@ -10,7 +10,8 @@ from libc.math cimport INFINITY, floor, frexp, ldexp
 from libc.stdlib cimport free
 
 from ..base.memory cimport zeroed
-from ..map.map cimport Map, is_uniform
+from ..map.map cimport Map, is_uniform, wraps
+from ..map.move_tables cimport reach_of
 from ..map.step_cost cimport Charge, charge_of, step_cost
 from ..map.terrain cimport DerivedTable, Edit, old_cost
 
@@ -23,6 +24,7 @@ cdef enum:
 
 cdef enum:
     MAX_LINES = 1 << 16
+    MAX_REACH = 8  # longer steps would blur the lines too much
 
 
 cdef struct Lines:  # the columns of a map, or its rows
@@ -69,8 +71,9 @@ cdef class LineBounds(DerivedTable):
 cdef int read_line_bounds(Terrain terrain, Sums* columns, Sums* rows) except -1:
     """Point at up-to-date sums, unless they would not be valid or would add nothing."""
     cdef const Map* map = &terrain.map
-    # Other steps than the usual ones could pass a line by.
-    if not map.lengths.octile or is_uniform(map) or max(map.width, map.height) > MAX_LINES:
+    if not (map.lengths.octile or has_table_on_squares(map)):
+        return 0
+    if is_uniform(map) or max(map.width, map.height) > MAX_LINES:
         return 0
     cdef LineBounds bounds = terrain.tables.get(LineBounds)
     if bounds is None:
@@ -85,6 +88,21 @@ cdef int read_line_bounds(Terrain terrain, Sums* columns, Sums* rows) except -1:
     columns[0] = Sums(bounds.columns.rising, bounds.columns.falling)
     rows[0] = Sums(bounds.rows.rising, bounds.rows.falling)
     return 0
+
+
+cdef inline bint has_table_on_squares(const Map* map) noexcept:
+    """Whether it has a table of short steps, such as that of 16 moves, and no edges that join."""
+    if map.rules.plain or map.rules.double_x or map.rules.double_y or wraps(map):
+        return False
+    return reach_of(&map.rules) <= MAX_REACH
+
+
+cdef inline double cheapest_near(const Lines* lines, Py_ssize_t line, int reach) noexcept:
+    cdef double cheapest = INFINITY
+    cdef Py_ssize_t other
+    for other in range(max(line - reach, 0), min(line + reach + 1, lines.count)):
+        cheapest = min(cheapest, lines.cheapest[other])
+    return cheapest
 
 
 cdef inline void change_cell(Lines* lines, Py_ssize_t line, double old, double new) noexcept:
@@ -139,8 +157,12 @@ cdef void add_up(Lines* lines, const Map* map) noexcept:
 
     cdef double grain = ldexp(1, exponent), per_grain = ldexp(1, -exponent)
     cdef Charge charge = charge_of(&map.rules, False)
+    # A step from a table does not pay evenly for the lines that it crosses, or may leap them. But
+    # all that it pays for is within its reach of each.
+    cdef int reach = 0 if map.lengths.octile else reach_of(&map.rules)
     for line in range(lines.count):
-        cost = floor(min(lines.cheapest[line] * per_grain, <double>MAX_GRAINS)) * grain
+        cost = cheapest_near(lines, line, reach)
+        cost = floor(min(cost * per_grain, <double>MAX_GRAINS)) * grain
         # The lines before this one are paid in full. Of this one, a route that is going up has
         # paid the share for entering, and one that is going down will pay the share for leaving.
         lines.rising[line] = total + step_cost(1, charge, 0, cost)
