@@ -2,6 +2,10 @@
 #
 # Jumps land on few cells, far apart. With a node for every cell, each landing would wait for a
 # page of memory of its own. Numbered in turn, the nodes lie side by side.
+#
+# A hash table finds a cell's node. But a hash scatters cells that are near one another, so a table
+# that has outgrown the cache waits for memory at each look-up. A search that lands on a fair share
+# of the map therefore goes over to a slot for each cell.
 
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
@@ -11,6 +15,8 @@ from .node cimport Node
 
 cdef enum:
     FIRST_BITS = 10
+    BITS_IN_CACHE = 16
+    CELLS_PER_SLOT = 16  # with more, to clear a slot for each would take longer than it saves
 
 
 cdef struct NodePool:
@@ -18,17 +24,15 @@ cdef struct NodePool:
     Node* nodes
     uint32_t count
     uint32_t* table  # a hash table with linear probing. A slot holds a node plus 1, or 0
-    int bits  # 2 ** bits slots are in use
-    int max_bits
+    int bits  # 2 ** bits slots are in use; 0 if each cell has its own
+    size_t size  # of the map, and so of each array
 
 
 cdef inline int allocate_pool(NodePool* pool, Owner owner, size_t size) except -1:
     """Its three arrays are one block, of which only the part that a search uses takes memory."""
-    pool.max_bits = int(size + size // 2 + 2).bit_length()  # so it is at most two thirds full
-    cdef size_t words = size * (sizeof(Node) // sizeof(uint32_t) + 1) + (<size_t>1 << pool.max_bits)
-    pool.nodes = <Node*>owner.empty(words, sizeof(uint32_t))
+    pool.nodes = <Node*>owner.empty(size, sizeof(Node) + 2 * sizeof(uint32_t))
     pool.cells = <uint32_t*>(pool.nodes + size)
-    pool.table = pool.cells + size
+    pool.table, pool.size = pool.cells + size, size
     return 0
 
 
@@ -45,14 +49,15 @@ cdef inline Py_ssize_t node_for(NodePool* pool, Py_ssize_t cell) noexcept nogil:
         return slot[0] - 1
     pool.cells[pool.count], pool.nodes[pool.count].generation = cell, 0
     pool.count = slot[0] = pool.count + 1
-    cdef bint quarter_full = pool.count >> (pool.bits - 2)
-    if quarter_full and pool.bits < pool.max_bits:
+    if 4 * <size_t>pool.count == <size_t>1 << pool.bits:  # it is a quarter full
         grow_table(pool)
     return pool.count - 1
 
 
 cdef inline uint32_t* slot_of(const NodePool* pool, uint32_t cell) noexcept nogil:
     """The slot that holds the cell's node, or the empty one where it belongs."""
+    if not pool.bits:
+        return &pool.table[cell]
     cdef uint32_t at = <uint32_t>(cell * 2654435769u) >> (32 - pool.bits)  # Knuth's hash
     while pool.table[at] and pool.cells[pool.table[at] - 1] != cell:
         at = (at + 1) & ((1u << pool.bits) - 1)
@@ -67,5 +72,8 @@ cdef inline void grow_table(NodePool* pool) noexcept nogil:
 
 
 cdef inline void clear_table(NodePool* pool, int bits) noexcept nogil:
-    pool.bits = min(bits, pool.max_bits)
-    memset(pool.table, 0, sizeof(uint32_t) << pool.bits)
+    cdef size_t slots = <size_t>1 << bits
+    if slots >= pool.size // (CELLS_PER_SLOT if bits > BITS_IN_CACHE else 1):
+        bits, slots = 0, pool.size
+    pool.bits = bits
+    memset(pool.table, 0, slots * sizeof(uint32_t))
