@@ -199,7 +199,7 @@ def distance_to_bit(const uint64_t[::1] words, size_t n, Py_ssize_t limit):
     return bits.distance_to_bit(&words[0], n, limit)
 
 
-# Jump bit maps. `words` has a row of (halts, turns) for each 64 cells.
+# Jump bit maps. `words` has a row of (halts, leads) for each 64 cells.
 
 def next_halt(uint64_t[:, ::1] words, size_t number, Py_ssize_t far_enough):
     cdef jump_bits.JumpBits scan
@@ -207,9 +207,9 @@ def next_halt(uint64_t[:, ::1] words, size_t number, Py_ssize_t far_enough):
     return jump_bits.next_halt(&scan, number, far_enough)
 
 
-def refresh_leads(uint64_t[:, ::1] words, uint64_t[::1] leads, count, low, high):
+def refresh_leads(uint64_t[:, ::1] words, uint64_t[::1] turns, count, low, high):
     cdef jump_bits.JumpBits scan
-    scan.words, scan.leads_to_turn = <jump_bits.JumpWord*>&words[0, 0], &leads[0]
+    scan.words, scan.turns = <jump_bits.JumpWord*>&words[0, 0], &turns[0]
     scan.numbering.count = count
     jump_bits.refresh_leads(&scan, low, high)
 
@@ -221,11 +221,11 @@ def numbering(width, height, scan):
     return numbers.count, {(x, y): jump_bits.number_of(&numbers, x, y) for x, y in cells}
 
 
-def read_along(const uint64_t[::1] words, width, height, scan, start, step, count):
-    cdef jump_bits.Numbering numbers = jump_bits.numbering_for(width, height, scan[0], scan[1])
-    cdef jump_bits.Cursor cursor = jump_bits.cursor_at(
-        &words[0], &numbers, start[0], start[1], step[0], step[1]
-    )
+def read_along(uint64_t[:, ::1] words, width, height, scan, start, step, count):
+    cdef jump_bits.JumpBits maps
+    maps.words = <jump_bits.JumpWord*>&words[0, 0]
+    maps.numbering = jump_bits.numbering_for(width, height, scan[0], scan[1])
+    cdef jump_bits.Cursor cursor = jump_bits.cursor_at(&maps, start[0], start[1], step[0], step[1])
     return [jump_bits.read_next(&cursor) for _ in range(count)]
 
 

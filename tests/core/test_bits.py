@@ -72,19 +72,19 @@ def random_halts(density, size=400):
     return halts, halts & (chance.random(size) < 0.5)
 
 
-def jump_words(halts, turns):
-    return np.column_stack([packed(halts), packed(turns)])
+def jump_words(halts, leads):
+    return np.column_stack([packed(halts), packed(leads)])
 
 
 def leads_to_turn(halts, turns):
     leads = [turns[n + distance_to_next(halts, n)] for n in range(len(halts) - 1)]
-    return packed([*leads, False]).tolist()
+    return np.array([*leads, False])
 
 
 @densities
 def test_a_scan_stops_at_the_next_halt(harness, density):
     halts, turns = random_halts(density)
-    words = jump_words(halts, turns)
+    words = jump_words(halts, leads_to_turn(halts, turns))
     for n in range(len(halts) - 1):
         steps = distance_to_next(halts, n)
         assert harness.next_halt(words, n, len(halts)) == (steps, turns[n + steps])
@@ -103,14 +103,15 @@ def test_a_long_scan_is_cut_short_as_if_at_a_turn(harness):
 @pytest.mark.parametrize("size", [384, 400])
 def test_leads_to_turn_follows_each_change(harness, density, size):
     halts, turns = random_halts(density, size)
-    leads = packed(np.ones(size, bool))
-    harness.refresh_leads(jump_words(halts, turns), leads, size, 0, size - 1)
-    assert leads.tolist() == leads_to_turn(halts, turns)
+    words = jump_words(halts, np.ones(size, bool))
+    harness.refresh_leads(words, packed(turns), size, 0, size - 1)
+    assert words.tolist() == jump_words(halts, leads_to_turn(halts, turns)).tolist()
     # Each of these becomes a turn, a dead end and then open ground.
     for n, state in product([0, 63, 64, 200, 319, 320, size - 2], [(1, 1), (1, 0), (0, 0)]):
         halts[n], turns[n] = state
-        harness.refresh_leads(jump_words(halts, turns), leads, size, n, n)
-        assert leads.tolist() == leads_to_turn(halts, turns)
+        words[:, 0] = packed(halts)
+        harness.refresh_leads(words, packed(turns), size, n, n)
+        assert words.tolist() == jump_words(halts, leads_to_turn(halts, turns)).tolist()
 
 
 @pytest.mark.parametrize("scan", SCANS)
@@ -128,4 +129,6 @@ def test_a_cursor_reads_the_cells_along_a_line(harness, scan, step):
     count, numbers = harness.numbering(21, 23, scan)
     flags = np.random.default_rng(2).random(count) < 0.5
     expected = [flags[numbers[10 + i * step[0], 11 + i * step[1]]] for i in range(1, 11)]
-    assert harness.read_along(packed(flags), 21, 23, scan, (10, 11), step, 10) == expected
+    assert (
+        harness.read_along(jump_words(~flags, flags), 21, 23, scan, (10, 11), step, 10) == expected
+    )

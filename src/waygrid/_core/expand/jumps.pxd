@@ -12,6 +12,9 @@
 # vertical runs take the part of the diagonal ones. Either kind may stop early and put its cell on
 # the frontier, to go on when that is expanded: this keeps a short route from crossing the map.
 #
+# The runs from different nodes cover much of the same ground. So a run also ends where one of its
+# scans shows that another way has been there at no greater cost: see `is_overtaken`.
+#
 # The case for pruning a neighbour looks only at the 3 x 3 cells round the jumper. So a map may
 # have mud, links and so on: jumps stop at the ROUGH cells beside them, and the loop expands those
 # the textbook way. Jumps also stop beside the cells that a query avoids, and go on from there as
@@ -26,12 +29,21 @@ from ..base.bits cimport (
     has_bit,
     lowest_bit,
     pop_lowest_bit,
+    prefetch,
     smaller,
     without_lowest_bit,
 )
 from ..heuristic.heuristic cimport distance_to_goal, prefetch_heuristic
 from ..map.cell_set cimport Cover
-from ..map.jump_bits cimport Cursor, JumpBits, cursor_at, next_halt, number_of, read_next
+from ..map.jump_bits cimport (
+    Cursor,
+    JumpBits,
+    cursor_at,
+    leads_to_turn,
+    next_halt,
+    number_of,
+    read_next,
+)
 from ..map.map cimport OPEN_NEIGHBORS, ROUGH, Box, Map, jump_successors, position
 from ..map.move_tables cimport DOWN, LEFT, RIGHT, UP, Rules, direction_of
 from ..map.overlay cimport ExtraHalts
@@ -48,8 +60,15 @@ cdef enum:
     MAX_SCAN = 1 << 14
     MIN_DIAGONAL = 2
     MAX_DIAGONAL = 1 << 10
-    MAX_SUCCESSORS = 16
+    CELLS_AT_A_TIME = 16  # of a diagonal run
+    MAX_SUCCESSORS = 2 * CELLS_AT_A_TIME + 1  # room for their scans, and for the run's own end
+    NO_NODE = -1
     NEVER = 1 << 30  # more steps than any map has room for
+
+cdef enum:  # sets of directions
+    VERTICAL = 1 << UP | 1 << DOWN
+    HORIZONTAL = 1 << LEFT | 1 << RIGHT
+    DIAGONAL = 0xFF & ~(VERTICAL | HORIZONTAL)
 
 cdef extern from *:
     # A way must be shorter by this much of a step to count as shorter, and not as rounding.
@@ -64,11 +83,19 @@ cdef struct Jumper:
     Py_ssize_t steps  # so far
 
 
+cdef struct SideScan:  # from a cell of a diagonal run
+    int steps  # to that cell
+    int direction
+
+
 cdef struct Expansion:
     Py_ssize_t node
     double ground_cost
     Py_ssize_t max_scan
     Py_ssize_t max_diagonal
+    # In unit costs no path between two cells is shorter than a jump. So once a jump has reached
+    # the only goal, the node needs no other successor.
+    bint is_at_goal
     # Successors are relaxed together, so that the waits for their memory overlap.
     int successor_count
     Way successors[MAX_SUCCESSORS]
@@ -86,21 +113,22 @@ cdef inline void expand_by_jumps(
     cdef Expansion e
     begin_expansion(s, &e, node, &here)
 
-    cdef int d = last_heading(&map.rules, x - parent_x, y - parent_y)
-    cdef unsigned untried = jump_successors(map, neighborhood, d)
-    while untried:
-        d = pop_lowest_bit(&untried)
-        if map.rules.branches[d]:
-            run_diagonally(s, &e, &here, d, extra, tracer)
-        elif not scan(s, &e, &here, d, extra, tracer):
-            break
+    cdef int heading = last_heading(&map.rules, x - parent_x, y - parent_y)
+    cdef unsigned successors = jump_successors(map, neighborhood, heading)
+    cdef unsigned runs = successors & (VERTICAL if map.rules.count == 4 else DIAGONAL)
+    cdef unsigned scans = successors & ~runs & worth_scanning(s, x, y, extra)
+    while scans:
+        if not scan(s, &e, &here, pop_lowest_bit(&scans), extra, tracer):
+            runs = scans = 0
+    while runs and not e.is_at_goal:
+        run_diagonally(s, &e, &here, pop_lowest_bit(&runs), extra, tracer)
     relax_successors(s, &e, tracer)
 
 
 cdef inline void begin_expansion(
     const State* s, Expansion* e, Py_ssize_t node, const Jumper* here
 ) noexcept nogil:
-    e.node, e.successor_count = node, 0
+    e.node, e.successor_count, e.is_at_goal = node, 0, False
     e.ground_cost = 1 if s.in_unit_costs else s.view.map.costs[here.cell]
     cdef double length = here.cost if s.in_unit_costs else here.cost / e.ground_cost
     length += distance_to_goal(&s.heuristic, here.x, here.y)
@@ -116,68 +144,95 @@ cdef inline int last_heading(const Rules* rules, Py_ssize_t dx, Py_ssize_t dy) n
     return direction_of(dx * (llabs(dx) >= llabs(dy)), dy * (llabs(dy) >= llabs(dx)))
 
 
+cdef inline unsigned worth_scanning(
+    const State* s, Py_ssize_t x, Py_ssize_t y, const ExtraHalts* extra
+) noexcept nogil:
+    """The directions in which a scan may find something. Most would run into dead ends."""
+    cdef const JumpBits* scans = &s.jump_maps.scans[0]
+    cdef unsigned directions = lines_to_boxes(&s.goals.cover, x, y)
+    directions |= leads_to_turn(&scans[LEFT], x, y) << LEFT
+    directions |= leads_to_turn(&scans[RIGHT], x, y) << RIGHT
+    if s.view.map.rules.count == 8:
+        directions |= leads_to_turn(&scans[UP], x, y) << UP
+        directions |= leads_to_turn(&scans[DOWN], x, y) << DOWN
+    return directions if extra == NULL else directions | lines_with_halts(extra, x, y)
+
+
 cdef inline void run_diagonally(
     State* s, Expansion* e, const Jumper* start, int d, const ExtraHalts* extra, Tracer* tracer
 ) noexcept nogil:
-    """The first step must be legal. Most scans to the sides would run into dead ends, as a bit
-    map tells, and those are not made."""
+    """The first step must be legal.
+
+    Which cells have a scan that is worth making is close to random. So the run first lists the
+    scans of several cells, which takes no branch, and then makes them.
+    """
     cdef const Map* map = s.view.map
     cdef const uint8_t* successors_of = map.rules.successors[d]
     cdef int dx = map.rules.dx[d], dy = map.rules.dy[d]
     cdef unsigned ahead = 1 << d, both_sides = map.rules.branches[d], natural = ahead | both_sides
     cdef int side_a = lowest_bit(both_sides), side_b = lowest_bit(without_lowest_bit(both_sides))
-    cdef const JumpBits* scans = &s.jump_maps.scans[0]
-    cdef Cursor leads_a = cursor_at(
-        scans[side_a].leads_to_turn, &scans[side_a].numbering, start.x, start.y, dx, dy
-    )
-    cdef Cursor leads_b = cursor_at(
-        scans[side_b].leads_to_turn, &scans[side_b].numbering, start.x, start.y, dx, dy
-    )
-    cdef Cursor open_ground = cursor_at(
-        s.jump_maps.open_ground, &scans[RIGHT].numbering, start.x, start.y, dx, dy
-    )
+    cdef Cursor leads_a = cursor_at(&s.jump_maps.scans[side_a], start.x, start.y, dx, dy)
+    cdef Cursor leads_b = cursor_at(&s.jump_maps.scans[side_b], start.x, start.y, dx, dy)
 
-    cdef Jumper at = start[0]
+    cdef SideScan listed[2 * CELLS_AT_A_TIME]
+    cdef Jumper at
     cdef unsigned successors = ahead, sides, forced
-    cdef Py_ssize_t steps = 0
-    cdef Py_ssize_t pause = min(steps_to_line_up(&s.goals.cover, &at, dx, dy), e.max_diagonal)
+    cdef bint ends_in_node = False
+    cdef Py_ssize_t cell = start.cell, steps = 0, last_step, count, i
+    cdef Py_ssize_t pause = min(steps_to_line_up(&s.goals.cover, start, dx, dy), e.max_diagonal)
     while successors & ahead:
-        steps += 1
-        at.cell += map.offset[d]
-        # Among many walls most runs end at their first cell, where the bit map would not help.
-        if read_next(&open_ground) and steps > 1:
-            successors = natural
-        else:
-            successors = successors_of[map.neighborhoods[at.cell] & (OPEN_NEIGHBORS | ROUGH)]
-        forced = successors & ~natural
-        sides = successors & (read_next(&leads_a) << side_a | read_next(&leads_b) << side_b)
-        if extra != NULL:
-            at.x, at.y = start.x + steps * dx, start.y + steps * dy
-            sides |= successors & both_sides & lines_with_halts(extra, at.x, at.y)
-            forced |= s.view.overlay[at.cell]
-        if not (sides | forced) and steps < pause:
-            continue
+        count, last_step = 0, steps + CELLS_AT_A_TIME
+        while successors & ahead and steps < last_step:
+            steps += 1
+            cell += map.offset[d]
+            prefetch(map.neighborhoods + cell + 8 * map.offset[d])
+            successors = successors_of[map.neighborhoods[cell] & (OPEN_NEIGHBORS | ROUGH)]
+            forced = successors & ~natural
+            sides = read_next(&leads_a) << side_a | read_next(&leads_b) << side_b
+            if extra != NULL:
+                sides |= lines_with_halts(extra, start.x + steps * dx, start.y + steps * dy)
+                forced |= s.view.overlay[cell]
+            if forced or steps == pause:
+                at = after_run(s, e, start, d, steps)
+                if forced or steps == e.max_diagonal or is_in_goal_box(s, &at):
+                    ends_in_node, successors = True, 0
+                    break
+                sides |= lines_to_boxes(&s.goals.cover, at.x, at.y)  # even into a dead end
+                pause = min(steps + steps_to_line_up(&s.goals.cover, &at, dx, dy), e.max_diagonal)
+            listed[count] = SideScan(steps, side_a)
+            count += has_bit(sides & successors, side_a)
+            listed[count] = SideScan(steps, side_b)
+            count += has_bit(sides & successors, side_b)
 
-        at.x, at.y, at.steps = start.x + steps * dx, start.y + steps * dy, start.steps + steps
-        at.cost = start.cost + cost_over(steps * s.lengths[d], e.ground_cost)
-        if forced or steps == e.max_diagonal or (steps == pause and is_in_goal_box(s, &at)):
-            add_successor(s, e, at, tracer)
-            break
-        if steps == pause:  # in line with a goal, which may well be in a dead end
-            sides = successors & both_sides
-            pause = min(steps + steps_to_line_up(&s.goals.cover, &at, dx, dy), e.max_diagonal)
-        while sides and scan(s, e, &at, lowest_bit(sides), extra, tracer):
-            sides = without_lowest_bit(sides)
-        if sides:
-            break
+        if e.successor_count + count >= MAX_SUCCESSORS:
+            relax_successors(s, e, tracer)
+        for i in range(count):
+            at = after_run(s, e, start, d, listed[i].steps)
+            if not scan(s, e, &at, listed[i].direction, extra, tracer):
+                ends_in_node, successors = False, 0
+                break
+    if ends_in_node:
+        add_successor(s, e, after_run(s, e, start, d, steps), tracer)
     s.work += steps
+
+
+cdef inline Jumper after_run(
+    const State* s, const Expansion* e, const Jumper* start, int d, Py_ssize_t steps
+) noexcept nogil:
+    cdef const Map* map = s.view.map
+    return Jumper(
+        start.cell + steps * map.offset[d],
+        start.x + steps * map.rules.dx[d],
+        start.y + steps * map.rules.dy[d],
+        start.cost + cost_over(steps * s.lengths[d], e.ground_cost),
+        start.steps + steps,
+    )
 
 
 cdef inline bint scan(
     State* s, Expansion* e, const Jumper* at, int d, const ExtraHalts* extra, Tracer* tracer
 ) noexcept nogil:
-    """The first step must be legal. Returns False if the scan shows a cheaper way to the jumper's
-    own cell, back from the far end. No cheapest route then follows the jumper."""
+    """The first step must be legal. Returns False if the jumper need go no further."""
     cdef const Map* map = s.view.map
     cdef const JumpBits* bits = &s.jump_maps.scans[d]
     cdef int dx = map.rules.dx[d], dy = map.rules.dy[d]
@@ -190,6 +245,7 @@ cdef inline bint scan(
             steps, is_turn = to_halt, True
     if to_goal <= steps:
         steps = to_goal
+        e.is_at_goal = s.in_unit_costs and s.heuristic.octile_to_one_cell
     elif not is_turn:
         return True
     cdef Jumper end = Jumper(
@@ -199,28 +255,49 @@ cdef inline bint scan(
         at.cost + cost_over(steps, e.ground_cost),
         at.steps + steps,
     )
-    cdef double known_cost = add_successor(s, e, end, tracer)
-    return known_cost + cost_over(steps + CLEAR_SAVING, e.ground_cost) >= at.cost
+    cdef Py_ssize_t rival = add_successor(s, e, end, tracer)
+    return not (e.is_at_goal or (rival != NO_NODE and is_overtaken(s, e, &end, rival, d, steps)))
+
+
+cdef inline bint is_overtaken(
+    const State* s, const Expansion* e, const Jumper* end, Py_ssize_t node, int d, Py_ssize_t steps
+) noexcept nogil:
+    """A scan of some steps has ended at a node whose way is no dearer. Whether that way also does
+    better for the cell at which the scan began.
+
+    It does if turning back along the scan is cheaper. It does too if it came through that cell
+    itself, even at the same cost: each cell needs the successors of only one cheapest way to it
+    (Sturtevant and Rabin, "Canonical Orderings on Grids", 2016).
+    """
+    cdef const Map* map = s.view.map
+    cdef Py_ssize_t shared = 0, x, y, along, across  # the steps that both take to the end
+    if s.in_unit_costs:  # so that way ends with a jump, and the costs are exact
+        x, y = position(map, cell_of(s, parent_of(s, node)))
+        along = (end.x - x) * map.rules.dx[d] + (end.y - y) * map.rules.dy[d]
+        across = llabs((end.x - x) * map.rules.dy[d] + (end.y - y) * map.rules.dx[d])
+        shared = max(along - across if map.rules.count == 8 else along, 0)
+    cdef double detour = cost_over(2 * (steps - shared) + CLEAR_SAVING, e.ground_cost)
+    return shared > steps or s.nodes[node].cost + detour < end.cost
 
 
 cdef inline unsigned lines_with_halts(
     const ExtraHalts* extra, Py_ssize_t x, Py_ssize_t y
 ) noexcept nogil:
     """The directions in which a scan from (x, y) may meet a cell that the overlay marks."""
-    return extra.in_row[y] * (1 << LEFT | 1 << RIGHT) | extra.in_column[x] * (1 << UP | 1 << DOWN)
+    return extra.in_row[y] * HORIZONTAL | extra.in_column[x] * VERTICAL
 
 
-cdef inline double add_successor(State* s, Expansion* e, Jumper end, Tracer* tracer) noexcept nogil:
-    """Note the end of a jump. Returns the cost at which it was already known, or infinity."""
+cdef inline Py_ssize_t add_successor(
+    State* s, Expansion* e, Jumper end, Tracer* tracer
+) noexcept nogil:
+    """Note the end of a jump. Returns its node if that has a way as cheap, or else NO_NODE."""
     cdef Py_ssize_t node = node_for(&s.pool, end.cell)
     cdef double known_cost = s.nodes[node].cost if is_reached(s, node) else INFINITY
     prefetch_heuristic(&s.heuristic, end.cell)
     # It is always written, and counted only if it may help, which takes no branch.
     e.successors[e.successor_count] = Way(node, end.x, end.y, e.node, end.cost, end.steps)
     e.successor_count += end.cost * BELOW_ANY_TIE <= known_cost or Tracer is Recorder
-    if e.successor_count == MAX_SUCCESSORS:
-        relax_successors(s, e, tracer)
-    return known_cost
+    return node if known_cost <= end.cost < INFINITY else NO_NODE
 
 
 cdef inline void relax_successors(State* s, Expansion* e, Tracer* tracer) noexcept nogil:
@@ -233,6 +310,19 @@ cdef inline void relax_successors(State* s, Expansion* e, Tracer* tracer) noexce
 
 cdef inline bint is_in_goal_box(const State* s, const Jumper* at) noexcept nogil:
     return distance_to_goal(&s.heuristic, at.x, at.y) == 0
+
+
+cdef inline unsigned lines_to_boxes(const Cover* cover, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
+    """The directions in which a scan from (x, y) heads for one of the boxes."""
+    cdef unsigned directions = 0
+    cdef const Box* box
+    for i in range(cover.box_count):
+        box = &cover.boxes[i]
+        if is_between(y, box.top, box.bottom):
+            directions |= (x > box.left) << LEFT | (x < box.right) << RIGHT
+        if is_between(x, box.left, box.right):
+            directions |= (y > box.top) << UP | (y < box.bottom) << DOWN
+    return directions
 
 
 cdef inline Py_ssize_t steps_to_box(

@@ -3,9 +3,9 @@
 from ..base.bits cimport has_bit, pop_lowest_bit, prefetch
 from ..heuristic.heuristic cimport prefetch_heuristic
 from ..map.line cimport CORNER, WALL
-from ..map.map cimport Map, legal_steps, on_map, position
+from ..map.map cimport IRREGULAR, Map, legal_steps, on_map, position
 from ..map.step_cost cimport lengths_from, step_cost
-from ..map.view cimport is_open
+from ..map.view cimport cell_cost, is_open
 from ..relax.node cimport Node
 from ..relax.relax cimport Way, relax, steps_so_far
 from ..relax.rounding cimport BELOW_ANY_TIE
@@ -16,7 +16,7 @@ from ..relax.tracer cimport Recorder, Tracer, name_of, trace
 cdef inline void expand_by_neighbors(
     State* s, Py_ssize_t cell, unsigned neighborhood, Tracer* tracer
 ) noexcept nogil:
-    """The cell is not irregular, so its legal steps are in the plain tables."""
+    """The cell's legal steps are in the plain tables. It is irregular only if beside a penalty."""
     cdef const Map* map = s.view.map
     cdef unsigned legal = legal_steps(map, neighborhood), steps = steps_so_far(s, cell) + 1
     cdef Py_ssize_t x, y, next_x, next_y, neighbor
@@ -24,7 +24,7 @@ cdef inline void expand_by_neighbors(
     cdef int d
     x, y = position(map, cell)
 
-    cdef unsigned untried = promising_steps(s, cell, y, legal, costs)
+    cdef unsigned untried = promising_steps(s, cell, y, legal, costs, neighborhood & IRREGULAR)
     prefetch_ahead(s, cell, untried)
     if Tracer is Recorder:  # it reports on every neighbour
         untried = (1 << map.rules.count) - 1
@@ -39,19 +39,19 @@ cdef inline void expand_by_neighbors(
 
 
 cdef inline unsigned promising_steps(
-    const State* s, Py_ssize_t cell, Py_ssize_t y, unsigned legal, double* costs
+    const State* s, Py_ssize_t cell, Py_ssize_t y, unsigned legal, double* costs, bint penalized
 ) noexcept nogil:
     """Fill in the cost so far after each step. Returns the legal steps that may be worth
     relaxing, which most are not."""
     cdef int count = s.view.map.rules.count
-    if not compares_costs(s):
-        price_steps(s, cell, y, legal, costs, count, True)
-        return legal
+    if penalized or not compares_costs(s):
+        promising = price_steps(s, cell, y, legal, costs, count, True, penalized)
+        return promising if compares_costs(s) else legal
     if s.fewest_steps:
-        return price_steps(s, cell, y, legal, costs, count, True)
+        return price_steps(s, cell, y, legal, costs, count, True, False)
     if count == 4:  # constants let the compiler unroll the loop
-        return price_steps(s, cell, y, legal, costs, 4, False)
-    return price_steps(s, cell, y, legal, costs, 8, False)
+        return price_steps(s, cell, y, legal, costs, 4, False, False)
+    return price_steps(s, cell, y, legal, costs, 8, False, False)
 
 
 cdef inline unsigned price_steps(
@@ -62,11 +62,13 @@ cdef inline unsigned price_steps(
     double* costs,
     int count,
     bint keep_ties,
+    bint penalized,
 ) noexcept nogil:
     """Which steps improve on a neighbour is close to random, so this has no branch."""
     cdef const Map* map = s.view.map
     cdef const double* lengths = lengths_from(map, s.lengths, y)
-    cdef double cost_so_far = s.nodes[cell].cost, own_cost = s.costs[cell], cost
+    cdef double cost_so_far = s.nodes[cell].cost, cost, next_cost
+    cdef double own_cost = cell_cost(s.view, cell) if penalized else s.costs[cell]
     cdef Py_ssize_t neighbor, if_legal
     cdef const Node* node
     cdef unsigned promising = 0
@@ -77,7 +79,8 @@ cdef inline unsigned price_steps(
         if_legal = -<Py_ssize_t>has_bit(legal, d)
         neighbor = cell + (map.offset[d] & if_legal)
         node = &s.nodes[neighbor]
-        cost = cost_so_far + step_cost(lengths[d], s.charge, own_cost, s.costs[neighbor])
+        next_cost = cell_cost(s.view, neighbor) if penalized else s.costs[neighbor]
+        cost = cost_so_far + step_cost(lengths[d], s.charge, own_cost, next_cost)
         better = cost * BELOW_ANY_TIE <= node.cost if keep_ties else cost < node.cost
         promising |= <unsigned>((node.generation < s.first_generation) | better) << d
         costs[d] = cost

@@ -6,12 +6,13 @@
 
 from libc.stdint cimport uint64_t
 
-from ..base.bits cimport bits_from, get_bit, lowest_bit
+from ..base.bits cimport bits_from, lowest_bit
 
 
-cdef struct JumpWord:  # for 64 cells
+# For 64 cells. A search reads `leads` and then, if that is set, `halts`, so they lie side by side.
+cdef struct JumpWord:
     uint64_t halts  # a scan cannot simply go on through the cell
-    uint64_t turns  # the halts that are jump points, and not dead ends
+    uint64_t leads  # the next halt after the cell is a turn
 
 
 cdef struct Numbering:
@@ -23,12 +24,12 @@ cdef struct Numbering:
 
 cdef struct JumpBits:
     JumpWord* words
-    uint64_t* leads_to_turn  # for each cell, whether the next halt after it is a turn
+    uint64_t* turns  # the halts that are jump points, and not dead ends
     Numbering numbering
 
 
-cdef struct Cursor:  # reads a bit map along a diagonal or a column
-    const uint64_t* bits
+cdef struct Cursor:  # reads the leads along a diagonal or a column
+    const JumpWord* words
     size_t number
     Py_ssize_t stride  # what each step adds to the number
 
@@ -46,16 +47,27 @@ cdef inline size_t number_of(const Numbering* numbering, Py_ssize_t x, Py_ssize_
     return numbering.origin + x * numbering.per_x + y * numbering.per_y
 
 
+cdef inline unsigned lead_at(const JumpWord* words, size_t number) noexcept nogil:
+    return words[number // 64].leads >> (number % 64) & 1
+
+
+cdef inline unsigned leads_to_turn(const JumpBits* bits, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
+    """Whether a scan from a cell would end at a jump point. Its first step must be legal."""
+    return lead_at(bits.words, number_of(&bits.numbering, x, y))
+
+
 cdef inline Cursor cursor_at(
-    const uint64_t* bits, const Numbering* numbering, Py_ssize_t x, Py_ssize_t y, int dx, int dy
+    const JumpBits* bits, Py_ssize_t x, Py_ssize_t y, int dx, int dy
 ) noexcept nogil:
-    return Cursor(bits, number_of(numbering, x, y), dx * numbering.per_x + dy * numbering.per_y)
+    cdef const Numbering* numbering = &bits.numbering
+    cdef Py_ssize_t stride = dx * numbering.per_x + dy * numbering.per_y
+    return Cursor(bits.words, number_of(numbering, x, y), stride)
 
 
 cdef inline unsigned read_next(Cursor* cursor) noexcept nogil:
     """Take one step, and read the bit there."""
     cursor.number += cursor.stride
-    return get_bit(cursor.bits, cursor.number)
+    return lead_at(cursor.words, cursor.number)
 
 
 cdef inline (Py_ssize_t, bint) next_halt(
@@ -77,25 +89,24 @@ cdef inline (Py_ssize_t, bint) next_halt(
         if steps > far_enough:
             return steps, True
         ahead = word.halts
-    bit = lowest_bit(ahead)
-    return steps + bit, word.turns >> bit & 1
+    return steps + lowest_bit(ahead), lead_at(bits.words, number)
 
 
 cdef inline void refresh_leads(JumpBits* bits, size_t low, size_t high) noexcept nogil:
-    """Bring `leads_to_turn` up to date, after the bits from `low` to `high` have changed."""
+    """Bring the leads up to date, after the bits from `low` to `high` have changed."""
     cdef Py_ssize_t i = high // 64, last = bits.numbering.count // 64
     cdef uint64_t carry, turn_ahead, leads
-    cdef const JumpWord* word
+    cdef JumpWord* word
     while i >= 0:
         # Whether the first halt in the later words is a turn, as this word's top bit.
         word, carry = &bits.words[i], 0
         if i < last:
-            carry = (word[1].turns | (~word[1].halts & bits.leads_to_turn[i + 1])) << 63
-        turn_ahead = flood_back(word.turns | (~word.halts & carry), ~word.halts)
+            carry = (bits.turns[i + 1] | (~word[1].halts & word[1].leads)) << 63
+        turn_ahead = flood_back(bits.turns[i] | (~word.halts & carry), ~word.halts)
         leads = (turn_ahead >> 1) | carry
-        if i < <Py_ssize_t>(low // 64) and leads == bits.leads_to_turn[i]:
+        if i < <Py_ssize_t>(low // 64) and leads == word.leads:
             return
-        bits.leads_to_turn[i] = leads
+        word.leads = leads
         i -= 1
 
 

@@ -5,7 +5,7 @@ and its columns are bytes of the two vertical ones.
 """
 
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 from ..base.bits cimport words_for
@@ -78,9 +78,7 @@ cdef JumpTable blank_table(const Map* map):
         bits.numbering = numbering_for(map.width, map.height, map.rules.dx[d], map.rules.dy[d])
         words = words_for(bits.numbering.count)
         bits.words = <JumpWord*>table.zeros(words, sizeof(JumpWord))
-        bits.leads_to_turn = <uint64_t*>table.zeros(words, sizeof(uint64_t))
-        if d == RIGHT:
-            table.maps.open_ground = <uint64_t*>table.zeros(words, sizeof(uint64_t))
+        bits.turns = <uint64_t*>table.zeros(words, sizeof(uint64_t))
     return table
 
 
@@ -115,23 +113,18 @@ cdef inline void fill_tile(
     # Each of these words has a byte for each of the tile's columns.
     cdef uint64_t flags, down_halts = 0, down_turns = 0, up_halts = 0, up_turns = 0
     cdef const uint16_t* neighborhoods
-    cdef unsigned open_ground
-    cdef size_t number
     cdef int row, column
     for row in range(rows):
         neighborhoods = source.neighborhoods + (y + row) * source.width + x
         if columns == TILE and all_are(neighborhoods, OPEN_NEIGHBORS):  # most rows are one of these
-            flags, open_ground = scan_flags(source, OPEN_NEIGHBORS) * LOW_BITS, 0xFF
+            flags = scan_flags(source, OPEN_NEIGHBORS) * LOW_BITS
         elif columns == TILE and all_are(neighborhoods, 0):
-            flags, open_ground = scan_flags(source, 0) * LOW_BITS, 0
+            flags = scan_flags(source, 0) * LOW_BITS
         else:
-            flags = open_ground = 0
+            flags = 0
             for column in range(columns):
                 flags |= scan_flags(source, neighborhoods[column]) << (8 * column)
-                open_ground |= (neighborhoods[column] == OPEN_NEIGHBORS) << column
 
-        number = number_of(&maps.scans[RIGHT].numbering, x, y + row)
-        put_byte(&maps.open_ground[number // 64], number, open_ground)
         put_cells(
             &maps.scans[RIGHT], x, y + row,
             plane(flags, RIGHT) * GATHER >> 56, plane(flags, TURN + RIGHT) * GATHER >> 56,
@@ -179,7 +172,7 @@ cdef inline void put_cells(
     """Write the bits of the eight cells that a scan meets from (x, y) on."""
     cdef size_t number = number_of(&bits.numbering, x, y)
     put_byte(&bits.words[number // 64].halts, number, halts)
-    put_byte(&bits.words[number // 64].turns, number, turns)
+    put_byte(&bits.turns[number // 64], number, turns)
 
 
 cdef inline void put_byte(uint64_t* word, size_t number, uint8_t byte) noexcept:

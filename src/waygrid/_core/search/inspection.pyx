@@ -8,6 +8,7 @@ from ..map.map cimport position
 from ..map.terrain cimport Terrain
 from ..relax.relax cimport Outlook, look_ahead
 from ..relax.state cimport MOST_PROMISING, NEAREST, State, cell_of, is_closed, parent_of
+from .loop cimport is_plain_jump_search
 from .run cimport Run, next_reached
 
 
@@ -79,6 +80,8 @@ def fast_paths(Run run not None):
     used = {
         "jumps": s.jump_maps != NULL,
         "node pool": s.pool.cells != NULL,
+        "a slot for each cell": s.pool.cells != NULL and not s.pool.bits,
+        "plain jumps": is_plain_jump_search(s),
         "buckets": s.policy.used_buckets,
         "strips": s.policy.used_strips,
         "line bounds": s.heuristic.uses_line_bounds,

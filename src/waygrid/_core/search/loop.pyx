@@ -13,16 +13,21 @@ from ..expand.neighbors cimport expand_by_neighbors
 from ..expand.turns cimport expand_with_turns
 from ..frontier.frontier cimport BUCKETS, is_empty, peek, pop
 from ..frontier.policy cimport restore_exact_order, review
-from ..map.cell_set cimport contains
-from ..map.map cimport IRREGULAR, ROUGH
+from ..map.cell_set cimport Cells, contains
+from ..map.map cimport IRREGULAR, ROUGH, Box
 from ..map.view cimport DEAD_END, neighborhood_in
 from ..relax.node cimport CLOSED
-from ..relax.state cimport cell_of, is_closed
+from ..relax.state cimport MOST_PROMISING, cell_of, is_closed
 from ..relax.tracer cimport Silent, Tracer
 from .result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
 
+cdef enum:
+    NO_JUMP = ROUGH | IRREGULAR | DEAD_END  # a search in unit costs meets no such cell
 
-cdef int search(State* s, long long until, long long max_work, Tracer* tracer) except -1 nogil:
+
+cdef inline int search(
+    State* s, long long until, long long max_work, Tracer* tracer
+) except -1 nogil:
     """Search until it ends, or pause once `until` nodes have been expanded or `max_work` is
     done. Returns an `Ending`."""
     cdef Py_ssize_t node
@@ -59,22 +64,44 @@ cdef inline void expand(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogi
     """Take the fastest way that is right for this cell, so one portal or one puddle slows down
     only its own corner of the map."""
     cdef unsigned neighborhood = neighborhood_in(s.view, cell_of(s, node))
-    if neighborhood & DEAD_END:
+    if s.in_unit_costs or (s.jump_maps != NULL and not neighborhood & NO_JUMP):
+        if s.extra_halts == NULL:  # each of these two is compiled on its own
+            expand_by_jumps(s, node, neighborhood, NULL, tracer)
+        else:
+            expand_by_jumps(s, node, neighborhood, s.extra_halts, tracer)
+    elif neighborhood & DEAD_END:
         return
-    if neighborhood & IRREGULAR:
+    elif (neighborhood if s.heading_bits else s.view.map.neighborhoods[node]) & IRREGULAR:
         expand_by_edges(s, node, tracer)
     elif s.heading_bits:
         expand_with_turns(s, node, neighborhood, tracer)
-    elif s.jump_maps == NULL or neighborhood & ROUGH:
-        expand_by_neighbors(s, node, neighborhood, tracer)
-    elif s.extra_halts == NULL:  # each of these two is compiled on its own
-        expand_by_jumps(s, node, neighborhood, NULL, tracer)
     else:
-        expand_by_jumps(s, node, neighborhood, s.extra_halts, tracer)
+        expand_by_neighbors(s, node, neighborhood, tracer)
 
 
 cdef int search_silently(State* s, long long until, long long max_work) except -1 nogil:
+    if is_plain_jump_search(s):
+        return search_by_plain_jumps(s, until, max_work)
     return search(s, until, max_work, <Silent*>NULL)
+
+
+cdef int search_by_plain_jumps(State* shared, long long until, long long max_work) except -1 nogil:
+    """The same loop, compiled once more for a plain jump search. It runs on a copy of the state,
+    which is given the settings that it already has. The compiler then knows them, and leaves out
+    what only other searches need."""
+    cdef State s = shared[0]
+    cdef Box box = s.goals.cover.boxes[0]
+    cdef Cells goal
+    goal.sorted, goal.count, goal.function, goal.cover.box_count = s.goals.sorted, 1, NULL, 1
+    goal.cover.boxes[0] = Box(box.left, box.top, box.left, box.top)
+    s.goals = s.heuristic.goals = &goal
+    s.order, s.in_unit_costs, s.fewest_steps, s.heading_bits = MOST_PROMISING, True, False, 0
+    s.view.overlay, s.extra_halts, s.reached_capacity = NULL, NULL, 0
+    s.heuristic.octile_to_one_cell, s.heuristic.uses_line_bounds, s.heuristic.scale = True, False, 1
+    cdef int ending = search(&s, until, max_work, <Silent*>NULL)
+    s.goals = s.heuristic.goals = shared.goals
+    shared[0] = s
+    return ending
 
 
 cdef int search_recording(State* s, long long until, Recorder* recorder) except -1:
