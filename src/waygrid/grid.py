@@ -28,7 +28,7 @@ from ._map.passages import Pair
 from ._map.state import MapState, Recipe
 from ._planning.connectivity import is_reachable, region_of
 from ._planning.query import read_query
-from ._planning.routes import find_route
+from ._planning.routes import route_between
 from ._support.notebook import Pictured
 from .errors import WaygridError
 from .moves import Moves, as_moves
@@ -551,9 +551,7 @@ class Grid(Pictured):
             >>> grid.route((0, 0), (2, 0), avoid=[(1, 1)]).cost
             6.0
         """
-        terrain, real_walls = self._editor.terrain, self._editor.real_walls
-        query = read_query(terrain, start, goal, algorithm, options)
-        return find_route(terrain, query, self._context, real_walls)
+        return route_between(self._editor, start, goal, algorithm, options, self._context)
 
     def route_any_angle(
         self,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ._core.search.front import RouteBase
 from ._core.search.result import Ending, Result
 from ._inputs.cells import Cell, as_list
 from ._inputs.scalars import amount
@@ -22,7 +23,6 @@ from .moves import Moves
 if TYPE_CHECKING:
     from .placement import Placement
 
-_COORDINATE = np.dtype(np.int32)
 # A budget of 0.3 pays for steps of 0.1 and 0.2, though their sum rounds to a little more.
 ROUNDING_ALLOWANCE = 1 + 1e-12
 
@@ -61,7 +61,7 @@ NO_NOTES = Notes()
 _NO_CONTEXT = Context(Moves(), None)
 
 
-class Route(Pictured):
+class Route(RouteBase, Pictured):
     """The answer of `Grid.route`. It is true only if its status is `FOUND`.
 
     A route never changes, owns its memory, and can be pickled. Two routes are equal if their
@@ -76,12 +76,14 @@ class Route(Pictured):
         (True, 4, 8.0)
     """
 
-    __slots__ = ("_cells", "_context", "_notes", "_result")
+    __slots__ = ()
+
+    array: NDArray[np.int32]
+    """The cells as a read-only n x 2 array of x and y."""
 
     _cells: list[Cell] | None
     _context: Context
     _notes: Notes
-    _result: Result
 
     def __init__(
         self,
@@ -99,7 +101,7 @@ class Route(Pictured):
         self._result = Result(
             Ending[status.name], algorithm, expanded, version, path, running_costs
         )
-        self._context, self._notes, self._cells = context, notes, None
+        self._context, self._notes = context, notes
 
     @property
     def status(self) -> Status:
@@ -125,12 +127,6 @@ class Route(Pictured):
     def steps(self) -> int:
         """The number of steps, which is one less than the number of cells; 0 with no route."""
         return self._result.steps
-
-    @property
-    def array(self) -> NDArray[np.int32]:
-        """The cells as a read-only n x 2 array of x and y."""
-        path = self._result.path
-        return np.ndarray((len(path) // 8, 2), _COORDINATE, path)
 
     @property
     def cells(self) -> list[Cell]:
@@ -230,9 +226,8 @@ def route_from(result: Result, context: Context, notes: Notes = NO_NOTES) -> Rou
     """Make the route for a result of the core. Searches, fields and batches all end here."""
     if result.cost == math.inf and result.path:
         raise too_dear()
-    route = object.__new__(Route)
+    route = RouteBase.__new__(Route)
     route._result, route._context, route._notes = result, context, notes
-    route._cells = None
     return route
 
 

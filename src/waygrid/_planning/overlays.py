@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.map.cell_set import CellSet
+from .._core.map.cell_set import CellSet, joined_bytes
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices, as_cell_set, by_cell, members
@@ -88,9 +88,9 @@ def notes_for(overlay: Overlay | Marks | None) -> Notes:
     """Return what smoothing needs to know: it keeps its lines out of all the marked cells."""
     if overlay is None:
         return NO_NOTES
-    marked = overlay.avoided, overlay.dead_ends, overlay.penalized
+    marked = joined_bytes(overlay.avoided, overlay.dead_ends, overlay.penalized)
     penalizes_all = overlay.penalized is None and overlay.penalties is not None
-    return Notes((), (), b"".join([cells.tobytes() for cells in marked if cells]), penalizes_all)
+    return Notes((), (), marked, penalizes_all)
 
 
 def read_penalty(

@@ -10,10 +10,11 @@ from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet, read_cells
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import MAX_CELLS, Terrain
-from .._core.search.query import Query, usual_query
+from .._core.search.query import Query
+from .._core.search.usual import read_usual_options, usual_query
 from .._inputs.cell_sets import as_goals
 from .._inputs.cells import any_geometry, cell_at, index_of
-from .._inputs.options import as_algorithm, checked_options
+from .._inputs.options import CALLS, as_algorithm, checked_options
 from .._inputs.scalars import whole
 from .._map import lattice
 from ..errors import WaygridError, quote
@@ -33,8 +34,8 @@ def read_query(
     """Return the query, with its algorithm chosen. `call` says which options are taken. A batch
     reads its marks only once, and gives their `overlay` in place of those options.
 
-    On a small map this could take as long as the search. So the core reads ends that are written
-    in the usual way, and the algorithm for a plain query is remembered until the next edit.
+    On a small map this could take as long as the search. So the core reads what is written in the
+    usual way, and the algorithm for a plain query is remembered until the next edit.
     """
     query = usual_query(terrain, start, goal)
     if query is not None and not (options or overlay) and algorithm is _AUTO:
@@ -47,19 +48,18 @@ def read_query(
     if algorithm is not _AUTO:
         query.requested = as_algorithm(algorithm)
 
-    given, query.overlay = checked_options(options, call), overlay
-    if not _OVERLAY_OPTIONS.isdisjoint(given):
-        marks = read_marks(terrain, CellSet(terrain, query.start), *pop_marks(given))
-        query.overlay = None if marks is None else Overlay(terrain, *marks)
-    if given:
-        _read_others(query, terrain, given)
+    query.overlay = overlay
+    if options and not read_usual_options(terrain, query, options, CALLS[call].options):
+        _read_options(query, terrain, checked_options(options, call))
     query.algorithm = choose_algorithm(terrain, query)
     return query
 
 
-def _read_others(query: Query, terrain: Terrain, given: dict[str, Any]) -> None:
-    """Read the options that mark no cells. The stops come last, as the rest decide where a line or
-    a polygon is best touched."""
+def _read_options(query: Query, terrain: Terrain, given: dict[str, Any]) -> None:
+    """The stops come last, as the rest decide where a line or a polygon is best touched."""
+    if not _OVERLAY_OPTIONS.isdisjoint(given):
+        marks = read_marks(terrain, CellSet(terrain, query.start), *pop_marks(given))
+        query.overlay = None if marks is None else Overlay(terrain, *marks)
     stops = given.pop("via", ())
     for name, value in given.items():
         if name in _NEED_THE_MAP:

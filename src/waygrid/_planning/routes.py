@@ -1,14 +1,20 @@
-"""Answers a query with a `Route`. Every call of `Grid.route` comes through here."""
+"""Answers a query with a `Route`."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from .._core.map.terrain import Terrain
+from .._core.search.front import RouteFinder
 from .._core.search.query import Query
+from .._core.search.result import Result
+from .._core.search.run import Run
+from .._inputs.options import CALLS
 from .._map.context import Context
-from ..route import Notes, Route, route_from
+from ..route import NO_NOTES, Notes, Route, route_from
+from .algorithms import choose_algorithm
 from .overlays import notes_for
+from .query import read_query
 from .solving import solve
 
 if TYPE_CHECKING:
@@ -21,17 +27,22 @@ def find_route(
     context: Context,
     real_walls: RealWalls | None,
     notes: Notes | None = None,
+    begun: Result | Run | None = None,
 ) -> Route:
     """Solve the query. Only stops, an end that has to be snapped, and a goal that `closest`
     cannot reach take more than one search. Routes with one overlay can share its `notes`."""
-    if query.is_plain:
-        return route_from(solve(terrain, query), context)
     result = None
     if not (query.via or (query.snap and query.has_blocked_cell(terrain))):
-        result = solve(terrain, query)
+        result = solve(terrain, query, begun)
         if not query.closest or result.path:
             return route_from(result, context, notes or notes_for(query.overlay))
     from .legs import Legs  # most programs never need it
 
     result, snapped, stops = Legs(terrain, query, real_walls).solve(result)
     return route_from(result, context, Notes(snapped, stops, *notes_for(query.overlay)[2:]))
+
+
+# Every call of `Grid.route` comes through here.
+route_between = RouteFinder(
+    read_query, choose_algorithm, find_route, Route, NO_NOTES, CALLS["route"].options
+).find

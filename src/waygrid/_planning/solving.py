@@ -3,20 +3,16 @@
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._core.search.result import Ending, Result
-from .._core.search.run import Run, begin
+from .._core.search.run import EXPANSIONS_BEFORE_CHECK, Run, begin
 from .algorithms import sweeps_would_pay
-from .preparing import by_hierarchy
 
-# After this many expansions, a search checks whether its goal is walled in.
-_EXPANSIONS_BEFORE_CHECK = 4096
-_VISITS_BEFORE_CHECK = 32  # the same for sweeps, in blocks
+_VISITS_BEFORE_CHECK = 32  # to blocks; after these, sweeps check whether their goal is walled in
 
 
-def solve(terrain: Terrain, query: Query) -> Result:
-    """Run the search, unless the query is known to have no route."""
-    if (found := by_hierarchy(terrain, query)) is not None:
-        return found
-    begun = begin(terrain, query, _EXPANSIONS_BEFORE_CHECK)
+def solve(terrain: Terrain, query: Query, begun: Result | Run | None = None) -> Result:
+    """Run the search, unless the query is known to have no route. `begun` is what `begin` gave,
+    if it has been called."""
+    begun = begun or begin(terrain, query)
     return _finish(terrain, query, begun) if isinstance(begun, Run) else begun
 
 
@@ -27,7 +23,7 @@ def _finish(terrain: Terrain, query: Query, run: Run) -> Result:
     result = run.result
     if result is None and sweeps_would_pay(terrain, query):
         result = _by_sweeps(terrain, query, run.expanded)
-    if result is None and run.advance(terrain, _EXPANSIONS_BEFORE_CHECK - run.expanded) is None:
+    if result is None and run.advance(terrain, EXPANSIONS_BEFORE_CHECK - run.expanded) is None:
         result = reachability.refusal_if_walled_in(terrain, query, run.expanded)
     result = result or run.finish(terrain)
     if result.ending != Ending.FOUND and query.may_take_short_cuts and query.overlay is None:

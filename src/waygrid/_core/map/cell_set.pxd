@@ -33,6 +33,8 @@ cdef class CellSet:
     cdef int check_fits(self, Terrain terrain) except -1
 
 
+cpdef CellSet read_cells(Terrain terrain, cells)
+cdef Py_ssize_t usual_count(value) noexcept
 cdef Py_ssize_t usual_cell(const Map* map, cell) noexcept
 cdef CellSet single_cell(Terrain terrain, Py_ssize_t cell)
 cdef CellSet adopt_cells(Terrain terrain, uint32_t* cells, Py_ssize_t count)

@@ -1,6 +1,7 @@
 """A set of cells, such as a search's goals or the cells that it avoids, with boxes round them."""
 
 cimport cython
+from cpython.long cimport PyLong_AsLongAndOverflow
 from libc.stdlib cimport free, qsort
 
 from ..base.memory cimport copied, uninitialized
@@ -82,6 +83,16 @@ cdef class CellSet:
         return (<char*>self.cells.sorted)[: self.cells.count * sizeof(uint32_t)]
 
 
+def joined_bytes(CellSet first, CellSet second, CellSet third):
+    """The `tobytes` of one set after another. Any of them may be None."""
+    cdef bytes joined = b""
+    cdef CellSet each
+    for each in first, second, third:
+        if each is not None:
+            joined += (<char*>each.cells.sorted)[: each.cells.count * sizeof(uint32_t)]
+    return joined
+
+
 cdef CellSet single_cell(Terrain terrain, Py_ssize_t cell):
     cdef CellSet made = CellSet.__new__(CellSet)
     made.only_cell, made.cells.sorted, made.cells.count = cell, &made.only_cell, 1
@@ -109,8 +120,10 @@ def read_cell(Terrain terrain not None, cell):
     return None if index < 0 else index
 
 
-def read_cells(Terrain terrain not None, cells):
+cpdef CellSet read_cells(Terrain terrain, cells):
     """The same for a set of cells: one usual cell, or a list, tuple or set of them."""
+    if terrain is None:
+        raise TypeError("cells need a terrain")
     cdef Py_ssize_t index = usual_cell(&terrain.map, cells), count = 0, room
     if index >= 0:
         return single_cell(terrain, index)
@@ -131,11 +144,14 @@ def read_cells(Terrain terrain not None, cells):
 cdef Py_ssize_t usual_cell(const Map* map, cell) noexcept:
     if type(cell) is not tuple or len(<tuple>cell) != 2:
         return -1
-    x, y = <tuple>cell
-    # The bounds keep the conversion to C from overflowing.
-    if type(x) is not int or type(y) is not int or not (0 <= x < 1 << 30 and 0 <= y < 1 << 30):
-        return -1
-    return <Py_ssize_t>y * map.width + <Py_ssize_t>x if on_map(map, x, y) else -1
+    cdef Py_ssize_t x = usual_count((<tuple>cell)[0]), y = usual_count((<tuple>cell)[1])
+    return y * map.width + x if on_map(map, x, y) else -1
+
+
+cdef Py_ssize_t usual_count(value) noexcept:
+    """An int that C can hold. This is below 0 for anything else."""
+    cdef int overflow
+    return PyLong_AsLongAndOverflow(value, &overflow) if type(value) is int else -1
 
 
 cdef void sort(uint32_t* cells, Py_ssize_t count) noexcept:

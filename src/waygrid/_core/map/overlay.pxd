@@ -39,7 +39,7 @@ cdef class Overlay:
     cdef readonly double largest_penalty
     cdef readonly Py_ssize_t count
 
-    cdef int raise_costs(self, Terrain terrain, const double[::1] penalties) except -1
+    cdef int raise_costs(self, Terrain terrain, const double* penalties) except -1
     cdef const ExtraHalts* extra_halts(self, const Map* map) except NULL
     cdef void mark_flags(self, CellSet cells, unsigned own, unsigned around, bint on) noexcept
     cdef void mark_halts(self, CellSet cells, bint on) noexcept

@@ -5,6 +5,7 @@ takes time for the marked cells alone, however large the map is.
 """
 
 cimport cython
+from cpython cimport array
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
@@ -50,7 +51,8 @@ cdef class Overlay:
         self.dead_ends, self.penalized, self.penalties = dead_ends, penalized, penalties
         self.only_avoids = dead_ends is None and penalties is None
         if penalties is not None or penalized is not None:
-            self.raise_costs(terrain, penalties)
+            count = self.size if penalized is None else penalized.cells.count
+            self.raise_costs(terrain, doubles_in(penalties, count))
         self.mark_flags(avoided, AVOIDED, 0, True)
         self.mark_flags(dead_ends, DEAD_END, ROUGH, True)
         self.mark_flags(penalized, PENALIZED, ROUGH | IRREGULAR, True)
@@ -70,12 +72,10 @@ cdef class Overlay:
             self.mark_halts(self.penalized, False)
         self.memory.give_back()
 
-    cdef int raise_costs(self, Terrain terrain, const double[::1] penalties) except -1:
+    cdef int raise_costs(self, Terrain terrain, const double* penalties) except -1:
         cdef Py_ssize_t count = self.size if self.penalized is None else self.penalized.cells.count
         cdef Py_ssize_t i, cell
         cdef double largest = 0
-        if penalties is None or len(penalties) != count:
-            raise ValueError("each penalized cell needs a penalty")
         for i in range(count):
             cell = i if self.penalized is None else self.penalized.cells.sorted[i]
             self.memory.raised_costs[cell] = terrain.map.costs[cell] + penalties[i]
@@ -83,7 +83,7 @@ cdef class Overlay:
                 self.memory.penalties[cell] = penalties[i]
             largest = max(largest, penalties[i])
         self.largest_penalty = largest
-        self.penalty_by_cell = &penalties[0] if self.penalized is None else self.memory.penalties
+        self.penalty_by_cell = penalties if self.penalized is None else self.memory.penalties
         if self.penalized is None:  # searches read all the costs from here, so none is irregular
             self.penalizes_all, self.count = True, self.size
             for cell in range(self.size):
@@ -147,6 +147,17 @@ cdef class Overlay:
                             set_bit(halts.bits[d], number)
                         else:
                             halts.bits[d][number // 64] = 0
+
+
+cdef const double* doubles_in(penalties, Py_ssize_t count) except? NULL:
+    """The items of an array of doubles: NumPy's, or Python's own, which is quicker to read."""
+    cdef const double[::1] view
+    if penalties is None or len(penalties) != count:
+        raise ValueError("each penalized cell needs a penalty")
+    if type(penalties) is array.array and (<array.array>penalties).ob_descr.itemsize == 8:
+        return (<array.array>penalties).data.as_doubles
+    view = penalties
+    return &view[0]
 
 
 cdef inline (Py_ssize_t, Py_ssize_t, Box) surroundings(CellSet cells, Py_ssize_t i) noexcept:

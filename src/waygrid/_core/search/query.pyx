@@ -7,7 +7,7 @@ from libc.math cimport INFINITY, fabs
 
 from ..base.memory cimport uninitialized
 from ..geometry.straighten cimport AS_FOUND, LINE
-from ..map.cell_set cimport adopt_cells, single_cell, usual_cell
+from ..map.cell_set cimport adopt_cells
 from ..map.components cimport known_apart
 from ..map.overlay cimport checked_view, view_through
 from ..map.ranges cimport nearest_open
@@ -105,11 +105,6 @@ cdef class Query:
         whether it is hit should not depend on history."""
         return self.may_reorder() and self.max_cost == INFINITY and self.max_expanded == LLONG_MAX
 
-    @property
-    def is_plain(self):
-        """Whether nothing about it calls for legs, or leaves notes on its route."""
-        return not (self.via or self.snap or self.closest) and self.overlay is None
-
     def blocked_end(self, Terrain terrain not None):
         """START_BLOCKED if the start cannot be entered, GOAL_BLOCKED if no goal can, or None."""
         cdef int ending = find_blocked_end(self, terrain)
@@ -145,17 +140,6 @@ cdef class Query:
         if not ending and is_known_to_fail(self, terrain) and self.may_take_short_cuts:
             ending = UNREACHABLE
         return new_result(ending, self.algorithm, 0, terrain.version) if ending else None
-
-
-def usual_query(Terrain terrain not None, start, goal):
-    """The query for "auto" between two cells that are written in the usual way, as `read_cell`
-    says; otherwise None. Its algorithm is None unless the terrain remembers what "auto" picks."""
-    cdef Py_ssize_t first = usual_cell(&terrain.map, start), last = usual_cell(&terrain.map, goal)
-    if first < 0 or last < 0:
-        return None
-    cdef Query query = Query.__new__(Query, first, single_cell(terrain, last), "auto")
-    query.algorithm = terrain.memo.get(PLAIN_CHOICE)
-    return query
 
 
 cdef int find_blocked_end(Query query, Terrain terrain) except -1:

@@ -25,6 +25,7 @@ cdef class Result:
     cdef double known_cost  # or 0. A batch sets it, as its paths will have left the cache
 
     cdef int make_room(self, Py_ssize_t count) except -1
+    cdef double total_cost(self) noexcept
 
 
 cdef Result new_result(int ending, str algorithm, long long expanded, unsigned long long version)

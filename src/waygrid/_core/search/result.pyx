@@ -1,7 +1,7 @@
 """What a search found. The public `Route` is a view of one of these."""
 
 cimport cython
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize, PyBytes_GET_SIZE
 from libc.math cimport INFINITY
 from libc.string cimport memcpy
 
@@ -33,15 +33,18 @@ cdef class Result:
         self.costs = <double*>PyBytes_AS_STRING(self.running_costs)
         return 0
 
-    @property
-    def cost(self):
+    cdef double total_cost(self) noexcept:
         if self.known_cost:
             return self.known_cost
-        cdef Py_ssize_t last = len(self.running_costs) - <Py_ssize_t>sizeof(double)
+        cdef Py_ssize_t last = PyBytes_GET_SIZE(self.running_costs) - <Py_ssize_t>sizeof(double)
         cdef double cost = INFINITY
         if last >= 0:
             memcpy(&cost, PyBytes_AS_STRING(self.running_costs) + last, sizeof(double))
         return cost
+
+    @property
+    def cost(self):
+        return self.total_cost()
 
     @property
     def steps(self):

@@ -4,6 +4,7 @@ from ..map.terrain import Terrain
 from .query import Query
 from .result import Result
 
+EXPANSIONS_BEFORE_CHECK: int
 EXPANSIONS_BEFORE_SWEEPS: dict[str, int]
 
 @final
@@ -19,4 +20,4 @@ class Run:
     def trace(self, terrain: Terrain) -> tuple[int, float, list[tuple[int, str, float]]] | None: ...
     def resume(self, max_cost: float) -> None: ...
 
-def begin(terrain: Terrain, query: Query, count: int) -> Result | Run: ...
+def begin(terrain: Terrain, query: Query) -> Result | Run: ...

@@ -1,7 +1,7 @@
 """One search as an object that can pause: it sets the loop up for a query, and runs it in slices.
 
 The loop runs without the GIL for a bounded amount of work, and then returns here to check for
-Ctrl-C. Pausing is the same return.
+Ctrl-C. Pausing is the same return. A first, short slice keeps the GIL throughout.
 """
 
 cimport cython
@@ -43,8 +43,8 @@ cdef dict ORDERS = {
     "jpsw": MOST_PROMISING,
     "sweep": MOST_PROMISING,
 }
-cdef dict JUMPS = {name: name in ("jps", "jpsw") for name in ORDERS}
-EXPANSIONS_BEFORE_SWEEPS = {"astar": ASTAR_EXPANSIONS, "jpsw": JPSW_EXPANSIONS, "sweep": 0}
+cdef dict BEFORE_SWEEPS = {"astar": ASTAR_EXPANSIONS, "jpsw": JPSW_EXPANSIONS, "sweep": 0}
+EXPANSIONS_BEFORE_SWEEPS = BEFORE_SWEEPS  # the same for Python
 
 
 @cython.internal
@@ -72,7 +72,9 @@ cdef class SearchMemory(Pooled):
         release_frontier(&self.frontier)
 
 
+@cython.final
 @cython.no_gc_clear
+@cython.freelist(4)
 cdef class Run:
     """A paused run does not hold its terrain, as that would make the next edit copy it. Each
     call passes the terrain in. `result` is None until the search has ended."""
@@ -107,7 +109,7 @@ cdef class Run:
         s.heading_bits = query.heading_bits(terrain)
         if terrain.size > MAX_NODES >> s.heading_bits:
             raise ValueError("too many nodes")
-        if JUMPS[query.algorithm]:
+        if query.algorithm in ("jps", "jpsw"):
             if s.turn_cost or not terrain.map.rules.plain:
                 raise ValueError("jumps need plain moves")
             s.jump_maps = jump_maps_of(terrain)
@@ -201,12 +203,14 @@ cdef class Run:
         cdef State* s = &self.state
         cdef long long until = s.expanded + min(max(count, 0), LLONG_MAX - s.expanded)
         cdef int ending
+        cdef bint is_first_slice = True
         self.busy = True
         try:
             while self.result is None:
-                PyErr_CheckSignals()
                 if recorder != NULL:
                     ending = search_recording(s, until, recorder)
+                elif is_first_slice:
+                    ending, is_first_slice = search_silently(s, until, WORK_WITH_GIL), False
                 elif s.goals.function != NULL:  # it would need the GIL back for every cell
                     ending = search_silently(s, until, WORK_PER_SLICE)
                 else:
@@ -218,6 +222,8 @@ cdef class Run:
                     self.result = self.result_for(ending)
                 elif s.expanded == until:
                     break
+                else:
+                    PyErr_CheckSignals()
         finally:
             self.busy = False
         return 0
@@ -251,15 +257,21 @@ cdef class Run:
         return heading_of(&self.state, self.state.last_expanded)
 
 
-def begin(Terrain terrain not None, Query query not None, long long count):
-    """Refuse the query, or run it until it may hand over to sweeps, or else for `count` expansions.
-    Returns the `Result` if that has settled it, and otherwise the `Run`.
-
-    It is these calls in one, since for a short route they would take longer than the search.
-    """
+cpdef object begin(Terrain terrain, Query query):
+    """Refuse the query, or set its engine to work. Returns the `Result` if that has settled it, and
+    otherwise a `Run` for _planning/solving.py to go on with."""
+    if query is None:
+        raise TypeError("a search needs a query")
     cdef Result refusal = query.refusal(terrain)
     if refusal is not None:
         return refusal
+    # This is the one place where `query.algorithm` leads to an engine.
+    return begin_loop(terrain, query)
+
+
+cdef object begin_loop(Terrain terrain, Query query):
+    """Search until it is time to hand over to sweeps, or to check the goal."""
     cdef Run run = Run.__new__(Run, terrain, query)
-    run.run(terrain, (<dict>EXPANSIONS_BEFORE_SWEEPS).get(query.algorithm, count), NULL)
+    count = BEFORE_SWEEPS.get(query.algorithm)
+    run.run(terrain, EXPANSIONS_BEFORE_CHECK if count is None else <long long>count, NULL)
     return run.result if run.result is not None and run.result.ending == FOUND else run

@@ -1,0 +1,130 @@
+"""The way from `Grid.route` to a `Route`, as one compiled call.
+
+For a route of a few steps, each Python function on that way would add a tenth to its time. So a
+question that is asked in the usual way, and that `begin` answers, calls none of them, unless it
+is the first of its kind since the last edit and so needs its algorithm chosen.
+"""
+
+cimport cython
+from cpython.object cimport PyObject, PyTypeObject
+from libc.math cimport INFINITY
+
+from ..map.editor cimport Editor
+from ..map.overlay cimport Overlay
+from ..map.terrain cimport Terrain
+from .query cimport Query
+from .result cimport FOUND, Result
+from .run cimport begin
+from .usual cimport read_usual_options, usual_query
+
+cdef object dtype, frombuffer, joined_bytes  # so that they are not looked up by name each time
+from numpy import dtype, frombuffer
+
+from ..map.cell_set import joined_bytes
+
+cdef enum:
+    MAX_REMEMBERED = 256  # entries in a terrain's memo
+
+cdef tuple NO_ARGUMENTS = ()
+cdef object X_AND_Y = dtype(("int32", 2))  # an array of these has two columns
+
+
+cdef class RouteBase:
+    """What a `Route` holds. `_cells` is None until its list of cells has been made."""
+
+    cdef public Result _result
+    cdef public object _context, _cells
+    cdef object notes
+    cdef bytes marked  # cells for the notes, which only smoothing needs, and so are made late
+
+    @property
+    def _notes(self):
+        return self.notes if self.marked is None else self.notes._replace(avoided=self.marked)
+
+    @_notes.setter
+    def _notes(self, notes):
+        self.notes, self.marked = notes, None
+
+    @property
+    def array(self):
+        """The cells as a read-only n x 2 array of x and y."""
+        if self._result is None:
+            raise AttributeError("the route has no result")
+        return frombuffer(self._result.path, X_AND_Y)
+
+
+@cython.final
+cdef class RouteFinder:
+    """The core imports nothing from above. So _planning/routes.py hands this the functions that do
+    all the rest, the class `Route`, its empty `Notes`, and the options that a route takes."""
+
+    cdef object read_query, choose_algorithm, find_route, no_notes, options
+    cdef type route_class
+
+    def __cinit__(self, read_query, choose_algorithm, find_route, route_class, no_notes, options):
+        if not issubclass(route_class, RouteBase):
+            raise TypeError("a route must be a RouteBase")
+        self.read_query, self.choose_algorithm = read_query, choose_algorithm
+        self.find_route, self.route_class = find_route, route_class
+        self.no_notes, self.options = no_notes, options
+
+    def find(self, Editor editor not None, start, goal, algorithm, dict options not None, context):
+        """The same as `read_query` and then `find_route`."""
+        cdef Terrain terrain = editor.terrain
+        real_walls = editor.real_walls
+        cdef Query query = self.query_for(terrain, start, goal, algorithm, options)
+        begun = None if query.via or query.snap else begin(terrain, query)
+        cdef Overlay overlay = query.overlay
+        if not is_whole_route(begun) or (overlay is not None and overlay.penalizes_all):
+            return self.find_route(terrain, query, context, real_walls, None, begun)
+        cdef RouteBase route = <RouteBase>new_instance(self.route_class)
+        route._result, route._context = <Result>begun, context
+        route.notes = self.no_notes
+        if overlay is not None:
+            route.marked = joined_bytes(overlay.avoided, overlay.dead_ends, overlay.penalized)
+        return route
+
+    cdef Query query_for(self, Terrain terrain, start, goal, algorithm, dict options):
+        cdef Query query = None
+        if type(algorithm) is str and algorithm == "auto":
+            query = usual_query(terrain, start, goal)
+        if query is None or (
+            options and not read_usual_options(terrain, query, options, self.options)
+        ):
+            return self.read_query(terrain, start, goal, algorithm, options)
+        if query.algorithm is None:
+            query.algorithm = self.choose_algorithm(terrain, query)
+        elif options:
+            query.algorithm = self.choice_with_options(terrain, query)
+        return query
+
+    cdef str choice_with_options(self, Terrain terrain, Query query):
+        """The terrain remembers what "auto" picks for each kind of question."""
+        kind = kind_of_question(query)
+        choice = terrain.memo.get(kind)
+        if choice is None:
+            choice = self.choose_algorithm(terrain, query)
+            if len(terrain.memo) < MAX_REMEMBERED:
+                terrain.memo[kind] = choice
+        return choice
+
+
+cdef tuple kind_of_question(Query query):
+    """All that the choice for a usual query may depend on: how many cells it names, but not where
+    they are. It comes with the choice for a plain query, which `prepare` can change."""
+    cdef Overlay overlay = query.overlay
+    cdef Py_ssize_t marks = 0 if overlay is None else overlay.count
+    penalty = None if overlay is None or overlay.only_avoids else overlay.largest_penalty
+    has_limit, has_legs = query.max_cost < INFINITY, query.snap > 0 or query.closest
+    return query.algorithm, query.goals.cells.count, has_limit, has_legs, marks, penalty
+
+
+cdef inline object new_instance(type kind):
+    return (<PyTypeObject*>kind).tp_new(kind, <PyObject*>NO_ARGUMENTS, NULL)
+
+
+cdef inline bint is_whole_route(begun) noexcept:
+    """Whether it has reached a goal, at a cost that has not overflowed."""
+    if type(begun) is not Result or (<Result>begun).ending != FOUND:
+        return False
+    return (<Result>begun).total_cost() < INFINITY
