@@ -12,7 +12,7 @@ from libc.string cimport memcpy, memmove, memset
 from ..base.array cimport reserve
 from ..map.cell_set cimport Cells, CellSet, is_listed
 from ..map.coarse_mask cimport CoarseMask, add_to_mask, may_overlap
-from ..map.components cimport Components
+from ..map.components cimport cells_known_apart
 from ..map.map cimport Map
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
@@ -284,7 +284,6 @@ cdef class LiveCrowd:
     def may_reach_goal(self, units):
         """Those of some units that are not known, without a search, to be cut off."""
         self.check_attached()
-        cdef Components components = self.guides.terrain.tables.get(Components)
         cdef Cell cell, goal
         hopeful = []
         for unit in units:
@@ -292,7 +291,7 @@ cdef class LiveCrowd:
             cell, goal = self.cells[unit], self.goals[unit]
             if is_open(plain_view(self.guides.graph.map), cell):
                 if is_open(plain_view(self.guides.graph.map), goal):
-                    if components is None or components.labels[cell] == components.labels[goal]:
+                    if not cells_known_apart(self.guides.terrain, cell, goal):
                         hopeful.append(unit)
         return hopeful
 

@@ -14,7 +14,7 @@ from ..base.memory cimport zeroed
 from ..geometry.straighten cimport AS_FOUND
 from ..heuristic.line_bounds cimport read_line_bounds
 from ..map.cell_set cimport Cells, CellSet, add_to_cover, clear_cover
-from ..map.components cimport Components
+from ..map.components cimport cells_known_apart
 from ..map.lattice cimport point_of
 from ..map.map cimport XY
 from ..map.terrain cimport Terrain
@@ -25,6 +25,9 @@ from .query cimport Query
 from .result cimport FOUND, RUNNING, UNREACHABLE, Result, new_result
 from .run cimport WORK_PER_SLICE, Run, has_generations_left
 from .setup cimport add_source, reset
+
+cdef enum:
+    PAIRS_PER_SLICE = 4096
 
 
 cdef struct Answer:
@@ -79,18 +82,18 @@ cdef class Batch:
         if not self.under_way:
             if self.run is None or not has_generations_left(self.run.state.next_generation):
                 self.make_run()
-        cdef Components components = self.terrain.tables.get(Components)
-        if components is not None:  # only the GIL keeps the labels still, so they are read now
-            for i in range(self.done, len(self.pairs)):
-                self.answers[i].known_apart = (
-                    components.labels[self.pairs[i, 0]] != components.labels[self.pairs[i, 1]]
-                )
+        # Only the GIL keeps the components still, so they are read now.
+        cdef Py_ssize_t end = min(self.done + PAIRS_PER_SLICE, len(self.pairs)), i
+        for i in range(self.done, end):
+            self.answers[i].known_apart = cells_known_apart(
+                self.terrain, self.pairs[i, 0], self.pairs[i, 1]
+            )
 
         cdef Run run = self.run
         cdef long long until = self.work + WORK_PER_SLICE
         cdef bint has_memory = True
         with nogil:
-            while has_memory and self.done < self.pairs.shape[0] and self.work < until:
+            while has_memory and self.done < end and self.work < until:
                 has_memory = self.work_on_next_pair(run)
         if not has_memory:
             raise MemoryError("no memory for the routes")
