@@ -35,6 +35,9 @@ MODULE_FLAGS = {
     "lns": [INLINE],
     "pibt": [INLINE],
     "tables": [INLINE],
+    "field": ["-O2", "-ftree-vectorize", INLINE],
+    "waves": ["-O2", "-ftree-vectorize", INLINE],
+    "detours": ["-O2", "-ftree-vectorize", INLINE],
     "block": ["-O2", "-ftree-vectorize", "-funroll-loops", INLINE],
 }
 if "WAYGRID_CFLAGS" in os.environ:

@@ -1,6 +1,7 @@
 import logging
 import os
 import signal
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -68,3 +69,10 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def switch_interval():
+    before = sys.getswitchinterval()
+    yield sys.setswitchinterval
+    sys.setswitchinterval(before)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._core.search.front import RouteBase
+from ._core.call.front import RouteBase
 from ._core.search.result import Ending, Result
 from ._inputs.cells import Cell, as_list
 from ._inputs.scalars import amount

@@ -38,9 +38,10 @@ class Search:
     """
 
     def __init__(self, editor: Editor, terrain: Terrain, query: Query, context: Context) -> None:
-        if query.requested == "sweep":
+        if query.requested in ("sweep", "wavefront", "hierarchy"):
             raise WaygridError(
-                "sweep relaxes many cells at once, and a search shows them one at a time: use astar"
+                f"{query.requested} does not expand the map's cells one at a time, as a search "
+                "shows them: use astar"
             )
         query.is_watched = True
         self._editor, self._query, self._context = editor, query, context

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import waygrid as wg
 from strategies import CORNERS, LAYOUTS, MIXED, UNIFORM, scenes
 from waygrid import generate
-from waygrid._core.search.run import EXPANSIONS_BEFORE_SWEEPS
+from waygrid._core.call.engines import EXPANSIONS_BEFORE_SWEEPS
 from waygrid._core.sweep.sweep import Progress, Sweep
 from waygrid._planning import sweeps
 from waygrid._planning.tree import field_query

@@ -1,7 +1,6 @@
 """Threads and Ctrl-C. These test what happens, never how long it takes."""
 
 import signal
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,13 +12,6 @@ from waygrid import generate
 from waygrid._core.sweep.sweep import Sweep
 from waygrid._planning import sweeps
 from waygrid._planning.tree import field_query
-
-
-@pytest.fixture
-def switch_interval():
-    before = sys.getswitchinterval()
-    yield sys.setswitchinterval
-    sys.setswitchinterval(before)
 
 
 def test_threads_share_a_grid():

@@ -11,7 +11,7 @@ import pytest
 
 import waygrid as wg
 from waygrid import generate
-from waygrid._core.search.usual import read_usual_options, usual_query
+from waygrid._core.call.usual import read_usual_options, usual_query
 from waygrid._inputs.options import CALLS
 from waygrid._planning import query as reading
 from waygrid._planning.routes import find_route

@@ -18,7 +18,7 @@ from waygrid._planning import algorithms, sweeps
 from waygrid._planning.query import read_query
 from waygrid._planning.tree import field_query
 
-from .test_threads import interrupt, switch_interval  # noqa: F401
+from .test_threads import interrupt
 
 FIELD_RULES = [
     wg.Moves(4),
@@ -122,7 +122,7 @@ def test_sweeps_hand_a_large_winding_field_over_to_the_wavefront(monkeypatch):
 
 def far_pair(grid):
     labels = grid.copy().regions()
-    cells = np.argwhere(labels.T == np.bincount(labels[labels > 0]).argmax()).tolist()
+    cells = np.argwhere(np.bincount(labels[labels > 0]).argmax() == labels.T).tolist()
     return tuple(cells[0]), tuple(cells[-1])
 
 
@@ -166,7 +166,9 @@ def test_a_route_that_leaves_the_noise_goes_back_to_jumps():
     grid[35:490:25, 225:395] = wg.WALL
     route = grid.route((40, 300), (495, 300))
     terrain = grid._editor.terrain
-    assert algorithms.choose_wavefront(terrain, read_query(terrain, (40, 300), (495, 300), "auto", {}))
+    assert algorithms.choose_wavefront(
+        terrain, read_query(terrain, (40, 300), (495, 300), "auto", {})
+    )
     assert route.algorithm == "jps"
     assert route.cost == pytest.approx(grid.route((40, 300), (495, 300), algorithm="astar").cost)
 
@@ -209,11 +211,7 @@ def test_a_walled_in_goal_is_found_out_early():
 
 
 @pytest.mark.parametrize("from_both_ends", [False, True])
-def test_a_long_search_lets_go_of_the_gil_and_hears_ctrl_c(
-    switch_interval,  # noqa: F811
-    ctrl_c,
-    from_both_ends,
-):
+def test_a_long_search_lets_go_of_the_gil_and_hears_ctrl_c(switch_interval, ctrl_c, from_both_ends):
     switch_interval(1000)
     grid = wg.Grid.from_costs(np.ones((3000, 3000)), moves=8)
     grid[1500, 1:] = wg.WALL
@@ -225,7 +223,7 @@ def test_a_long_search_lets_go_of_the_gil_and_hears_ctrl_c(
     assert search.advance(10**9).cost == pytest.approx(grid.route((0, 2999), (2999, 2999)).cost)
 
 
-def test_and_so_does_a_field(switch_interval, ctrl_c):  # noqa: F811
+def test_and_so_does_a_field(switch_interval, ctrl_c):
     switch_interval(1000)
     grid = wg.Grid.from_costs(np.ones((4000, 4000)))
     terrain = grid._editor.terrain

@@ -17,7 +17,10 @@ from .cells import Cell, CellLike, Geometry, has_geo_interface, one_by_one, refu
 from .scalars import amount, any_number, count, finite_amount, is_many, switch
 
 Penalty: TypeAlias = Mapping[Cell, float] | Mapping[Geometry, float] | ArrayLike
-Algorithm = Literal["auto", "astar", "jps", "jpsw", "sweep", "dijkstra", "bfs", "dfs", "greedy"]
+Algorithm = Literal[
+    "auto", "astar", "jps", "jpsw", "sweep", "wavefront", "hierarchy", "dijkstra",
+    "bfs", "dfs", "greedy",
+]  # fmt: skip
 ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 Prefer = Literal["line", "few_turns"]
 PREFERENCES: tuple[Prefer, ...] = get_args(Prefer)

@@ -8,8 +8,8 @@ import math
 import sys
 from typing import Literal
 
-from .._core.heuristic.landmarks import Landmarks
-from .._core.map.neighborhoods import corners_and_islands, rough_count
+from .._core.hierarchy.hierarchy import Hierarchy
+from .._core.map.neighborhoods import Walls, corners_and_islands, kind_of_walls, rough_count
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import PLAIN_CHOICE, Query
@@ -25,7 +25,8 @@ _ROUGH = 4  # more are, or jumps would not be exact
 _CELLS_PER_ROUGH_CELL = 50
 _LEAST_CELLS_PER_STOP = 5
 
-# What "auto" runs. A second engine takes over a route that turns out to be long.
+# What "auto" runs, unless a hierarchy answers first. A second engine takes over a route that turns
+# out to be long. On uniform ground that may also be a wavefront: see `choose_wavefront`.
 _BFS, _JPS, _JPSW, _ASTAR = ("bfs",), ("jps",), ("jpsw",), ("astar",)
 _JPSW_SWEEP, _ASTAR_SWEEP = ("jpsw", "sweep"), ("astar", "sweep")
 # fmt: off
@@ -39,15 +40,7 @@ _ENGINES: dict[str, tuple[tuple[str, ...], ...]] = {
 }
 # fmt: on
 
-# The kinds of walls on uniform ground, by the counts of `corners_and_islands`.
-_SPARSE = 0  # jumps are long
-_SCATTERED = 1  # over one wall stands free for every _CELLS_PER_ISLAND open cells
-_DENSE = 2  # there is over one corner for every _CELLS_PER_CORNER, so jumps are short
-_MAZE = 3  # the same, but there are few ways round: under one island in _CORNERS_PER_ISLAND
-_CELLS_PER_ISLAND = 400
-_CELLS_PER_CORNER = 40
-_CORNERS_PER_ISLAND = 8
-_SMALL_MAP = 2048  # this is added to the open cells, as a few corners cost jumps little
+_SPARSE, _MAZE = Walls.SPARSE.value, Walls.MAZE.value  # looking up an enum's member is slow
 # A field of more open cells than this has too long a wavefront for the cache. Sweeps are then the
 # faster, unless there is over one corner for every _CELLS_PER_CORNER_FOR_SWEEPS of them.
 _CELLS_IN_CACHE = 1_200_000
@@ -56,6 +49,7 @@ _CELLS_PER_CORNER_FOR_SWEEPS = 12
 Wavefront = Literal["aimed", "by detours", "from both ends"]
 FieldEngine = Literal["wavefront", "sweep", "field", "tree"]
 
+_FREE_CHOICE = ("auto", "hierarchy")  # a hierarchy leaves what it cannot answer to "auto"
 _CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an overlay marks
 # Past this, rounding in a long route's cost could hide which of two short ways is cheaper.
 _MAX_CONTRAST = 4096
@@ -66,7 +60,12 @@ _KIND = "kind of map"  # a key of the terrain's memo
 
 def choose_algorithm(terrain: Terrain, query: Query) -> str:
     """Return the engine with which a route begins."""
-    if query.requested == "auto":
+    if query.requested == "hierarchy" and not terrain.has_table(Hierarchy):
+        raise WaygridError(
+            "this grid has no hierarchy: prepare() builds one on most maps whose open cells all "
+            "cost the same, with 4 or 8 moves and no links or blocks; use auto"
+        )
+    if query.requested in _FREE_CHOICE:
         return _engines(terrain, query)[0]
     if reason := _why_not_named(terrain, query):
         raise WaygridError(
@@ -76,14 +75,9 @@ def choose_algorithm(terrain: Terrain, query: Query) -> str:
 
 
 def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
-    """Return whether a route that has turned out to be long should go on by sweeps.
-
-    With landmarks, A* looks at so few cells that it is the faster, unless they are on slopes.
-    """
-    if query.requested != "auto":
+    """Return whether a route that has turned out to be long should go on by sweeps."""
+    if query.requested not in _FREE_CHOICE:
         return query.requested == "sweep"
-    if terrain.has_table(Landmarks) and terrain.elevation is None:
-        return False
     is_listed = "sweep" in _engines(terrain, query) and bool(query.goals)
     return is_listed and not _why_not_sweeps(terrain, query)
 
@@ -91,15 +85,14 @@ def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
 def choose_wavefront(terrain: Terrain, query: Query) -> Wavefront | None:
     """Return the wavefront for a route that has turned out to be long, if one would pay."""
     is_named = query.requested == "wavefront"
-    if not is_named and (query.requested != "auto" or _why_not_wavefront(terrain, query)):
+    if not is_named and (query.requested not in _FREE_CHOICE or _why_not_wavefront(terrain, query)):
         return None
-    moves, walls = terrain.moves, _kind_of_walls(terrain)
-    is_needed = is_named or moves.kind == "hex"  # as there are no jumps
-    if walls == _MAZE or len(query.goals) > 1:
-        return "from both ends" if is_named or walls == _MAZE else None
-    if moves.count == 4:
-        return "by detours" if is_needed or walls != _SPARSE else None
-    return "aimed" if is_needed or walls == _DENSE else None
+    walls, has_one_goal = kind_of_walls(terrain), len(query.goals) == 1
+    if walls == _MAZE or (is_named and not has_one_goal):
+        return "from both ends"
+    if not has_one_goal or (walls == _SPARSE and query.algorithm == "jps"):
+        return None
+    return "by detours" if terrain.moves.count == 4 else "aimed"
 
 
 def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
@@ -161,14 +154,6 @@ def _kind_of_map(terrain: Terrain) -> int:
     if terrain.uniform:
         return _UNIFORM
     return _PATCHY if rough * _CELLS_PER_ROUGH_CELL > terrain.open_count else _EVEN
-
-
-def _kind_of_walls(terrain: Terrain) -> int:
-    corners, islands = corners_and_islands(terrain)
-    cells = terrain.open_count + _SMALL_MAP
-    if corners * _CELLS_PER_CORNER > cells:
-        return _DENSE if islands * _CORNERS_PER_ISLAND > corners else _MAZE
-    return _SCATTERED if islands * _CELLS_PER_ISLAND > cells else _SPARSE
 
 
 def _why_not_named(terrain: Terrain, query: Query) -> str | None:

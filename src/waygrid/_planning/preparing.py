@@ -5,11 +5,8 @@ pays. It answers what it can, and leaves the rest to a search with the landmarks
 """
 
 from .._core.heuristic.landmarks import Landmarks
-from .._core.hierarchy.climb import route_by_hierarchy as by_hierarchy
 from .._core.map.terrain import Terrain
 from .._support.progress import Report
-
-__all__ = ["by_hierarchy", "is_prepared", "prepare"]
 
 # Progress is reported in these steps.
 _HIERARCHY_STEPS = 16

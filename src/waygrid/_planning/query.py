@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from .._core.call.usual import read_usual_options, usual_query
 from .._core.geometry.straighten import Preference
 from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet, read_cells
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import MAX_CELLS, Terrain
 from .._core.search.query import Query
-from .._core.search.usual import read_usual_options, usual_query
 from .._inputs.cell_sets import as_goals
 from .._inputs.cells import any_geometry, cell_at, index_of
 from .._inputs.options import CALLS, as_algorithm, checked_options

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .._core.call.front import RouteFinder
 from .._core.map.terrain import Terrain
-from .._core.search.front import RouteFinder
 from .._core.search.query import Query
 from .._core.search.result import Result
 from .._core.search.run import Run

@@ -1,12 +1,20 @@
-"""Solves a query that takes one search."""
+"""Solves a query that takes one search, and hands it from one engine to the next."""
 
+from .._core.call.engines import EXPANSIONS_BEFORE_CHECK, begin
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._core.search.result import Ending, Result
-from .._core.search.run import EXPANSIONS_BEFORE_CHECK, Run, begin
-from .algorithms import sweeps_would_pay
+from .._core.search.run import Run
+from .._core.wavefront.detours import Detours
+from .._core.wavefront.waves import Waves
+from . import reachability
+from .algorithms import Wavefront, choose_wavefront, sweeps_would_pay
 
-_VISITS_BEFORE_CHECK = 32  # to blocks; after these, sweeps check whether their goal is walled in
+# After so much work, the other engines check whether their goal is walled in, as the loop does.
+_VISITS_BEFORE_CHECK = 32  # to blocks, by sweeps
+_CELLS_BEFORE_CHECK = 1 << 16  # by a wavefront
+_NO_LIMIT = 1 << 62
+_FOUND = Ending.FOUND.value  # looking up an enum's member is slow
 
 
 def solve(terrain: Terrain, query: Query, begun: Result | Run | None = None) -> Result:
@@ -18,24 +26,40 @@ def solve(terrain: Terrain, query: Query, begun: Result | Run | None = None) -> 
 
 def _finish(terrain: Terrain, query: Query, run: Run) -> Result:
     """Go on with a search that is long or has failed, and learn from it if there is no route."""
-    from . import reachability  # a program with only short routes need not load it
-
     result = run.result
+    if result is None and (wavefront := choose_wavefront(terrain, query)):
+        result = _by_wavefront(terrain, query, wavefront, run.expanded)
     if result is None and sweeps_would_pay(terrain, query):
         result = _by_sweeps(terrain, query, run.expanded)
     if result is None and run.advance(terrain, EXPANSIONS_BEFORE_CHECK - run.expanded) is None:
         result = reachability.refusal_if_walled_in(terrain, query, run.expanded)
     result = result or run.finish(terrain)
-    if result.ending != Ending.FOUND and query.may_take_short_cuts and query.overlay is None:
+    if result.ending == _FOUND:
+        return result
+    if query.may_take_short_cuts and query.overlay is None:
         reachability.remember_failure(terrain, query, result.expanded)
-    return result
+    # Asked again, this may be refused with no search, and the two answers must name one algorithm.
+    return Result(result.ending, query.algorithm, result.expanded, terrain.version)
+
+
+def _by_wavefront(terrain: Terrain, query: Query, kind: Wavefront, expanded: int) -> Result | None:
+    """Search afresh by a wavefront. Returns None if it gives up, and the loop should go on."""
+    if kind == "by detours":
+        search: Detours | Waves = Detours(terrain, query)
+    else:
+        search = Waves(terrain, query, kind == "from both ends")
+    search.earlier_work = expanded
+    result = search.advance(_CELLS_BEFORE_CHECK)
+    if result is None and not search.has_given_up:
+        result = reachability.refusal_if_walled_in(terrain, query, search.expanded)
+    return result or search.advance(_NO_LIMIT)
 
 
 def _by_sweeps(terrain: Terrain, query: Query, expanded: int) -> Result | None:
-    """Search afresh by sweeps. Returns None if they give up, and the loop should go on."""
+    """The same by sweeps."""
     from .._core.sweep.sweep import Progress, Sweep
     from .._core.sweep.tree import ImplicitTree
-    from . import reachability, sweeps
+    from . import sweeps
 
     sweep = Sweep(terrain, query)
     if sweep.work(_VISITS_BEFORE_CHECK) == Progress.UNFINISHED:
@@ -44,8 +68,4 @@ def _by_sweeps(terrain: Terrain, query: Query, expanded: int) -> Result | None:
             return refusal
     if not sweeps.finish(sweep, terrain):
         return None
-    result = ImplicitTree(terrain, query, sweep).route(expanded + sweep.reached)
-    if result.ending == Ending.FOUND:
-        return result
-    # Asked again, this is refused without a sweep, and the two answers must name one algorithm.
-    return Result(result.ending, query.algorithm, result.expanded, terrain.version)
+    return ImplicitTree(terrain, query, sweep).route(expanded + sweep.reached)

@@ -48,6 +48,14 @@ cdef inline int pop_lowest_bit(unsigned* bits) noexcept nogil:
     return position
 
 
+cdef inline int count_bits(uint64_t word) noexcept nogil:
+    """Compilers know this loop, and use one instruction for it."""
+    cdef int count = 0
+    while word:
+        word, count = word & (word - 1), count + 1
+    return count
+
+
 cdef inline bint has_bit(unsigned bits, int position) noexcept nogil:
     return bits >> position & 1
 

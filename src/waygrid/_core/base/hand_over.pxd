@@ -22,7 +22,12 @@ cdef enum:
     ASTAR_EXPANSIONS = 128
     JPSW_EXPANSIONS = 1024
 
-# From plain Dijkstra to sweeps, in the steps that `max_cost` can pay for. That is known beforehand.
+# From the search loop to a wavefront, where that will pay: just enough for a route of a few steps.
+cdef enum:
+    BEFORE_WAVEFRONT = 12
+
+# From plain Dijkstra to a wavefront or sweeps, in the steps that `max_cost` can pay for. That is
+# known beforehand.
 cdef enum:
     SHORT_RANGE_STEPS = 8
 

@@ -150,7 +150,7 @@ cdef class Climb(Pooled):
             self.clear_labels()
 
         if self.best == INFINITY and query.max_cost == INFINITY:
-            return new_result(UNREACHABLE, "hierarchy", self.expanded, terrain.version)
+            return new_result(UNREACHABLE, query.algorithm, self.expanded, terrain.version)
         if not holds or self.best * self.hierarchy.cell_cost > with_allowance(query.max_cost):
             return None
         cdef Result result = new_result(FOUND, "hierarchy", self.expanded, terrain.version)

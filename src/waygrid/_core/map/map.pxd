@@ -16,6 +16,10 @@ cdef enum:
     IRREGULAR = 1 << 9
     # The cell is on a wrapped edge, or is at or beside an end of a link or a block.
     NEAR_PASSAGE = 1 << 10
+    # The cell is open, and its upper left corner is a corner of the walls: a convex one, with both
+    # of the neighbours beside it open, or a concave one, with neither.
+    CONVEX = 1 << 11
+    CONCAVE = 1 << 12
 
 
 cdef struct XY:  # a cell of a path

@@ -11,6 +11,8 @@ from libc.stdint cimport uint8_t, uint16_t
 
 from ..base.bits cimport larger, smaller
 from .map cimport (
+    CONCAVE,
+    CONVEX,
     IRREGULAR,
     NEAR_PASSAGE,
     ROUGH,
@@ -28,8 +30,12 @@ from .terrain cimport DerivedTable, Edit
 
 cdef enum:
     SPAN = 1024  # columns that are done together, so that the working rows fit on the stack
-    CONVEX = 1 << 11
-    CONCAVE = 1 << 12
+
+cdef enum:  # the limits between the kinds of `Walls`
+    CELLS_PER_CORNER = 40
+    CELLS_PER_ISLAND = 400
+    CORNERS_PER_ISLAND = 8
+    SMALL_MAP = 2048  # this is added to the open cells, as a few corners cost jumps little
 
 
 cdef struct Counts:  # of the cells that have each of these flags
@@ -103,6 +109,24 @@ def corners_and_islands(Terrain terrain not None):
     require_neighborhoods(terrain)
     cdef Counts counts = (<Neighborhoods>terrain.tables[Neighborhoods]).counts
     return counts.convex, counts.convex - counts.concave
+
+
+cpdef int kind_of_walls(Terrain terrain) except -1:
+    """One of `Walls`, by the counts of `corners_and_islands`."""
+    if terrain is None:
+        raise TypeError("walls are those of a terrain")
+    require_neighborhoods(terrain)
+    cdef Counts counts = (<Neighborhoods>terrain.tables[Neighborhoods]).counts
+    cdef Py_ssize_t corners = counts.convex, islands = counts.convex - counts.concave
+    cdef Py_ssize_t cells = terrain.map.cost_range.open_count + SMALL_MAP
+    cdef bint is_dense = corners * CELLS_PER_CORNER > cells
+    if terrain.map.rules.count == 4:  # its wavefront takes 64 cells at a time, and pays sooner
+        is_dense |= islands * CELLS_PER_ISLAND > cells
+    if not is_dense:
+        return SPARSE
+    if islands * CORNERS_PER_ISLAND < corners:
+        return MAZE
+    return SCATTERED if 2 * islands > corners else DENSE
 
 
 cdef void fill(const Map* map, uint16_t* flags, Box area) noexcept:

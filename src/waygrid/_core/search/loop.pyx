@@ -98,6 +98,7 @@ cdef int search_by_plain_jumps(State* shared, long long until, long long max_wor
     s.order, s.in_unit_costs, s.fewest_steps, s.heading_bits = MOST_PROMISING, True, False, 0
     s.view.overlay, s.extra_halts, s.reached_capacity = NULL, NULL, 0
     s.heuristic.octile_to_one_cell, s.heuristic.uses_line_bounds, s.heuristic.scale = True, False, 1
+    s.heuristic.links = NULL
     cdef int ending = search(&s, until, max_work, <Silent*>NULL)
     s.goals = s.heuristic.goals = shared.goals
     shared[0] = s

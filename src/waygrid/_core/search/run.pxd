@@ -15,9 +15,6 @@ cdef enum:
     WORK_PER_SLICE = 1 << 18  # some tens of milliseconds between checks for Ctrl-C
     WORK_WITH_GIL = 128  # a few microseconds, for which no other thread is worth waking
 
-cpdef enum:
-    EXPANSIONS_BEFORE_CHECK = 4096  # after these, a search checks whether its goal is walled in
-
 
 @cython.final
 cdef class Run:
@@ -42,9 +39,6 @@ cdef class Run:
     cdef int check_terrain(self, Terrain terrain) except -1
     cdef int run(self, Terrain terrain, long long count, Recorder* recorder) except -1
     cdef Result result_for(self, int ending)
-
-
-cpdef object begin(Terrain terrain, Query query)
 
 
 cdef inline bint has_generations_left(uint32_t next_generation) noexcept nogil:

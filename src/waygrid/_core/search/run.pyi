@@ -4,9 +4,6 @@ from ..map.terrain import Terrain
 from .query import Query
 from .result import Result
 
-EXPANSIONS_BEFORE_CHECK: int
-EXPANSIONS_BEFORE_SWEEPS: dict[str, int]
-
 @final
 class Run:
     busy: Final[bool]
@@ -19,5 +16,3 @@ class Run:
     def finish(self, terrain: Terrain) -> Result: ...
     def trace(self, terrain: Terrain) -> tuple[int, float, list[tuple[int, str, float]]] | None: ...
     def resume(self, max_cost: float) -> None: ...
-
-def begin(terrain: Terrain, query: Query) -> Result | Run: ...

@@ -9,7 +9,6 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.object cimport PyObject
 from libc.limits cimport LLONG_MAX
 
-from ..base.hand_over cimport ASTAR_EXPANSIONS, JPSW_EXPANSIONS
 from ..base.memory cimport uninitialized
 from ..frontier.buckets cimport MAX_STRIPS, head_count
 from ..frontier.frontier cimport Frontier, release_frontier
@@ -42,9 +41,8 @@ cdef dict ORDERS = {
     "jps": MOST_PROMISING,
     "jpsw": MOST_PROMISING,
     "sweep": MOST_PROMISING,
+    "wavefront": MOST_PROMISING,
 }
-cdef dict BEFORE_SWEEPS = {"astar": ASTAR_EXPANSIONS, "jpsw": JPSW_EXPANSIONS, "sweep": 0}
-EXPANSIONS_BEFORE_SWEEPS = BEFORE_SWEEPS  # the same for Python
 
 
 @cython.internal
@@ -255,23 +253,3 @@ cdef class Run:
     def heading(self):
         """The direction in which the path ends, if turns cost."""
         return heading_of(&self.state, self.state.last_expanded)
-
-
-cpdef object begin(Terrain terrain, Query query):
-    """Refuse the query, or set its engine to work. Returns the `Result` if that has settled it, and
-    otherwise a `Run` for _planning/solving.py to go on with."""
-    if query is None:
-        raise TypeError("a search needs a query")
-    cdef Result refusal = query.refusal(terrain)
-    if refusal is not None:
-        return refusal
-    # This is the one place where `query.algorithm` leads to an engine.
-    return begin_loop(terrain, query)
-
-
-cdef object begin_loop(Terrain terrain, Query query):
-    """Search until it is time to hand over to sweeps, or to check the goal."""
-    cdef Run run = Run.__new__(Run, terrain, query)
-    count = BEFORE_SWEEPS.get(query.algorithm)
-    run.run(terrain, EXPANSIONS_BEFORE_CHECK if count is None else <long long>count, NULL)
-    return run.result if run.result is not None and run.result.ending == FOUND else run

@@ -11,7 +11,7 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
-from ..base.bits cimport pop_lowest_bit
+from ..base.bits cimport count_bits, pop_lowest_bit
 from ..base.owner cimport Pooled
 from ..map.cell_set cimport Cells
 from ..map.map cimport XY, Map, legal_steps, position
@@ -259,10 +259,3 @@ cdef inline void clear(Tile* tiles, Stack listed) noexcept:
     cdef uint32_t index
     for index in listed.tiles[: listed.count]:
         tiles[index].seen = tiles[index].odd = tiles[index].waiting[0] = tiles[index].waiting[1] = 0
-
-
-cdef inline int count_bits(uint64_t word) noexcept nogil:
-    cdef int count = 0
-    while word:
-        word, count = word & (word - 1), count + 1
-    return count

@@ -12,17 +12,17 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.call.engines import loop_budget
 from ..._core.map import components
 from ..._core.map.cell_set import CellSet
 from ..._core.map.terrain import Terrain
 from ..._core.search.batch import Batch
 from ..._core.search.query import Query
 from ..._core.search.result import Ending, Result
-from ..._core.search.run import EXPANSIONS_BEFORE_SWEEPS
 from ..._inputs.cell_sets import members
 from ..._map.editing import costs_of
 from ...route import too_dear
-from ..algorithms import choose_algorithm, sweeps_would_pay
+from ..algorithms import choose_algorithm, choose_wavefront, sweeps_would_pay
 from ..overlays import freed_at
 from ..patches import costs_at
 from ..solving import solve
@@ -74,8 +74,8 @@ class Job:
         query.overlay, query.max_cost = rules.marks.overlay(terrain), rules.max_cost
         query.algorithm = choose_algorithm(terrain, query)
         self._weight = _PER_JUMP if query.algorithm.startswith("jps") else _PER_STEP
-        if sweeps_would_pay(terrain, query):  # the batch takes short routes, and `solve` the rest
-            query.max_expanded = EXPANSIONS_BEFORE_SWEEPS[query.algorithm]
+        if choose_wavefront(terrain, query) or sweeps_would_pay(terrain, query):
+            query.max_expanded = loop_budget(terrain, query)  # `solve` takes the longer routes
             self._weight = _PER_SWEPT_CELL
         self._stop = threading.Event()
         self._wasted = 0  # work that has found no route

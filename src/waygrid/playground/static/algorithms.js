@@ -15,15 +15,18 @@ const ALGORITHMS = [
   ["dfs", "DFS", "any route"],
 ];
 
-/** Auto may pick this one, but no picker offers it. */
-const SWEEP = ["sweep", "A*, a block of cells at a time"];
+/** Auto may pick these, but no picker offers them. */
+const UNLISTED = [
+  ["sweep", "A*, a block of cells at a time"],
+  ["wavefront", "A wavefront of many cells at a time"],
+];
 
 /** The ids of Compare's pickers. */
 export const RIVALS = ["rival-0", "rival-1", "rival-2"];
 
 /** @param {string} name the engine's */
 export const titleOf = (name) =>
-  [...ALGORITHMS, SWEEP].find(([each]) => each === name)?.[1] ?? name;
+  [...ALGORITHMS, ...UNLISTED].find(([each]) => each === name)?.[1] ?? name;
 
 /** A message from the engine, with the page's names in it. @param {string} text */
 export const withTitles = (text) =>

@@ -1,5 +1,5 @@
 from ..map.terrain cimport Terrain
-from .query cimport Query
+from ..search.query cimport Query
 
 
 cpdef Query usual_query(Terrain terrain, start, goal)

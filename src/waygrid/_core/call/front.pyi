@@ -7,8 +7,8 @@ from typing_extensions import disjoint_base
 
 from ..map.editor import Editor
 from ..map.terrain import Terrain
-from .query import Query
-from .result import Result
+from ..search.query import Query
+from ..search.result import Result
 
 _Route = TypeVar("_Route", bound=RouteBase)
 

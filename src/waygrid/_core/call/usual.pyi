@@ -1,7 +1,7 @@
 from collections.abc import Container, Mapping
 
 from ..map.terrain import Terrain
-from .query import Query
+from ..search.query import Query
 
 def usual_query(terrain: Terrain, start: object, goal: object) -> Query | None: ...
 def read_usual_options(

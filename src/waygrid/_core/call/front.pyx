@@ -12,9 +12,9 @@ from libc.math cimport INFINITY
 from ..map.editor cimport Editor
 from ..map.overlay cimport Overlay
 from ..map.terrain cimport Terrain
-from .query cimport Query
-from .result cimport FOUND, Result
-from .run cimport begin
+from ..search.query cimport Query
+from ..search.result cimport FOUND, Result
+from .engines cimport begin
 from .usual cimport read_usual_options, usual_query
 
 cdef object dtype, frombuffer, joined_bytes  # so that they are not looked up by name each time

@@ -21,7 +21,7 @@ from ..map.overlay cimport Overlay
 from ..map.ranges cimport has_plain_ranges, plain_range
 
 cdef str PLAIN_CHOICE  # so that it is not looked up by name each time
-from .query import PLAIN_CHOICE
+from ..search.query import PLAIN_CHOICE
 
 cdef array.array DOUBLES = array.array("d")
 
