@@ -5,7 +5,7 @@ import json
 import math
 import pickle
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise, permutations
 
 import numpy as np
 import pytest
@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import waygrid as wg
 from oracle import Oracle
 from strategies import CORNERS, LAYOUTS, scenes
+from waygrid import generate
 
 DIAGONALS = [2**0.5, 1, 1.5, 2, 3]
 SQUARES = [wg.Moves(4), *(wg.Moves(8, c, d) for c in CORNERS for d in DIAGONALS)]
@@ -284,3 +285,54 @@ def test_a_field_s_route_keeps_to_the_line_under_any_rule(rule, max_cost):
             if route := field.route(cell):
                 assert stray(route.cells, rule) <= A_CELL, cell
                 assert again.route(cell) == route
+
+
+def assert_costs_add_up(grid, route):
+    """Bit for bit, as one sum in walking order. An illegal step costs infinity."""
+    prices = [grid.cost_of(step) for step in pairwise(route.cells)]
+    assert list(route.running_costs) == list(accumulate(prices, initial=0))
+
+
+@pytest.mark.parametrize("cost", [1, 3, 0.1])
+@pytest.mark.parametrize("rule", SQUARES + SHOVED[:4], ids=repr)
+def test_long_routes_among_walls_stay_legal_and_cheapest(rule, cost):
+    """Thin walls and pillars, far enough apart that lines cross open ground between them."""
+    chance = np.random.default_rng(5)
+    costs = np.where(chance.random((91, 133)) < 0.01, wg.WALL, cost)
+    for x, y in chance.integers((133, 91), size=(12, 2)):
+        costs[y, x : x + 25] = costs[x % 91 : x % 91 + 20, y] = wg.WALL
+    grid = wg.Grid.from_costs(costs, moves=rule)
+    routes = [route for pair in pairs(chance, 133, 91, 12) if (route := grid.route(*pair))]
+    assert len(routes) > 6
+    for route in routes:
+        assert_costs_add_up(grid, route)
+        plain = grid.route(route.cells[0], route.cells[-1], algorithm="dijkstra")
+        assert route.cost == pytest.approx(plain.cost, rel=1e-9)
+
+
+@pytest.mark.parametrize("prefer", ["line", "few_turns"])
+@pytest.mark.parametrize("moves", [4, 8])
+def test_a_route_out_of_a_maze_is_straightened_beyond_it(moves, prefer):
+    """The walls of the maze hold every turn, and those of the hall hold none."""
+    costs = np.ones((101, 200))
+    costs[:, :101] = generate.maze(101, 101).costs
+    costs[:, 101] = wg.WALL
+    costs[1, 99:102] = 1
+    grid = wg.Grid.from_costs(costs, moves=moves)
+    y, x = np.argwhere(np.isfinite(costs[:, :10]))[-1].tolist()
+    for ends in permutations([(x, y), (190, 60)]):
+        route = grid.route(*ends, prefer=prefer)
+        assert_costs_add_up(grid, route)
+        assert turns([cell for cell in route.cells if cell[0] < 100]) > 20
+        in_hall = [cell for cell in route.cells if cell[0] > 101]
+        assert stray(in_hall) <= A_CELL if prefer == "line" else turns(in_hall) <= 2
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+def test_a_section_of_many_thousands_of_steps(moves):
+    costs = np.ones((70, 20_000))
+    costs[20:, 15_000] = wg.WALL
+    grid = wg.Grid.from_costs(costs, moves=moves)
+    route = grid.route((0, 0), (19_999, 69))
+    assert route.cost == grid.cost_of(route.array)
+    assert distance(route.cells, [(0, 0), (15_001, 19), (19_999, 69)]) <= A_CELL

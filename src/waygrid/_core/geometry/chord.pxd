@@ -1,17 +1,18 @@
 # A chord is the straight line between two cells of a section, as a level at each step. Levels on
 # it are in fixed point, so that any one of them can be had with no division.
 
-from libc.stdint cimport int32_t, int64_t
-from libc.stdlib cimport abs, llabs
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdlib cimport llabs
+from libc.string cimport memcpy
 
-from ..map.map cimport IRREGULAR, ROUGH
-from .section cimport Section, allows, neighbors_at
+from ..map.map cimport OPEN_NEIGHBORS
+from ..map.view cimport View, neighborhood_in
+from .section cimport MAX_SECTION, Section, allows, index_at
 
 cdef enum:
     FRACTION_BITS = 32
-    DROPPED_BITS = 24  # of those, where a 256th of a level is near enough
     NO_CELL = -1
-    BLOCK = 32  # cells. Compilers find a maximum with vectors, but not where it is
+    BESIDE_WALLS = 6  # steps that are taken singly, before a look for open ground
 
 
 cdef struct Chord:
@@ -32,91 +33,102 @@ cdef inline Chord chord_between(
     return Chord(first, last, fixed(section.level[first]) - first * slope, slope)
 
 
-cdef inline int64_t rounding_of(const Section* section) noexcept nogil:
-    """How far from a chord its best digital line may be."""
-    return fixed(1 + section.keeps_parity) // 2
-
-
 cdef inline int32_t level_below(Chord chord, Py_ssize_t t, int64_t shift) noexcept nogil:
     """The level of the chord when it is shifted, rounded down."""
     return (chord.origin + shift + t * chord.slope) >> FRACTION_BITS
-
-
-cdef inline int32_t nearest_level(Chord chord, Py_ssize_t t) noexcept nogil:
-    return level_below(chord, t, fixed(1) // 2)
 
 
 cdef inline int64_t offset_from(Chord chord, Py_ssize_t t, int64_t level) noexcept nogil:
     return llabs(fixed(level) - (chord.origin + t * chord.slope))
 
 
-cdef inline int32_t coarse_offset(int32_t level, int64_t on_chord) noexcept nogil:
-    """The same in 32 bits, so that four fit in a vector."""
-    return abs(level * (1 << (FRACTION_BITS - DROPPED_BITS)) - <int32_t>(on_chord >> DROPPED_BITS))
+cdef inline Py_ssize_t furthest_cell(const Section* section, Chord chord, int side) noexcept nogil:
+    """The cell that is furthest above a chord if `side` is 1, or below it if -1. Of many that are
+    equally far, it takes one near the middle, which keeps the recursion of `pull_taut` shallow.
+
+    Compilers find a maximum with vectors, but not where it is. So each cell has a key, with its
+    height in the upper bits and its place in the lower. Within a block, keys fit in 32 bits.
+    """
+    cdef const int32_t* level = section.level + chord.first
+    cdef int32_t steps = chord.last - chord.first
+    cdef int32_t run = side * steps, rise = side * (level[steps] - level[0])
+    cdef int bits = 8 if steps < 1 << 13 else 4
+    cdef int32_t size = 1 << bits, start = 0, i, on_chord, key, most
+    cdef int32_t flip = ~(steps // 2) & (MAX_SECTION - 1)  # makes the middle place the greatest
+    cdef int64_t best = 0, height  # in levels, times `steps`
+    while start < steps:
+        most = on_chord = 0
+        for i in range(min(size, steps - start)):
+            key = (level[start + i] - level[start]) * (run * size) - on_chord
+            most, on_chord = max(most, key + (i ^ (flip & (size - 1)))), on_chord + rise * size
+        height = (most >> bits) + <int64_t>(level[start] - level[0]) * run - <int64_t>start * rise
+        best = max(best, height * MAX_SECTION + ((start ^ flip) & -size) + (most & (size - 1)))
+        start += size
+    return chord.first + ((best ^ flip) & (MAX_SECTION - 1))
 
 
-cdef inline Py_ssize_t furthest_cell(const Section* section, Chord chord) noexcept nogil:
-    """The cell that is furthest from a chord, or NO_CELL if they all follow it. Of many that are
-    equally far, it takes one near the middle."""
-    cdef const int32_t* level = section.level
-    cdef int64_t on_chord = chord.origin + chord.first * chord.slope
-    cdef int32_t margin = 2  # for the dropped bits
-    cdef int32_t most = (rounding_of(section) >> DROPPED_BITS) + margin, in_block
-    cdef Py_ssize_t half = (chord.first + chord.last) // 2, block = chord.first, best = NO_CELL, t
-    while block < chord.last:
-        in_block = 0
-        for t in range(block, min(block + BLOCK, chord.last)):
-            in_block = max(in_block, coarse_offset(level[t], on_chord))
-            on_chord += chord.slope
-        if in_block > most or (in_block == most and best != NO_CELL and block <= half):
-            best, most = block, in_block
-        block += BLOCK
-    if best != NO_CELL:
-        while coarse_offset(level[best], chord.origin + best * chord.slope) != most:
-            best += 1
-    return best
-
-
-cdef inline Py_ssize_t skip_open_ground(
-    const Section* section, Chord chord, int64_t shift, Py_ssize_t t, Py_ssize_t stop, int way
+cdef inline Py_ssize_t next_blocked(
+    const Section* section, Chord chord, int64_t shift, Py_ssize_t t, Py_ssize_t stop
 ) noexcept nogil:
-    """Follow a shifted chord, forwards if `way` is 1 or backwards if it is -1, while every step
-    from it is sure to be legal. Returns the first cell that has to be looked at, or `stop`."""
-    cdef unsigned looked_at
-    if section.even:
-        looked_at = section.ahead | ROUGH | IRREGULAR
-        while t != stop:
-            if neighbors_at(section, t, level_below(chord, t, shift)) & looked_at != section.ahead:
+    """The first illegal step of a shifted chord's digital line from step t on, or else `stop`."""
+    cdef int32_t level
+    cdef Py_ssize_t end = stop
+    while t < stop:
+        if section.even:
+            if section.only_walls:
+                end = t + BESIDE_WALLS if stop - t > 2 * BESIDE_WALLS else stop
+            if (t := skip_legal_steps(section, chord, shift, t, end)) == stop:
                 break
-            t += way
+            if t == end:
+                t = skip_open_ground(section, chord, shift, t, stop)
+                continue
+            if section.only_walls and section.ground.view.map.rules.sides_needed != 1:
+                break  # the step lacks a neighbour that it cannot do without
+        level = level_below(chord, t, shift)
+        if not allows(section, t, level, level_below(chord, t + 1, shift) - level):
+            break
+        t += 1
     return t
 
 
-cdef inline bint is_clear(
-    const Section* section, Chord chord, Py_ssize_t t, Py_ssize_t end
+cdef inline Py_ssize_t skip_legal_steps(
+    const Section* section, Chord chord, int64_t shift, Py_ssize_t t, Py_ssize_t stop
 ) noexcept nogil:
-    """Whether a chord's digital line is legal from one step up to another."""
-    cdef int32_t level
-    while (t := skip_open_ground(section, chord, fixed(1) // 2, t, end, 1)) < end:
-        level = nearest_level(chord, t)
-        if not allows(section, t, level, nearest_level(chord, t + 1) - level):
-            return False
-        t += 1
-    return True
+    """Follow a shifted chord while each step has all that it `needs`, which keeps it on the map.
+    Returns the first step that does not, or `stop`."""
+    cdef View view = section.ground.view
+    cdef int64_t height = chord.origin + shift + t * chord.slope
+    cdef size_t cell = index_at(section, t, height >> FRACTION_BITS)
+    cdef Py_ssize_t kind
+    if cell >= section.map_size:
+        return t
+    while t < stop:
+        height = <uint32_t>height + chord.slope  # only the fraction is carried over
+        kind = height >> FRACTION_BITS
+        if (neighborhood_in(view, cell) ^ OPEN_NEIGHBORS) & section.needs[kind]:
+            break
+        t, cell = t + 1, cell + section.offsets[kind]
+    return t
 
 
-cdef inline bint follow_chord(Section* section, Chord chord, Py_ssize_t suspect) noexcept nogil:
-    """Put a chord's digital line in place of the path, if it is legal. `suspect` is the cell at
-    which to look first."""
-    if section.keeps_parity or not is_clear(section, chord, suspect - 1, chord.last):
-        return False
-    if not is_clear(section, chord, chord.first, suspect - 1):
-        return False
-    cdef int32_t* level = section.level
-    cdef int64_t on_chord = chord.origin + chord.first * chord.slope + fixed(1) // 2
-    cdef Py_ssize_t t
-    for t in range(chord.first + 1, chord.last):
-        on_chord += chord.slope
-        level[t] = on_chord >> FRACTION_BITS
-    section.changed = True
-    return True
+cdef inline Py_ssize_t skip_open_ground(
+    const Section* section, Chord chord, int64_t shift, Py_ssize_t t, Py_ssize_t stop
+) noexcept nogil:
+    """The same, three steps at a time, while no wall is near. One word holds the neighbourhoods of
+    four cells in a row, and so shows a box of 6 x 3. The boxes of every third cell on a line cover
+    all the cells that the line enters or passes between."""
+    cdef const uint16_t* neighborhoods = section.ground.view.map.neighborhoods
+    cdef int64_t height = chord.origin + shift + t * chord.slope
+    cdef size_t on_level_0 = index_at(section, t, 0) - 1, left
+    cdef uint64_t four
+    cdef Py_ssize_t ahead = t
+    while ahead < stop:
+        left = on_level_0 + (height >> FRACTION_BITS) * <int32_t>section.per_level
+        if left >= section.map_size - 3:
+            break
+        memcpy(&four, neighborhoods + left, sizeof(four))
+        if four != OPEN_NEIGHBORS * 0x0001000100010001ULL:
+            break
+        ahead, height = ahead + 3, height + 3 * chord.slope
+        on_level_0 += 3 * section.per_step
+    return max(t, ahead - 2)

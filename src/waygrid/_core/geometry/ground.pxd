@@ -7,7 +7,9 @@ from libc.math cimport INFINITY
 from ..base.bits cimport has_bit
 from ..map.edges cimport cost_between
 from ..map.lattice cimport Point, moved, nearest_copy, point_at
-from ..map.map cimport XY, IRREGULAR, ROUGH, Map, has_passages, legal_steps, wraps
+from ..map.map cimport (
+    XY, IRREGULAR, ROUGH, Map, cell_index, has_passages, has_slope, legal_steps, wraps
+)
 from ..map.move_tables cimport DOWN, LEFT, RIGHT, UP, direction_of
 from ..map.step_cost cimport cost_of_step, cost_over
 from ..map.view cimport DEAD_END, View, is_open, neighborhood_in
@@ -31,14 +33,25 @@ cdef struct Ground:
     void* context
 
 
+cdef struct Stretch:  # equal steps in a row
+    int direction
+    int count
+
+
 cdef struct Path:
     XY* cells
     Py_ssize_t count
     Py_ssize_t priced  # how many of its first cells still have the running costs that they had
 
 
-cdef inline Py_ssize_t index_of(const Map* map, XY cell) noexcept nogil:
-    return cell.y * map.width + cell.x
+cdef inline Ground ground_in(View view) noexcept nogil:
+    cdef const Map* map = view.map
+    cdef bint flat = not wraps(map) and not map.lengths.row_stride
+    cdef bint regular = flat and not has_slope(map) and not has_passages(map)
+    cdef bint one_cost = 0 < map.cost_range.cheapest == map.cost_range.dearest
+    cdef bint all_even = regular and one_cost and view.raised_costs == NULL
+    all_even = all_even and (map.rules.plain or map.rules.hexagons)
+    return Ground(view, flat and map.rules.plain, all_even, NULL, NULL)
 
 
 cdef inline int direction_between(const Map* map, XY a, XY b) noexcept nogil:
@@ -69,7 +82,7 @@ cdef inline double price_along(const Ground* ground, const XY* step, int directi
     cdef const Map* map = ground.view.map
     if ground.all_even:
         return cost_over(map.lengths.exact[direction], map.cost_range.cheapest)
-    return price_of(ground, index_of(map, step[0]), index_of(map, step[1]), direction)
+    return price_of(ground, cell_index(map, step[0]), cell_index(map, step[1]), direction)
 
 
 cdef inline double price_of(

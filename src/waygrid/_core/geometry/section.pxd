@@ -1,4 +1,4 @@
-# A section is a stretch of a path whose steps can be put in any legal order at the same cost.
+# A section is a part of a path whose steps can be put in any legal order at the same cost.
 #
 # Most sections have two kinds of step, each at one price. Call them 0 and 1. An order of the steps
 # is then described by the "level" after each one: the sum of the kinds so far.
@@ -17,10 +17,13 @@ from libc.stdint cimport int32_t
 
 from ..base.bits cimport has_bit
 from ..map.lattice cimport Point, cell_at, moved, point_at
-from ..map.map cimport XY, IRREGULAR, ROUGH, Map, legal_steps, position
+from ..map.map cimport XY, IRREGULAR, ROUGH, Map, cell_index, legal_steps, position
 from ..map.step_cost cimport cost_over
-from ..map.view cimport neighborhood_in
-from .ground cimport Ground, Path, index_of, may_step, ways_of
+from ..map.view cimport is_open, neighborhood_in
+from .ground cimport Ground, Path, may_step, ways_of
+
+cdef enum:
+    MAX_SECTION = 1 << 21  # steps. The sums of chord.pxd then cannot overflow
 
 
 cdef struct Section:
@@ -40,6 +43,7 @@ cdef struct Section:
     Point origin
     Point along
     Point across
+    bint only_walls  # whether nothing else can bar a step, or change its price
     # Whether it lies on plain ground of one cost. Away from ROUGH cells, a neighbourhood then says
     # all about a step, and the fields below serve to read one quickly.
     bint even
@@ -47,7 +51,8 @@ cdef struct Section:
     Py_ssize_t per_step  # `along` and `across`, as what they add to a cell's index
     Py_ssize_t per_level
     size_t map_size
-    unsigned ahead  # the neighbours which, if open, make every kind of step legal
+    Py_ssize_t offsets[3]  # the same for a step of each kind
+    size_t needs[3]  # the flags which, if they are as on open ground, make that step legal
 
     bint changed  # whether the levels may differ from the path
 
@@ -55,25 +60,28 @@ cdef struct Section:
 cdef inline void locate(Section* section, const Path* path) noexcept nogil:
     """Work out the linear map from steps and levels to cells."""
     cdef const Map* map = section.ground.view.map
-    cdef int a = section.direction[0], b = section.direction[1]
+    cdef int a = section.direction[0], b = section.direction[1], kind, d
     cdef int dx = map.rules.dx[a], dy = map.rules.dy[a]
     cdef XY start = path.cells[section.first]
     section.origin = point_at(&map.rules, start.x, start.y)
     section.along = moved(&map.rules, Point(0, 0), dx, dy)
     section.across = moved(&map.rules, Point(0, 0), map.rules.dx[b] - dx, map.rules.dy[b] - dy)
-    section.even = section.ground.all_even or (section.ground.plain and has_one_cost(section, path))
-    cdef int top = section.direction[section.top_kind]
+    section.only_walls = section.ground.all_even and section.ground.view.overlay == NULL
+    section.even = section.ground.plain and (section.ground.all_even or has_one_cost(section, path))
     if section.even:
-        section.origin_cell, section.map_size = index_of(map, start), map.width * map.height
-        section.per_step = section.along.y * map.width + section.along.x
-        section.per_level = section.across.y * map.width + section.across.x
-        section.ahead = 1 << a | 1 << b | 1 << top | ways_of(map, a) | ways_of(map, top)
+        section.origin_cell, section.map_size = cell_index(map, start), map.width * map.height
+        section.per_step, section.per_level = map.offset[a], map.offset[b] - map.offset[a]
+        for kind in range(section.top_kind + 1):
+            d = section.direction[kind]
+            section.offsets[kind], section.needs[kind] = map.offset[d], 1 << d | ROUGH | IRREGULAR
+            if map.rules.sides_needed:
+                section.needs[kind] |= ways_of(map, d)
 
 
 cdef inline bint has_one_cost(const Section* section, const Path* path) noexcept nogil:
     """Whether the prices of both kinds come from the cost of the first cell that is entered."""
     cdef const Map* map = section.ground.view.map
-    cdef double cost = map.costs[index_of(map, path.cells[section.first + 1])]
+    cdef double cost = map.costs[cell_index(map, path.cells[section.first + 1])]
     return (
         section.price[0] == cost_over(map.lengths.exact[section.direction[0]], cost)
         and section.price[1] == cost_over(map.lengths.exact[section.direction[1]], cost)
@@ -90,12 +98,9 @@ cdef inline Py_ssize_t cell_in(
     return cell_at(section.ground.view.map, at)
 
 
-cdef inline unsigned neighbors_at(
-    const Section* section, Py_ssize_t t, Py_ssize_t level
-) noexcept nogil:
-    """That cell's neighbourhood. The section must be even."""
-    cdef size_t cell = section.origin_cell + t * section.per_step + level * section.per_level
-    return neighborhood_in(section.ground.view, cell) if cell < section.map_size else 0
+cdef inline size_t index_at(const Section* section, Py_ssize_t t, Py_ssize_t level) noexcept nogil:
+    """The same more quickly, in an even section. Off the map it may be any number."""
+    return section.origin_cell + t * section.per_step + level * section.per_level
 
 
 cdef inline bint allows(
@@ -105,10 +110,12 @@ cdef inline bint allows(
     from off the map, means nothing. That does no harm, as the step that leads there is refused."""
     cdef const Map* map = section.ground.view.map
     cdef unsigned neighborhood
+    cdef size_t cell
     if not 0 <= kind <= section.top_kind:
         return False
     if section.even:
-        neighborhood = neighbors_at(section, t, level)
+        cell = index_at(section, t, level)
+        neighborhood = neighborhood_in(section.ground.view, cell) if cell < section.map_size else 0
         if not neighborhood & (ROUGH | IRREGULAR):
             return has_bit(legal_steps(map, neighborhood), section.direction[kind])
     return allows_by_price(section, t, level, kind)
@@ -117,7 +124,10 @@ cdef inline bint allows(
 cdef inline bint allows_by_price(
     const Section* section, Py_ssize_t t, Py_ssize_t level, Py_ssize_t kind
 ) noexcept nogil:
-    cdef Py_ssize_t a = cell_in(section, t, level), b = cell_in(section, t + 1, level + kind)
+    cdef Py_ssize_t b = cell_in(section, t + 1, level + kind)
+    if section.only_walls and not section.even:  # hexagons, which have no corners to pass
+        return is_open(section.ground.view, b)
+    cdef Py_ssize_t a = cell_in(section, t, level)
     return may_step(&section.ground, a, b, section.direction[kind], section.price[kind])
 
 
@@ -135,7 +145,7 @@ cdef inline Py_ssize_t last_turn(const Section* section) noexcept nogil:
 
 
 cdef inline void write_section(const Section* section, Path* path) noexcept nogil:
-    """Rewrite the cells between the section's ends."""
+    """Write the section's cells, but for the first."""
     cdef const Map* map = section.ground.view.map
     cdef XY* cells = path.cells + section.first
     cdef const int32_t* level = section.level
@@ -143,14 +153,14 @@ cdef inline void write_section(const Section* section, Path* path) noexcept nogi
     cdef XY base = cells[0], along = XY(section.along.x, section.along.y)
     cdef XY across = XY(section.across.x, section.across.y)
     if section.ground.plain:  # sums in 32 bits, which compilers turn into vectors
-        for t in range(1, steps):
+        for t in range(1, steps + 1):
             base.x += along.x
             base.y += along.y
             cells[t].x = base.x + level[t] * across.x
             cells[t].y = base.y + level[t] * across.y
     else:
-        for t in range(1, steps):
+        for t in range(1, steps + 1):
             x, y = position(map, cell_in(section, t, level[t]))
             cells[t] = XY(x, y)
-    if section.top_kind == 2 or section.price[0] != section.price[1]:
+    if section.changed and (section.top_kind == 2 or section.price[0] != section.price[1]):
         path.priced = min(path.priced, section.first + 1)

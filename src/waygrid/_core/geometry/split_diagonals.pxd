@@ -3,9 +3,9 @@
 # as one of 4 moves, and as many pairs of steps are joined again.
 
 from ..map.lattice cimport cell_at, moved, point_at
-from ..map.map cimport XY, Map, position
+from ..map.map cimport XY, Map, cell_index, position
 from ..map.move_tables cimport STRAIGHT_COUNT, direction_of
-from .ground cimport Ground, Path, direction_between, index_of, may_step, price_along, price_of
+from .ground cimport Ground, Path, direction_between, may_step, price_along, price_of
 
 
 cdef inline void split_diagonals(
@@ -32,7 +32,7 @@ cdef inline Py_ssize_t side_to_pass(const Ground* ground, XY a, XY b) noexcept n
     cdef int d = direction_between(map, a, b), dx, dy, x_first
     if d < STRAIGHT_COUNT:
         return -1
-    cdef Py_ssize_t start = index_of(map, a), end = index_of(map, b), side
+    cdef Py_ssize_t start = cell_index(map, a), end = cell_index(map, b), side
     cdef double half = price_of(ground, start, end, d) / 2
     for x_first in range(2):
         dx, dy = map.rules.dx[d] * x_first, map.rules.dy[d] * (1 - x_first)
@@ -87,4 +87,4 @@ cdef inline bint can_be_left_out(
         if not 0 <= d < STRAIGHT_COUNT:
             return False
         price += price_along(ground, cells + t, d)
-    return may_step(ground, index_of(map, cells[0]), index_of(map, cells[2]), diagonal, price)
+    return may_step(ground, cell_index(map, cells[0]), cell_index(map, cells[2]), diagonal, price)

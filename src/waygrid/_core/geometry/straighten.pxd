@@ -1,6 +1,6 @@
 from ..map.map cimport XY, Map
 from ..map.view cimport View
-from .ground cimport IsTight
+from .ground cimport IsTight, Stretch
 
 cpdef enum Preference:  # among the cheapest paths
     AS_FOUND
@@ -8,14 +8,9 @@ cpdef enum Preference:  # among the cheapest paths
     FEW_TURNS
 
 
-cdef struct Stretch:  # equal steps in a row
-    int direction
-    int count
-
-
 cdef struct Outline:  # a path with plain moves, over ground of one cost
     XY start
-    const Stretch* stretches  # two in a row may have the same direction
+    const Stretch* stretches  # two in a row may have the same direction, and any may be empty
     Py_ssize_t stretch_count
     Py_ssize_t steps  # in all
 

@@ -9,21 +9,25 @@ rounding of a sum in another order, its cost.
 
 Each section begins with the last straight run of the one before. That run must touch an obstacle,
 or cutting across would be cheaper, so sections that are each taut make a path that is taut.
+
+A path is read as stretches of equal steps (stretches.pxd). If it comes in that form, as it does
+from jumps, its cells are not written until they are in their final order.
 """
 
 from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport free
 
 from ..base.memory cimport try_resize
-from ..map.map cimport is_smooth, wraps
+from ..map.map cimport cell_index
 from ..map.move_tables cimport LEFT, UP, UP_LEFT
 from ..map.step_cost cimport cost_over
 from ..map.view cimport plain_view
 from .few_turns cimport OTHER_KIND, take_fewest_turns
-from .ground cimport Ground, Path, direction_between, index_of, price_of
-from .section cimport Section, last_turn, locate, write_section
-from .section_readers cimport read_section, read_wide_section
+from .ground cimport Ground, Path, direction_between, ground_in, price_of
+from .section cimport Section, kind_of_step, last_turn, locate, write_section
+from .section_readers cimport LEVELS_AT_ONCE, read_section, read_wide_section
 from .split_diagonals cimport join_diagonals, split_diagonals
+from .stretches cimport Reader, begin_run, find_stretches, reader_of, write_until_loose
 from .taut cimport pull_taut
 from .weave cimport weave_along_line
 
@@ -34,20 +38,27 @@ cdef enum:
 cdef void lay_out(
     View view, Outline outline, XY* cells, double* running_costs, int prefer
 ) noexcept nogil:
-    """Write the cells of a cheapest path, straightened, and the cost so far at each."""
-    cdef const Map* map = view.map
-    cdef Py_ssize_t at = 0, i, _step
-    cdef int d
-    cdef double price
-    cells[0], running_costs[0] = outline.start, 0
-    for i in range(outline.stretch_count):
-        d = outline.stretches[i].direction
-        price = cost_over(map.lengths.exact[d], map.cost_range.cheapest)
-        for _step in range(outline.stretches[i].count):
-            cells[at + 1] = XY(cells[at].x + map.rules.dx[d], cells[at].y + map.rules.dy[d])
-            running_costs[at + 1] = running_costs[at] + price
-            at += 1
-    straighten(view, cells, running_costs, at + 1, prefer)
+    """Write the cells of a cheapest path, straightened, and the cost so far at each.
+
+    The map's neighbourhoods must have been made. The costs are written last, so until then their
+    array may hold the stretches.
+    """
+    cdef const double* lengths = view.map.lengths.exact
+    cdef Ground ground = ground_in(view)
+    cdef Path path = Path(cells, outline.steps + 1, 1)
+    cdef Reader reader = reader_of(outline.stretches, NULL, outline.stretch_count)
+    cdef bint bends = prefer != AS_FOUND and outline.stretch_count > 1 and outline.steps > 1
+    # Other diagonals need the further passes of `reorder`, which begin from the cells.
+    cdef bint one_pass = ground.all_even and (
+        view.map.rules.count == 4 or lengths[UP] < lengths[UP_LEFT] != lengths[UP] + lengths[LEFT]
+    )
+    cells[0] = outline.start
+    if not (bends and one_pass and reorder_stretches(&ground, &reader, &path, prefer, wide=False)):
+        write_until_loose(view, &reader, &path, stops=False)
+        if bends:
+            reorder(&ground, &path, prefer, may_be_free=view.map.cost_range.cheapest == 0)
+    running_costs[0] = 0
+    add_up_costs(&ground, &path, running_costs)
 
 
 cdef void straighten(
@@ -58,12 +69,10 @@ cdef void straighten(
     The map's neighbourhoods must have been made, and turns must be free. If there is no memory
     to work in, the path stays as it is.
     """
-    cdef const Map* map = view.map
-    cdef bint plain = map.rules.plain and not wraps(map) and not map.lengths.row_stride
-    cdef bint all_even = plain and is_smooth(map) and view.raised_costs == NULL
-    cdef Ground ground = Ground(view, plain, all_even, NULL, NULL)
+    cdef Ground ground = ground_in(view)
     cdef Path path = Path(cells, count, count)
-    reorder(&ground, &path, prefer, map.cost_range.cheapest == 0 and stalls(running_costs, count))
+    cdef bint has_free_cells = view.map.cost_range.cheapest == 0
+    reorder(&ground, &path, prefer, has_free_cells and stalls(running_costs, count))
     if path.priced < count:
         add_up_costs(&ground, &path, running_costs)
 
@@ -111,17 +120,28 @@ cdef void add_up_costs(
     cdef const Map* map = ground.view.map
     cdef const XY* cells = path.cells
     cdef double cost = running_costs[path.priced - 1]
-    cdef double prices[2]  # of a straight step and a diagonal one
+    cdef double prices[11]  # of the step (dx, dy) at 5 + dx + 4 * dy
+    cdef double unit = cost_over(map.lengths.exact[UP], map.cost_range.cheapest), price
+    cdef bint all_whole = unit < 1 << 20 and unit == <int>unit
     cdef Py_ssize_t i, a, b
-    if ground.all_even and map.lengths.exact[UP] == map.lengths.exact[LEFT]:
-        prices[0] = cost_over(map.lengths.exact[UP], map.cost_range.cheapest)
-        prices[1] = cost_over(map.lengths.exact[map.rules.count - 1], map.cost_range.cheapest)
+    cdef int d, steps
+    if ground.all_even and ground.plain:
+        for d in range(map.rules.count):
+            price = cost_over(map.lengths.exact[d], map.cost_range.cheapest)
+            prices[5 + map.rules.dx[d] + 4 * map.rules.dy[d]] = price
+            all_whole &= price == unit
+        if all_whole:  # the sums are exact, so none has to wait for the one before
+            for steps in range(<int>path.count):
+                running_costs[steps] = steps * unit
+            return
+        b = cells[path.priced - 1].x + 4 * <Py_ssize_t>cells[path.priced - 1].y
         for i in range(path.priced, path.count):
-            cost += prices[(cells[i].x != cells[i - 1].x) & (cells[i].y != cells[i - 1].y)]
+            a, b = b, cells[i].x + 4 * <Py_ssize_t>cells[i].y
+            cost += (prices + 5)[b - a]
             running_costs[i] = cost
         return
     for i in range(path.priced, path.count):
-        a, b = index_of(map, cells[i - 1]), index_of(map, cells[i])
+        a, b = cell_index(map, cells[i - 1]), cell_index(map, cells[i])
         cost += price_of(ground, a, b, direction_between(map, cells[i - 1], cells[i]))
         running_costs[i] = cost
 
@@ -140,42 +160,79 @@ cdef bint reorder_as_four_moves(const Ground* ground, Path* path, int prefer) no
 
 
 cdef void reorder_sections(const Ground* ground, Path* path, int prefer, bint wide) noexcept nogil:
+    """Reorder a path whose cells have been written."""
+    cdef double prices_on_stack[CELLS_ON_STACK]
+    cdef Stretch stretches_on_stack[CELLS_ON_STACK]
+    cdef double* prices = prices_on_stack
+    cdef Stretch* stretches = stretches_on_stack
+    if path.count > CELLS_ON_STACK:
+        prices = <double*>try_resize(NULL, path.count, sizeof(double) + sizeof(Stretch))
+        if prices == NULL:
+            return
+        stretches = <Stretch*>(prices + path.count)
+    cdef Py_ssize_t count = find_stretches(ground, path, stretches, prices)
+    cdef Reader reader = reader_of(stretches, prices, count)
+    if count > 1:
+        reorder_stretches(ground, &reader, path, prefer, wide)
+    if prices != prices_on_stack:
+        free(prices)
+
+
+cdef bint reorder_stretches(
+    const Ground* ground, Reader* reader, Path* path, int prefer, bint wide
+) noexcept nogil:
+    """On even ground with plain moves, and unless `wide`, this writes every cell but the first.
+    Elsewhere it writes only those that change. False if memory ran out, and nothing was done."""
     # For each cell there is a level and, after all of those, a byte for `weave_along_line`.
     cdef int32_t on_stack[2 * CELLS_ON_STACK]
     cdef int32_t* room = on_stack
-    if path.count > CELLS_ON_STACK:
-        room = <int32_t*>try_resize(NULL, path.count, sizeof(int32_t) + sizeof(uint8_t))
+    cdef Py_ssize_t size = path.count + LEVELS_AT_ONCE, turn
+    if size > CELLS_ON_STACK:
+        room = <int32_t*>try_resize(NULL, size, sizeof(int32_t) + sizeof(uint8_t))
         if room == NULL:
-            return
+            return False
+    cdef bint writes_all = ground.all_even and ground.plain and not wide
     cdef Section section
-    cdef Py_ssize_t first = 0
+    cdef int kind
     section.ground, section.level = ground[0], room
-    while first < path.count - 2:
+    begin_run(ground.view.map, reader, 0)
+    while True:
         if wide:
-            read_wide_section(&section, path, first)
+            read_wide_section(&section, reader, path)
         else:
-            read_section(&section, path, first)
-        if section.top_kind:
-            reorder_section(&section, path, prefer, <uint8_t*>(room + path.count))
-        if first + section.steps == path.count - 1:
+            read_section(&section, reader)
+        section.changed = False
+        if section.top_kind or writes_all:
+            locate(&section, path)
+            if section.top_kind:
+                reorder_section(&section, path, prefer, <uint8_t*>(room + size))
+            if section.changed or writes_all:
+                write_section(&section, path)
+        if section.first + section.steps == path.count - 1:
             break
-        first += (last_turn(&section) or section.steps) if section.steps else 1
+        if not (turn := last_turn(&section)):
+            begin_run(ground.view.map, reader, section.first + section.steps)
+            continue
+        kind = kind_of_step(&section, turn)
+        reader.run = Stretch(section.direction[kind], section.steps - turn)
+        reader.first, reader.price = section.first + turn, section.price[kind]
+        if writes_all and prefer == LINE:
+            if not write_until_loose(ground.view, reader, path, stops=True):
+                break
     if room != on_stack:
         free(room)
+    return True
 
 
 cdef inline void reorder_section(
-    Section* section, Path* path, int prefer, uint8_t* room
+    Section* section, const Path* path, int prefer, uint8_t* room
 ) noexcept nogil:
-    locate(section, path)
     cdef bint is_whole = section.steps == path.count - 1
-    section.changed = prefer == FEW_TURNS
     if prefer == FEW_TURNS:
         take_fewest_turns(section, 0, section.steps, kind_before(section, path))
+        section.changed = True
     elif pull_taut(section, 0, section.steps, is_whole) and is_whole and not section.keeps_parity:
         weave_along_line(section, room)
-    if section.changed:
-        write_section(section, path)
 
 
 cdef inline int kind_before(const Section* section, const Path* path) noexcept nogil:

@@ -18,20 +18,17 @@ from .chord cimport (
     Chord,
     chord_between,
     fixed,
-    follow_chord,
     furthest_cell,
     level_below,
-    nearest_level,
+    next_blocked,
     offset_from,
-    rounding_of,
-    skip_open_ground,
 )
-from .section cimport Section, allows, kind_of_step
+from .section cimport Section, allows
 
 
 cdef struct Ruler:
     Chord chord
-    int side  # 1 if it is above the chord, and -1 if below
+    int side  # 1 if it is above the chord, -1 if below, and 0 if it is on it
     int64_t shift  # from the chord, such that rounding down rounds towards the chord
 
 
@@ -40,27 +37,39 @@ cdef inline bint pull_taut(
 ) noexcept nogil:
     """Pull the part between two of the section's cells. Returns whether it has to bend.
 
-    If the furthest cell is held by an obstacle, it is a corner as it stands, and no ruler is
-    needed. `thorough` tries one anyway in the first round, as it may fit on the obstacle's near
-    side.
+    If the furthest cell on the ruler's side is held by an obstacle, it is a corner as it stands,
+    and no ruler is needed. `thorough` tries one anyway in the first round, as it may fit on the
+    obstacle's near side.
     """
-    cdef Py_ssize_t corner, rise
+    cdef Py_ssize_t corner, suspect, most
     cdef bint bends = False
-    cdef Chord chord
+    cdef Ruler ruler
     cdef int side
     while True:
-        rise = section.level[last] - section.level[first]
-        if last - first < 2 or rise == 0 or rise == (last - first) * section.top_kind:
+        most = (last - first) * section.top_kind
+        if most <= 2 or not 0 < section.level[last] - section.level[first] < most:
             return bends
-        chord = chord_between(section, first, last)
-        corner = furthest_cell(section, chord)
-        if corner == NO_CELL or follow_chord(section, chord, corner):
+        ruler = Ruler(chord_between(section, first, last), 0, fixed(1) // 2)
+        corner, side = first, 0
+        # On even ground it is quicker to try the chord than to look at the path.
+        if thorough or section.keeps_parity or not section.even:
+            corner, side = find_bulge(section, ruler.chord)
+            if not side:
+                return bends
+        if section.keeps_parity:  # it zigzags, and so cannot follow the chord
+            ruler.side, suspect = side, corner
+            set_distance(&ruler, fixed(1))
+        elif (suspect := find_obstacle(section, ruler, corner)) == NO_CELL:
+            press(section, ruler, first, last)
             return bends
-        side = 1 if section.level[corner] > nearest_level(chord, corner) else -1
-        if thorough or not is_held(section, corner, side):
-            corner = press_flat(section, Ruler(chord, side, 0), corner)
-            if corner == NO_CELL:  # this side is clear, so the obstacle is on the other
-                continue
+        else:
+            ruler.side = side or side_passed(section, ruler, suspect)
+
+        if not side:
+            corner = furthest_cell(section, ruler.chord, ruler.side)
+        if thorough or not is_held(section, corner, ruler.side):
+            if (corner := press_flat(section, ruler, suspect)) == NO_CELL:
+                continue  # this side is clear, so the obstacle is on the other
         bends, thorough = True, False
         if corner - first < last - corner:  # recursing on the shorter part bounds the depth
             pull_taut(section, first, corner, False)
@@ -70,39 +79,79 @@ cdef inline bint pull_taut(
             last = corner
 
 
+cdef inline (Py_ssize_t, int) find_bulge(const Section* section, Chord chord) noexcept nogil:
+    """The cell that is furthest from a chord, and its side: 0 if the path follows the chord."""
+    cdef int64_t most = fixed(1 + section.keeps_parity) // 2 + chord.last - chord.first, offset
+    cdef Py_ssize_t furthest = NO_CELL, t
+    cdef int its_side = 0, side
+    for side in range(-1, 2, 2):
+        t = furthest_cell(section, chord, side)
+        if (offset := offset_from(chord, t, section.level[t])) > most:
+            furthest, its_side, most = t, side, offset
+    return furthest, its_side
+
+
+cdef inline Py_ssize_t find_obstacle(
+    const Section* section, Ruler ruler, Py_ssize_t suspect
+) noexcept nogil:
+    """An illegal step of a ruler, or NO_CELL. `suspect` is the cell at which to look first."""
+    cdef Py_ssize_t first = max(suspect - 1, ruler.chord.first), stop = ruler.chord.last, t
+    while (t := next_blocked(section, ruler.chord, ruler.shift, first, stop)) == stop:
+        if first == ruler.chord.first:
+            return NO_CELL
+        first, stop = ruler.chord.first, first
+    return t
+
+
+cdef inline int side_passed(const Section* section, Ruler ruler, Py_ssize_t step) noexcept nogil:
+    """The side on which the path gets by, where a ruler's step is illegal."""
+    cdef int32_t gap = section.level[step] - level_below(ruler.chord, step, ruler.shift)
+    gap = gap or section.level[step + 1] - level_below(ruler.chord, step + 1, ruler.shift)
+    return 1 if gap > 0 else -1
+
+
 cdef inline bint is_held(const Section* section, Py_ssize_t t, int side) noexcept nogil:
-    """Whether the path turns at a cell, towards the chord, and cannot cut that corner."""
-    cdef const int32_t* old = section.level
-    cdef int32_t level = old[t] - side
-    if section.top_kind != 1 or kind_of_step(section, t - 1) - kind_of_step(section, t) != side:
-        return False
-    return not (
-        allows(section, t - 1, old[t - 1], level - old[t - 1])
-        and allows(section, t, level, old[t + 1] - level)
+    """Whether the path cannot cut the corner at its furthest cell on one side of a chord."""
+    cdef int into = side < 0  # the kind of the first step, if the corner is cut
+    cdef int32_t level = section.level[t - 1]
+    return section.top_kind == 1 and not (
+        allows(section, t - 1, level, into) and allows(section, t, level + into, 1 - into)
     )
 
 
 cdef inline Py_ssize_t press_flat(Section* section, Ruler ruler, Py_ssize_t suspect) noexcept nogil:
     """Move a ruler out until the path is legal when pressed against it, and press it. Returns the
     cell that forced the last move, or NO_CELL."""
-    cdef Py_ssize_t first = ruler.chord.first, last = ruler.chord.last, corner = NO_CELL, t
-    set_distance(&ruler, rounding_of(section))
-    # The steps from `low` up to `high` are known to be legal.
-    cdef Py_ssize_t low = suspect, high = suspect
-    while low > first or high < last:
-        while (high := next_illegal(section, ruler, high, last, 1)) < last:
-            corner, low = move_out(section, &ruler, high), high
-        while (low := next_illegal(section, ruler, low - 1, first - 1, -1) + 1) > first:
-            corner, high = move_out(section, &ruler, low - 1), low
+    cdef Py_ssize_t first = ruler.chord.first, last = ruler.chord.last, corner = NO_CELL
+    cdef Py_ssize_t t = suspect, since = suspect, stop = last
+    while True:  # round and round the steps, until all have been legal `since` the last move
+        while (t := next_illegal(section, ruler, t, stop)) < stop:
+            corner = move_out(section, &ruler, t)
+            # With three kinds, the step into that cell has not been looked at.
+            t = since = corner - (section.top_kind == 2)
+            stop = last
+        if since <= first:
+            break
+        while first < since - 1 and not touches(section, ruler, first + 1):
+            first += 1
+        t, stop, since = first, since, first
+    press(section, ruler, first, last)
+    return corner
 
+
+cdef inline void press(
+    Section* section, Ruler ruler, Py_ssize_t first, Py_ssize_t last
+) noexcept nogil:
+    """Press the cells between two others against a ruler."""
     cdef int32_t* level = section.level
-    cdef int parity = section.keeps_parity
     cdef int64_t edge = ruler.chord.origin + ruler.shift + first * ruler.chord.slope
+    cdef int32_t parity = section.keeps_parity, limit
+    cdef Py_ssize_t t
     for t in range(first + 1, last):
         edge += ruler.chord.slope
-        level[t] = limited(level[t], edge >> FRACTION_BITS, ruler.side, parity)
+        limit = edge >> FRACTION_BITS
+        level[t] = limited(level[t], limit, ruler.side, parity) if ruler.side else limit
     section.changed = True
-    return corner
 
 
 cdef inline void set_distance(Ruler* ruler, int64_t distance) noexcept nogil:
@@ -126,40 +175,54 @@ cdef inline bint touches(const Section* section, Ruler ruler, Py_ssize_t t) noex
 
 
 cdef inline Py_ssize_t next_illegal(
-    const Section* section, Ruler ruler, Py_ssize_t t, Py_ssize_t stop, int way
+    const Section* section, Ruler ruler, Py_ssize_t t, Py_ssize_t stop
 ) noexcept nogil:
-    """The first illegal step of the pressed path from step t on, forwards if `way` is 1 or
-    backwards if it is -1; or `stop`."""
-    cdef int32_t before, after
-    while t != stop:
-        before, after = pressed(section, ruler, t), pressed(section, ruler, t + 1)
-        if before == section.level[t] and after == section.level[t + 1]:
-            t += way  # it is an old step, and so legal, as are those that the ruler does not touch
-            while t != stop and not touches(section, ruler, t + (way > 0)):
-                t += way
-        elif not allows(section, t, before, after - before):
-            return t
-        elif section.top_kind == 1:  # then each step is either an old one or one of the ruler's
-            t = skip_open_ground(section, ruler.chord, ruler.shift, t + way, stop, way)
+    """The first illegal step of the pressed path from step t on, or else `stop`."""
+    cdef int32_t before
+    while t < stop:
+        if not touches(section, ruler, t):  # the old steps are legal
+            while not touches(section, ruler, t + 1):
+                if (t := t + 1) == stop:
+                    return stop
+        if section.even and section.top_kind == 1:  # each step is an old one or the ruler's
+            t = next_blocked(section, ruler.chord, ruler.shift, t, stop)
+            if t == stop or touches(section, ruler, t) or touches(section, ruler, t + 1):
+                return t
         else:
-            t += way
+            before = pressed(section, ruler, t)
+            if not allows(section, t, before, pressed(section, ruler, t + 1) - before):
+                return t
+        t += 1
     return stop
 
 
 cdef inline Py_ssize_t move_out(
     const Section* section, Ruler* ruler, Py_ssize_t step
 ) noexcept nogil:
-    """Move a ruler out by the least that moves one end of a step. Returns that end."""
+    """Move a ruler out by the least that may clear an illegal step. Returns the cell that it has
+    had to let through."""
     cdef int64_t least = 0, needed
     cdef Py_ssize_t moved = NO_CELL, t
-    cdef int32_t level
+    cdef int32_t level, moved_to = 0
     for t in range(step, step + 2):
         level = pressed(section, ruler[0], t)
         if level != section.level[t]:
-            needed = offset_from(ruler.chord, t, level + ruler.side * (1 + section.keeps_parity))
+            level += ruler.side * (1 + section.keeps_parity)
+            needed = offset_from(ruler.chord, t, level)
             if moved == NO_CELL or needed < least:
-                moved, least = t, needed
-    # The slope's rounding adds up to 1 a step at most. It must not tell equal corners apart: the
-    # first of them is near the middle, which keeps the recursion shallow.
+                moved, moved_to, least = t, level, needed
+
+    # The ruler now turns at that cell. While either step there is illegal, the turn has to slide
+    # along the other, and so it follows the obstacle's outline.
+    cdef int into = ruler.side > 0, out = 1 - into  # their kinds
+    while section.top_kind == 1 and moved_to != section.level[moved]:
+        if not allows(section, moved, moved_to, out):
+            moved, moved_to = moved + 1, moved_to + into
+        elif not allows(section, moved - 1, moved_to - into, into):
+            moved, moved_to = moved - 1, moved_to - out
+        else:
+            break
+    # The slope's rounding adds up to 1 a step at most. It must not tell equal corners apart.
+    least = offset_from(ruler.chord, moved, moved_to)
     set_distance(ruler, least + ruler.chord.last - ruler.chord.first)
     return moved

@@ -5,11 +5,11 @@
 from libc.stdlib cimport llabs
 
 from ..expand.jumps cimport last_heading
-from ..geometry.straighten cimport straighten
+from ..geometry.straighten cimport Outline, Stretch, lay_out, straighten
 from ..map.edges cimport cost_between
 from ..map.map cimport IRREGULAR, ROUGH, XY, Map, position
-from ..map.move_tables cimport direction_of
-from ..map.step_cost cimport cost_of_step, cost_over
+from ..map.move_tables cimport LEFT, UP, UP_LEFT, direction_of
+from ..map.step_cost cimport cost_of_step
 from ..map.view cimport neighborhood_in
 from ..relax.state cimport State, cell_of, parent_of
 
@@ -45,6 +45,9 @@ cdef inline void write_path(
     cdef Py_ssize_t node = s.last_expanded, at = count - 1, parent, x, y, from_x, from_y, i
     cdef double cost
     cdef Segment segment
+    if s.in_unit_costs:  # then the ground has one cost, and the way is all jumps
+        lay_out(s.view, outline_of(s, <Stretch*>running_costs, count), path, running_costs, prefer)
+        return
     x, y = position(map, cell_of(s, node))
     while at:
         parent = parent_of(s, node)
@@ -67,6 +70,30 @@ cdef inline void write_path(
     straighten(s.view, path, running_costs, count, prefer)
 
 
+cdef inline Outline outline_of(const State* s, Stretch* room, Py_ssize_t count) noexcept nogil:
+    """The stretches of a way that is all jumps: the run and the scan of each, unless it is empty.
+    They go at the end of `room`, which has a place for each of the way's `count` cells."""
+    cdef const Map* map = s.view.map
+    cdef Py_ssize_t node = s.last_expanded, at = count, x, y, from_x, from_y, dx, dy, run, scan
+    x, y = position(map, cell_of(s, node))
+    while parent_of(s, node) != node:
+        node = parent_of(s, node)
+        from_x, from_y = position(map, cell_of(s, node))
+        dx, dy = x - from_x, y - from_y
+        if map.rules.count == 4:
+            room[at - 1], run = Stretch(LEFT + (dx > 0), llabs(dx)), llabs(dy)
+            at -= dx != 0
+            room[at - 1] = Stretch(UP + (dy > 0), run)
+        else:
+            run, scan = min(llabs(dx), llabs(dy)), llabs(dx) - llabs(dy)
+            room[at - 1] = Stretch(LEFT + (dx > 0) if scan > 0 else UP + (dy > 0), llabs(scan))
+            at -= scan != 0
+            room[at - 1] = Stretch(UP_LEFT + (dx > 0) + 2 * (dy > 0), run)
+        at -= run != 0
+        x, y = from_x, from_y
+    return Outline(XY(x, y), room + at, count - at, count - 1)
+
+
 cdef inline bint jumped_from(const State* s, Py_ssize_t parent) noexcept nogil:
     if s.in_unit_costs:
         return True
@@ -87,8 +114,6 @@ cdef inline double cost_of_each_step(
     """All the cells of a jump cost what its two ends do."""
     cdef const Map* map = s.view.map
     cdef int d = direction_of(segment.dx, segment.dy)
-    if s.in_unit_costs:  # this spares a trip to memory
-        return cost_over(map.lengths.exact[d], s.cost_unit)
     if s.heading_bits:  # this includes the turn
         return s.nodes[node].cost - s.nodes[parent].cost
     if map.neighborhoods[parent] & IRREGULAR:
