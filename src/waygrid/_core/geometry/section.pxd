@@ -23,7 +23,7 @@ from ..map.view cimport is_open, neighborhood_in
 from .ground cimport Ground, Path, may_step, ways_of
 
 cdef enum:
-    MAX_SECTION = 1 << 21  # steps. The sums of chord.pxd then cannot overflow
+    MAX_SECTION = 1 << 21  # steps. Levels in fixed point then cannot overflow: see chord.pxd
 
 
 cdef struct Section:
@@ -43,7 +43,7 @@ cdef struct Section:
     Point origin
     Point along
     Point across
-    bint only_walls  # whether nothing else can bar a step, or change its price
+    bint only_walls  # whether the map has one cost, and nothing but walls can bar a step
     # Whether it lies on plain ground of one cost. Away from ROUGH cells, a neighbourhood then says
     # all about a step, and the fields below serve to read one quickly.
     bint even

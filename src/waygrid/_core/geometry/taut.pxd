@@ -1,9 +1,9 @@
 # Pulls a section taut, as if it were a string between its two ends.
 #
 # If the chord between the ends is clear, that is the answer. If not, set a ruler parallel to the
-# chord, on the side to which the path bulges, and press the bulge flat against it. With the ruler
+# chord, on a side to which the path bulges, and press the bulge flat against it. With the ruler
 # far enough out that leaves the old path, which is legal. So the ruler is moved out just until
-# every step is legal. The cell that forced its last move is then the furthest from the chord, and
+# every step is legal. The cell that forced its last move is then the furthest on that side, and
 # has an obstacle on its inner side: it is a corner of the taut string. The two halves are treated
 # in the same way, as in Quickhull (Barber, Dobkin and Huhdanpaa, 1996).
 #
@@ -51,8 +51,8 @@ cdef inline bint pull_taut(
             return bends
         ruler = Ruler(chord_between(section, first, last), 0, fixed(1) // 2)
         corner, side = first, 0
-        # On even ground it is quicker to try the chord than to look at the path.
-        if thorough or section.keeps_parity or not section.even:
+        # Where steps are quick to test, trying the chord is quicker than looking at the path.
+        if thorough or section.keeps_parity or not (section.even or section.only_walls):
             corner, side = find_bulge(section, ruler.chord)
             if not side:
                 return bends
@@ -65,7 +65,7 @@ cdef inline bint pull_taut(
         else:
             ruler.side = side or side_passed(section, ruler, suspect)
 
-        if not side:
+        if not side and section.top_kind == 1:
             corner = furthest_cell(section, ruler.chord, ruler.side)
         if thorough or not is_held(section, corner, ruler.side):
             if (corner := press_flat(section, ruler, suspect)) == NO_CELL:
@@ -112,11 +112,11 @@ cdef inline int side_passed(const Section* section, Ruler ruler, Py_ssize_t step
 
 cdef inline bint is_held(const Section* section, Py_ssize_t t, int side) noexcept nogil:
     """Whether the path cannot cut the corner at its furthest cell on one side of a chord."""
+    if section.top_kind != 1:
+        return False
     cdef int into = side < 0  # the kind of the first step, if the corner is cut
     cdef int32_t level = section.level[t - 1]
-    return section.top_kind == 1 and not (
-        allows(section, t - 1, level, into) and allows(section, t, level + into, 1 - into)
-    )
+    return not (allows(section, t - 1, level, into) and allows(section, t, level + into, 1 - into))
 
 
 cdef inline Py_ssize_t press_flat(Section* section, Ruler ruler, Py_ssize_t suspect) noexcept nogil:

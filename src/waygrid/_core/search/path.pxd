@@ -2,9 +2,8 @@
 # jumped, it fills in the cells between. The search used rounded step lengths, so each step is
 # priced afresh with its exact one.
 
-from libc.stdlib cimport llabs
+from libc.stdlib cimport abs, llabs
 
-from ..expand.jumps cimport last_heading
 from ..geometry.straighten cimport Outline, Stretch, lay_out, straighten
 from ..map.edges cimport cost_between
 from ..map.map cimport IRREGULAR, ROUGH, XY, Map, position
@@ -71,25 +70,20 @@ cdef inline void write_path(
 
 
 cdef inline Outline outline_of(const State* s, Stretch* room, Py_ssize_t count) noexcept nogil:
-    """The stretches of a way that is all jumps: the run and the scan of each, unless it is empty.
-    They go at the end of `room`, which has a place for each of the way's `count` cells."""
+    """The stretches of a way that is all jumps. They go at the end of `room`, which has a place for
+    each of the way's `count` cells."""
     cdef const Map* map = s.view.map
-    cdef Py_ssize_t node = s.last_expanded, at = count, x, y, from_x, from_y, dx, dy, run, scan
+    cdef Py_ssize_t node = s.last_expanded, at = count, x, y, from_x, from_y
+    cdef Stretch run, scan
     x, y = position(map, cell_of(s, node))
     while parent_of(s, node) != node:
         node = parent_of(s, node)
         from_x, from_y = position(map, cell_of(s, node))
-        dx, dy = x - from_x, y - from_y
-        if map.rules.count == 4:
-            room[at - 1], run = Stretch(LEFT + (dx > 0), llabs(dx)), llabs(dy)
-            at -= dx != 0
-            room[at - 1] = Stretch(UP + (dy > 0), run)
-        else:
-            run, scan = min(llabs(dx), llabs(dy)), llabs(dx) - llabs(dy)
-            room[at - 1] = Stretch(LEFT + (dx > 0) if scan > 0 else UP + (dy > 0), llabs(scan))
-            at -= scan != 0
-            room[at - 1] = Stretch(UP_LEFT + (dx > 0) + 2 * (dy > 0), run)
-        at -= run != 0
+        run, scan = stretches_of_jump(map, x - from_x, y - from_y)
+        room[at - 1] = scan
+        at -= scan.count != 0
+        room[at - 1] = run
+        at -= run.count != 0
         x, y = from_x, from_y
     return Outline(XY(x, y), room + at, count - at, count - 1)
 
@@ -100,12 +94,23 @@ cdef inline bint jumped_from(const State* s, Py_ssize_t parent) noexcept nogil:
     return s.jump_maps != NULL and not neighborhood_in(s.view, parent) & ROUGH
 
 
+cdef inline (Stretch, Stretch) stretches_of_jump(const Map* map, int dx, int dy) noexcept nogil:
+    """The run and then the scan of a jump that goes (dx, dy). Either may be empty."""
+    cdef int sideways = LEFT + (dx > 0), upright = UP + (dy > 0), wider = abs(dx) - abs(dy)
+    if map.rules.count == 4:
+        return Stretch(upright, abs(dy)), Stretch(sideways, abs(dx))
+    return (
+        Stretch(UP_LEFT + (dx > 0) + 2 * (dy > 0), min(abs(dx), abs(dy))),
+        Stretch(sideways if wider > 0 else upright, abs(wider)),
+    )
+
+
 cdef inline Segment last_segment(const Map* map, Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:
-    """The scan of a jump that goes (dx, dy) or, if it has none, its diagonal run."""
-    cdef int d = last_heading(&map.rules, dx, dy)
-    dx, dy = llabs(dx), llabs(dy)
-    cdef Py_ssize_t count = (dx or dy) if map.rules.count == 4 else (llabs(dx - dy) or dx)
-    return Segment(count, map.rules.dx[d], map.rules.dy[d])
+    """The scan of a jump that goes (dx, dy) or, if it has none, its run."""
+    cdef Stretch run, scan
+    run, scan = stretches_of_jump(map, dx, dy)
+    cdef Stretch last = scan if scan.count else run
+    return Segment(last.count, map.rules.dx[last.direction], map.rules.dy[last.direction])
 
 
 cdef inline double cost_of_each_step(
