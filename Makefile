@@ -46,6 +46,7 @@ picture: .venv/.dev .venv/.built
 	$(BIN)/python -m scripts.chromium
 	$(BIN)/python -m scripts.draw_tutorial
 	$(BIN)/python -m scripts.draw_sweeps
+	$(BIN)/python -m scripts.draw_hierarchy
 	$(BIN)/python -m scripts.draw_crowd
 	$(BIN)/python -m scripts.draw_examples
 	$(BIN)/python -m scripts.take_picture

@@ -510,8 +510,9 @@ class Grid(Pictured):
             goal: A cell; a list, set or n x 2 array of cells; a boolean `[y, x]` mask; or a
                 function `(x, y) -> bool`. Of several goals, the cheapest to reach wins. A
                 function is called once for each cell expanded, and its exceptions reach you.
-            algorithm: "auto", "astar", "jps", "jpsw" and "dijkstra" find the cheapest route.
-                "bfs" finds the fewest steps, and "dfs" and "greedy" some route.
+            algorithm: "auto", "astar", "jps", "jpsw", "sweep", "wavefront", "hierarchy" and
+                "dijkstra" find the cheapest route. "bfs" finds the fewest steps, and "dfs" and
+                "greedy" some route.
 
         Keyword Args:
             max_cost (float): Follow no way that must cost more than this. A search that hits
@@ -754,7 +755,7 @@ class Grid(Pictured):
         return find_corridor(self._editor.terrain, a, b, options)
 
     def prepare(self, *, progress: bool | Callable[[int, int], object] = False) -> None:
-        """Spend time and memory on landmarks now, to make later routes faster.
+        """Spend time and memory on a hierarchy and landmarks now, to make later routes faster.
 
         Routes stay exact after any edit, though some edits undo this work: see `prepared`.
 
@@ -784,27 +785,55 @@ class Grid(Pictured):
             **options: `avoid` and `penalty`, as for `route`. Only an infinite penalty matters.
 
         Returns:
-            A new `[y, x]` array: 0 for a wall, and from 1 up a label for each component.
+            A new `[y, x]` array: 0 for a wall, and a label for each component. They count from 1,
+            in the reading order of the components' first cells.
         """
         from ._planning.regions import find_regions
 
         return find_regions(self._editor.terrain, options)
 
     def region_of(self, cell: CellLike) -> int:
-        """Give the label of a cell's connected component, which edits keep up to date.
+        """Give the label of a cell's connected component, as `regions()[y, x]` would.
+
+        The first call labels the whole map. From then on the grid keeps its components up to date,
+        so a call after an edit is quick. An edit to a wall, a link or a block may renumber any
+        component, so compare only labels that were read since the last one.
 
         Args:
             cell: The cell `(x, y)`.
+
+        Returns:
+            0 for a wall. Otherwise a number from 1 up, which two cells share just when they are
+            connected. A one-way step connects its two cells, though a route may go only one way.
+
+        Example:
+            >>> grid = Grid.from_text("..#..")
+            >>> grid.region_of((0, 0)), grid.region_of((2, 0)), grid.region_of((4, 0))
+            (1, 0, 2)
+            >>> grid[2, 0] = 1
+            >>> grid.region_of((4, 0))
+            1
         """
         return region_of(self._editor, cell)
 
     def reachable(self, a: CellLike, b: Goal, **options: Unpack[CommonOptions]) -> bool:
         """Say whether there is a route.
 
+        The answer comes from the connected components, which the grid keeps up to date under edits.
+        It may take a search if there are options, a goal function or one-way steps.
+
         Args:
             a: The start.
             b: The goal, in any form that `route` takes.
             **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `route`.
+
+        Example:
+            >>> grid = Grid.from_text("..#..")
+            >>> grid.reachable((0, 0), (4, 0))
+            False
+            >>> grid.link((1, 0), (3, 0), 5)
+            >>> grid.reachable((0, 0), (4, 0))
+            True
         """
         return is_reachable(self._editor, a, b, options)
 

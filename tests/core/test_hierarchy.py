@@ -15,6 +15,7 @@ from waygrid import generate
 from waygrid._core.hierarchy.contraction import Contraction
 from waygrid._core.hierarchy.hierarchy import Hierarchy
 from waygrid._planning import hierarchy as planning
+from waygrid._planning import preparing
 
 DIAGONALS = [wg.Moves(8, corners, length) for corners in CORNERS for length in (1, 1.5, 2)]
 
@@ -25,6 +26,7 @@ def on_any_map(monkeypatch):
     only a small core, so that a small map has most of its nodes contracted."""
     monkeypatch.setattr(planning, "_LARGEST_CORE", 8)
     monkeypatch.setattr(planning, "_CELLS_PER_SUBGOAL", 0)
+    monkeypatch.setattr(preparing, "_ISLANDS_PER_CORNER", 2)
 
 
 def random_costs(chance, longest=26):
@@ -62,7 +64,7 @@ def test_it_agrees_with_the_oracle(rule):
             start, goals = pick(costs, chance), [pick(costs, chance) for _ in range(goal_count)]
             route = grid.route(start, goals)
             check(route, costs, grid.moves, start, goals, "auto")
-            assert route.algorithm == "hierarchy" or "BLOCKED" in route.status.name
+            assert route.algorithm == "hierarchy" or not route
 
 
 @pytest.mark.parametrize("rule", RULES + DIAGONALS, ids=repr)
@@ -75,7 +77,7 @@ def test_it_agrees_with_a_field_at_every_cell(rule):
         start = tuple(cells[chance.integers(len(cells))])
         routes = [grid.route(start, tuple(cell)) for cell in cells]
         field = grid.field_from(start).costs
-        assert {route.algorithm for route in routes} == {"hierarchy"}
+        assert {route.algorithm for route in routes if route} == {"hierarchy"}
         assert np.allclose([r.cost for r in routes], [field[y, x] for x, y in cells], 1e-9, 0)
         assert all(math.isclose(grid.cost_of(r.array), r.cost) for r in routes[::7] if r)
 

@@ -1,4 +1,4 @@
-"""The wavefront: its routes against the oracle, its fields against sweeps, and when it is chosen."""
+"""The wavefront: its routes against the oracle, its fields against sweeps, and when it is used."""
 
 import math
 
@@ -134,7 +134,7 @@ HEXAGONS = wg.Moves.hex("even-q")
     [
         (generate.noise(131, 99, walls=0.25), "by detours"),
         (generate.noise(131, 99, walls=0.25, moves=8), "aimed"),
-        (generate.rooms(131, 99, room=7), "by detours"),
+        (generate.rooms(131, 99, room=5), "by detours"),
         (generate.maze(131, 99), "from both ends"),
         (generate.maze(131, 99, moves=8), "from both ends"),
         (generate.cave(131, 99, moves=HEXAGONS), "aimed"),
@@ -160,17 +160,16 @@ def test_auto_hands_a_long_route_over_where_jumps_are_short(grid, wavefront):
 
 
 def test_a_route_that_leaves_the_noise_goes_back_to_jumps():
-    grid = generate.noise(500, 400, walls=0.3, moves=8)
-    grid[30:, 200:] = grid[:, 380:] = 1
-    grid[10:12, 370:] = grid[10:12, 380:] = 1
-    grid[35:490:25, 225:395] = wg.WALL
-    route = grid.route((40, 300), (495, 300))
+    grid, ends = generate.noise(500, 400, walls=0.3, moves=8), ((40, 350), (495, 350))
+    grid[:, 250:] = 1
+    grid[250, 270:] = wg.WALL
     terrain = grid._editor.terrain
-    assert algorithms.choose_wavefront(
-        terrain, read_query(terrain, (40, 300), (495, 300), "auto", {})
-    )
+    assert algorithms.choose_wavefront(terrain, read_query(terrain, *ends, "auto", {})) == "aimed"
+    grid[100:400:7, 300] = wg.WALL  # so that the loop does not finish within its first budget
+    route = grid.route(*ends)
     assert route.algorithm == "jps"
-    assert route.cost == pytest.approx(grid.route((40, 300), (495, 300), algorithm="astar").cost)
+    assert route.expanded > 12
+    assert route.cost == pytest.approx(grid.route(*ends, algorithm="astar").cost)
 
 
 @pytest.mark.parametrize("moves", [4, 8, HEXAGONS], ids=repr)

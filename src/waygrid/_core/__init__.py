@@ -2,6 +2,9 @@
 
 A cell is its index, `y * width + x`. Each folder uses only those below it:
 
+    call/        the way from `Grid.route` to an engine, without Python in between
+    wavefront/   queues with no order, the faster way over uniform ground where jumps do not pay
+    hierarchy/   a contraction hierarchy on the subgoal graph, which `prepare` builds
     sweep/       block sweeps, the faster way to a field or to a long route over weighted ground
     crowd/       many units at once, with no collisions
     search/      the search loop, and all that sets it up and reads out its answer

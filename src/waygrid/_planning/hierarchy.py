@@ -8,7 +8,6 @@ import math
 from .._core.hierarchy.contraction import Contraction
 from .._core.hierarchy.hierarchy import Hierarchy
 from .._core.hierarchy.subgoals import has_subgoal_graph
-from .._core.map.neighborhoods import Walls, kind_of_walls
 from .._core.map.terrain import Terrain
 from .._support.progress import Report
 
@@ -29,8 +28,6 @@ def make_hierarchy(terrain: Terrain, report: Report) -> Hierarchy | None:
     """Return None if the map has no subgoal graph, or one that is too dense."""
     if not has_subgoal_graph(terrain):
         return None
-    if terrain.moves.count == 4 and kind_of_walls(terrain) == Walls.SCATTERED:
-        return None  # a route there has so few detours that the wavefront is as quick
     build = Contraction(terrain, min(math.isqrt(_ENTRIES_PER_CELL * terrain.size), _LARGEST_CORE))
     limit = _WORK_PER_CELL * max(terrain.size, _LEAST_CELLS)
     while build.done < build.total:

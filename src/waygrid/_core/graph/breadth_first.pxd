@@ -1,5 +1,5 @@
-# Breadth-first search, or flood fill. Components, ranges, chokepoints, a crowd's tables and the
-# step counts of a field all use it.
+# Breadth-first search, or flood fill. Walled-in goals, ranges, chokepoints, a crowd's tables and
+# the step counts of a field all use it.
 #
 #     flood = flood_over(view, backward, queue)
 #     visit(&flood, marks, source, 1)

@@ -14,6 +14,7 @@ cdef enum:
 cdef class Landmarks(DerivedTable):
     cdef const uint16_t[:, ::1] distances
     cdef const double[::1] floors
+    cdef public bint helps_jumps  # or else only the other searches use them
     cdef double unit
     cdef int slack  # in units: 1 if the distances were rounded
     cdef int outward_end  # the distances before this position are from their landmarks

@@ -10,6 +10,7 @@ MAX_DISTANCE: int
 
 @final
 class Landmarks(DerivedTable):
+    helps_jumps: bool
     def __new__(
         cls,
         distances: NDArray[np.uint16],

@@ -3,7 +3,6 @@ from .terrain cimport Terrain
 cpdef enum Walls:  # how those of a uniform map lie
     SPARSE  # jumps are long
     DENSE  # corners are so many that a wavefront is faster
-    SCATTERED  # the same, and most walls stand alone, so routes are nearly straight
     MAZE  # the same, but there are few ways round
 
 

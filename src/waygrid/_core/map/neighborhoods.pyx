@@ -32,8 +32,8 @@ cdef enum:
     SPAN = 1024  # columns that are done together, so that the working rows fit on the stack
 
 cdef enum:  # the limits between the kinds of `Walls`
-    CELLS_PER_CORNER = 40
-    CELLS_PER_ISLAND = 400
+    CELLS_PER_CORNER = 18
+    CELLS_PER_ISLAND = 250
     CORNERS_PER_ISLAND = 8
     SMALL_MAP = 2048  # this is added to the open cells, as a few corners cost jumps little
 
@@ -124,9 +124,7 @@ cpdef int kind_of_walls(Terrain terrain) except -1:
         is_dense |= islands * CELLS_PER_ISLAND > cells
     if not is_dense:
         return SPARSE
-    if islands * CORNERS_PER_ISLAND < corners:
-        return MAZE
-    return SCATTERED if 2 * islands > corners else DENSE
+    return MAZE if islands * CORNERS_PER_ISLAND < corners else DENSE
 
 
 cdef void fill(const Map* map, uint16_t* flags, Box area) noexcept:

@@ -114,9 +114,7 @@ cdef class Run:
             if self.overlay is not None:
                 s.extra_halts = self.overlay.extra_halts(&terrain.map)
         if s.order == MOST_PROMISING:
-            self.landmarks = terrain.tables.get(Landmarks)
-            if query.is_watched and self.landmarks is not None and self.landmarks.slack:
-                self.landmarks = None  # rounded ones are not consistent, and so reopen nodes
+            self.landmarks = landmarks_for(terrain, query, s.jump_maps != NULL)
             s.fewest_steps = terrain.map.cost_range.cheapest == 0
         set_prices(s, query.max_cost, self.overlay is None or self.overlay.only_avoids)
 
@@ -253,3 +251,11 @@ cdef class Run:
     def heading(self):
         """The direction in which the path ends, if turns cost."""
         return heading_of(&self.state, self.state.last_expanded)
+
+
+cdef inline Landmarks landmarks_for(Terrain terrain, Query query, bint jumps):
+    """Rounded ones are not consistent, and so reopen nodes, which a watcher should not see."""
+    cdef Landmarks landmarks = terrain.tables.get(Landmarks)
+    if landmarks is None or (query.is_watched and landmarks.slack):
+        return None
+    return landmarks if landmarks.helps_jumps or not jumps else None
