@@ -98,14 +98,14 @@ cdef class Side(Pooled):
         """
         cdef const Map* map = self.wave.view.map
         cdef const uint8_t* steps
-        cdef unsigned is_open
+        cdef unsigned neighbors
         cdef Py_ssize_t row, x, y
         cdef int heading
         x, y = position(map, cell)
         path[0] = XY(x, y)
         while self.costs[cell] != ORIGIN:
-            is_open = neighborhood_in(self.wave.view, cell) & OPEN_NEIGHBORS
-            row = row_for(AT_SOURCE + class_of(&map.rules, x, y), is_open)
+            neighbors = neighborhood_in(self.wave.view, cell) & OPEN_NEIGHBORS
+            row = row_for(AT_SOURCE + class_of(&map.rules, x, y), neighbors)
             steps = &self.successors.headings[row * DIRECTIONS]
             while not self.is_tight(cell, heading := steps[0]):
                 steps += 1
@@ -221,8 +221,8 @@ cdef class Waves(Wavefront):
         """Move one wave on, and look where it has met the other: among the cells that wait, and
         at the start, which it may have passed."""
         cdef Wave* wave = &side.wave
-        cdef Py_ssize_t i
-        for i in range(ROUNDS_PER_TURN):
+        cdef Py_ssize_t i, _round
+        for _round in range(ROUNDS_PER_TURN):
             next_round(wave)
             side.floor += ONE_STEP
             while wave.now.count:
