@@ -111,7 +111,7 @@ def test_a_small_field_on_a_large_map_reads_no_cost_of_an_earlier_one(moves):
 
 
 def test_sweeps_hand_a_large_winding_field_over_to_the_wavefront(monkeypatch):
-    monkeypatch.setattr(algorithms, "_CELLS_IN_CACHE", 100)
+    monkeypatch.setattr(algorithms, "_CELLS_AND_CELLS_PER_CORNER", [(math.inf, 1)])
     grid = generate.maze(300, 300, corridor=2)
     terrain = grid._editor.terrain
     query = field_query(terrain, 0)

@@ -41,10 +41,9 @@ _ENGINES: dict[str, tuple[tuple[str, ...], ...]] = {
 # fmt: on
 
 _SPARSE, _MAZE = Walls.SPARSE.value, Walls.MAZE.value  # looking up an enum's member is slow
-# A field of more open cells than this has too long a wavefront for the cache. Sweeps are then the
-# faster, unless there is over one corner for every _CELLS_PER_CORNER_FOR_SWEEPS of them.
-_CELLS_IN_CACHE = 1_200_000
-_CELLS_PER_CORNER_FOR_SWEEPS = 12
+# As a field grows, its wavefront outgrows the cache. Sweeps do not, but corners slow them down. So
+# a field of up to so many cells goes by wavefront if it has a corner for every so many of them.
+_CELLS_AND_CELLS_PER_CORNER = ((300_000, math.inf), (1_200_000, 1000), (math.inf, 12))
 
 Wavefront = Literal["aimed", "by detours", "from both ends"]
 FieldEngine = Literal["wavefront", "sweep", "field", "tree"]
@@ -110,9 +109,9 @@ def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
     if query.start_costs is not None or not is_clear or _why_not_wavefront(terrain, query):
         return "sweep", "field"
     steps = query.max_cost / terrain.cheapest
-    if min(terrain.open_count, 4 * steps * steps) <= _CELLS_IN_CACHE:
-        return ("wavefront",)
-    is_narrow = corners_and_islands(terrain)[0] * _CELLS_PER_CORNER_FOR_SWEEPS > terrain.open_count
+    cells, corners = min(terrain.open_count, 4 * steps * steps), corners_and_islands(terrain)[0]
+    per_corner = next(each for most, each in _CELLS_AND_CELLS_PER_CORNER if cells <= most)
+    is_narrow = (corners + 1) * per_corner > terrain.open_count
     return ("wavefront",) if is_narrow else ("sweep", "wavefront")
 
 
