@@ -7,7 +7,7 @@ shift
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 # The C that Cython has written already is the same with any flags.
-tar --exclude='*.so' --exclude=__pycache__ -cf - build/cython src tests examples setup.py pyproject.toml \
+tar --exclude='*.so' --exclude=__pycache__ -cf - build/cython src tests examples scripts docs setup.py pyproject.toml \
   README.md LICENSE | tar -xf - -C "$copy"
 cd "$copy"
 
