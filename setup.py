@@ -27,6 +27,7 @@ MODULE_FLAGS = {
     "loop": ["-O2", "-ftree-vectorize", INLINE],
     "jump_maps": [INLINE],
     "short_range": [INLINE],
+    "plain_field": [INLINE],
     "tree": [INLINE],
     "chokepoints": [INLINE],
     "flood": [INLINE],

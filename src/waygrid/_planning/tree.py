@@ -22,6 +22,7 @@ from .._core.search.query import Query
 from .._core.search.result import Result
 from .._core.search.run import Run
 from .._core.search.tree import ListedTree
+from .._core.sweep.plain_field import search_plainly
 from .._core.sweep.repair import RepairableCosts
 from .._core.sweep.short_range import search_if_short
 from .._core.sweep.store import CostStore
@@ -31,7 +32,7 @@ from .._core.wavefront.field import spread_field
 from .._inputs.cell_sets import NO_CELLS, Indices
 from ..route import STATUSES, Status
 from . import sweeps
-from .algorithms import choose_for_field, needs_parents
+from .algorithms import FieldEngine, choose_for_field, needs_parents
 from .versions import Store, Version
 
 Slots: TypeAlias = NDArray[np.int32] | NDArray[np.int64]
@@ -170,14 +171,7 @@ def grow_tree(
     engines = choose_for_field(terrain, query)
     if engines[0] == "tree":
         return _read_tree(terrain, *_run_loop(terrain, query, "tree"))
-    store: CostStore | None = Sweep(terrain, query) if engines[0] == "sweep" else None
-    if not (isinstance(store, Sweep) and sweeps.finish(store, terrain, workers)):
-        del store  # first, so that the next engine can use its memory
-        if engines[-1] == "wavefront":
-            store = spread_field(terrain, query)
-        else:
-            store = CostStore(terrain, query)
-            store.take_over_from(*_run_loop(terrain, query, "field"))
+    store = _work_out_costs(terrain, query, engines, workers)
     ending = _LIMIT if store.apply_limit() else _UNREACHABLE
     if store.reached >= _SMALL * terrain.size:
         field = RepairableCosts(terrain, store.keep_costs(), store.reached)
@@ -208,11 +202,32 @@ def cells_reached(terrain: Terrain, query: Query, tree: AnyTree) -> NDArray[np.i
     return tree.nodes_at(tree.reached()) // query.nodes_per_cell(terrain)
 
 
+def _work_out_costs(
+    terrain: Terrain, query: Query, engines: tuple[FieldEngine, ...], workers: int | None
+) -> CostStore:
+    if engines[0] == "sweep":
+        sweep = Sweep(terrain, query)
+        if sweeps.finish(sweep, terrain, workers):
+            return sweep
+        del sweep  # so that the next engine can use its memory
+        if _least_start(query) < 0:  # the loop's costs would not be those of a repair
+            return search_plainly(terrain, query)
+    if engines[-1] == "wavefront":
+        return spread_field(terrain, query)
+    store = CostStore(terrain, query)
+    store.take_over_from(*_run_loop(terrain, query, "field"))
+    return store
+
+
+def _least_start(query: Query) -> float:
+    """Return the least starting cost, or 0 if none is below that."""
+    return 0.0 if query.start_costs is None else float(query.start_costs.min(initial=0))
+
+
 def _run_loop(terrain: Terrain, query: Query, algorithm: str) -> tuple[Run, float]:
     """The heap takes no negative costs, so the starting costs are raised until there are none.
     Returns the finished run, and what has to be added to its costs."""
-    given = query.start_costs
-    shift = 0.0 if given is None else float(given.min(initial=0))
+    given, shift = query.start_costs, _least_start(query)
     raised = query.leg(query.start, query.goals)
     raised.backward, raised.algorithm = query.backward, algorithm
     raised.start_costs = None if given is None else given - shift

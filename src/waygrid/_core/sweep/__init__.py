@@ -19,4 +19,5 @@ arithmetic, and takes a fraction of the time.
     tree.pyx      reads parents and paths off the costs
     repair.pyx    mends the costs of a finished field after an edit
     short_range.pyx  finishes a field of a few dozen cells, for which blocks are too large
+    plain_field.pyx  takes over a winding field whose starting costs are negative
 """
