@@ -13,11 +13,10 @@ from libc.stdlib cimport llabs
 
 from ..base.bits cimport count_bits, pop_lowest_bit
 from ..base.owner cimport Pooled
-from ..map.cell_set cimport Cells
 from ..map.map cimport XY, Map, legal_steps, position
 from ..map.move_tables cimport DOWN, LEFT, RIGHT, STRAIGHT_COUNT, UP
 from ..map.terrain cimport Terrain
-from ..map.view cimport neighborhood_in
+from ..map.view cimport AVOIDED, View, neighborhood_in
 from ..search.query cimport Query
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
 from .route cimport Trail, Wavefront
@@ -74,12 +73,13 @@ cdef class Detours(Wavefront):
     cdef Flood flood
     cdef XY goal
     cdef Py_ssize_t distance  # from the start to the goal, if there were no walls
-    cdef Py_ssize_t avoided_count
+    cdef Py_ssize_t avoided_count  # of the cells that are marked as seen
     # By direction, the cells from which a step that way goes towards the goal: in a tile that comes
     # before the goal's on that axis, in one that is level with it, and in one that comes after.
     cdef uint64_t towards[STRAIGHT_COUNT][3]
 
-    def __cinit__(self, Terrain terrain, Query query):
+    def __cinit__(self, Terrain terrain not None, Query query not None):
+        self.set_up(terrain, query)
         cdef const Map* map = &terrain.map
         cdef Py_ssize_t x, y
         if map.rules.count != 4 or query.goals.cells.count != 1:
@@ -97,10 +97,8 @@ cdef class Detours(Wavefront):
         self.memory = terrain.borrow(TileMemory)
         flood.tiles, flood.touched.tiles = self.memory.tiles, self.memory.stacks[0]
         flood.now.tiles, flood.later.tiles = self.memory.stacks[1], self.memory.stacks[2]
-        if query.overlay is not None and query.overlay.avoided is not None:
-            self.keep_out_of(&query.overlay.avoided.cells)
         x, y = position(map, self.start)
-        self.distance = llabs(x - self.goal.x) + llabs(y - self.goal.y)
+        self.distance = distance_between(XY(x, y), self.goal)
         offer(flood, tile_at(flood.across, x, y), bit_at(x, y), True)
 
     def __dealloc__(self):
@@ -111,23 +109,26 @@ cdef class Detours(Wavefront):
             clear(flood.tiles, flood.later)
             self.memory.give_back()
 
-    cdef void keep_out_of(self, const Cells* avoided) noexcept:
-        """A flood never enters a cell that it has seen."""
-        cdef Py_ssize_t i, x, y
-        for i in range(avoided.count):
-            x, y = position(self.view.map, avoided.sorted[i])
-            mark_seen(&self.flood, tile_at(self.flood.across, x, y), bit_at(x, y))
-        self.avoided_count = avoided.count
+    cdef inline void keep_out(self, Flood* flood, Py_ssize_t index, uint64_t cells) noexcept nogil:
+        """No flood enters a cell that it has seen. Avoided cells are marked so at their tile's
+        first visit, as the routes of a batch may share an overlay that covers the map."""
+        if cells:
+            mark_seen(flood, index, cells)
+            self.avoided_count += count_bits(cells)
 
     cdef int search(self, Py_ssize_t work) noexcept nogil:
         cdef Flood flood = self.flood  # a local copy can stay in registers
-        cdef Py_ssize_t goal_tile = tile_at(flood.across, self.goal.x, self.goal.y)
+        cdef Py_ssize_t goal_tile = tile_at(flood.across, self.goal.x, self.goal.y), index
+        cdef bint has_overlay = self.view.overlay != NULL
         cdef uint64_t goal_bit = bit_at(self.goal.x, self.goal.y)
         cdef int ending = RUNNING
         while work > 0 and ending == RUNNING:
             if flood.now.count:
                 flood.now.count -= 1  # the newest first, so that it dives for the goal
-                self.visit(&flood, flood.now.tiles[flood.now.count])
+                index = flood.now.tiles[flood.now.count]
+                if has_overlay and not flood.tiles[index].seen:
+                    self.keep_out(&flood, index, avoided_in(self.view, flood.across, index))
+                self.visit(&flood, index)
                 work -= WORK_PER_VISIT
                 ending = FOUND if flood.tiles[goal_tile].seen & goal_bit else RUNNING
             elif not flood.later.count:
@@ -183,7 +184,6 @@ cdef class Detours(Wavefront):
         cdef const Flood* flood = &self.flood
         cdef XY at = self.goal, before = at
         cdef Py_ssize_t detours = flood.detours, step
-        cdef const Tile* tile
         cdef bint is_detour = False
         cdef unsigned untried
         cdef int d
@@ -193,13 +193,8 @@ cdef class Detours(Wavefront):
             while untried:
                 d = pop_lowest_bit(&untried)
                 before = XY(at.x + map.rules.dx[d], at.y + map.rules.dy[d])
-                is_detour = (
-                    (self.goal.x - at.x) * map.rules.dx[d] + (self.goal.y - at.y) * map.rules.dy[d]
-                ) > 0
-                tile = &flood.tiles[tile_at(flood.across, before.x, before.y)]
-                if (tile.odd if (detours - is_detour) & 1 else tile.seen & ~tile.odd) & bit_at(
-                    before.x, before.y
-                ):
+                is_detour = distance_between(at, self.goal) > distance_between(before, self.goal)
+                if was_reached(flood, before, (detours - is_detour) & 1):
                     break
             room[step] = at = before
             detours -= is_detour
@@ -211,6 +206,27 @@ cdef class Detours(Wavefront):
         for index in self.flood.touched.tiles[: self.flood.touched.count]:
             count += count_bits(self.flood.tiles[index].seen)
         return count
+
+
+cdef uint64_t avoided_in(View view, Py_ssize_t across, Py_ssize_t index) noexcept nogil:
+    """The cells of a tile that the overlay avoids."""
+    cdef Py_ssize_t left = (index % across - 1) * SIDE, top = (index // across - 1) * SIDE, x, y
+    cdef uint64_t avoided = 0
+    for y in range(top, min(top + SIDE, view.map.height)):
+        for x in range(left, min(left + SIDE, view.map.width)):
+            if view.overlay[y * view.map.width + x] & AVOIDED:
+                avoided |= bit_at(x, y)
+    return avoided
+
+
+cdef inline Py_ssize_t distance_between(XY a, XY b) noexcept nogil:
+    return llabs(a.x - b.x) + llabs(a.y - b.y)
+
+
+cdef inline bint was_reached(const Flood* flood, XY cell, bint is_odd) noexcept nogil:
+    """Whether a cell was reached by an odd number of detours, or by an even one."""
+    cdef const Tile* tile = &flood.tiles[tile_at(flood.across, cell.x, cell.y)]
+    return (tile.odd if is_odd else tile.seen & ~tile.odd) & bit_at(cell.x, cell.y) != 0
 
 
 cdef inline uint64_t right_of(uint64_t cells) noexcept nogil:

@@ -6,14 +6,13 @@ from cpython.exc cimport PyErr_CheckSignals
 from ..base.array cimport raise_out_of_memory
 from ..base.owner cimport Pooled
 from ..map.map cimport Map
-from ..map.move_tables cimport STRAIGHT_COUNT
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.step_cost cimport cost_over
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open
 from ..search.query cimport Query, Starts
 from ..sweep.store cimport CostStore
-from .route cimport check_suits_wavefront
+from .conditions cimport check_suits_wavefront
 from .successors cimport (
     DIRECTIONS,
     HALF_RIGHT_ANGLES,
@@ -24,7 +23,7 @@ from .successors cimport (
     Ties,
     successors_for,
 )
-from .wave cimport Wave, add_source, begin_wave, expand_batch, next_round, release_wave
+from .wave cimport Wave, add_source, begin_wave, expand_batch, next_round, release_wave, set_lengths
 
 cdef enum:
     CELLS_PER_SLICE = 1 << 20  # between checks for Ctrl-C
@@ -93,9 +92,9 @@ def spread_field(Terrain terrain not None, Query query not None):
     cdef FieldWave field = terrain.borrow(FieldWave)
     begin_wave(&field.wave, store.field.view, field.successors)
     field.limit = field.rounds_filled = 0
-    for i in range(STEP_HEADINGS):
-        length = map.lengths.exact[0 if i % DIRECTIONS < STRAIGHT_COUNT else map.rules.count - 1]
-        field.step_costs[i] = cost_over(length, map.cost_range.cheapest)
+    cdef double straight = cost_over(map.lengths.exact[0], map.cost_range.cheapest)
+    cdef double last = cost_over(map.lengths.exact[map.rules.count - 1], map.cost_range.cheapest)
+    set_lengths(&field.step_costs[0], straight, last)
     for i in range(starts.count):
         if is_open(store.field.view, starts.cells[i]):
             store.fill_round(starts.cells[i], 0)

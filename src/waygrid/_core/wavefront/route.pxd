@@ -22,6 +22,7 @@ cdef class Wavefront:
     cdef readonly Result result
     cdef public long long earlier_work
 
+    cdef int set_up(self, Terrain terrain, Query query) except -1
     cdef int search(self, Py_ssize_t work) noexcept nogil
     cdef Trail trace(self, XY* room) noexcept nogil
     cdef Py_ssize_t reached(self) noexcept
@@ -31,6 +32,3 @@ cdef class Wavefront:
 cdef enum:  # beside the values of `Ending`
     GIVEN_UP = -1
     OUT_OF_MEMORY = -2
-
-
-cdef int check_suits_wavefront(Terrain terrain, Query query) except -1

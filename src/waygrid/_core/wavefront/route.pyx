@@ -9,12 +9,13 @@ from libc.string cimport memcpy
 from ..base.array cimport raise_out_of_memory
 from ..base.memory cimport uninitialized
 from ..geometry.straighten cimport straighten
-from ..map.map cimport Map, has_passages, has_slope, is_uniform, wraps
+from ..map.map cimport Map
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..map.step_cost cimport cost_over
 from ..relax.rounding cimport BELOW_ANY_TIE, MAX_COST_ALLOWANCE
 from ..search.result cimport FOUND, LIMIT, RUNNING, new_result
+from .conditions cimport check_suits_wavefront
 
 cdef enum:
     WORK_PER_SLICE = 1 << 20  # in cells, between checks for Ctrl-C
@@ -25,14 +26,17 @@ cdef class Wavefront:
     """`result` is None until the search has ended, and stays so if it `has_given_up` in favour of
     the search loop. `earlier_work` is added to the cells that it has reached, for `expanded`."""
 
-    def __cinit__(self, Terrain terrain not None, Query query not None, *_):
+    cdef int set_up(self, Terrain terrain, Query query) except -1:
+        """A subclass calls this first. It cannot be `__cinit__`: if that raises, Cython runs the
+        subclass's `__dealloc__` before it has set that class's attributes to None."""
         check_suits_wavefront(terrain, query)
-        if query.blocked_end(terrain) is not None or not query.goals.cells.count:
+        if query.blocked_end(terrain) is not None:
             raise ValueError("a wavefront needs an open cell at each end")
         require_neighborhoods(terrain)
         self.terrain, self.query, self.start = terrain, query, query.start
         self.view = view_through(&terrain.map, query.overlay)
         self.max_length = query.max_cost / terrain.map.cost_range.cheapest / BELOW_ANY_TIE
+        return 0
 
     def advance(self, long long work):
         """Take about so many cells from the queue. Returns `result`."""
@@ -101,16 +105,3 @@ cdef void add_up_costs(
     for i in range(1, count):
         cost += prices[(cells[i].x != cells[i - 1].x) & (cells[i].y != cells[i - 1].y)]
         running_costs[i] = cost
-
-
-cdef int check_suits_wavefront(Terrain terrain, Query query) except -1:
-    """_planning/algorithms.py has these conditions in full, with the reasons."""
-    cdef const Map* map = &terrain.map
-    query.check_fits(terrain)
-    if not (map.rules.plain or map.rules.hexagons) or map.lengths.row_stride or has_slope(map):
-        raise ValueError("a wavefront knows only the usual steps to cells that touch")
-    if not is_uniform(map) or not map.cost_range.cheapest or has_passages(map) or wraps(map):
-        raise ValueError("a wavefront needs uniform ground")
-    if query.turn_cost or not (query.overlay is None or query.overlay.only_avoids):
-        raise ValueError("a wavefront cannot obey the query")
-    return 0

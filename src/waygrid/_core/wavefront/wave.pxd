@@ -24,6 +24,7 @@ from ..base.bits cimport prefetch, smaller
 from ..heuristic.distance cimport length_of
 from ..map.lattice cimport Point, point_of
 from ..map.map cimport OPEN_NEIGHBORS, Map, position
+from ..map.move_tables cimport STRAIGHT_COUNT
 from ..map.view cimport View, neighborhood_in
 from .successors cimport (
     AT_SOURCE,
@@ -36,8 +37,9 @@ from .successors cimport (
 )
 
 # A field's costs are the map's own, and infinity until they are reached. A route counts in fixed
-# point, so that its sums are exact. It counts up from ORIGIN, so that memory which is 0, and which
-# the system need not supply until it is touched, stands for cells that are not reached.
+# point, so that its sums are exact, and a crowd in whole weights. Those count up from ORIGIN, so
+# that memory which is 0, and which the system need not supply until it is touched, stands for cells
+# that are not reached.
 ctypedef fused Cost:
     double
     int64_t
@@ -79,7 +81,7 @@ cdef struct Wave:
     Py_ssize_t expanded
     Py_ssize_t on_open_ground  # about how many of those had no wall beside them
     Py_ssize_t reached
-    uint32_t* reached_cells  # only for a route, with room for one more than all
+    uint32_t* reached_cells  # only with whole costs, and with room for one more than all
 
 
 cdef struct Aim:
@@ -87,7 +89,7 @@ cdef struct Aim:
     Point goal
 
 
-cdef inline void begin_wave(Wave* wave, View view, const Successors* table) noexcept:
+cdef inline void begin_wave(Wave* wave, View view, const Successors* table) noexcept nogil:
     """The wave keeps its arrays. The overlay, if there is one, must only avoid cells."""
     cdef int heading, d
     wave.view, wave.successors = view, table
@@ -98,9 +100,16 @@ cdef inline void begin_wave(Wave* wave, View view, const Successors* table) noex
     wave.out_of_memory = False
 
 
-cdef inline void release_wave(Wave* wave) noexcept:
+cdef inline void release_wave(Wave* wave) noexcept nogil:
     free(wave.now.items)
     free(wave.later.items)
+
+
+cdef inline void set_lengths(Cost* lengths, Cost straight, Cost diagonal) noexcept:
+    """Write the cost of the step with each heading. Without diagonals, the two must be equal."""
+    cdef int heading
+    for heading in range(STEP_HEADINGS):
+        lengths[heading] = straight if heading % DIRECTIONS < STRAIGHT_COUNT else diagonal
 
 
 cdef inline void add_source(Wave* wave, Cost* costs, Py_ssize_t cell, Cost cost) noexcept nogil:
@@ -208,9 +217,9 @@ cdef inline void relax_steps(
     cdef const Py_ssize_t* offsets = wave.offsets
     cdef Py_ssize_t reached = wave.reached, heading, cell, i
     cdef Cost old, new
-    # A gain in the last bits leaves the old heading as good as the new, and its cell has yet to be
-    # expanded. So it need not be queued twice.
-    cdef Cost rounding = lengths[0] / 64 if Cost is double else 0
+    # After a gain in the last bits, the cell's old heading lists all the steps that are needed, as
+    # a field prunes no ties. The cell has yet to be expanded, so it need not be queued twice.
+    cdef Cost rounding = lengths[0] / 1024 if Cost is double else 0
     for i in range(steps.count):
         heading = steps.headings[i]
         cell = steps.cells[i] + offsets[heading]

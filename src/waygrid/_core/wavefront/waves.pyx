@@ -17,7 +17,6 @@ from ..base.owner cimport Pooled
 from ..map.cell_set cimport Cells
 from ..map.lattice cimport point_of
 from ..map.map cimport OPEN_NEIGHBORS, XY, Map, position
-from ..map.move_tables cimport STRAIGHT_COUNT
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, neighborhood_in
 from ..search.query cimport Query
@@ -45,6 +44,7 @@ from .wave cimport (
     is_reached,
     next_round,
     release_wave,
+    set_lengths,
 )
 
 cdef enum:
@@ -63,16 +63,15 @@ cdef class Side(Pooled):
     cdef Py_ssize_t size
     cdef int64_t lengths[STEP_HEADINGS]
     cdef int64_t floor  # each cell whose cost, with any heuristic, is below this has been expanded
+    cdef Py_ssize_t reached_before_turn  # how many cells it had when its last turn began
 
     def __cinit__(self, Terrain terrain):
         cdef const Map* map = &terrain.map
         cdef int64_t diagonal = ONE_STEP
-        cdef int heading
         if map.rules.count == 8:  # pruning needs it to be strictly between one step and two
             diagonal = llround(map.lengths.exact[DIRECTIONS - 1] * ONE_STEP)
             diagonal = min(max(diagonal, ONE_STEP + 1), 2 * ONE_STEP - 1)
-        for heading in range(STEP_HEADINGS):
-            self.lengths[heading] = ONE_STEP if heading % DIRECTIONS < STRAIGHT_COUNT else diagonal
+        set_lengths(&self.lengths[0], ONE_STEP, diagonal)
         self.successors, self.size = successors_for(&map.rules, NO_TIES), terrain.size
         self.costs = <int64_t*>self.zeros(self.size, sizeof(int64_t))
         self.wave.reached_cells = <uint32_t*>self.empty(self.size + 1, sizeof(uint32_t))
@@ -116,14 +115,15 @@ cdef class Side(Pooled):
         return path
 
     cdef inline bint is_tight(self, Py_ssize_t cell, int heading) noexcept nogil:
+        """A* may end before a neighbour's last gain, of the size of rounding, is passed on."""
         cdef Py_ssize_t neighbor = cell + self.wave.offsets[heading]
-        return self.costs[neighbor] + self.lengths[heading] == self.costs[cell]
+        return self.costs[neighbor] + self.lengths[heading] <= self.costs[cell]
 
 
 @cython.final
 @cython.no_gc_clear
 cdef class Waves(Wavefront):
-    """With `from_both_ends` there may be several goals, and otherwise there is one."""
+    """With `from_both_ends` there may be any number of goals, and otherwise there is one."""
 
     cdef Side forward
     cdef Side backward  # None unless it is from both ends
@@ -132,11 +132,13 @@ cdef class Waves(Wavefront):
     cdef Py_ssize_t meeting  # a cell of the best path so far, which each wave has reached
     cdef int64_t best  # that path's length, from both ends
 
-    def __cinit__(self, Terrain terrain, Query query, bint from_both_ends):
+    def __cinit__(self, Terrain terrain not None, Query query not None, bint from_both_ends):
+        self.set_up(terrain, query)
         cdef const Cells* goals = &query.goals.cells
         cdef uint32_t goal
         self.budget = budget_for_waves()
-        if query.requested != "auto" or (terrain.map.rules.hexagons and not from_both_ends):
+        # Hexagons have no jumps, so on open ground too an aimed wave is faster than the loop.
+        if query.requested == "wavefront" or (terrain.map.rules.hexagons and not from_both_ends):
             self.budget = no_budget()
         self.forward = self.new_side()
         add_source(&self.forward.wave, self.forward.costs, self.start, ORIGIN)
@@ -161,7 +163,7 @@ cdef class Waves(Wavefront):
     cdef Side new_side(self):
         cdef Side side = self.terrain.borrow(Side)
         begin_wave(&side.wave, self.view, side.successors)
-        side.floor = ORIGIN
+        side.floor, side.reached_before_turn = ORIGIN, 0
         return side
 
     cdef int search(self, Py_ssize_t work) noexcept nogil:
@@ -174,7 +176,7 @@ cdef class Waves(Wavefront):
         cdef Aim aim = self.aim
         cdef Py_ssize_t until = wave.expanded + work
         cdef int64_t width = side.lengths[DIRECTIONS - 1]  # of a round. Any would be exact
-        while side.costs[self.meeting] > side.floor:
+        while side.costs[self.meeting] > side.floor and not wave.out_of_memory:
             if wave.expanded > until:
                 return RUNNING
             if is_spent(self.budget, wave.on_open_ground, wave.expanded):
@@ -183,28 +185,25 @@ cdef class Waves(Wavefront):
                 if side.floor - ORIGIN > self.max_length * ONE_STEP:
                     return LIMIT
                 if not next_round(wave):
-                    if not is_reached(side.costs[self.meeting]):
-                        return OUT_OF_MEMORY if wave.out_of_memory else UNREACHABLE
                     break
             expand_batch(wave, side.costs, side.lengths, side.floor + width, &aim)
             if not wave.now.count:
                 side.floor += width
+        if wave.out_of_memory:
+            return OUT_OF_MEMORY
         self.most_steps = (side.costs[self.meeting] - ORIGIN) // ONE_STEP
-        return OUT_OF_MEMORY if wave.out_of_memory else FOUND
+        return FOUND if is_reached(side.costs[self.meeting]) else UNREACHABLE
 
     cdef int search_from_both_ends(self, Side a, Side b, Py_ssize_t work) noexcept nogil:
         cdef Py_ssize_t until = a.wave.expanded + b.wave.expanded + work, expanded
         cdef int64_t covered
-        cdef bint has_led
         while (expanded := a.wave.expanded + b.wave.expanded) <= until:
             if is_spent(self.budget, a.wave.on_open_ground + b.wave.on_open_ground, expanded):
                 return GIVEN_UP
-            # The goals' wave has a head start, so that no turn can carry the other past them.
-            has_led = b.floor - ORIGIN > ROUNDS_PER_TURN * ONE_STEP
-            if has_led and a.wave.later.count <= b.wave.later.count:
-                self.take_turn(a)
+            if a.wave.later.count <= b.wave.later.count:
+                self.take_turn(a, b)
             else:
-                self.take_turn(b)
+                self.take_turn(b, a)
             if a.wave.out_of_memory or b.wave.out_of_memory:
                 return OUT_OF_MEMORY
             # A cheapest path has a cell that waits in the wave that has just moved, with its true
@@ -217,19 +216,27 @@ cdef class Waves(Wavefront):
                 return LIMIT
         return RUNNING
 
-    cdef void take_turn(self, Side side) noexcept nogil:
-        """Move one wave on, and look where it has met the other: among the cells that wait, and
-        at the start, which it may have passed."""
+    cdef void take_turn(self, Side side, Side other) noexcept nogil:
+        """Move one wave on, and look where it has met the other.
+
+        Once the other has had a turn, it is too wide to be crossed in one, and the cells that wait
+        are enough to look at. Until then each cell is looked at, in two turns, as a diagonal step
+        may improve it after the first.
+        """
         cdef Wave* wave = &side.wave
-        cdef Py_ssize_t i, _round
+        cdef Py_ssize_t first = side.reached_before_turn, i, _round
+        side.reached_before_turn = wave.reached
         for _round in range(ROUNDS_PER_TURN):
             next_round(wave)
             side.floor += ONE_STEP
             while wave.now.count:
                 expand_batch(wave, side.costs, side.lengths, side.floor, NULL)
-        for i in range(wave.later.count):
-            self.meet_at(wave.later.items[i].cell)
-        self.meet_at(self.start)
+        if other.floor == ORIGIN:
+            for i in range(first, wave.reached):
+                self.meet_at(wave.reached_cells[i])
+        else:
+            for i in range(wave.later.count):
+                self.meet_at(wave.later.items[i].cell)
 
     cdef inline void meet_at(self, Py_ssize_t cell) noexcept nogil:
         cdef int64_t there = self.forward.costs[cell], back = self.backward.costs[cell], length
