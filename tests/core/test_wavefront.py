@@ -9,12 +9,14 @@ import waygrid as wg
 from oracle import Oracle
 from strategies import CORNERS, LAYOUTS
 from waygrid import generate
+from waygrid._core.crowd.distances import typical_scale
+from waygrid._core.crowd.tables import Tables
 from waygrid._core.map.neighborhoods import corners_and_islands
 from waygrid._core.sweep.sweep import Sweep
 from waygrid._core.wavefront.detours import Detours
 from waygrid._core.wavefront.field import spread_field
 from waygrid._core.wavefront.waves import Waves
-from waygrid._planning import algorithms, sweeps
+from waygrid._planning import algorithms, solving, sweeps
 from waygrid._planning.query import read_query
 from waygrid._planning.tree import field_query
 
@@ -159,17 +161,87 @@ def test_auto_hands_a_long_route_over_where_jumps_are_short(grid, wavefront):
     assert grid.route(start, goal, avoid=route.cells[-9:-8]).cost == pytest.approx(round_it.cost)
 
 
-def test_a_route_that_leaves_the_noise_goes_back_to_jumps():
+def test_a_route_that_leaves_the_noise_goes_back_to_jumps(monkeypatch):
     grid, ends = generate.noise(500, 400, walls=0.3, moves=8), ((40, 350), (495, 350))
     grid[:, 250:] = 1
     grid[250, 270:] = wg.WALL
-    terrain = grid._editor.terrain
-    assert algorithms.choose_wavefront(terrain, read_query(terrain, *ends, "auto", {})) == "aimed"
     grid[100:400:7, 300] = wg.WALL  # so that the loop does not finish within its first budget
+    waves = []
+    monkeypatch.setattr(solving, "Waves", lambda *given: waves.append(Waves(*given)) or waves[-1])
     route = grid.route(*ends)
-    assert route.algorithm == "jps"
-    assert route.expanded > 12
+    assert [wave.has_given_up for wave in waves] == [True]
+    assert (route.status, route.algorithm) == (wg.Status.FOUND, "jps")
     assert route.cost == pytest.approx(grid.route(*ends, algorithm="astar").cost)
+
+
+def test_a_path_can_be_read_where_the_search_ends_among_ties():
+    """With a diagonal of 2 the heuristic is a hair too high, and some gains are not passed on."""
+    chance = np.random.default_rng(18)
+    is_open = chance.random((60, 60)) > chance.choice([0.05, 0.1, 0.2, 0.3])
+    grid = wg.Grid.from_walkable(is_open, moves=wg.Moves(8, diagonal=2))
+    route = grid.route((27, 29), (31, 52), algorithm="wavefront")
+    assert grid.cost_of(route.cells) == grid.route((27, 29), (31, 52), algorithm="astar").cost
+
+
+@pytest.mark.parametrize("options", [{"max_cost": 500}, {"algorithm": "wavefront"}])
+def test_there_may_be_no_goal(options):
+    assert generate.maze(131, 99).route((0, 0), [], **options).status == wg.Status.UNREACHABLE
+
+
+@pytest.mark.parametrize("search", [Detours, lambda *given: Waves(*given, True)])
+def test_a_search_refuses_uneven_ground(search):
+    terrain = wg.Grid.from_text(".~.")._editor.terrain
+    with pytest.raises(ValueError, match="uniform ground"):
+        search(terrain, read_query(terrain, (0, 0), (2, 0), "auto", {}))
+
+
+def test_many_goals_do_not_spread_while_the_start_has_the_smaller_wave():
+    grid = generate.maze(301, 301)
+    goals = np.argwhere(grid.costs.T == 1)[5000::20]
+    route = grid.route((0, 0), goals)
+    assert route.algorithm == "wavefront"
+    assert route.cost == grid.route((0, 0), goals, algorithm="dijkstra").cost
+    assert route.expanded < 2 * len(goals)
+
+
+@pytest.mark.parametrize("rule", RULES, ids=repr)
+def test_a_crowds_tables_are_those_of_dijkstra(rule):
+    """Tolls, even of 0, rule the wave out."""
+    for grid, start, (goal, *_), _ in questions(rule, 8, 50):
+        terrain, scale = grid._editor.terrain, typical_scale(grid._editor.terrain)
+        goals = np.array([y * grid.width + x for x, y in (start, goal)], np.int32)
+        tables = Tables(terrain, goals, scale, 2, None)
+        plain = Tables(terrain, goals, scale, 2, np.zeros(terrain.size * rule.count, np.uint16))
+        assert not plain.uses_wave
+        if rule.count != 8 or not 1 < rule.diagonal < 1.1:
+            is_between = rule.count == 8 and 1 < rule.diagonal < 2
+            assert tables.uses_wave == (rule.count == 6 or is_between)
+        for cell in range(terrain.size):
+            cells = np.full(2, cell, np.int32)
+            assert tables.from_cells(cells) == plain.from_cells(cells)
+
+
+def test_a_crowds_steps_on_hexagons_are_counted_by_a_wave():
+    grid = generate.cave(61, 47, moves=HEXAGONS)
+    start, goal = far_pair(grid)
+    cells = np.array([y * grid.width + x for x, y in (start, goal)], np.int32)
+    tables = Tables(grid._editor.terrain, cells, 0, 2, None)
+    assert tables.uses_wave
+    assert tables.from_cells(cells[::-1].copy()) == [grid.route(start, goal).cost] * 2
+
+
+@pytest.mark.parametrize("options", [{}, {"max_cost": 3000}])
+def test_a_winding_field_with_a_negative_start_has_the_very_bits_of_a_sweep(options):
+    grid = wg.Grid.from_costs(generate.maze(301, 301).costs * 0.7)
+    terrain = grid._editor.terrain
+    query = field_query(terrain, np.array([0], np.uint32))
+    query.start_costs, query.max_cost = np.array([-3.3]), options.get("max_cost", math.inf)
+    assert not sweeps.finish(Sweep(terrain, query), terrain)
+    query.requested = "sweep"  # which never hands over
+    sweep = Sweep(terrain, query)
+    assert sweeps.finish(sweep, terrain)
+    sweep.apply_limit()
+    assert grid.field_from({(0, 0): -3.3}, **options).costs.tobytes() == bytes(sweep.keep_costs())
 
 
 @pytest.mark.parametrize("moves", [4, 8, HEXAGONS], ids=repr)

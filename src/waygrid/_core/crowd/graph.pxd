@@ -42,10 +42,13 @@ cdef inline Py_ssize_t toll_index(const Edges* edges) noexcept nogil:
     return ends_of(edges)[0] * edges.view.map.rules.count + edges.direction
 
 
+cdef inline int64_t weight_for(const Graph* graph, double cost) noexcept nogil:
+    """The weight of a step with this cost, before any toll."""
+    return max(<int64_t>min(cost * graph.scale + 0.5, <double>MAX_WEIGHT), 1)
+
+
 cdef inline int64_t weight_of(const Graph* graph, const Edges* edges) noexcept nogil:
-    cdef int64_t weight = 1
-    if graph.scale:
-        weight = max(<int64_t>min(cost_of(edges) * graph.scale + 0.5, <double>MAX_WEIGHT), 1)
+    cdef int64_t weight = weight_for(graph, cost_of(edges)) if graph.scale else 1
     if graph.tolls != NULL and edges.direction != LINK:
         weight += graph.tolls[toll_index(edges)]
     return weight

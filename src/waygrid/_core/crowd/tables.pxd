@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint16_t, uint32_t
 
+from ..wavefront.successors cimport STEP_HEADINGS, Successors
 from .distances cimport Distances, no_way
 from .graph cimport Cell, Unit
 
@@ -13,7 +14,10 @@ cdef class Tables(Distances):
     cdef char* entries
     cdef Unit* owners  # of each slot
     cdef const uint16_t[::1] tolls
+    cdef const Successors* successors  # NULL unless the tables are filled by a wave
+    cdef int64_t step_weights[STEP_HEADINGS]
 
+    cdef int choose_wave(self) except -1
     cdef const char* table_of(self, Unit unit) except NULL nogil
 
 

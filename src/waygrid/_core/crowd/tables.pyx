@@ -11,7 +11,7 @@ sends some of them another way. After a few plans the traffic has sorted itself 
 
 from libc.math cimport INFINITY
 from libc.stdint cimport UINT16_MAX, UINT32_MAX
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from ..base.array cimport raise_out_of_memory
@@ -20,11 +20,25 @@ from ..frontier.frontier cimport Frontier, release_frontier
 from ..graph.breadth_first cimport Flood, Mark, flood_over, spread, visit
 from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
 from ..map.edges cimport LINK, Edges, list_edges, next_edge
+from ..map.map cimport Map
 from ..map.neighborhoods cimport require_neighborhoods
+from ..map.step_cost cimport cost_over
 from ..map.terrain cimport Terrain
 from ..map.view cimport View, plain_view
+from ..wavefront.conditions cimport suits_wavefront
+from ..wavefront.successors cimport NO_TIES, successors_for
+from ..wavefront.wave cimport (
+    ORIGIN,
+    Wave,
+    add_source,
+    begin_wave,
+    expand_batch,
+    next_round,
+    release_wave,
+    set_lengths,
+)
 from .distances cimport check_cells
-from .graph cimport NOBODY, Graph, toll_index, weigh
+from .graph cimport NOBODY, Graph, toll_index, weigh, weight_for
 
 
 def bytes_per_table(Terrain terrain not None, double scale):
@@ -49,6 +63,26 @@ cdef class Tables(Distances):
         self.owners = <Unit*>self.empty(self.slots, sizeof(Unit))
         for slot in range(self.slots):
             self.owners[slot] = NOBODY
+        if tolls is None and suits_wavefront(terrain):
+            self.choose_wave()
+
+    cdef int choose_wave(self) except -1:
+        """A wave takes the place of a heap, or of listing each hexagon's edges. Equal steps on
+        squares are left to breadth-first search, which is as fast and needs no array of costs."""
+        cdef const Map* map = self.graph.map
+        cdef int64_t straight, diagonal
+        straight, diagonal = [
+            weight_for(&self.graph, cost_over(map.lengths.exact[d], map.cost_range.cheapest))
+            for d in (0, map.rules.count - 1)
+        ]
+        if map.rules.hexagons or straight < diagonal < 2 * straight:  # as pruning needs
+            self.successors = successors_for(&map.rules, NO_TIES)
+            set_lengths(&self.step_weights[0], straight, diagonal)
+        return 0
+
+    @property
+    def uses_wave(self):
+        return self.successors != NULL
 
     def fill(self, Py_ssize_t first, Py_ssize_t stop):
         """Fill the tables of a range of units. Threads may fill different ranges at once."""
@@ -82,7 +116,9 @@ cdef class Tables(Distances):
             return table
         self.owners[slot] = NOBODY
         memset(table, 0, self.table_bytes)
-        if self.narrow:
+        if self.successors != NULL:
+            spread_wave(self, self.goals[unit], table)
+        elif self.narrow:
             count_steps(plain_view(self.graph.map), self.goals[unit], <uint16_t*>table)
         elif not self.graph.scale:
             count_steps(plain_view(self.graph.map), self.goals[unit], <uint32_t*>table)
@@ -103,6 +139,36 @@ cdef int count_steps(View view, Cell goal, Mark* table) except -1 nogil:
     spread(&flood, table, open_count)
     free(queue)
     return 0
+
+
+cdef int spread_wave(Tables tables, Cell goal, char* table) except -1 nogil:
+    """On uniform ground a step weighs the same both ways, so the wave can start at the goal."""
+    cdef const Map* map = tables.graph.map
+    cdef Py_ssize_t size = map.width * map.height
+    cdef int64_t limit = ORIGIN, entry
+    cdef uint32_t cell
+    cdef Wave wave
+    memset(&wave, 0, sizeof(Wave))
+    begin_wave(&wave, plain_view(map), tables.successors)
+    cdef int64_t* costs = <int64_t*>calloc(size, sizeof(int64_t))
+    wave.reached_cells = <uint32_t*>try_resize(NULL, size + 1, sizeof(uint32_t))
+    wave.out_of_memory = costs == NULL or wave.reached_cells == NULL
+    if not wave.out_of_memory:
+        add_source(&wave, costs, goal, ORIGIN)
+        while next_round(&wave):
+            limit += tables.step_weights[0]
+            while wave.now.count:
+                expand_batch(&wave, costs, tables.step_weights, limit, NULL)
+        for cell in wave.reached_cells[: wave.reached]:
+            entry = min(costs[cell] - ORIGIN + 1, <int64_t>UINT32_MAX)
+            if tables.narrow:
+                (<uint16_t*>table)[cell] = entry
+            else:
+                (<uint32_t*>table)[cell] = entry
+    free(costs)
+    free(wave.reached_cells)
+    release_wave(&wave)
+    return raise_out_of_memory() if wave.out_of_memory else 0
 
 
 cdef int add_up_weights(
