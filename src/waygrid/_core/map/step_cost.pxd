@@ -4,7 +4,7 @@
 # This is the only definition. Every search, jump and bound, and the pricing of a finished path,
 # calls one of these functions, so a new factor in the price belongs here.
 
-from libc.math cimport INFINITY, isnan
+from libc.math cimport INFINITY
 from libc.stdlib cimport llabs
 
 from .lattice cimport Point, cell_at, point_of
@@ -12,13 +12,19 @@ from .line cimport Line, advance, has_ended, line_from, share_at_exit
 from .map cimport Map, has_slope, position
 from .move_tables cimport TABULATED, Rules, Slope
 from .passages cimport Passage, least_cost, most_cost
-from .slope cimport effective_lengths
+from .slope cimport BothWays, effective_lengths, interpolated_rise
 from .view cimport View, cell_cost, penalty_at
 
 
 cdef struct Charge:  # how a step's length is shared between the cells at its ends
     double leave
     double enter
+
+
+cdef struct PieceEnd:  # a point on the line between two neighbouring centres
+    Point first  # counted from the start of a long step
+    Point second
+    double share  # of the way from the first to the second
 
 
 cdef inline Charge charge_of(const Rules* rules, bint backward) noexcept nogil:
@@ -81,47 +87,56 @@ cdef inline double effective_length(
     if slope.formula == TABULATED:
         return length * slope.factors[direction * map.width * map.height + a]
     if crosses_cells(&map.rules, direction):
-        return effective_length_in_pieces(map, length, a, direction)
+        return effective_length_in_pieces(map, length, a, b, direction)
     cdef double rise = slope.heights[b] - slope.heights[a]
     return effective_lengths(slope.formula, slope.max_grade, length, rise).there
 
 
 cdef inline double effective_length_in_pieces(
-    const Map* map, double length, Py_ssize_t start, int direction
+    const Map* map, double length, Py_ssize_t a, Py_ssize_t b, int direction
 ) noexcept nogil:
     """A long step follows the ground. It is cut into equal pieces, one for each cell along its
     longer axis, and each has a grade of its own. `Elevation._grades` does the same for arrays."""
     cdef const Slope* slope = &map.lengths.slope
-    cdef int dx = map.rules.dx[direction], dy = map.rules.dy[direction], piece
-    cdef int pieces = max(llabs(dx), llabs(dy))
+    cdef Point move = Point(map.rules.dx[direction], map.rules.dy[direction])
+    cdef bint from_end = is_cut_from_end(move)
+    cdef int pieces = max(llabs(move.x), llabs(move.y)), piece
     cdef double total = 0, before = 0, after
+    cdef BothWays ways
+    if from_end:
+        a, move = b, Point(-move.x, -move.y)
     for piece in range(1, pieces + 1):
-        after = rise_along(map, start, dx * piece, dy * piece, pieces)
-        total += effective_lengths(
-            slope.formula, slope.max_grade, length / pieces, after - before
-        ).there
+        after = rise_to(map, a, end_of_piece(move, piece, pieces))
+        ways = effective_lengths(slope.formula, slope.max_grade, length / pieces, after - before)
+        total += ways.back if from_end else ways.there
         before = after
     return total
 
 
-cdef inline double rise_along(
-    const Map* map, Py_ssize_t start, int x, int y, int divisor
-) noexcept nogil:
-    """The rise from a cell's centre to the point (x, y) / divisor away, which lies on the line
-    between two neighbouring centres. It is interpolated, so a plane has its true grade."""
+cdef inline bint is_cut_from_end(Point move) noexcept nogil:
+    """A step is cut into pieces from its upper end, or else its left one. So its opposite has the
+    same pieces to the last bit, and sweeps work the two out together."""
+    return move.y < 0 or (move.y == 0 and move.x < 0)
+
+
+cdef inline PieceEnd end_of_piece(Point move, int piece, int pieces) noexcept nogil:
+    cdef int x = move.x * piece, y = move.y * piece, past_x = x % pieces, past_y = y % pieces
+    cdef Point first = Point(x // pieces, y // pieces)  # rounded towards the start
+    cdef Point second = Point(
+        first.x + (past_x > 0) - (past_x < 0), first.y + (past_y > 0) - (past_y < 0)
+    )
+    return PieceEnd(first, second, llabs(past_x + past_y) / <double>pieces)
+
+
+cdef inline double rise_to(const Map* map, Py_ssize_t start, PieceEnd end) noexcept nogil:
+    """From a cell's centre. It is interpolated, so a plane has its true grade."""
     cdef const double* heights = map.lengths.slope.heights
     cdef Point origin = point_of(map, start)
-    cdef Point low = Point(origin.x + x // divisor, origin.y + y // divisor)  # towards the start
-    cdef int past_x = x % divisor, past_y = y % divisor
-    cdef Point high = Point(
-        low.x + (past_x > 0) - (past_x < 0), low.y + (past_y > 0) - (past_y < 0)
+    cdef Py_ssize_t first = cell_at(map, Point(origin.x + end.first.x, origin.y + end.first.y))
+    cdef Py_ssize_t second = cell_at(map, Point(origin.x + end.second.x, origin.y + end.second.y))
+    return interpolated_rise(
+        heights[first] - heights[start], heights[second] - heights[start], end.share
     )
-    cdef double share = llabs(past_x + past_y) / <double>divisor
-    cdef double first = heights[cell_at(map, low)] - heights[start]
-    cdef double second = heights[cell_at(map, high)] - heights[start]
-    if isnan(first + second):  # the line may only pass beside the one that has no height
-        return first if share < 0.5 else second
-    return first + share * (second - first)
 
 
 cdef inline bint crosses_cells(const Rules* rules, int direction) noexcept nogil:

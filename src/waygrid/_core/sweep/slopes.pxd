@@ -8,7 +8,7 @@ from ..map.lattice cimport Point
 from ..map.map cimport Box, Map
 from ..map.move_tables cimport FLAT, LANGMUIR, TOBLER, Slope
 from ..map.slope cimport BothWays, effective_lengths, interpolated_rise
-from ..map.step_cost cimport crosses_cells, lengths_from
+from ..map.step_cost cimport PieceEnd, crosses_cells, end_of_piece, is_cut_from_end, lengths_from
 from .block cimport Workspace
 from .rows cimport SIDE, STRIDE, Unshared, at
 
@@ -80,27 +80,41 @@ cdef inline void fill_step(Workspace* w, int d, int formula) noexcept nogil:
         NULL, starts.right - starts.left + 1, map.width, move, 0, slope.max_grade
     )
     cdef int twin = w.steps[d].twin
-    cdef int pieces = max(llabs(move.x), llabs(move.y)) if crosses_cells(&map.rules, d) else 1
     cdef Py_ssize_t y
+    cdef double no_twin[STRIDE]
     cdef double* there
+    cdef double* back
     if 0 <= twin < d or row.count <= 0:
         return
     for y in range(starts.top, starts.bottom + 1):
         row.heights = slope.heights + y * map.width + starts.left
         row.length = lengths_from(map, map.lengths.exact, y)[d]
-        there = length_from(w, d, starts.left, y)
-        if twin < 0:
-            fill_in_pieces(there, row, formula, pieces)
+        there, back = length_from(w, d, starts.left, y), no_twin
+        if twin >= 0:
+            back = length_from(w, twin, starts.left + move.x, y + move.y)
+        if not crosses_cells(&map.rules, d):
+            fill_in_one_piece(there, back, row, formula)
+        elif is_cut_from_end(move):
+            fill_in_pieces(back, there, opposite_steps(row), formula)
         else:
-            fill_both_ways(
-                there, length_from(w, twin, starts.left + move.x, y + move.y), row, formula
-            )
+            fill_in_pieces(there, back, row, formula)
 
 
-cdef inline void fill_both_ways(
+cdef inline const double* heights_at(StepRow row, Point away) noexcept nogil:
+    """Of the cells that are so far away from the row's."""
+    return row.heights + away.y * row.width + away.x
+
+
+cdef inline StepRow opposite_steps(StepRow row) noexcept nogil:
+    row.heights = heights_at(row, row.move)
+    row.move = Point(-row.move.x, -row.move.y)
+    return row
+
+
+cdef inline void fill_in_one_piece(
     Unshared there, Unshared back, StepRow row, int formula
 ) noexcept nogil:
-    cdef const double* ends = row.heights + row.move.y * row.width + row.move.x
+    cdef const double* ends = heights_at(row, row.move)
     cdef BothWays ways
     cdef Py_ssize_t x
     for x in range(row.count):
@@ -109,24 +123,30 @@ cdef inline void fill_both_ways(
 
 
 cdef inline void fill_in_pieces(
-    Unshared total, StepRow row, int formula, int pieces
+    Unshared there, Unshared back, StepRow row, int formula
 ) noexcept nogil:
-    """`effective_length_in_pieces` of map/step_cost.pxd, for a row of steps at once."""
+    """`effective_length_in_pieces` of map/step_cost.pxd, for a row of steps at once. The rises
+    get a loop of their own, as a processor overlaps more turns of a short loop."""
+    cdef int pieces = max(llabs(row.move.x), llabs(row.move.y)), piece
     cdef double before[STRIDE]
-    cdef double after, share, length = row.length / pieces
-    cdef const double* low
-    cdef const double* high
-    cdef Py_ssize_t x, dx, dy, past_x, past_y
-    cdef int piece
+    cdef double rises[STRIDE]
+    cdef double after, length = row.length / pieces
+    cdef const double* first
+    cdef const double* second
+    cdef PieceEnd end
+    cdef BothWays ways
+    cdef Py_ssize_t x
     for x in range(row.count):
-        total[x] = before[x] = 0
+        there[x] = back[x] = before[x] = 0
     for piece in range(1, pieces + 1):
-        dx, dy = row.move.x * piece, row.move.y * piece
-        past_x, past_y = dx % pieces, dy % pieces
-        low = row.heights + dy // pieces * row.width + dx // pieces
-        high = low + ((past_y > 0) - (past_y < 0)) * row.width + (past_x > 0) - (past_x < 0)
-        share = llabs(past_x + past_y) / <double>pieces
+        end = end_of_piece(row.move, piece, pieces)
+        first, second = heights_at(row, end.first), heights_at(row, end.second)
         for x in range(row.count):
-            after = interpolated_rise(low[x] - row.heights[x], high[x] - row.heights[x], share)
-            total[x] += effective_lengths(formula, row.max_grade, length, after - before[x]).there
-            before[x] = after
+            after = interpolated_rise(
+                first[x] - row.heights[x], second[x] - row.heights[x], end.share
+            )
+            rises[x], before[x] = after - before[x], after
+        for x in range(row.count):
+            ways = effective_lengths(formula, row.max_grade, length, rises[x])
+            there[x] += ways.there
+            back[x] += ways.back

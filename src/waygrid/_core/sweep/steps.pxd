@@ -9,7 +9,7 @@ from ..map.lattice cimport Point
 from ..map.line cimport Line, advance, beside, has_ended, line_from, share_at_exit
 from ..map.map cimport Map
 from ..map.move_tables cimport Rules, reach_of
-from ..map.step_cost cimport crosses_cells, lengths_from
+from ..map.step_cost cimport lengths_from
 from .block cimport Step, Workspace
 from .rows cimport DOWNWARDS, SIDE, STRIDE, UPWARDS, Face
 
@@ -55,7 +55,7 @@ cdef inline int twin_of(const Map* map, int d) noexcept nogil:
     cdef const double* lengths = map.lengths.exact
     cdef Py_ssize_t y = max(-rules.dy[d], 0)
     cdef int other
-    if crosses_cells(rules, d) or llabs(rules.dy[d]) >= map.height:
+    if llabs(rules.dy[d]) >= map.height:
         return -1
     for other in range(rules.count):
         if rules.dx[other] == -rules.dx[d] and rules.dy[other] == -rules.dy[d]:
