@@ -2,6 +2,7 @@
 read off them and repairs compare them."""
 
 import math
+import tracemalloc
 from dataclasses import replace
 from itertools import product
 
@@ -171,7 +172,7 @@ def test_a_repaired_field_equals_a_new_one(seed):
 def test_auto_sweeps_fields_and_long_routes(moves):
     grid = wg.Grid.from_costs(1 + np.random.default_rng(0).random((90, 101)), moves=moves)
     terrain = grid._editor.terrain
-    assert choose_for_field(terrain, field_query(terrain, 0)) == "sweep"
+    assert choose_for_field(terrain, field_query(terrain, 0))[0] == "sweep"
     assert Sweep(terrain, field_query(terrain, 0)).work(10**9) == Progress.FINISHED
     route, field = grid.route((0, 0), (100, 89)), grid.field_from((0, 0))
     assert route.algorithm == "sweep"
@@ -188,3 +189,25 @@ def test_a_step_beyond_the_halo_is_left_to_the_search_loop():
     assert grid.field_from((0, 0))[7 * far, 39] == 7 * far + 39
     with pytest.raises(ValueError, match="halo"):
         Sweep(terrain, field_query(terrain, 0))
+
+
+def test_maps_with_one_rule_share_a_workspace():
+    """Only a workspace's faces can be traced. They take about 50 kB."""
+    grids = [wg.Grid.from_costs(np.arange(36.0).reshape(6, 6), moves=32) for _ in range(40)]
+    tracemalloc.start()
+    for grid in grids:
+        terrain = grid._editor.terrain
+        assert Sweep(terrain, field_query(terrain, 0)).work(9) == Progress.FINISHED
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < 10_000 * len(grids)
+
+
+@pytest.mark.parametrize("step", [(0, 2), (3, 0), (2, 1), (-1, 3), (-3, -2), (4, -3)])
+def test_a_long_step_costs_what_its_opposite_does_on_heights_turned_over(step):
+    """To the last bit, which is what lets the sweeps work both out together."""
+    heights = 1000 + np.random.default_rng(0).random((9, 9))
+    rule = wg.Moves.custom([step, (-step[0], -step[1])])
+    grid, turned = (wg.Grid.from_elevation(h, cell_size=1, moves=rule) for h in (heights, -heights))
+    ends = [(4, 4), (4 + step[0], 4 + step[1])]
+    assert grid.cost_of(ends) == turned.cost_of(ends[::-1]) != grid.cost_of(ends[::-1])

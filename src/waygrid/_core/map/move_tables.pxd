@@ -93,6 +93,7 @@ cdef class MoveTables:
     cdef readonly object moves
     cdef readonly object elevation
     cdef readonly bint in_cells
+    cdef list spare_workers  # see sweep/sweep.pyx
 
 
 cdef inline int direction_of(Py_ssize_t dx, Py_ssize_t dy) noexcept nogil:

@@ -17,6 +17,7 @@ cdef class MoveTables:
     ):
         self.moves, self.rules, self.in_cells = moves, rules, in_cells
         self.exact, self.rounded = exact, rounded
+        self.spare_workers = []
         if self.rules.count != exact.shape[1] or rounded.shape != exact.shape:
             raise ValueError("each step needs a length")
         if len(facets) > MAX_STEPS + 1:

@@ -35,7 +35,7 @@ cdef struct Offers:
 cdef struct Step:  # of the rule, in the same order. Its cells are counted from where it arrives.
     Point move  # as the search takes it, which in a backward search is against the walker
     Box span  # where it arrives if either of its ends is in the block
-    int twin  # the step that goes the opposite way and is as long, or -1
+    int twin  # the step that goes the opposite way and is as long, or -1: see slopes.pxd
 
     # The cells that its line crosses, in the walker's order, and the share of it that is in each.
     # The entries past the count are 0.

@@ -48,7 +48,7 @@ cdef enum:  # in the time to relax one row of 4 moves
 
 
 cdef int set_up_workspace(Workspace* w, const Map* map, Owner owner) except -1:
-    """For a workspace that is all 0, and for any map with this rule."""
+    """For a workspace that is all 0. It then serves any map with the same move tables."""
     w.step_count = 8 if map.rules.hexagons else map.rules.count
     w.steps = <Step*>owner.zeros(w.step_count, sizeof(Step))
     describe_steps(w, map, False)
@@ -60,7 +60,7 @@ cdef int set_up_workspace(Workspace* w, const Map* map, Owner owner) except -1:
 
 cdef void begin_work(Workspace* w, const CostField* field, const Heuristic* h) noexcept nogil:
     cdef const Map* map = field.view.map
-    w.field, w.heuristic, w.offers.count, w.offers.out_of_memory = field, h, 0, False
+    w.field, w.heuristic = field, h
     w.kernel.diagonals = takes_table(&map.rules) or map.rules.count > 4
     w.kernel.pays_to_leave = (
         charge_of(&map.rules, field.backward).leave > 0 or field.has_dead_ends

@@ -1,6 +1,7 @@
 # Gives a block on a map with heights its planes of effective lengths (see map/slope.pxd).
 #
 # They are worked out afresh at each visit. Keeping them would take 8 bytes a cell for each step.
+# A step and its opposite, or "twin", are worked out together, for little more than one alone.
 
 from libc.stdlib cimport llabs
 

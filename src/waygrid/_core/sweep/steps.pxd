@@ -51,6 +51,8 @@ cdef inline Point touching_move(int d) noexcept nogil:
 
 
 cdef inline int twin_of(const Map* map, int d) noexcept nogil:
+    """On a globe a step is measured at its middle, so if one row shows it to be as long there as
+    back, all do."""
     cdef const Rules* rules = &map.rules
     cdef const double* lengths = map.lengths.exact
     cdef Py_ssize_t y = max(-rules.dy[d], 0)

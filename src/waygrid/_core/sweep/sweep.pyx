@@ -34,7 +34,7 @@ from ..base.hand_over cimport (
     is_spent,
     no_budget,
 )
-from ..base.owner cimport Owner
+from ..base.owner cimport Pooled
 from ..frontier.frontier cimport HEAP, Frontier, clear, is_empty, peek, pop, push
 from ..frontier.heap cimport entry_for, priority_of
 from ..heuristic.heuristic cimport Heuristic, aim_heuristic, set_up_heuristic
@@ -71,7 +71,7 @@ cpdef enum Progress:
 
 @cython.final
 @cython.internal
-cdef class Worker(Owner):
+cdef class Worker(Pooled):
     """What one thread needs: room to sweep a block, and the group of blocks that it has taken."""
 
     cdef Workspace workspace
@@ -84,6 +84,15 @@ cdef class Worker(Owner):
 
     def __dealloc__(self):
         free(self.workspace.offers.items)
+
+
+cdef Worker borrow_worker(Terrain terrain):
+    """A workspace takes 50 kB, and 14 kB more for each step. That is far more than a small map
+    does, so all the maps that have the same move tables share theirs."""
+    cdef list spare = terrain.move_tables.spare_workers
+    cdef Worker worker = spare.pop() if spare else Worker(terrain)
+    worker.home = spare
+    return worker
 
 
 @cython.final
@@ -116,8 +125,6 @@ cdef class Sweep(CostStore):
         if self.has_passages:
             require_neighborhoods(terrain)
         self.goals, self.budget = query.goals, budget_of(terrain, query)
-        if self.memory.workspace is None:
-            self.memory.workspace = Worker(terrain)
         clear(&self.memory.frontier, HEAP)
 
         cdef Starts starts
@@ -140,7 +147,7 @@ cdef class Sweep(CostStore):
     def work(self, long long max_visits):
         """Visit up to so many blocks, without the GIL. Returns a `Progress`."""
         self.check_idle()
-        return run(self, self.memory.workspace, max_visits, 1)
+        return run(self, max_visits, 1)
 
     def share(self):
         """Get ready for several threads."""
@@ -157,12 +164,13 @@ cdef class Sweep(CostStore):
         UNFINISHED, if the others have all the blocks that there are for now."""
         if self.lock == NULL or self.memory.array is None:
             raise RuntimeError("the sweep is not shared")
-        return run(self, Worker(self.terrain), max_visits, MAX_GROUP)
+        return run(self, max_visits, MAX_GROUP)
 
 
-cdef int run(Sweep sweep, Worker worker, long long max_visits, int group) except -1:
+cdef int run(Sweep sweep, long long max_visits, int group) except -1:
     """Take a group of blocks from the queue, visit them, report what they offer to their
     neighbours, and repeat. Only the visits, which are nearly all the work, need no lock."""
+    cdef Worker worker = borrow_worker(sweep.terrain)
     cdef Workspace* w = &worker.workspace
     cdef int progress, i
     begin_work(w, &sweep.field, &sweep.heuristic if sweep.goals.cells.count else NULL)
@@ -180,8 +188,8 @@ cdef int run(Sweep sweep, Worker worker, long long max_visits, int group) except
                 worker.visits[i] = visit(w, worker.claims[i])
     sweep.workers -= 1
     if w.offers.out_of_memory or sweep.memory.frontier.out_of_memory:
-        w.offers.out_of_memory = False  # the next query may use this worker
         raise_out_of_memory()
+    worker.give_back()
     return progress
 
 
