@@ -8,7 +8,7 @@ once, for every step of the map.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
@@ -74,7 +74,7 @@ class Elevation:
         """Evaluate a function for each step that is not too steep. A long step gets the mean of
         its pieces."""
         factors = np.zeros((moves.count, *self.heights.shape))
-        for direction, pieces, grades in self._grades(moves, lengths):
+        for direction, pieces, grades in self._grades(moves, lengths, range(moves.count)):
             is_allowed = np.abs(grades) <= self._steepest_allowed
             factors[direction][~is_allowed] = np.inf
             factors[direction][is_allowed] += _factors_from(function, grades[is_allowed]) / pieces
@@ -91,7 +91,7 @@ class Elevation:
         most = 1.0
         if self.slope != "flat":
             # Both formulas are dearest on the steepest way up.
-            grades = (grades for _, _, grades in self._grades(moves, lengths))
+            grades = (grades for _, _, grades in self._grades(moves, lengths, _one_way(moves)))
             steepest = min(max(_largest(np.abs(each, out=each)) for each in grades), limit)
             is_tobler = self.slope == "tobler"
             most = 0.6 * math.exp(3.5 * (steepest + 0.05)) if is_tobler else 0.72 + 6 * steepest
@@ -120,14 +120,18 @@ class Elevation:
         limit = math.inf if self.max_grade is None else self.max_grade * _ROUNDING
         return min(limit, _TOBLER_MAX_GRADE) if self.slope == "tobler" else limit
 
-    def _grades(self, moves: Moves, lengths: Numbers) -> Iterator[tuple[int, int, Numbers]]:
-        """Yield, for each piece of each step, the step's direction, its number of pieces, and the
+    def _grades(
+        self, moves: Moves, lengths: Numbers, directions: Iterable[int]
+    ) -> Iterator[tuple[int, int, Numbers]]:
+        """Yield, for each piece of some steps, the step's direction, its number of pieces, and the
         piece's grade in the step from each cell; NaN if there is no such step.
 
         Only a long step has several pieces: see _core/map/step_cost.pxd. `lengths` is indexed
         `[row, direction]`, and may have one row for all.
         """
-        for direction, (dx, dy, _) in enumerate(lattice.steps(moves)):
+        steps = lattice.steps(moves)
+        for direction in directions:
+            dx, dy, _ = steps[direction]
             pieces = 1 if moves.jump else max(abs(dx), abs(dy))
             before: Numbers | float = 0.0
             for piece in range(1, pieces + 1):
@@ -177,6 +181,17 @@ def as_slope(slope: object) -> str | SlopeFunction:
 def as_max_grade(max_grade: object) -> float | None:
     limit = math.inf if max_grade is None else amount(max_grade, "max_grade")
     return None if limit == math.inf else limit
+
+
+def _one_way(moves: Moves) -> list[int]:
+    """Return the directions, less one of each two whose grades differ only in sign. On a globe, a
+    step over the top or the bottom edge is not as long there as back."""
+    steps = lattice.steps(moves)
+    return [
+        direction
+        for direction, (dx, dy, length) in enumerate(steps)
+        if (dy, dx) > (0, 0) or (-dx, -dy, length) not in steps or "y" in moves.wrap
+    ]
 
 
 def _largest(numbers: Numbers) -> float:
