@@ -207,6 +207,17 @@ def test_slopes(raster, options, direction):
     assert check(raster(hills()), (1, 1), direction, **options).reached > 600
 
 
+def test_tiles_leave_room_for_the_factors_of_a_slope_function(raster, tmp_path):
+    """With 32 moves they take 256 bytes a cell, which is more than all the rest of a tile."""
+    path, out = raster(hills()), tmp_path / "a.npy"
+    named, function = (
+        wg.field_on_disk(path, (1, 1), out, memory="4MB", moves=32, slope=slope)
+        for slope in ("flat", np.ones_like)
+    )
+    assert (named.tiles, function.tiles) == (2, 4)
+    assert function.dearest == pytest.approx(named.dearest, 1e-12)
+
+
 def test_slopes_on_a_globe_and_with_a_larger_friction_raster(raster):
     globe = raster(hills() * 3000, transform=(7.2, 0, -180, 0, -4, 80), crs="EPSG:4326")
     check(globe, (1, 1), slope="tobler")

@@ -13,6 +13,7 @@ _LEAST = 100_000  # bytes; a smaller number was surely meant in another unit
 
 _INTERPRETER = 150_000_000  # bytes that Python, NumPy and GDAL take before there is any raster
 _BYTES_PER_TILE_CELL = 160  # for its ground, its grid, its search, and the costs old and new
+_BYTES_PER_FACTOR = 8
 _BYTES_PER_STRIP_CELL = 80  # for its stored values, and the copies that pricing makes
 _BYTES_PER_SENT_CELL = 64  # for the ground of a tile that is on a cluster, and its answer
 _SMALLEST_TILE = 16
@@ -26,6 +27,7 @@ class Budget(NamedTuple):
     """The bytes that are left for the raster. The steps of the job use them one after another."""
 
     spare: int
+    per_tile_cell: int = _BYTES_PER_TILE_CELL
 
     @classmethod
     def of(cls, memory: object) -> Self:
@@ -42,16 +44,20 @@ class Budget(NamedTuple):
             )
         return cls(max(limit - _INTERPRETER, limit // 8))
 
+    def with_slope_function(self, step_count: int) -> Self:
+        """Allow for the factor of each step from each cell, which a tile's grid then holds."""
+        return self._replace(per_tile_cell=_BYTES_PER_TILE_CELL + _BYTES_PER_FACTOR * step_count)
+
     @property
     def tile_side(self) -> int:
         """The cells along a tile, without its halo. It is even, as shoved rows need."""
-        side = math.isqrt(self.spare // _BYTES_PER_TILE_CELL) // _SMALLEST_TILE * _SMALLEST_TILE
+        side = math.isqrt(self.spare // self.per_tile_cell) // _SMALLEST_TILE * _SMALLEST_TILE
         return min(max(side, _SMALLEST_TILE), _LARGEST_TILE)
 
     @property
     def cells_to_straighten(self) -> int:
         """The most cells of the one grid on which a traced route is straightened."""
-        return max(self.spare // _BYTES_PER_TILE_CELL, _LEAST_TO_STRAIGHTEN)
+        return max(self.spare // self.per_tile_cell, _LEAST_TO_STRAIGHTEN)
 
     @property
     def tiles_in_flight(self) -> int:

@@ -56,6 +56,8 @@ class Source:
             size = self.width, self.height
             self._moves, links = raster.moves_and_links(request, self.placement, *size)
             request.moves = self._moves  # a function could not be pickled
+            if callable(request.slope):
+                self._budget = budget.with_slope_function(self._moves.count)
             self._linked_columns = tuple(sorted({(a[0], b[0]) for a, b in links}))
             move_tables_for(self._moves, self.placement, *size)  # which checks them
             extent = geometries.Extent(*size, self.placement)
