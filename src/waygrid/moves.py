@@ -151,7 +151,8 @@ class Moves:
         object.__setattr__(self, "steps", steps)
 
     def __repr__(self) -> str:
-        usual = Moves()
+        is_named = self.count in _REACHES and self.steps == Moves(self.count).steps
+        usual = Moves(self.count if is_named else 4)
         fields = {name: value for name, value in vars(self).items() if value != vars(usual)[name]}
         fields = {"count": self.count} | fields
         return f"Moves({', '.join(f'{name}={value!r}' for name, value in fields.items())})"

@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -129,6 +130,7 @@ def test_a_knight_s_move_lies_a_quarter_in_each_of_four_cells(rule, mean_cost):
 @pytest.mark.parametrize("steps", [SIXTEEN, THIRTY_TWO], ids=len)
 def test_long_steps_are_saved_and_pickled(steps, tmp_path):
     grid = wg.Grid.from_costs(river(), moves=len(steps))
+    assert repr(replace(grid.moves, wrap="x")) == f"Moves(count={len(steps)}, wrap='x')"
     assert {(x - 5, y - 5) for x, y in grid.neighbors((5, 5))} == set(steps)
     grid.save(tmp_path / "a.waygrid")
     for twin in wg.load(tmp_path / "a.waygrid"), pickle.loads(pickle.dumps(grid)), grid.copy():
