@@ -236,3 +236,53 @@ def test_ctrl_c_leaves_the_labels_whole():
     other.join()
     assert 0 < tiles_of(grid) < 188 * 188
     assert grid.reachable((0, 0), (100, 900))
+
+
+def cut_in_two(kind, moves):
+    """A map with a wall down its middle, and the open cell nearest to each of three corners."""
+    grid = kind(301, 203, moves=moves)
+    grid[150, :] = grid[291:, 190] = grid[290, 190:] = wg.WALL  # and a pocket
+    rows, columns = np.nonzero(grid.costs < wg.WALL)
+    ends = []
+    for x, y in ((0, 0), (300, 0), (300, 202)):
+        nearest = np.argmin(abs(columns - x) + abs(rows - y))
+        ends.append((int(columns[nearest]), int(rows[nearest])))
+    return grid, ends
+
+
+@pytest.mark.parametrize("prepare", [False, True])
+@pytest.mark.parametrize("moves", [4, 8, wg.Moves.hex()])
+@pytest.mark.parametrize("kind", [generate.noise, generate.maze, generate.hills])
+def test_a_refusal_by_labels_reads_as_a_failed_search_does(kind, moves, prepare):
+    grid, (start, *goals) = cut_in_two(kind, moves)
+    if prepare:
+        grid.prepare()
+    for goal in (*goals, goals):
+        for options in ({}, {"avoid": [(149, 100)]}):
+            fresh, labelled = grid.copy(), grid.copy()
+            labelled.regions()
+            searched, refused = (it.route(start, goal, **options) for it in (fresh, labelled))
+            assert refused.expanded == 0 < searched.expanded
+            assert refused.status == searched.status == wg.Status.UNREACHABLE
+            assert refused.algorithm == searched.algorithm
+
+
+@pytest.mark.parametrize("moves", [4, wg.Moves(8, corners="always"), wg.Moves.hex()])
+def test_a_link_that_comes_after_the_labels_and_before_any_search(no_search, moves):
+    grid = halves(moves=moves)
+    assert grid.region_of((99, 99)) == 2
+    grid.link((3, 70), (80, 5), 1)
+    grid[3, 71] = wg.WALL
+    assert grid.copy().reachable((0, 0), (99, 99))
+    grid[3, 70] = wg.WALL
+    assert not grid.route((0, 0), (99, 99))
+    assert grid.region_of((99, 99)) == 2
+
+
+def test_labels_are_renumbered_when_first_cells_are_walled():
+    grid = wg.Grid.from_walls(np.random.default_rng(0).random((70, 150)) < 0.4)
+    for _ in range(150):
+        labels = ndimage.label(grid.costs < wg.WALL)[0]
+        assert np.array_equal(grid.regions(), labels)
+        y, x = np.argwhere(labels == np.bincount(labels.ravel())[1:].argmax() + 1)[0]
+        grid[x, y] = wg.WALL

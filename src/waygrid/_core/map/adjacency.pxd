@@ -10,7 +10,7 @@ from libc.stdlib cimport llabs
 from ..base.array cimport reserve
 from .edges cimport LINK, Edges, cost_between, list_edges, next_edge
 from .lattice cimport Point, moved, point_at
-from .map cimport NEAR_PASSAGE, Map, has_passages, has_slope
+from .map cimport Map, has_passages, has_slope, wraps
 from .move_tables cimport MAX_STEPS, STRAIGHT_COUNT, TABULATED, Rules, direction_of
 from .view cimport plain_view
 
@@ -24,15 +24,19 @@ cdef struct Adjacency:
     bint is_mirrored  # without links and blocks, each of them that is legal is so backwards too
     uint64_t reverse[MAX_STEPS]  # the bit of the opposite step, or 0
     # If those steps all go to cells that touch, their bits in a neighbourhood, by whether y and x
-    # are odd. Otherwise 0.
+    # are odd. They include the straight ones, all go both ways, and each is legal if it ends in an
+    # open cell, unless it begins near a passage. Otherwise 0, and it takes `list_neighbors`.
     uint8_t touching[2][2]
+    uint8_t any_touching  # the union of the four
 
 
 cdef struct Neighbors:
     uint32_t* cells  # a cell may be there twice
     Py_ssize_t count
     Py_ssize_t capacity
+    # These two add up over the calls, until the caller clears them.
     bint any_one_way  # whether an edge may lack its reverse
+    Py_ssize_t listed
 
 
 cdef inline void find_adjacency(Adjacency* adjacency, const Map* map) noexcept:
@@ -51,19 +55,16 @@ cdef inline void find_adjacency(Adjacency* adjacency, const Map* map) noexcept:
                 adjacency.reverse[d] = <uint64_t>1 << back
                 adjacency.is_mirrored &= are_equally_steep(map, d, back)
         adjacency.is_mirrored &= adjacency.reverse[d] != 0
+    adjacency.any_touching = 0
     for y in range(2):
         for x in range(2):
             adjacency.touching[y][x] = touching_bits(adjacency, map, x, y)
+            adjacency.any_touching |= adjacency.touching[y][x]
 
 
-cdef inline unsigned touching_steps(
-    const Adjacency* adjacency, const Map* map, Py_ssize_t x, Py_ssize_t y
-) noexcept:
-    """The plain directions, open or not, in which a cell's neighbours lie. They include the
-    straight ones, and all go both ways. 0 if it takes `list_neighbors` to tell."""
-    if map.neighborhoods[y * map.width + x] & NEAR_PASSAGE:
-        return 0
-    return adjacency.touching[y & 1][x & 1]
+cdef inline bint is_plain_everywhere(const Adjacency* adjacency, const Map* map) noexcept:
+    """Whether `touching` holds for every cell, so that no neighbourhoods are needed."""
+    return adjacency.any_touching and not has_passages(map) and not wraps(map)
 
 
 cdef inline int list_neighbors(
@@ -73,7 +74,7 @@ cdef inline int list_neighbors(
     cdef Edges edges
     cdef uint64_t outward = 0, inward_reversed = 0
     cdef Py_ssize_t other_end
-    neighbors.count, neighbors.any_one_way = 0, False
+    neighbors.count = 0
     for backward in range(2):
         list_edges(&edges, plain_view(map), cell, backward)
         edges.untried &= adjacency.directions
@@ -81,6 +82,7 @@ cdef inline int list_neighbors(
             reserve(&neighbors.cells, &neighbors.capacity, neighbors.count + 1, sizeof(uint32_t))
             neighbors.cells[neighbors.count] = other_end = edges.neighbor
             neighbors.count += 1
+            neighbors.listed += 1
             if edges.direction == LINK:
                 neighbors.any_one_way |= not is_two_way_pair(map, cell, other_end)
             elif backward:

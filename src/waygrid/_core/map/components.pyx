@@ -1,9 +1,9 @@
 """The connected components of a map, found as far as questions need them and kept up to date.
 
 The map is divided into tiles of 16 x 16 cells. To *label* a tile is to divide its open cells into
-*pieces*, each of which is connected within the tile. Two pieces with a step or a link between them,
-in either direction, have an edge in a graph (piece_graph.pxd), which has the same components as the
-map and far fewer nodes.
+*pieces*, each of which is connected within the tile (division.pxd). Two pieces with a step or a
+link between them, in either direction, have an edge in a graph (piece_graph.pxd), which has the
+same components as the map and far fewer nodes.
 
 A tile is labelled only when a question leads there. Until then a *stub* stands for it, and an edge
 to a stub is a *loose end*. Two cells in one component of the graph are connected. Two that are not
@@ -12,9 +12,8 @@ are apart once either component has no loose ends.
 An edit only takes notes, and the next question works through them:
 
 - A cell that was opened joins a neighbour's piece, and gets edges to the other neighbours.
-- A new wall whose neighbours stay connected round it just leaves its piece.
-- Any other wall, a link or a block makes a labelled tile *stale*. It is labelled afresh, and then
-  its old pieces are removed, which is when the graph finds out whether a component has split.
+- A new wall, a link or a block makes a labelled tile *stale*. It is labelled afresh, and then its
+  old pieces are removed, which is when the graph finds out whether a component has split.
 
 Questions write to the table, so they hold the GIL. Between tiles the table is whole, and there they
 pause for Ctrl-C and for other threads.
@@ -24,30 +23,19 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..base.array cimport raise_out_of_memory
-from ..base.bits cimport has_bit, pop_lowest_bit, without_lowest_bit, words_for
+from ..base.bits cimport words_for
 from ..base.memory cimport zeroed
-from ..base.rank_set cimport members_below
-from .adjacency cimport Adjacency, Neighbors, find_adjacency, list_neighbors, touching_steps
+from ..base.rank_set cimport BLOCK_WORDS, members_below
+from .adjacency cimport Adjacency, Neighbors, find_adjacency, is_plain_everywhere, list_neighbors
 from .cell_set cimport CellSet, usual_cell
+from .division cimport PLACES, SIDE, TILE_CELLS, Division, Exit, divide, place_at
 from .lattice cimport wrapped
-from .map cimport NEAR_PASSAGE, OPEN_NEIGHBORS, Box, Map, box_holds, position
-from .move_tables cimport (
-    DOWN,
-    DOWN_LEFT,
-    DOWN_RIGHT,
-    LEFT,
-    RIGHT,
-    STRAIGHT_COUNT,
-    UP,
-    UP_LEFT,
-    UP_RIGHT,
-    direction_of,
-)
+from .map cimport Box, Map, position
 from .neighborhoods cimport require_neighborhoods
 from .piece_graph cimport (
     PieceGraph,
@@ -68,25 +56,15 @@ from .piece_graph cimport (
 from .terrain cimport DerivedTable, Edit, old_cost
 
 cdef enum:
-    SIDE = 16  # of a tile
-    TILE_CELLS = SIDE * SIDE
     MAX_OPENED = 64  # cells that can wait to join a piece; any more make their tiles stale
-    FEW_TILES = 64
-    WORK_PER_SLICE = 1 << 20  # in cells that were labelled from their neighbourhoods
+    FEW_TILES = 64  # so many may always be stale, however few are labelled
+    WORK_PER_SLICE = 1 << 20  # in cells that were labelled
     WORK_FOR_AN_EDGE = 4  # that had to be listed
 
 cdef enum Verdict:
     UNDECIDED
     APART
     CONNECTED
-
-cdef enum:  # the neighbours that lie beyond each side of a tile
-    ABOVE = 1 << UP_LEFT | 1 << UP | 1 << UP_RIGHT
-    BELOW = 1 << DOWN_LEFT | 1 << DOWN | 1 << DOWN_RIGHT
-    TO_THE_LEFT = 1 << UP_LEFT | 1 << LEFT | 1 << DOWN_LEFT
-    TO_THE_RIGHT = 1 << UP_RIGHT | 1 << RIGHT | 1 << DOWN_RIGHT
-
-cdef int[8] CLOCKWISE = [UP, UP_RIGHT, RIGHT, DOWN_RIGHT, DOWN, DOWN_LEFT, LEFT, UP_LEFT]
 
 
 cdef struct Tile:
@@ -111,31 +89,28 @@ cdef class Components(DerivedTable):
     cdef uint32_t opened[MAX_OPENED]
     cdef Py_ssize_t stale_count, opened_count
 
+    # Working memory.
     cdef Neighbors neighbors
-    cdef Py_ssize_t offsets[8]  # what a step in each plain direction adds to a cell's index
-    cdef int tile_offsets[8]  # and to its place in a tile, y * SIDE + x
+    cdef Division division
 
     def __dealloc__(self):
         free(self.piece_at)
         free(self.neighbors.cells)
+        free(self.division.exits)
         release_graph(&self.graph)
 
     cdef int set_up(self, const Map* map) except -1:
-        cdef Py_ssize_t size = map.width * map.height, words = words_for(size), dx, dy
+        cdef Py_ssize_t size = map.width * map.height, words = words_for(size)
         self.map, self.columns = map, (map.width + SIDE - 1) // SIDE
         self.tile_count = self.columns * ((map.height + SIDE - 1) // SIDE)
         self.piece_at = <uint32_t*>zeroed(size, sizeof(uint32_t))
         self.tiles = <Tile*>self.zeros(self.tile_count, sizeof(Tile))
         self.stale = <uint32_t*>self.empty(self.tile_count, sizeof(uint32_t))
         self.graph.firsts.words = <uint64_t*>self.zeros(words, sizeof(uint64_t))
-        self.graph.firsts.tree = <int32_t*>self.zeros(words + 1, sizeof(int32_t))
-        self.graph.firsts.word_count = words
+        self.graph.firsts.block_counts = <uint32_t*>self.zeros(
+            words // BLOCK_WORDS + 1, sizeof(uint32_t)
+        )
         find_adjacency(&self.adjacency, map)
-        for dy in range(-1, 2):
-            for dx in range(-1, 2):
-                if dx or dy:
-                    self.offsets[direction_of(dx, dy)] = dy * map.width + dx
-                    self.tile_offsets[direction_of(dx, dy)] = dy * SIDE + dx
         return 0
 
     cdef DerivedTable copy_for(self, Map* map):
@@ -177,32 +152,11 @@ cdef class Components(DerivedTable):
                 elif is_open and self.opened_count < MAX_OPENED:
                     self.opened[self.opened_count] = cell
                     self.opened_count += 1
-                elif not is_open and self.can_spare(x, y):
-                    self.piece_at[cell] = 0
                 else:
                     self.mark_stale_round(x, y, is_open)
             if self.stale_count > FEW_TILES + self.labelled_count // 2:
                 return False  # to begin again is quicker
         return True
-
-    cdef bint can_spare(self, Py_ssize_t x, Py_ssize_t y) noexcept:
-        """Whether the graph stays as it is without this cell: its neighbours are all in its own
-        piece, and form one unbroken arc round it."""
-        cdef Py_ssize_t cell = y * self.map.width + x
-        cdef uint32_t piece = self.piece_at[cell], other
-        cdef unsigned ring = 0, i
-        if not piece or self.graph.pieces[piece].first == cell:
-            return False
-        if not touching_steps(&self.adjacency, self.map, x, y):
-            return False
-        if beyond(self.box_of(self.tile_at(x, y)), x, y):
-            return False
-        for i in range(8):
-            other = self.piece_at[cell + self.offsets[CLOCKWISE[i]]]
-            if other and other != piece:
-                return False
-            ring |= (other != 0) << i
-        return not without_lowest_bit(ring & ~(ring << 1 | ring >> 7))
 
     cdef void mark_stale_round(self, Py_ssize_t x, Py_ssize_t y, bint unlabelled_too) noexcept:
         """An edge from a labelled tile to another needs its loose end. A passage is announced at
@@ -241,7 +195,7 @@ cdef class Components(DerivedTable):
         cdef uint32_t piece
         for y in range(box.top, box.bottom + 1):
             for cell in range(y * self.map.width + box.left, y * self.map.width + box.right + 1):
-                piece, self.piece_at[cell] = self.piece_at[cell], 0
+                piece = self.piece_at[cell]
                 if piece and self.graph.pieces[piece].first == cell:
                     old[count], count = piece, count + 1
         self.tiles[tile].is_stale = False
@@ -267,7 +221,8 @@ cdef class Components(DerivedTable):
         if self.map.costs[cell] == INFINITY:
             return 0
         self.is_torn = True
-        self.read_neighbors(cell, tile)
+        list_neighbors(&self.neighbors, &self.adjacency, self.map, cell)
+        self.note_listed_edges(tile)
         if self.tiles[tile].is_labelled:
             for neighbor in self.neighbors.cells[:self.neighbors.count]:
                 if not piece and self.tile_of(neighbor) == tile:
@@ -285,104 +240,48 @@ cdef class Components(DerivedTable):
     # Labelling.
 
     cdef int label(self, Py_ssize_t tile) except -1:
-        """Make the pieces of a tile whose cells have none."""
+        """Give a tile new pieces, and their edges."""
         cdef Tile* state = &self.tiles[tile]
-        cdef Box box = self.box_of(tile)
-        cdef const double* costs = self.map.costs
-        cdef Py_ssize_t cell, x, y
+        cdef Division* division = &self.division
+        cdef Exit edge
         self.is_torn = True
         if state.stub:
             remove_stub(&self.graph, state.stub)
         self.labelled_count += not state.is_labelled
         self.one_way_count -= state.any_one_way
         state.stub, state.is_labelled, state.any_one_way = 0, True, False
-        if self.is_open_ground(box):
-            self.fill_box(add_piece(&self.graph, box.top * self.map.width + box.left), box)
-        else:
-            for y in range(box.top, box.bottom + 1):
-                for x in range(box.left, box.right + 1):
-                    cell = y * self.map.width + x
-                    if (self.piece_at[cell] == 0) & (costs[cell] < INFINITY):
-                        self.fill(add_piece(&self.graph, cell), tile, x, y)
+        divide(division, &self.neighbors, &self.adjacency, self.map, self.box_of(tile))
+        self.note_listed_edges(tile)
+        self.add_pieces(division)
+        for edge in division.exits[:division.exit_count]:
+            self.connect(self.piece_at[edge.inside], edge.outside)
         self.graph.work += TILE_CELLS
         self.is_torn = False
         return 0
 
-    cdef int fill(self, uint32_t piece, Py_ssize_t tile, Py_ssize_t x, Py_ssize_t y) except -1:
-        """Flood a new piece from its first cell, and add its edges. The flood of graph/ would leave
-        the tile, and would not follow one-way steps backwards."""
-        cdef uint8_t queue[TILE_CELLS + 1]  # of places in the tile
-        cdef const Map* map = self.map
+    cdef int add_pieces(self, const Division* division) except -1:
+        cdef uint32_t pieces[PLACES]
+        cdef Box box = division.box
+        cdef Py_ssize_t y, place, cell, start
         cdef uint32_t* piece_at = self.piece_at
-        cdef Box box = self.box_of(tile)
-        cdef Py_ssize_t head = 0, tail = 1, cell, neighbor, place
-        cdef unsigned steps, leaving
-        cdef int d
-        queue[0], piece_at[y * map.width + x] = y % SIDE * SIDE + x % SIDE, piece
-        while head < tail:
-            place, head = queue[head], head + 1
-            x, y = box.left + <size_t>place % SIDE, box.top + <size_t>place // SIDE
-            cell, steps = y * map.width + x, touching_steps(&self.adjacency, map, x, y)
-            if not steps:
-                self.read_neighbors(cell, tile)
-                for neighbor in self.neighbors.cells[:self.neighbors.count]:
-                    x, y = position(map, neighbor)
-                    if not box_holds(&box, x, y):
-                        self.connect(piece, neighbor)
-                    elif not piece_at[neighbor]:
-                        queue[tail], piece_at[neighbor] = y % SIDE * SIDE + x % SIDE, piece
-                        tail += 1
-                continue
-
-            # The same from the neighbourhood, with no branch: a barred step leads back to the cell.
-            steps &= map.neighborhoods[cell]
-            leaving = steps & beyond(box, x, y)
-            steps ^= leaving
-            for d in range(8 if steps >> STRAIGHT_COUNT else STRAIGHT_COUNT):
-                neighbor = cell + self.offsets[d] * has_bit(steps, d)
-                queue[tail] = place + self.tile_offsets[d]
-                tail += piece_at[neighbor] == 0
-                piece_at[neighbor] = piece
-            while leaving:
-                self.connect(piece, cell + self.offsets[pop_lowest_bit(&leaving)])
+        pieces[0] = 0  # which is where a wall points
+        for y in range(box.top, box.bottom + 1):
+            place, start = place_at(box, box.left, y), y * self.map.width
+            for cell in range(start + box.left, start + box.right + 1):
+                if division.earlier[place] == place:
+                    pieces[place] = add_piece(&self.graph, cell)
+                piece_at[cell] = pieces[place] = pieces[division.earlier[place]]
+                place += 1
         return 0
 
-    cdef bint is_open_ground(self, Box box) noexcept:
-        """Whether there is no wall, link or block in a tile or beside it."""
-        cdef const uint16_t* row
-        cdef unsigned differences = 0
-        cdef Py_ssize_t x, y
-        for y in range(box.top, box.bottom + 1):
-            row = self.map.neighborhoods + y * self.map.width
-            for x in range(box.left, box.right + 1):
-                differences |= row[x] ^ OPEN_NEIGHBORS
-        if differences & (OPEN_NEIGHBORS | NEAR_PASSAGE):
-            return False
-        return touching_steps(&self.adjacency, self.map, box.left, box.top) != 0
-
-    cdef int fill_box(self, uint32_t piece, Box box) except -1:
-        """A fast path for `fill` on open ground. The cells along each side, outside the tile, are
-        connected to one another, so the edges from its corners are enough."""
-        cdef Py_ssize_t width = self.map.width, cell, x, y
-        cdef unsigned leaving, corner
-        for y in range(box.top, box.bottom + 1):
-            for cell in range(y * width + box.left, y * width + box.right + 1):
-                self.piece_at[cell] = piece
-        for corner in range(4):
-            x, y = box.right if corner & 1 else box.left, box.bottom if corner & 2 else box.top
-            leaving = touching_steps(&self.adjacency, self.map, x, y) & beyond(box, x, y)
-            while leaving:
-                self.connect(piece, y * width + x + self.offsets[pop_lowest_bit(&leaving)])
-        return 0
-
-    cdef int read_neighbors(self, Py_ssize_t cell, Py_ssize_t tile) except -1:
-        """Fill in `neighbors`, and note any one-way edge against the cell's tile."""
-        list_neighbors(&self.neighbors, &self.adjacency, self.map, cell)
-        self.graph.work += WORK_FOR_AN_EDGE * self.neighbors.count
+    cdef void note_listed_edges(self, Py_ssize_t tile) noexcept:
+        """Count the work of the latest calls of `list_neighbors`, which were for cells of this
+        tile, and any one-way edge that they found."""
+        self.graph.work += WORK_FOR_AN_EDGE * self.neighbors.listed
         if self.neighbors.any_one_way and not self.tiles[tile].any_one_way:
             self.tiles[tile].any_one_way = True
             self.one_way_count += 1
-        return 0
+        self.neighbors.listed, self.neighbors.any_one_way = 0, False
 
     cdef inline int connect(self, uint32_t piece, Py_ssize_t cell) except -1:
         """Add the edge from a piece to an open cell's."""
@@ -496,14 +395,6 @@ cdef class Components(DerivedTable):
         return Box(left, top, min(left + SIDE, map.width) - 1, min(top + SIDE, map.height) - 1)
 
 
-cdef inline unsigned beyond(Box box, Py_ssize_t x, Py_ssize_t y) noexcept:
-    """The plain directions that lead from a cell out of its box."""
-    return (
-        ABOVE * (y == box.top) | BELOW * (y == box.bottom)
-        | TO_THE_LEFT * (x == box.left) | TO_THE_RIGHT * (x == box.right)
-    )
-
-
 cdef inline (Py_ssize_t, Py_ssize_t) wrapped_position(
     const Map* map, Py_ssize_t x, Py_ssize_t y
 ) noexcept:
@@ -515,10 +406,11 @@ cdef Components components_of(Terrain terrain):
     """The terrain's table, with no edit left to catch up with."""
     cdef Components components = terrain.tables.get(Components)
     if components is None or components.is_torn:
-        require_neighborhoods(terrain)
         components = Components()
         components.set_up(&terrain.map)
         terrain.tables[Components] = components
+    if not is_plain_everywhere(&components.adjacency, &terrain.map):
+        require_neighborhoods(terrain)
     components.catch_up()
     return components
 

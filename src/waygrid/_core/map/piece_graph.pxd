@@ -108,10 +108,8 @@ cdef inline void remove_stub(PieceGraph* graph, uint32_t stub) noexcept:
 cdef inline void remove_piece(
     PieceGraph* graph, const Map* map, uint32_t piece, uint32_t heir
 ) noexcept:
-    """The `heir`, if not 0, is a piece that may well have the same neighbours. Those that it has
-    are still connected, which takes no search to tell."""
-    cdef uint32_t component = graph.pieces[piece].component, arc, neighbor
-    cdef uint32_t kept = heir if heir and remove_shared_edges(graph, piece, heir) else 0
+    """The `heir` is the piece that has taken over its first cell, or 0."""
+    cdef uint32_t component = graph.pieces[piece].component, kept = 0, arc, neighbor
     leave(graph, piece)
     arc = graph.pieces[piece].arcs
     while arc:
@@ -129,7 +127,8 @@ cdef inline void remove_piece(
     if not kept:
         remove_component(graph, component)
     elif graph.components[component].first == graph.pieces[piece].first:
-        find_first(graph, component)
+        if not heir or graph.pieces[heir].component != component:
+            find_first(graph, component)
     give_up_place(&graph.piece_pool, &graph.pieces[piece], piece)
 
 
@@ -207,15 +206,18 @@ cdef inline Py_ssize_t distance_left(const Map* map, const Side* side, const Pie
 
 cdef inline void merge(PieceGraph* graph, uint32_t small, uint32_t large) noexcept:
     cdef Component* components = graph.components
-    cdef uint32_t piece
+    cdef Piece* pieces = graph.pieces
     if small == large:
         return
     if components[small].size > components[large].size:
         small, large = large, small
-    while components[small].size:
-        piece = components[small].member
-        leave(graph, piece)
-        enter(graph, piece, large)
+    cdef uint32_t a = components[small].member, b = components[large].member
+    for _ in range(components[small].size):
+        pieces[a].component, a = large, pieces[a].next
+    pieces[a].next, pieces[b].next = pieces[b].next, pieces[a].next  # which joins the two rings
+    pieces[pieces[a].next].previous, pieces[pieces[b].next].previous = a, b
+    components[large].size += components[small].size
+    components[large].loose_ends += components[small].loose_ends
     if components[small].first < components[large].first:
         components[small].first, components[large].first = (
             components[large].first, components[small].first
@@ -250,25 +252,6 @@ cdef inline void split_off(PieceGraph* graph, uint32_t piece) noexcept:
     find_first(graph, new)
     if graph.components[new].first == graph.components[old].first:
         find_first(graph, old)
-
-
-cdef inline bint remove_shared_edges(PieceGraph* graph, uint32_t piece, uint32_t heir) noexcept:
-    """Remove a piece's edges to the pieces that the heir touches too. Returns if there were any."""
-    cdef uint32_t arc = graph.pieces[heir].arcs, following
-    cdef bint any_shared = False
-    graph.last_mark += 2
-    while arc:
-        if not is_stub(graph, graph.arcs[arc].to):
-            graph.pieces[graph.arcs[arc].to].reached_by = graph.last_mark
-        arc = graph.arcs[arc].next
-    arc = graph.pieces[piece].arcs
-    while arc:
-        following = graph.arcs[arc].next
-        if graph.pieces[graph.arcs[arc].to].reached_by == graph.last_mark:
-            remove_edge(graph, arc)
-            any_shared = True
-        arc = following
-    return any_shared
 
 
 # The pieces of a component, and its first cell.
