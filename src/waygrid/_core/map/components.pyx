@@ -350,7 +350,9 @@ cdef class Components(DerivedTable):
             # The search begins again if another has run during a pause.
             if sides[0].mark != graph.last_mark or not sides[turn].waiting:
                 begin_sides(graph, self.map, sides, self.piece_at[a], self.piece_at[b])
-            if graph.pieces[sides[turn].waiting].loose_ends:
+            if self.tile_count // 2 < self.labelled_count and self.tile_count <= limit:
+                self.require_all_tiles()  # which is quicker in order, and at most doubles the work
+            elif graph.pieces[sides[turn].waiting].loose_ends:
                 for cell in self.stubs_beside(sides[turn].waiting):
                     if self.labelled_count < limit and self.verdict(a, b) == UNDECIDED:
                         self.require_tile(self.tile_of(cell))
