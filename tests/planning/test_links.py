@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import waygrid as wg
-from strategies import MIXED, UNIFORM, Scene, any_moves, moves
+from strategies import MIXED, UNIFORM, Scene, any_moves, moves, scenes
 from waygrid._core.map.cell_set import CellSet
 from waygrid._core.search.inspection import heuristic_at
 from waygrid._core.search.query import Query
@@ -156,6 +156,20 @@ def test_a_portal_is_found_among_thousands_of_ladders():
     assert heuristic(grid, (0, 0), [(149, 149)])[0, 1] > 45
 
 
+@pytest.mark.parametrize("rule", [4, 8, 16, 32])
+@pytest.mark.parametrize("price", [20, 200])
+def test_line_bounds_allow_for_a_link_that_is_a_bargain_only_on_dear_ground(rule, price):
+    costs = np.full((40, 200), 9.0)
+    costs[:, 0] = 1
+    grid = wg.Grid.from_costs(costs, moves=rule)
+    grid.link((20, 5), (190, 5), price)
+    truth = grid.field_to((190, 6)).costs
+    left = heuristic(grid, (60, 5), [(190, 6)])
+    assert (left <= truth * (1 + 1e-9)).all()
+    assert left[5, 60] > 0.9 * truth[5, 60]
+    assert grid.route((60, 5), (190, 6)).cost == pytest.approx(truth[5, 60])
+
+
 def test_more_floors_than_are_told_apart():
     costs = np.ones((99, 99))
     costs[2::3] = costs[:, 2::3] = wg.WALL
@@ -167,7 +181,7 @@ def test_more_floors_than_are_told_apart():
     assert heuristic(grid, (1, 0), [(97, 0)])[0, 1] <= 32 * 10
 
 
-@pytest.mark.parametrize("rule", [4, 8, wg.Moves.hex()])
+@pytest.mark.parametrize("rule", [4, 8, 32, wg.Moves.hex()])
 @pytest.mark.parametrize("inward", [False, True])
 def test_fields_are_repaired_in_place_after_links_and_blocks(rule, inward):
     chance = np.random.default_rng(0)
@@ -190,6 +204,18 @@ def test_fields_are_repaired_in_place_after_links_and_blocks(rule, inward):
         assert field.route((139, 130)).cells == fresh.route((139, 130)).cells
     assert in_place > 140
     assert first.route((139, 130)).cells == first_route
+
+
+@FEWER
+@given(scenes(shapes=st.tuples(st.integers(9, 16), st.integers(9, 16))), st.booleans())
+def test_an_updated_field_is_a_new_one_under_any_rule(scene, inward):
+    make, source = scene.grid.field_to if inward else scene.grid.field_from, scene.pick()
+    field = make(source)
+    for _ in range(12):
+        scene.edit_passage()
+        scene.edit()
+        field = field.updated(scene.grid)
+        assert np.array_equal(field.costs, make(source).costs)
 
 
 def test_a_repair_that_is_given_up_takes_its_links_back():

@@ -1,1 +1,3 @@
-# Only other compiled modules call into this one: see links.pxd.
+from ..map.terrain import Terrain
+
+def least_through_links(terrain: Terrain, start: int, goal: int) -> float: ...

@@ -14,7 +14,7 @@ is the larger of it and the distance in the stack of floors.
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
-from libc.stdlib cimport free
+from libc.stdlib cimport free, llabs
 from libc.string cimport memset
 
 from ..base.array cimport raise_out_of_memory
@@ -26,7 +26,7 @@ from ..map.lattice cimport Point, extent_of, point_at, point_of
 from ..map.map cimport Box, CostRange, Map, position
 from ..map.passages cimport Passage, find, find_after
 from ..map.terrain cimport DerivedTable, Edit
-from .distance cimport box_at, distance_between, distance_to, gap, length_of, octile
+from .distance cimport box_at, distance_between, distance_to, gap, length_of
 from .floors cimport allocate_floors, count_open_cells, floor_at, recount
 from .line_bounds cimport cost_to_cross
 from .link_tree cimport Bundle, LinkTree, add_link, remove_link
@@ -130,6 +130,8 @@ cdef struct Bound:
     Cover stacked_goals
     Py_ssize_t lowest_level  # of a goal
     Py_ssize_t highest_level
+    int plain_floor  # on which the stack shows that the bound is the usual one, or -1
+    Point goal  # on that floor
 
     # The state of the search for cones.
     Cone* cones
@@ -175,6 +177,40 @@ cdef object new_link_bound(Terrain terrain):
     return owner
 
 
+def least_through_links(Terrain terrain not None, Py_ssize_t start, Py_ssize_t goal):
+    """No route that takes a link costs less. It is 0 where that would be hard to tell.
+
+    Such a route walks to its first link, and from its last. It has no loop, so it does not come
+    back by the stair by which it left, which the heuristic has to allow for.
+    """
+    cdef const Map* map = &terrain.map
+    terrain.check(start)
+    terrain.check(goal)
+    if not map.links.count:
+        return INFINITY
+    cdef const ShortCuts* cuts = &fresh_table(terrain).cuts
+    cdef Box first = box_at(point_of(map, start)), last = box_at(point_of(map, goal))
+    cdef int floor = floor_of(cuts, first.left, first.top)
+    cdef const Landing* landing = &cuts.landings[floor]
+    if cuts.count < map.links.count or floor != floor_of(cuts, last.left, last.top):
+        return 0
+    cdef double least = INFINITY, walk, between, cost, cheapest = map.cost_range.cheapest
+    cdef const ShortCut* out
+    cdef const ShortCut* back
+    for out in cuts.items[: cuts.count]:
+        if out.from_floor != floor:
+            continue
+        cost = 2 * cuts.rise * (cuts.landings[out.to_floor].level != landing.level)
+        cost += distance_between(map, first, out.entrance) * cheapest
+        if cost + distance_between(map, out.entrance, last) * cuts.stack_scale >= least:
+            continue
+        for back in (cuts.items + landing.first_arrival)[: landing.arrival_count]:
+            if between := distance_between(map, out.entrance, back.exit):
+                walk = distance_between(map, back.exit, last) * cheapest
+                least = smaller(least, cost + between * cuts.stack_scale + walk)
+    return least
+
+
 cdef LinkTable fresh_table(Terrain terrain):
     cdef LinkTable table = terrain.tables.get(LinkTable)
     if table is None:
@@ -191,6 +227,9 @@ cdef double link_bound(PyObject* owner, Py_ssize_t x, Py_ssize_t y) noexcept nog
     """No way from a cell to a goal costs less."""
     cdef const Bound* b = &(<LinkBound>owner).bound
     cdef int floor = floor_at(&b.cuts.floors, x, y)
+    if floor == b.plain_floor:
+        x, y = llabs(x - b.goal.x), llabs(y - b.goal.y)
+        return length_of(&b.map.lengths, x, y) * b.map.cost_range.cheapest
     cdef const Landing* landing = &b.cuts.landings[floor]
     cdef Box here = box_at(point_at(&b.map.rules, x, y))
     cdef double in_stack = cost_in_stack(b, landing, here)
@@ -232,7 +271,7 @@ cdef inline double cost_between(const Bound* b, Box start, Box end) noexcept nog
         return cost
     cdef double horizontal = cost_across(b.columns, start.left, start.right, end.left, end.right)
     cdef double vertical = cost_across(b.rows, start.top, start.bottom, end.top, end.bottom)
-    return larger(cost, octile(horizontal, vertical, b.map.lengths.along, b.map.lengths.across))
+    return larger(cost, length_of(&b.map.lengths, horizontal, vertical))
 
 
 cdef inline double cost_across(
@@ -250,11 +289,16 @@ cdef void set_up_link_bound(
     cdef Point extent = extent_of(b.map)
     cdef Py_ssize_t i, x, y
     cdef double base = 0
-    b.columns = Sums(NULL, NULL) if columns == NULL else columns[0]
-    b.rows = rows[0]
+    b.columns = b.rows = Sums(NULL, NULL)
+    if columns != NULL:
+        b.columns, b.rows = columns[0], rows[0]
     b.horizon, b.cone_count, b.waiting_count = INFINITY, 0, 0
     memset(b.floors, 0, b.cuts.floors.count * sizeof(Cones))
     add_goals(b, goals)
+    b.plain_floor, b.goal = -1, Point(b.cones.apex.left, b.cones.apex.top)
+    if goals.count == 1 and columns == NULL and b.map.lengths.octile:
+        if b.cuts.stack_scale == b.map.cost_range.cheapest:
+            b.plain_floor = floor_of(b.cuts, b.goal.x, b.goal.y)
 
     x, y = position(b.map, start)
     b.start, b.start_floor = box_at(point_at(&b.map.rules, x, y)), floor_at(&b.cuts.floors, x, y)

@@ -72,7 +72,7 @@ cdef struct Choice:  # a cut across the tree, while it is being made finer
 
 cdef inline int find_short_cuts(ShortCuts* cuts, const LinkTree* tree, Frontier* heap) except -1:
     cdef const Map* map = cuts.map
-    cdef bint may_have_line_bounds = map.lengths.octile and not is_uniform(map)
+    cdef bint may_have_line_bounds = not is_uniform(map)
     cdef Choice choice
     choice.tree, choice.bundles = tree, heap
     choice.fair_rate = map.cost_range.dearest if may_have_line_bounds else map.cost_range.cheapest
