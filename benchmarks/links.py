@@ -19,6 +19,10 @@ _KINDS: dict[str, Callable[..., wg.Grid]] = {
     "rooms": generate.rooms,
     "caves": generate.cave,
     "hills": generate.hills,
+    "10% noise": partial(generate.noise, walls=0.1),
+    "25% noise": partial(generate.noise, walls=0.25),
+    "narrow mazes": generate.maze,
+    "mazes 4 cells wide": partial(generate.maze, corridor=4),
 }
 
 

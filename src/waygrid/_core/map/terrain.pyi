@@ -28,6 +28,8 @@ class Terrain:
     uniform: Final[bool]
     smooth: Final[bool]
     has_passages: Final[bool]
+    link_count: Final[int]
+    block_count: Final[int]
     two_way: Final[bool]
     def __init__(
         self, costs: NDArray[np.float64], move_tables: MoveTables, placement: object = None

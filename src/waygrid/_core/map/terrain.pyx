@@ -212,6 +212,15 @@ cdef class Terrain:
         return has_passages(&self.map)
 
     @property
+    def link_count(self):
+        """Each direction counts as one."""
+        return self.map.links.count
+
+    @property
+    def block_count(self):
+        return self.map.blocks.count
+
+    @property
     def two_way(self):
         """Whether every legal step is sure to be legal backwards too."""
         return is_two_way(&self.map)
