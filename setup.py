@@ -31,6 +31,7 @@ MODULE_FLAGS = {
     "tree": [INLINE],
     "chokepoints": [INLINE],
     "flood": [INLINE],
+    "components": [INLINE],
     "repair": [INLINE],
     "guides": [INLINE],
     "lns": [INLINE],

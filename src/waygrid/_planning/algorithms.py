@@ -44,6 +44,7 @@ _SPARSE, _MAZE = Walls.SPARSE.value, Walls.MAZE.value  # looking up an enum's me
 # As a field grows, its wavefront outgrows the cache. Sweeps do not, but corners slow them down. So
 # a field of up to so many cells goes by wavefront if it has a corner for every so many of them.
 _CELLS_AND_CELLS_PER_CORNER = ((300_000, math.inf), (1_200_000, 1000), (math.inf, 12))
+_CELLS_PER_LINK_FOR_WAVES = 128  # with fewer, too many ends of links would wait in each round
 
 Wavefront = Literal["aimed", "by detours", "from both ends"]
 FieldEngine = Literal["wavefront", "sweep", "field", "tree"]
@@ -84,7 +85,9 @@ def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
 def choose_wavefront(terrain: Terrain, query: Query) -> Wavefront | None:
     """Return the wavefront for a route that has turned out to be long, if one would pay."""
     is_named = query.requested == "wavefront"
-    if not is_named and (query.requested not in _FREE_CHOICE or _why_not_wavefront(terrain, query)):
+    if not is_named and query.requested not in _FREE_CHOICE:
+        return None
+    if _why_not_wavefront(terrain, query, terrain.open_count // _CELLS_PER_LINK_FOR_WAVES):
         return None
     walls, has_one_goal = kind_of_walls(terrain), len(query.goals) == 1
     if walls == _MAZE or (is_named and not has_one_goal):
@@ -179,11 +182,12 @@ def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
     return _why_not_many_at_once(terrain, query)
 
 
-def _why_not_wavefront(terrain: Terrain, query: Query) -> str | None:
+def _why_not_wavefront(terrain: Terrain, query: Query, most_links: int = 0) -> str | None:
+    """A wave gives up at some links, so only a route that can go back to the loop allows any."""
     moves = terrain.moves
     if not terrain.uniform or not _LEAST_COST < terrain.cheapest < math.inf:
         return "it needs open cells that all cost the same, and are not free"
-    if terrain.has_passages or moves.wrap:
+    if terrain.link_count > most_links or terrain.block_count or moves.wrap:
         return "it cannot follow links, blocks or wrapped edges"
     if moves.kind not in ("square", "hex"):
         return f"it needs the usual 4 or 8 moves, or hexagons, not {moves.count} {moves.kind} ones"

@@ -52,7 +52,10 @@ def _by_wavefront(terrain: Terrain, query: Query, kind: Wavefront, expanded: int
     result = search.advance(_CELLS_BEFORE_CHECK)
     if result is None and not search.has_given_up:
         result = reachability.refusal_if_walled_in(terrain, query, search.expanded)
-    return result or search.advance(_NO_LIMIT)
+    result = result or search.advance(_NO_LIMIT)
+    if result is None and kind == "by detours":  # a link may help, and only waves take those
+        return _by_wavefront(terrain, query, "aimed", search.expanded)
+    return result
 
 
 def _by_sweeps(terrain: Terrain, query: Query, expanded: int) -> Result | None:

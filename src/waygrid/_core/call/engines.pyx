@@ -2,7 +2,7 @@
 
 from ..base.hand_over cimport ASTAR_EXPANSIONS, BEFORE_WAVEFRONT, JPSW_EXPANSIONS
 from ..hierarchy.climb cimport route_by_hierarchy
-from ..map.map cimport is_smooth, is_uniform
+from ..map.map cimport is_uniform, wraps
 from ..map.neighborhoods cimport SPARSE, kind_of_walls
 from ..search.result cimport FOUND, Result
 from ..search.run cimport Run
@@ -31,7 +31,7 @@ cpdef long long loop_budget(Terrain terrain, Query query) except -1:
     """How many nodes the search loop expands before another engine may take over."""
     if terrain is None or query is None:
         raise TypeError("a budget is for a query on a terrain")
-    if query.algorithm == "jps" and is_smooth(&terrain.map):
+    if query.algorithm == "jps" and not (terrain.map.blocks.count or wraps(&terrain.map)):
         if kind_of_walls(terrain) != SPARSE:
             return BEFORE_WAVEFRONT
     elif query.algorithm == "astar" and terrain.map.rules.hexagons and is_uniform(&terrain.map):

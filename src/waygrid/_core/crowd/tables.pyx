@@ -63,7 +63,7 @@ cdef class Tables(Distances):
         self.owners = <Unit*>self.empty(self.slots, sizeof(Unit))
         for slot in range(self.slots):
             self.owners[slot] = NOBODY
-        if tolls is None and suits_wavefront(terrain):
+        if tolls is None and suits_wavefront(terrain) and not terrain.map.links.count:
             self.choose_wave()
 
     cdef int choose_wave(self) except -1:

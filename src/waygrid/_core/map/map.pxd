@@ -14,7 +14,8 @@ cdef enum:
     ROUGH = 1 << 8
     # The plain tables do not give this cell's steps, so edges.pxd has to list them.
     IRREGULAR = 1 << 9
-    # The cell is on a wrapped edge, or is at or beside an end of a link or a block.
+    # The cell is on a wrapped edge, at an end of a link, or beside a step that one replaces or a
+    # block bars.
     NEAR_PASSAGE = 1 << 10
     # The cell is open, and its upper left corner is a corner of the walls: a convex one, with both
     # of the neighbours beside it open, or a concave one, with neither.

@@ -5,8 +5,8 @@ cdef class MoveTables:
     """`rules` is a dict with the fields of `Rules`. `exact` and `rounded` have a length for each
     step, in one row or in a row for each of the map's.
 
-    Two facts are kept for Python alone: `moves`, the rule that the tables were made from, and
-    `in_cells`, which says that lengths are counted in cells and not measured on the ground.
+    `moves` is the rule that the tables were made from. `in_cells` says that lengths are counted in
+    cells and not measured on the ground.
 
     For a map with heights, `elevation` is an `Elevation` of _map/elevation.py, and `slope` is the
     `Formula`, the steepest grade allowed, and the least and the greatest factor of any step.

@@ -25,7 +25,7 @@ from .map cimport (
     whole,
 )
 from .move_tables cimport DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT
-from .passages cimport root_at
+from .passages cimport find, root_at
 from .terrain cimport DerivedTable, Edit
 
 cdef enum:
@@ -222,17 +222,31 @@ cdef void mark_passages(const Map* map, uint16_t* flags, Box area) noexcept:
         mark_near_passage(map, flags, Box(0, last_y, last_x, last_y), area)
     if not has_passages(map):
         return
-    cdef Box wider = grown(map, area)
+    cdef Box wider = grown(map, area), cell
     for y in range(wider.top, wider.bottom + 1):
         for x in range(wider.left, wider.right + 1):
             if is_passage_end(map, y * map.width + x):
-                mark_near_passage(map, flags, grown(map, Box(x, y, x, y)), area)
+                cell = Box(x, y, x, y)
+                cell = grown(map, cell) if changes_steps(map, cell) else cell
+                mark_near_passage(map, flags, cell, area)
 
 
 cdef inline bint is_passage_end(const Map* map, Py_ssize_t cell) noexcept:
     """The steps that a block bars all touch its first cell, so its other end does not count."""
     cdef bint is_linked = root_at(&map.links, cell) or root_at(&map.reversed_links, cell)
     return is_linked or root_at(&map.blocks, cell)
+
+
+cdef bint changes_steps(const Map* map, Box at) noexcept:
+    """Whether a block or a link from a cell bars or replaces a step, on which the cells round it
+    would rely when they prune. A link to a distant cell concerns only its two ends."""
+    cdef Py_ssize_t cell = at.top * map.width + at.left, x, y
+    cdef Box near = grown(map, at)
+    for y in range(near.top, near.bottom + 1):
+        for x in range(near.left, near.right + 1):
+            if find(&map.links, cell, y * map.width + x):
+                return True
+    return root_at(&map.blocks, cell) != 0
 
 
 cdef void mark_near_passage(const Map* map, uint16_t* flags, Box cells, Box area) noexcept:

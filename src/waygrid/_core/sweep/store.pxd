@@ -20,7 +20,6 @@ cdef class StoreMemory(Pooled):
     cdef uint32_t* touched  # the blocks whose state is not 0, in no order
     cdef uint32_t* steps  # NULL until they are needed
     cdef Frontier frontier  # for whichever engine fills the store
-    cdef object workspace  # the same
 
 
 cdef class CostStore:

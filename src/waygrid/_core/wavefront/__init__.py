@@ -9,6 +9,7 @@ with no heap and no branch that is hard to predict.
     field.pyx       spreads one wave until it has reached all that it can
     route.pyx       what the searches for a route share: slices, limits and the answer
     waves.pyx       a route by one wave that is aimed at the goal, or by one from each end
+    links.pxd       takes those waves through links
     detours.pyx     a route with 4 moves, by a wave that takes 64 cells at a time
     tiles.pyx       the bit map that it reads
 

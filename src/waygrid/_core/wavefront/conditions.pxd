@@ -3,17 +3,18 @@
 
 from libc.math cimport INFINITY
 
-from ..map.map cimport Map, has_passages, is_uniform, wraps
+from ..map.map cimport Map, is_uniform, wraps
 from ..map.terrain cimport Terrain
 from ..search.query cimport Query
 
 
 cdef inline bint suits_wavefront(Terrain terrain) noexcept:
-    """Whether the ground is uniform and level, with only the usual steps to cells that touch."""
+    """Whether the ground is uniform and level, with only the usual steps to cells that touch.
+    Only the searches for a route take links too."""
     cdef const Map* map = &terrain.map
     if not (map.rules.plain or map.rules.hexagons) or not terrain.move_tables.in_cells:
         return False
-    if has_passages(map) or wraps(map):
+    if map.blocks.count or wraps(map):
         return False
     return is_uniform(map) and 0 < map.cost_range.cheapest < INFINITY
 

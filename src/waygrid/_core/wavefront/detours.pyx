@@ -8,6 +8,7 @@ a tile of 8 x 8 cells by shifts and masks. All other steps wait for the next rou
 """
 
 cimport cython
+from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
@@ -19,8 +20,10 @@ from ..map.terrain cimport Terrain
 from ..map.view cimport AVOIDED, View, neighborhood_in
 from ..search.query cimport Query
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
-from .route cimport Trail, Wavefront
+from .route cimport GIVEN_UP, Trail, Wavefront
 from .tiles cimport SIDE, bit_at, open_tiles_of, tile_at, tile_count, tiles_along
+
+from ..heuristic.links import least_through_links
 
 cdef extern from *:
     const uint64_t LEFT_COLUMN "0x0101010101010101ull"
@@ -67,13 +70,14 @@ cdef class TileMemory(Pooled):
 @cython.final
 @cython.no_gc_clear
 cdef class Detours(Wavefront):
-    """There is one goal."""
+    """There is one goal. It takes no links, and gives up once a route by a link might be better."""
 
     cdef TileMemory memory
     cdef Flood flood
     cdef XY goal
     cdef Py_ssize_t distance  # from the start to the goal, if there were no walls
     cdef Py_ssize_t avoided_count  # of the cells that are marked as seen
+    cdef double length_by_link  # no route that takes one is shorter
     # By direction, the cells from which a step that way goes towards the goal: in a tile that comes
     # before the goal's on that axis, in one that is level with it, and in one that comes after.
     cdef uint64_t towards[STRAIGHT_COUNT][3]
@@ -99,6 +103,11 @@ cdef class Detours(Wavefront):
         flood.now.tiles, flood.later.tiles = self.memory.stacks[1], self.memory.stacks[2]
         x, y = position(map, self.start)
         self.distance = distance_between(XY(x, y), self.goal)
+        self.length_by_link = INFINITY
+        if map.links.count:
+            cost = least_through_links(terrain, self.start, query.goals.cells.sorted[0])
+            self.length_by_link = cost / map.cost_range.cheapest
+        self.has_given_up = self.distance > self.length_by_link
         offer(flood, tile_at(flood.across, x, y), bit_at(x, y), True)
 
     def __dealloc__(self):
@@ -132,7 +141,9 @@ cdef class Detours(Wavefront):
                 work -= WORK_PER_VISIT
                 ending = FOUND if flood.tiles[goal_tile].seen & goal_bit else RUNNING
             elif not flood.later.count:
-                ending = UNREACHABLE
+                ending = UNREACHABLE if self.length_by_link == INFINITY else GIVEN_UP
+            elif self.distance + 2 * (flood.detours + 1) > self.length_by_link:
+                ending = GIVEN_UP
             elif self.distance + 2 * (flood.detours + 1) > self.max_length:
                 ending = LIMIT
             else:

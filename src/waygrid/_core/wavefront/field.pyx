@@ -85,8 +85,8 @@ def spread_field(Terrain terrain not None, Query query not None):
     cdef Py_ssize_t i
     check_suits_wavefront(terrain, query)
     query.read_starts(terrain, &starts)
-    if starts.costs != NULL:
-        raise ValueError("the sources of a wave all start at 0")
+    if starts.costs != NULL or map.links.count:
+        raise ValueError("a field's wave takes no starting costs and no links")
     require_neighborhoods(terrain)
     cdef CostStore store = CostStore.__new__(CostStore, terrain, query)
     cdef FieldWave field = terrain.borrow(FieldWave)

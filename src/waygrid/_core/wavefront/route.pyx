@@ -8,10 +8,12 @@ from libc.string cimport memcpy
 
 from ..base.array cimport raise_out_of_memory
 from ..base.memory cimport uninitialized
+from ..geometry.ground cimport NOT_A_STEP, direction_between
 from ..geometry.straighten cimport straighten
-from ..map.map cimport Map
+from ..map.map cimport NEAR_PASSAGE, Map, cell_index
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
+from ..map.passages cimport find
 from ..map.step_cost cimport cost_over
 from ..relax.rounding cimport BELOW_ANY_TIE, MAX_COST_ALLOWANCE
 from ..search.result cimport FOUND, LIMIT, RUNNING, new_result
@@ -52,9 +54,9 @@ cdef class Wavefront:
                 work -= WORK_PER_SLICE
                 if ending == OUT_OF_MEMORY:
                     raise_out_of_memory()
-                self.has_given_up = ending == GIVEN_UP
-                if ending != RUNNING and ending != GIVEN_UP:
-                    self.result = self.result_for(ending)
+                if ending != RUNNING:
+                    self.result = None if ending == GIVEN_UP else self.result_for(ending)
+                    self.has_given_up = self.result is None
         finally:
             self.busy = False
         return self.result
@@ -86,22 +88,32 @@ cdef class Wavefront:
             memcpy(result.cells, trail.first, result.count * sizeof(XY))
         finally:
             free(room)
-        add_up_costs(self.view.map, result.cells, result.costs, result.count)
+        if not add_up_costs(self.view.map, result.cells, result.costs, result.count):
+            return None
         if result.costs[result.count - 1] > self.query.max_cost * MAX_COST_ALLOWANCE:
             return new_result(LIMIT, "wavefront", expanded, self.terrain.version)
         straighten(self.view, result.cells, result.costs, result.count, self.query.preference())
         return result
 
 
-cdef void add_up_costs(
+cdef bint add_up_costs(
     const Map* map, const XY* cells, double* running_costs, Py_ssize_t count
 ) noexcept nogil:
+    """A wave also takes the steps that links have replaced. False if the path may have one."""
     cdef double prices[2]  # of a step along one axis, and along both
-    cdef double cost = 0
-    cdef Py_ssize_t i
+    cdef double cost = 0, price
+    cdef Py_ssize_t i, cell, link
     prices[0] = cost_over(map.lengths.exact[0], map.cost_range.cheapest)
     prices[1] = cost_over(map.lengths.exact[map.rules.count - 1], map.cost_range.cheapest)
     running_costs[0] = 0
     for i in range(1, count):
-        cost += prices[(cells[i].x != cells[i - 1].x) & (cells[i].y != cells[i - 1].y)]
+        price = prices[(cells[i].x != cells[i - 1].x) & (cells[i].y != cells[i - 1].y)]
+        cell = cell_index(map, cells[i])
+        if map.links.count and map.neighborhoods[cell] & NEAR_PASSAGE:
+            if link := find(&map.links, cell_index(map, cells[i - 1]), cell):
+                if direction_between(map, cells[i - 1], cells[i]) != NOT_A_STEP:
+                    return False
+                price = map.links.entries[link].cost
+        cost += price
         running_costs[i] = cost
+    return True

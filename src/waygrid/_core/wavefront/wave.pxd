@@ -14,6 +14,7 @@
 #         while wave.now.count:
 #             expand_batch(&wave, costs, lengths, limit, NULL)
 
+from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free, llabs
@@ -22,7 +23,8 @@ from libc.string cimport memcpy
 from ..base.array cimport try_reserve
 from ..base.bits cimport prefetch, smaller
 from ..heuristic.distance cimport length_of
-from ..map.lattice cimport Point, point_of
+from ..heuristic.links cimport link_bound
+from ..map.lattice cimport Point, point_at
 from ..map.map cimport OPEN_NEIGHBORS, Map, position
 from ..map.move_tables cimport STRAIGHT_COUNT
 from ..map.view cimport View, neighborhood_in
@@ -87,6 +89,8 @@ cdef struct Wave:
 cdef struct Aim:
     const Map* map
     Point goal
+    PyObject* links  # as in `Heuristic`
+    double per_cost  # what a cost of 1 is in fixed point
 
 
 cdef inline void begin_wave(Wave* wave, View view, const Successors* table) noexcept nogil:
@@ -149,7 +153,8 @@ cdef inline void expand_batch(
     cdef Arrivals* queue = &wave.later if aim == NULL else &wave.now
     cdef Arrival due[BATCH]
     cdef Steps steps
-    if aim == NULL and lengths[0] == lengths[DIRECTIONS - 1]:  # all are due, at one cost
+    cdef bint all_equal = lengths[0] == lengths[DIRECTIONS - 1] and not wave.view.map.links.count
+    if aim == NULL and all_equal:  # all are due, at one cost
         list_steps(wave, batch, count, costs, &steps)
         relax_steps(wave, &steps, costs, lengths, limit, queue, True)
     else:
@@ -236,7 +241,11 @@ cdef inline void relax_steps(
 
 cdef inline int64_t estimate(const Aim* aim, Py_ssize_t cell) noexcept nogil:
     """The heuristic: the distance to the goal if there were no walls."""
-    cdef Point at = point_of(aim.map, cell)
+    cdef Py_ssize_t x, y
+    x, y = position(aim.map, cell)
+    if aim.links != NULL:
+        return <int64_t>smaller(link_bound(aim.links, x, y) * aim.per_cost + 0.5, -ORIGIN // 4)
+    cdef Point at = point_at(&aim.map.rules, x, y)
     cdef double dx = llabs(at.x - aim.goal.x), dy = llabs(at.y - aim.goal.y)
     return <int64_t>(length_of(&aim.map.lengths, dx, dy) * ONE_STEP)
 

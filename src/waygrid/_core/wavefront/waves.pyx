@@ -8,19 +8,23 @@ A wave keeps no parents. The path is read off the costs, by the steps that are t
 """
 
 cimport cython
+from cpython.object cimport PyObject
 from libc.math cimport llround
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
 from ..base.hand_over cimport Budget, budget_for_waves, is_spent, no_budget
 from ..base.owner cimport Pooled
+from ..heuristic.links cimport new_link_bound, set_up_link_bound
 from ..map.cell_set cimport Cells
 from ..map.lattice cimport point_of
-from ..map.map cimport OPEN_NEIGHBORS, XY, Map, position
+from ..map.map cimport NEAR_PASSAGE, OPEN_NEIGHBORS, XY, Map, position
+from ..map.passages cimport Passages
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, neighborhood_in
 from ..search.query cimport Query
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
+from .links cimport across_tight_link, follow_links
 from .route cimport GIVEN_UP, OUT_OF_MEMORY, Trail, Wavefront
 from .successors cimport (
     AT_SOURCE,
@@ -59,6 +63,7 @@ cdef class Side(Pooled):
 
     cdef Wave wave
     cdef const Successors* successors
+    cdef const Passages* links  # in the direction in which the wave goes
     cdef int64_t* costs
     cdef Py_ssize_t size
     cdef int64_t lengths[STEP_HEADINGS]
@@ -96,15 +101,22 @@ cdef class Side(Pooled):
         The steps that a source could take are all the legal ones, and they are legal both ways.
         """
         cdef const Map* map = self.wave.view.map
+        cdef const Passages* links_back = &map.reversed_links if way < 0 else &map.links
         cdef const uint8_t* steps
         cdef unsigned neighbors
-        cdef Py_ssize_t row, x, y
+        cdef Py_ssize_t row, x, y, before
         cdef int heading
         x, y = position(map, cell)
         path[0] = XY(x, y)
         while self.costs[cell] != ORIGIN:
-            neighbors = neighborhood_in(self.wave.view, cell) & OPEN_NEIGHBORS
-            row = row_for(AT_SOURCE + class_of(&map.rules, x, y), neighbors)
+            neighbors = neighborhood_in(self.wave.view, cell)
+            if neighbors & NEAR_PASSAGE:
+                if (before := across_tight_link(map, links_back, self.costs, cell)) >= 0:
+                    cell, path = before, path + way
+                    x, y = position(map, cell)
+                    path[0] = XY(x, y)
+                    continue
+            row = row_for(AT_SOURCE + class_of(&map.rules, x, y), neighbors & OPEN_NEIGHBORS)
             steps = &self.successors.headings[row * DIRECTIONS]
             while not self.is_tight(cell, heading := steps[0]):
                 steps += 1
@@ -128,6 +140,7 @@ cdef class Waves(Wavefront):
     cdef Side forward
     cdef Side backward  # None unless it is from both ends
     cdef Aim aim
+    cdef object link_bound  # it owns what the aim points at
     cdef Budget budget
     cdef Py_ssize_t meeting  # a cell of the best path so far, which each wave has reached
     cdef int64_t best  # that path's length, from both ends
@@ -140,16 +153,16 @@ cdef class Waves(Wavefront):
         # Hexagons have no jumps, so on open ground too an aimed wave is faster than the loop.
         if query.requested == "wavefront" or (terrain.map.rules.hexagons and not from_both_ends):
             self.budget = no_budget()
-        self.forward = self.new_side()
+        self.forward = self.new_side(&terrain.map.links)
         add_source(&self.forward.wave, self.forward.costs, self.start, ORIGIN)
         if from_both_ends:
-            self.backward, self.best = self.new_side(), INT64_MAX
+            self.backward, self.best = self.new_side(&terrain.map.reversed_links), INT64_MAX
             for goal in goals.sorted[: goals.count]:
                 if is_open(self.view, goal):
                     add_source(&self.backward.wave, self.backward.costs, goal, ORIGIN)
         elif goals.count == 1:
             self.meeting = goals.sorted[0]
-            self.aim = Aim(&terrain.map, point_of(&terrain.map, self.meeting))
+            self.aim_at(goals)
             self.forward.floor += estimate(&self.aim, self.start)
         else:
             raise ValueError("a wave is aimed at one goal")
@@ -160,10 +173,19 @@ cdef class Waves(Wavefront):
         if self.backward is not None:
             self.backward.put_away()
 
-    cdef Side new_side(self):
+    cdef int aim_at(self, const Cells* goals) except -1:
+        cdef const Map* map = self.view.map
+        self.aim = Aim(map, point_of(map, self.meeting), NULL, ONE_STEP / map.cost_range.cheapest)
+        self.link_bound = new_link_bound(self.terrain) if map.links.count else None
+        if self.link_bound is not None:
+            self.aim.links = <PyObject*>self.link_bound
+            set_up_link_bound(self.aim.links, goals, self.start, NULL, NULL)
+        return 0
+
+    cdef Side new_side(self, const Passages* links):
         cdef Side side = self.terrain.borrow(Side)
         begin_wave(&side.wave, self.view, side.successors)
-        side.floor, side.reached_before_turn = ORIGIN, 0
+        side.links, side.floor, side.reached_before_turn = links, ORIGIN, 0
         return side
 
     cdef int search(self, Py_ssize_t work) noexcept nogil:
@@ -186,6 +208,8 @@ cdef class Waves(Wavefront):
                     return LIMIT
                 if not next_round(wave):
                     break
+            if not follow_links(wave, side.links, side.costs, side.floor + width, &aim):
+                return GIVEN_UP
             expand_batch(wave, side.costs, side.lengths, side.floor + width, &aim)
             if not wave.now.count:
                 side.floor += width
@@ -197,13 +221,15 @@ cdef class Waves(Wavefront):
     cdef int search_from_both_ends(self, Side a, Side b, Py_ssize_t work) noexcept nogil:
         cdef Py_ssize_t until = a.wave.expanded + b.wave.expanded + work, expanded
         cdef int64_t covered
+        cdef bint is_turn_of_a
         while (expanded := a.wave.expanded + b.wave.expanded) <= until:
             if is_spent(self.budget, a.wave.on_open_ground + b.wave.on_open_ground, expanded):
                 return GIVEN_UP
-            if a.wave.later.count <= b.wave.later.count:
-                self.take_turn(a, b)
-            else:
-                self.take_turn(b, a)
+            is_turn_of_a = a.wave.later.count <= b.wave.later.count
+            if a.links.count and b.floor == ORIGIN:  # or a goal could improve many turns later
+                is_turn_of_a = False
+            if not (self.take_turn(a, b) if is_turn_of_a else self.take_turn(b, a)):
+                return GIVEN_UP
             if a.wave.out_of_memory or b.wave.out_of_memory:
                 return OUT_OF_MEMORY
             # A cheapest path has a cell that waits in the wave that has just moved, with its true
@@ -216,8 +242,8 @@ cdef class Waves(Wavefront):
                 return LIMIT
         return RUNNING
 
-    cdef void take_turn(self, Side side, Side other) noexcept nogil:
-        """Move one wave on, and look where it has met the other.
+    cdef bint take_turn(self, Side side, Side other) noexcept nogil:
+        """Move one wave on, and look where it has met the other. Returns False to give up.
 
         Once the other has had a turn, it is too wide to be crossed in one, and the cells that wait
         are enough to look at. Until then each cell is looked at, in two turns, as a diagonal step
@@ -230,6 +256,8 @@ cdef class Waves(Wavefront):
             next_round(wave)
             side.floor += ONE_STEP
             while wave.now.count:
+                if not follow_links(wave, side.links, side.costs, side.floor, NULL):
+                    return False
                 expand_batch(wave, side.costs, side.lengths, side.floor, NULL)
         if other.floor == ORIGIN:
             for i in range(first, wave.reached):
@@ -237,6 +265,7 @@ cdef class Waves(Wavefront):
         else:
             for i in range(wave.later.count):
                 self.meet_at(wave.later.items[i].cell)
+        return True
 
     cdef inline void meet_at(self, Py_ssize_t cell) noexcept nogil:
         cdef int64_t there = self.forward.costs[cell], back = self.backward.costs[cell], length
