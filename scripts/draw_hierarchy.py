@@ -8,6 +8,7 @@ from pathlib import Path
 
 import waygrid as wg
 from waygrid._core.hierarchy.contraction import Contraction
+from waygrid._core.hierarchy.hierarchy import Hierarchy
 from waygrid._inputs.cells import Cell
 from waygrid.render.palette import GOAL, INK, PAPER, ROUTE, START
 
@@ -35,11 +36,11 @@ def picture() -> str:
     grid = wg.Grid.from_text(MAP, moves=8)
     assert grid.start
     assert grid.goal
-    build = Contraction(grid._editor.terrain, CORE_SIZE)
-    build.advance(10**9)
-    subgoals = build.hierarchy.subgoals
-    upward, core = build.hierarchy.upward_edges()
-    edges = {frozenset(edge) for edge in subgoals.edges()}
+    hierarchy = built(grid, CORE_SIZE)
+    subgoals = hierarchy.subgoals
+    upward, core = hierarchy.upward_edges()
+    joined, _ = built(grid, subgoals.count).upward_edges()  # with no node contracted
+    edges = {frozenset((a, b)) for a in joined for b in joined[a]}
     shortcuts = {frozenset((a, b)) for a in upward for b in upward[a]} - edges
 
     graph = [line(edge, EDGE, 'stroke-width="1.5"') for edge in sorted(map(sorted, edges))]
@@ -79,6 +80,12 @@ def picture() -> str:
         + "\n".join(drawn)
         + "\n</svg>\n"
     )
+
+
+def built(grid: wg.Grid, core_size: int) -> Hierarchy:
+    build = Contraction(grid._editor.terrain, core_size)
+    build.advance(10**9)
+    return build.hierarchy
 
 
 def climb(

@@ -15,7 +15,6 @@ from waygrid import generate
 from waygrid._core.hierarchy.contraction import Contraction
 from waygrid._core.hierarchy.hierarchy import Hierarchy
 from waygrid._planning import hierarchy as planning
-from waygrid._planning import preparing
 
 DIAGONALS = [wg.Moves(8, corners, length) for corners in CORNERS for length in (1, 1.5, 2)]
 
@@ -26,7 +25,7 @@ def on_any_map(monkeypatch):
     only a small core, so that a small map has most of its nodes contracted."""
     monkeypatch.setattr(planning, "_LARGEST_CORE", 8)
     monkeypatch.setattr(planning, "_CELLS_PER_SUBGOAL", 0)
-    monkeypatch.setattr(preparing, "_ISLANDS_PER_CORNER", 2)
+    monkeypatch.setattr(planning, "_WORK_PER_STEP", 10**9)
 
 
 def random_costs(chance, longest=26):
@@ -171,6 +170,19 @@ def test_limits_and_other_queries_that_it_leaves_to_the_search(maze):
         assert route.cost == pytest.approx(best.cost)
 
 
+def test_asking_for_it_by_name(maze):
+    named = maze.route(*ENDS, algorithm="hierarchy")
+    assert (named.algorithm, named.cost) == ("hierarchy", pytest.approx(maze.route(*ENDS).cost))
+    maze[named.cells[50]] = 4
+    assert maze.route(*ENDS, algorithm="hierarchy").algorithm == maze.route(*ENDS).algorithm
+    maze[named.cells[50]] = wg.WALL
+    failed = maze.route(*ENDS, algorithm="hierarchy")
+    assert (failed.status, failed.algorithm) == (wg.Status.UNREACHABLE, "jps")
+    maze[0, 0] = 0.5
+    with pytest.raises(wg.WaygridError, match="has no hierarchy"):
+        maze.route(*ENDS, algorithm="hierarchy")
+
+
 def test_an_edit_that_is_put_back_leaves_no_trace(maze):
     before = maze.route(*ENDS)
     cell = before.cells[before.steps // 2]
@@ -228,6 +240,8 @@ def scattered(share, moves):
         (scattered(0.35, 4), True),
         (scattered(0.25, 8), True),
         (scattered(0.1, 4), False),
+        (scattered(0.02, 8), False),
+        (wg.Grid.from_walls((np.indices((90, 200)).T % (3, 11)).all(axis=2)), True),  # shelves
         (scattered(0.1, 8), False),
         (generate.hills(40, 40), False),
         (wg.Grid.from_costs(np.zeros((9, 9))), False),
@@ -247,7 +261,7 @@ def test_a_build_that_is_too_much_work_is_given_up(monkeypatch):
     whole = Contraction(grid._editor.terrain, 400)
     whole.advance(10**12)
     monkeypatch.setattr(planning, "_WORK_PER_SLICE", 1000)
-    monkeypatch.setattr(planning, "_WORK_PER_CELL", whole.work / 2 / planning._LEAST_CELLS)
+    monkeypatch.setattr(planning, "_WORK_PER_CELL", whole.work / 2 / planning._LARGE_MAP)
     assert not planning.make_hierarchy(grid._editor.terrain, lambda *done: reports.append(done))
     assert 0 < len(reports) <= whole.work / 2 / 1000
     grid.prepare()

@@ -16,6 +16,7 @@ import waygrid as wg
 from planning.test_overlays_together import batch_question
 from strategies import scenes
 from waygrid import generate
+from waygrid._planning.batch import threads
 
 
 def assert_same(grid, pairs, routes):
@@ -47,6 +48,71 @@ def test_a_common_end_is_shared_only_where_that_pays(order):
     routes = grid.route_many(far + near)
     assert_same(grid, far + near, routes)
     assert [route.algorithm for route in routes].count("dijkstra") == len(far) - 2
+
+
+def open_pairs(grid, count):
+    cells = np.argwhere(np.isfinite(grid.costs.T))
+    return cells[np.random.default_rng(0).choice(len(cells), (count, 2), replace=False)]
+
+
+def details(routes):
+    return [(route.status, route.algorithm, route.cost, route.cells) for route in routes]
+
+
+@pytest.mark.parametrize("moves", [4, 8])
+def test_a_hierarchy_answers_within_the_batch(moves, monkeypatch):
+    grid = generate.cave(131, 101, moves=moves)
+    grid[100, :] = wg.WALL
+    grid.prepare()
+    pairs = open_pairs(grid, 300)
+    pairs[100:, 0] = pairs[0, 0]
+    expected = [grid.route(*pair) for pair in pairs]
+    assert {route.algorithm for route in expected} == {"hierarchy", "jps"}  # some have no route
+    monkeypatch.delattr(threads, "solve")
+    monkeypatch.delattr(threads, "grow_tree")
+    assert details(grid.route_many(pairs, 2)) == details(expected)
+    costs = grid.cost_matrix(pairs[:3, 0], pairs[:3, 1])
+    assert costs.diagonal() == pytest.approx([route.cost for route in expected[:3]], rel=1e-9)
+
+
+@pytest.mark.parametrize("make", [generate.cave, generate.maze])
+def test_what_a_hierarchy_cannot_answer_is_searched_for(make):
+    grid = make(131, 101, moves=8)
+    grid.prepare()
+    pairs, marks = np.split(open_pairs(grid, 64), [60])
+    starts, goals = pairs[:8, 0], pairs[:3, 1]
+    for options in {"avoid": marks[:, 0]}, {"stop_at": starts}, {"max_cost": 90}:
+        costs = [[grid.route(start, goal, **options).cost for goal in goals] for start in starts]
+        np.testing.assert_allclose(grid.cost_matrix(starts, goals, **options), costs, rtol=1e-9)
+    grid[grid.route(*pairs[0]).cells[9]] = wg.WALL
+    grid[grid.route(*pairs[1]).cells[9]] = 3
+    expected = [grid.route(*pair) for pair in pairs]
+    assert {route.algorithm for route in expected if route} > {"hierarchy"}
+    assert details(grid.route_many(pairs, 2)) == details(expected)
+
+
+@pytest.mark.parametrize("moves", [4, 8, wg.Moves.hex()], ids=repr)
+@pytest.mark.parametrize("is_maze", [False, True])
+def test_routes_that_a_wavefront_takes_over_are_those_of_route(moves, is_maze):
+    noise = np.random.default_rng(0).random((101, 131)) < 0.3
+    grid = wg.Grid.from_walls(
+        np.isinf(generate.maze(131, 101).costs) if is_maze else noise, moves=moves
+    )
+    pairs = open_pairs(grid, 100)
+    expected = [grid.route(*pair) for pair in pairs]
+    assert sum(route.algorithm == "wavefront" for route in expected) > 50
+    assert details(grid.route_many(pairs, 2)) == details(expected)
+
+
+def test_a_field_is_shared_for_costs_sooner_than_for_routes(monkeypatch):
+    grid, fields = generate.cave(200, 200, moves=8), []
+    starts, goals = open_pairs(grid, 200).transpose(1, 0, 2)
+    grow_tree = threads.grow_tree
+    monkeypatch.setattr(threads, "grow_tree", lambda *query: fields.append(1) or grow_tree(*query))
+    grid.route_many([(starts[0], goal) for goal in goals])
+    assert not fields
+    grid.cost_matrix(starts[:1], goals)
+    assert fields
 
 
 def test_failures_soon_stop_taking_time():

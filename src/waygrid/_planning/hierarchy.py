@@ -15,13 +15,17 @@ _LARGEST_CORE = 1024
 _ENTRIES_PER_CELL = 4  # in the core's table, at most
 
 _WORK_PER_SLICE = 1 << 22  # about ten milliseconds between checks for Ctrl-C
-_WORK_PER_CELL = 300  # the limit: about half of the time that the landmarks take
-_LEAST_CELLS = 1 << 20  # a smaller map has the limit of one of this size
 
-# Among scattered obstacles, corners are everywhere and routes are nearly straight. So a plain
-# search is quick, and no node is much more important than another.
-_CELLS_PER_SUBGOAL = 10  # open ones; with fewer, corners are everywhere
-_EDGES_PER_SUBGOAL = {4: 1.85, 8: 2.5}  # by moves; with more, they are scattered
+# A graph that takes much work has filled up with shortcuts. That happens among scattered obstacles,
+# where no node is much more important than another, and then a plain search is the quicker.
+_WORK_PER_STEP = 150  # the limit, for each move from each cell
+# A large map has a lower one, so that a build takes no longer than the landmarks do.
+_WORK_PER_CELL = 300
+_LARGE_MAP = 1 << 20
+
+# Some graphs plainly will fill up: they have many nodes, and each has many edges.
+_CELLS_PER_SUBGOAL = 10  # open ones
+_EDGES_PER_SUBGOAL = 2.5
 
 
 def make_hierarchy(terrain: Terrain, report: Report) -> Hierarchy | None:
@@ -29,16 +33,19 @@ def make_hierarchy(terrain: Terrain, report: Report) -> Hierarchy | None:
     if not has_subgoal_graph(terrain):
         return None
     build = Contraction(terrain, min(math.isqrt(_ENTRIES_PER_CELL * terrain.size), _LARGEST_CORE))
-    limit = _WORK_PER_CELL * max(terrain.size, _LEAST_CELLS)
+    limit = min(
+        _WORK_PER_STEP * terrain.moves.count * terrain.size,
+        _WORK_PER_CELL * max(terrain.size, _LARGE_MAP),
+    )
     while build.done < build.total:
         build.advance(_WORK_PER_SLICE)
-        if build.work > limit or _is_scattered(terrain, build):
+        if build.work > limit or _will_fill_up(terrain, build):
             return None
         report(build.done, build.total)
     return build.hierarchy
 
 
-def _is_scattered(terrain: Terrain, build: Contraction) -> bool:
+def _will_fill_up(terrain: Terrain, build: Contraction) -> bool:
     subgoals = build.hierarchy.subgoals.count
-    is_dense = build.edge_count > _EDGES_PER_SUBGOAL[terrain.moves.count] * subgoals
+    is_dense = build.edge_count > _EDGES_PER_SUBGOAL * subgoals
     return is_dense and subgoals * _CELLS_PER_SUBGOAL > terrain.open_count

@@ -5,7 +5,7 @@ pays. It answers what it can, and leaves the rest to a search with the landmarks
 """
 
 from .._core.heuristic.landmarks import Landmarks
-from .._core.map.neighborhoods import Walls, corners_and_islands, kind_of_walls
+from .._core.map.neighborhoods import corners_and_islands
 from .._core.map.terrain import Terrain
 from .._support.progress import Report
 
@@ -27,14 +27,10 @@ def prepare(terrain: Terrain, report: Report) -> None:
         report(_ALL_STEPS, _ALL_STEPS)
         return
     progress = _Progress(report)
-    corners, islands = corners_and_islands(terrain)
-    is_scattered = terrain.smooth and islands > _ISLANDS_PER_CORNER * corners
-    hierarchy = None
-    # With 4 moves, a route among such walls has so few detours that the wavefront is as quick.
-    if not (is_scattered and terrain.moves.count == 4 and kind_of_walls(terrain) != Walls.SPARSE):
-        hierarchy = make_hierarchy(terrain, progress.between(0, _HIERARCHY_STEPS))
+    hierarchy = make_hierarchy(terrain, progress.between(0, _HIERARCHY_STEPS))
     landmarks = make_landmarks(terrain, progress.between(_HIERARCHY_STEPS, _ALL_STEPS))
-    landmarks.helps_jumps = not is_scattered
+    corners, islands = corners_and_islands(terrain)
+    landmarks.helps_jumps = not terrain.smooth or islands <= _ISLANDS_PER_CORNER * corners
     if hierarchy is None:
         landmarks.attach_to(terrain)
     else:

@@ -21,7 +21,6 @@ cdef struct Site:  # a cell, as it was when the map was prepared
     uint32_t subgoal  # its number, if it is one
     uint8_t diagonals  # a bit for each of which it is a subgoal
     uint8_t steps  # a bit for each legal direction
-    uint8_t room  # so many steps at least are legal in any one direction
     uint8_t is_open
 
 

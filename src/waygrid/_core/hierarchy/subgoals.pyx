@@ -31,7 +31,6 @@ from ..map.terrain cimport Terrain
 
 cdef enum:
     MAX_CLEARANCE = 254
-    MAX_ROOM = 255
     NO_LIMIT = 0x7FFFFFFF
     CELLS_PER_SLICE = 1 << 20  # between checks for Ctrl-C
 
@@ -76,22 +75,13 @@ cdef class Subgoals(Owner):
                 for cell in reversed(range(first, min(first + CELLS_PER_SLICE, size))):
                     survey_back(self, map, cell)
 
-    def edges(self):
-        """For pictures: each edge, as the (x, y) of its ends."""
-        cells = [(at.x, at.y) for at in self.places[:self.count]]
-        return [
-            (cell, far)
-            for subgoal, cell in enumerate(cells)
-            for far in self.joined_to(*cell, onward_directions(self, subgoal))
-        ]
-
-    def joined_to(self, int x, int y, unsigned directions=ALL_DIRECTIONS):
+    def joined_to(self, int x, int y):
         """For pictures: what `list_joined` finds, as (x, y)."""
         if not (0 <= x < self.width and 0 <= y < self.height):
             raise IndexError("the cell is off the map")
         cdef Owner room = Owner()
         cdef uint32_t* found = <uint32_t*>room.empty(self.most_joined, sizeof(uint32_t))
-        cdef Py_ssize_t count = self.list_joined(XY(x, y), directions, found), i
+        cdef Py_ssize_t count = self.list_joined(XY(x, y), ALL_DIRECTIONS, found), i
         return [(self.places[found[i]].x, self.places[found[i]].y) for i in range(count)]
 
     cdef Py_ssize_t list_joined(self, XY at, unsigned directions, uint32_t* found) noexcept nogil:
@@ -110,20 +100,21 @@ cdef class Subgoals(Owner):
         return end - found
 
     cdef bint is_direct(self, XY a, XY b) noexcept nogil:
-        """Whether no wall bars the `direct_path`."""
-        cdef const Site* site
+        """Whether no wall bars the `direct_path`. It may also say no if that passes a subgoal, as
+        the graph then has a path that is as short."""
+        cdef int diagonal = FALLING if (a.x < b.x) == (a.y < b.y) else RISING, _step
+        cdef const Station* station = station_at(self, a, diagonal)
         cdef Stretch path[2]
-        cdef int i, steps
         direct_path(self, a, b, path)
-        for i in range(2):
-            while path[i].count:
-                site = site_at(self, a)
-                if not has_bit(site.steps, path[i].direction):
-                    return False
-                steps = min(max(<int>site.room, 1), path[i].count)
-                a = moved(self, a, path[i].direction, steps)
-                path[i].count -= steps
-        return True
+        for _step in range(path[0].count):
+            if not has_bit(station.steps, path[0].direction):
+                return False
+            station += self.dy[path[0].direction]
+        if not path[1].count:
+            return True
+        cdef Py_ssize_t needed = 2 * path[1].count - 1  # `b` itself may be a subgoal
+        cdef XY bend = moved(self, a, path[0].direction, path[0].count)
+        return clearance(self, bend, diagonal, path[1].direction, needed) == needed
 
 
 cdef inline XY moved(Subgoals self, XY at, int d, Py_ssize_t steps) noexcept nogil:
@@ -158,8 +149,6 @@ cdef void survey(Subgoals self, const Map* map, Py_ssize_t first, Py_ssize_t end
             self.count += site.diagonals != 0
             x, y = position(map, cell)
             measure_clearances(self, XY(x, y), UP, LEFT)
-            site.room = MAX_ROOM if neighborhood == OPEN_NEIGHBORS else 0
-            limit_room(self, site, -1)
 
 
 cdef inline void survey_back(Subgoals self, const Map* map, Py_ssize_t cell) noexcept nogil:
@@ -170,7 +159,6 @@ cdef inline void survey_back(Subgoals self, const Map* map, Py_ssize_t cell) noe
         return
     x, y = position(map, cell)
     measure_clearances(self, XY(x, y), DOWN, RIGHT)
-    limit_room(self, site, 1)
     if site.diagonals:
         self.places[site.subgoal] = XY(x, y)
 
@@ -206,15 +194,6 @@ cdef inline void measure_clearances(Subgoals self, XY at, int first, int second)
                 station.clearance[d] = (
                     1 if ahead.is_subgoal else min(ahead.clearance[d] + 2, MAX_CLEARANCE)
                 )
-
-
-cdef inline void limit_room(Subgoals self, Site* site, int sign) noexcept nogil:
-    """A cell has at most one more than each of the four neighbours before it, or after it."""
-    if not site.room:
-        return
-    cdef const Site* three = site + sign * self.width - 1
-    cdef int least = min(site[sign].room, three[0].room, three[1].room, three[2].room)
-    site.room = min(<int>site.room, least + 1)
 
 
 # Finding the edges.

@@ -1,6 +1,7 @@
 """Answers pairs of places on several threads. Pairs with a common end may share one field."""
 
 import math
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,17 +13,17 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._core.call.batch import Batch
 from ..._core.call.engines import loop_budget
 from ..._core.map import components
 from ..._core.map.cell_set import CellSet
 from ..._core.map.terrain import Terrain
-from ..._core.search.batch import Batch
 from ..._core.search.query import Query
 from ..._core.search.result import Ending, Result
 from ..._inputs.cell_sets import members
 from ..._map.editing import costs_of
 from ...route import too_dear
-from ..algorithms import choose_algorithm, choose_wavefront, sweeps_would_pay
+from ..algorithms import choose_algorithm, choose_for_field, choose_wavefront, sweeps_would_pay
 from ..overlays import freed_at
 from ..patches import costs_at
 from ..solving import solve
@@ -38,8 +39,11 @@ _Group = tuple[int, Rows]  # the end that some pairs share, and their rows
 _START, _GOAL = 0, 1  # the columns of the array of pairs
 _LARGEST_CHUNK = 1024
 _SMALLEST_GROUP = 4
-# What a search costs for each node that it expands, and for setting out, in cells of a field.
-_PER_JUMP, _PER_STEP, _PER_SWEPT_CELL, _PER_SEARCH = 10.0, 4.0, 1.2, 30
+# Typical times in nanoseconds, to choose between searches and a field. Only their ratios matter.
+_PER_SEARCH = 1000  # to set out
+_PER_NODE = {"astar": 80, "jps": 200, "jpsw": 300, "hierarchy": 200, "wavefront": 12, "sweep": 20}
+_PER_CELL_OF_FIELD = {"wavefront": 6, "sweep": 15, "field": 60, "tree": 60}
+_PER_STEP_READ = 200  # off a field
 
 
 class Answers(NamedTuple):
@@ -73,14 +77,13 @@ class Job:
         self._shared = query = Query(0, CellSet(terrain, 0), "auto")
         query.overlay, query.max_cost = rules.marks.overlay(terrain), rules.max_cost
         query.algorithm = choose_algorithm(terrain, query)
-        self._weight = _PER_JUMP if query.algorithm.startswith("jps") else _PER_STEP
-        if choose_wavefront(terrain, query) or sweeps_would_pay(terrain, query):
-            query.max_expanded = loop_budget(terrain, query)  # `solve` takes the longer routes
-            self._weight = _PER_SWEPT_CELL
+        # A `Batch` leaves to `solve` the routes that a wavefront or sweeps would take over.
+        hands_over = choose_wavefront(terrain, query) or sweeps_would_pay(terrain, query)
+        self._budget = loop_budget(terrain, query) if hands_over else sys.maxsize
         self._stop = threading.Event()
         self._wasted = 0  # work that has found no route
         self._labelled = False
-        self._expanded = np.zeros(len(pairs), np.int64)
+        self._times = np.zeros(len(pairs))  # of the searches, from the nodes that they expanded
         self._answers = Answers.blank(len(pairs), detail)
 
     def run(self, workers: int) -> Answers:
@@ -115,11 +118,18 @@ class Job:
         return self._answers
 
     def _field_would_pay(self, sample: Rows, count: int) -> bool:
+        answers = self._answers
         # A sample that the limit has cut off says nothing of the pairs that are in range.
-        if self._shared.max_cost < math.inf and math.inf in self._answers.costs[sample]:
+        if self._shared.max_cost < math.inf and math.inf in answers.costs[sample]:
             return True
-        each = _PER_SEARCH + self._weight * self._expanded[sample].mean()
-        return bool(each * count > self._terrain.open_count)
+        if self._detail == "routes":  # a hierarchy finds one sooner than it can be read off a field
+            if any(result.algorithm == "hierarchy" for result in answers.results[sample]):
+                return False
+        saved = _PER_SEARCH + self._times[sample].mean()
+        if self._detail != "costs":
+            saved -= _PER_STEP_READ * answers.steps[sample].mean()
+        engine = choose_for_field(self._terrain, self._shared)[0]
+        return bool(saved * count > _PER_CELL_OF_FIELD[engine] * self._terrain.open_count)
 
     def _with_open_ends(self, rows: Rows) -> Rows:
         """Answer the pairs of cells that have an end on a wall, and return the others."""
@@ -182,7 +192,7 @@ class Job:
 
     def _run_batch(self, rows: Rows, query: Query) -> None:
         terrain, answers = self._terrain, self._answers
-        batch = Batch(terrain, query, self._pairs[rows], self._detail == "routes")
+        batch = Batch(terrain, query, self._pairs[rows], self._detail == "routes", self._budget)
         done, wasted = False, 0
         while not done:
             if self._stop.is_set():
@@ -194,28 +204,32 @@ class Job:
             self._wasted, wasted = self._wasted + batch.wasted - wasted, batch.wasted
         if batch.overflowed:
             raise too_dear()
-        answers.costs[rows], answers.steps[rows], self._expanded[rows] = batch.figures()
+        answers.costs[rows], answers.steps[rows], expanded, endings = batch.figures()
+        self._times[rows] = np.multiply(expanded, _PER_NODE[query.algorithm])
+        is_unfinished = np.equal(endings, Ending.RUNNING.value)
         if self._detail == "routes":
             answers.results[rows] = batch.results()
-        is_unfinished = self._expanded[rows] >= query.max_expanded
-        if self._detail == "routes" and query.max_cost < math.inf:
             # Whether a route says LIMIT must not depend on labels that earlier searches have left.
-            is_unfinished |= self._expanded[rows] == 0
-        for row in rows[is_unfinished].tolist():
-            if answers.costs[row] == math.inf and not self._stop.is_set():
-                self._solve(row, query)
+            if query.max_cost < math.inf:
+                is_unfinished |= np.equal(expanded, 0) & (answers.costs[rows] == math.inf)
+        if is_unfinished.any():
+            self._solve(rows[is_unfinished], query)
 
-    def _solve(self, row: int, batched: Query) -> None:
-        """Search for one pair as `route` does."""
-        start, goal = self._pairs[row].tolist()
-        query = Query(start, CellSet(self._terrain, goal), "auto")
-        query.algorithm, query.overlay = batched.algorithm, batched.overlay
-        query.max_cost = batched.max_cost
-        result = solve(self._terrain, query)
-        if result.path and result.cost == math.inf:
-            raise too_dear()
-        self._answers.costs[row], self._expanded[row] = result.cost, result.expanded
-        self._keep(row, result)
+    def _solve(self, rows: Rows, batched: Query) -> None:
+        """Search for each pair as `route` does."""
+        terrain, costs, times = self._terrain, [], []
+        for row, (start, goal) in zip(rows.tolist(), self._pairs[rows].tolist(), strict=True):
+            if self._stop.is_set():
+                return
+            query = batched.leg(start, CellSet(terrain, goal))
+            query.algorithm = batched.algorithm
+            result = solve(terrain, query)
+            if (cost := result.cost) == math.inf and result.path:
+                raise too_dear()
+            costs.append(cost)
+            times.append(result.expanded * _PER_NODE[result.algorithm])
+            self._keep(row, result)
+        self._answers.costs[rows], self._times[rows] = costs, times
 
     def _keep(self, row: int, result: Result) -> None:
         self._answers.steps[row] = result.steps
