@@ -122,9 +122,10 @@ class Job:
         # A sample that the limit has cut off says nothing of the pairs that are in range.
         if self._shared.max_cost < math.inf and math.inf in answers.costs[sample]:
             return True
-        if self._detail == "routes":  # a hierarchy finds one sooner than it can be read off a field
-            if any(result.algorithm == "hierarchy" for result in answers.results[sample]):
-                return False
+        # A hierarchy finds a route sooner than it can be read off a field.
+        results = answers.results[sample].tolist() if self._detail == "routes" else []
+        if any(result.algorithm == "hierarchy" for result in results):
+            return False
         saved = _PER_SEARCH + self._times[sample].mean()
         if self._detail != "costs":
             saved -= _PER_STEP_READ * answers.steps[sample].mean()
