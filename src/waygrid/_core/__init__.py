@@ -2,7 +2,7 @@
 
 A cell is its index, `y * width + x`. Each folder uses only those below it:
 
-    call/        the way from `Grid.route` to an engine, without Python in between
+    call/        the way from `Grid.route` or a batch to an engine, without Python in between
     wavefront/   queues with no order, the faster way over uniform ground where jumps do not pay
     hierarchy/   a contraction hierarchy on the subgoal graph, which `prepare` builds
     sweep/       block sweeps, the faster way to a field or to a long route over weighted ground

@@ -17,14 +17,15 @@ cdef inline bint is_spent(Budget budget, double work, double cells) noexcept nog
     return work > budget.fixed + budget.per_cell * cells
 
 
-# From the search loop to sweeps, in expansions. Sweeps start afresh.
+# From the search loop to sweeps or, on hexagons, to a wavefront, in expansions. Both start afresh.
 cdef enum:
     ASTAR_EXPANSIONS = 128
     JPSW_EXPANSIONS = 1024
 
-# From the search loop to a wavefront, where that will pay: just enough for a route of a few steps.
+# From jumps to a wavefront, where that will pay. Until then they are as quick, and a batch runs
+# them without the GIL.
 cdef enum:
-    BEFORE_WAVEFRONT = 12
+    BEFORE_WAVEFRONT = 128
 
 # From plain Dijkstra to a wavefront or sweeps, in the steps that `max_cost` can pay for. That is
 # known beforehand.

@@ -1,2 +1,2 @@
-"""The way from `Grid.route` to an engine, for the calls on which Python would take longer than the
-search does."""
+"""The way from `Grid.route`, and from a batch, to an engine. On a short route, Python would take
+longer over it than the search does."""

@@ -2,7 +2,7 @@
 
 from ..base.hand_over cimport ASTAR_EXPANSIONS, BEFORE_WAVEFRONT, JPSW_EXPANSIONS
 from ..hierarchy.climb cimport route_by_hierarchy
-from ..map.map cimport is_uniform, wraps
+from ..map.map cimport wraps
 from ..map.neighborhoods cimport SPARSE, kind_of_walls
 from ..search.result cimport FOUND, Result
 from ..search.run cimport Run
@@ -34,7 +34,5 @@ cpdef long long loop_budget(Terrain terrain, Query query) except -1:
     if query.algorithm == "jps" and not (terrain.map.blocks.count or wraps(&terrain.map)):
         if kind_of_walls(terrain) != SPARSE:
             return BEFORE_WAVEFRONT
-    elif query.algorithm == "astar" and terrain.map.rules.hexagons and is_uniform(&terrain.map):
-        return BEFORE_WAVEFRONT
     budget = BUDGETS.get(query.algorithm)
     return EXPANSIONS_BEFORE_CHECK if budget is None else <long long>budget
