@@ -152,6 +152,26 @@ def test_between_walls_a_route_keeps_to_the_taut_line(rule, obstacle):
         assert distance(cells, lines[0] + lines[1][::-1]) <= A_CELL
 
 
+@pytest.mark.parametrize("engine", ["hierarchy", "wavefront"])
+@pytest.mark.parametrize("moves", [4, 8])
+def test_the_other_engines_keep_to_the_taut_line_too(moves, engine):
+    chance, answered = np.random.default_rng(moves), 0
+    for _ in range(8):
+        walls, mask, (start, goal) = slalom(chance, width=200)
+        costs = np.where(mask, wg.WALL, 1.0)
+        if engine == "wavefront":  # noise out of reach makes it a map of dense walls
+            noise = np.where(chance.random((300, mask.shape[1])) < 0.2, wg.WALL, 1.0)
+            costs = np.vstack([costs, np.full_like(costs[:1], wg.WALL), noise])
+        grid = wg.Grid.from_costs(costs, moves=moves)
+        if engine == "hierarchy":
+            grid.prepare()
+        route = grid.route(start, goal)
+        lines = [taut_line(walls, start, goal, margin) for margin in (0.5, 1)]
+        assert distance(route.cells, lines[0] + lines[1][::-1]) <= A_CELL
+        answered += route.algorithm == engine
+    assert answered
+
+
 @pytest.mark.parametrize("rule", [wg.Moves(4), wg.Moves(8), wg.Moves.hex()], ids=repr)
 def test_among_pillars_a_route_keeps_to_the_line_if_any_cheapest_one_does(rule):
     chance, possible = np.random.default_rng(2), 0

@@ -46,24 +46,16 @@ cdef inline Py_ssize_t furthest_cell(const Section* section, Chord chord, int si
     """The cell that is furthest above a chord if `side` is 1, or below it if -1. Of many that are
     equally far, it takes one near the middle, which keeps the recursion of `pull_taut` shallow.
 
-    Compilers find a maximum with vectors, but not where it is. So each cell has a key, with its
-    height in the upper bits and its place in the lower. Within a block, keys fit in 32 bits.
+    To keep a maximum takes no branch, but to keep its place would. So each cell has one key, with
+    its height in the upper bits and its place in the lower.
     """
     cdef const int32_t* level = section.level + chord.first
-    cdef int32_t steps = chord.last - chord.first
-    cdef int32_t run = side * steps, rise = side * (level[steps] - level[0])
-    cdef int bits = 8 if steps < 1 << 13 else 4
-    cdef int32_t size = 1 << bits, start = 0, i, on_chord, key, most
-    cdef int32_t flip = ~(steps // 2) & (MAX_SECTION - 1)  # makes the middle place the greatest
-    cdef int64_t best = 0, height  # in levels, times `steps`
-    while start < steps:
-        most = on_chord = 0
-        for i in range(min(size, steps - start)):
-            key = (level[start + i] - level[start]) * (run * size) - on_chord
-            most, on_chord = max(most, key + (i ^ (flip & (size - 1)))), on_chord + rise * size
-        height = (most >> bits) + <int64_t>(level[start] - level[0]) * run - <int64_t>start * rise
-        best = max(best, height * MAX_SECTION + ((start ^ flip) & -size) + (most & (size - 1)))
-        start += size
+    cdef int64_t steps = chord.last - chord.first, rise = level[steps] - level[0], height, t
+    cdef int64_t flip = ~(steps // 2) & (MAX_SECTION - 1)  # makes the middle place the greatest
+    cdef int64_t best = 0
+    for t in range(steps):
+        height = side * ((level[t] - level[0]) * steps - t * rise)  # in levels, times `steps`
+        best = max(best, height * MAX_SECTION + (t ^ flip))
     return chord.first + ((best ^ flip) & (MAX_SECTION - 1))
 
 
