@@ -3,6 +3,7 @@
 import gc
 import math
 import pickle
+import subprocess
 import sys
 import weakref
 
@@ -126,6 +127,43 @@ def test_an_unusual_option_is_left_to_python_to_read(options, cost):
 def test_an_option_is_usual_only_for_a_call_that_takes_it():
     assert is_usual(open_ground(), {"closest": True})
     assert not is_usual(open_ground(), {"closest": True}, "search")
+
+
+def test_a_remembered_choice_is_the_one_that_would_be_made():
+    grid = wg.Grid.from_costs(np.ones((30, 30)), moves=8)
+    one, many = [(3, 1)], [(x, 20) for x in range(30)]
+    questions = [
+        {},
+        *({name: cells} for name in ("avoid", "stop_at") for cells in (one, many)),
+        *({"penalty": {(3, 1): extra}} for extra in (1e9, *range(1, 300))),
+    ]
+    chosen = set()
+    for cost in 1, 2:
+        grid[29, 29] = cost
+        for options in questions * 2:
+            fresh = reading.read_query(grid._editor.terrain, *ENDS, "auto", options).algorithm
+            assert grid.route(*ENDS, **options).algorithm == fresh
+            chosen.add(fresh)
+    assert chosen == {"jps", "jpsw", "astar"}
+
+
+def test_many_kinds_of_overlay_leave_room_to_remember_the_plain_choice():
+    grid = open_ground()
+    for extra in range(1, 400):
+        grid.route(*ENDS, penalty={(3, 1): extra})
+    grid.route(*ENDS)
+    assert len(grid._editor.terrain.memo) < 300
+    assert python_calls(lambda: grid.route(*ENDS)) == ["<lambda>", "route"]
+
+
+def test_a_short_route_loads_no_engine_that_it_does_not_use():
+    program = (
+        "import sys, waygrid; waygrid.Grid.from_text('...').route((0, 0), (2, 0)); "
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "waygrid._core.search.loop" in loaded
+    assert not {"waygrid._core.wavefront", "waygrid._core.sweep"} & set(loaded)
 
 
 def test_the_array_is_the_same_whoever_made_the_route():

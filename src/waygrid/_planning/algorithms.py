@@ -12,7 +12,7 @@ from .._core.hierarchy.hierarchy import Hierarchy
 from .._core.map.neighborhoods import Walls, corners_and_islands, kind_of_walls, rough_count
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
-from .._core.search.query import PLAIN_CHOICE, Query
+from .._core.search.query import Query
 from .._map.move_tables import sweeps_take
 from ..errors import WaygridError
 
@@ -124,10 +124,10 @@ def needs_parents(terrain: Terrain, query: Query) -> bool:
 
 
 def _engines(terrain: Terrain, query: Query) -> tuple[str, ...]:
+    """`choice_for` in _core/call/front.pyx remembers the first, by what this reads of a query."""
     kind: int | None = terrain.memo.get(_KIND)
     if kind is None:  # each edit empties the memo
         kind = terrain.memo[_KIND] = _kind_of_map(terrain)
-        terrain.memo[PLAIN_CHOICE] = _ENGINES["plain"][kind][0]
 
     overlay = query.overlay
     if query.turn_cost:

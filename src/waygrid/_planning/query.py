@@ -35,13 +35,9 @@ def read_query(
     reads its marks only once, and gives their `overlay` in place of those options.
 
     On a small map this could take as long as the search. So the core reads what is written in the
-    usual way, and the algorithm for a plain query is remembered until the next edit.
+    usual way.
     """
     query = usual_query(terrain, start, goal)
-    if query is not None and not (options or overlay) and algorithm is _AUTO:
-        if not query.algorithm:
-            query.algorithm = choose_algorithm(terrain, query)
-        return query
     if query is None:
         first = index_of(start, terrain, "start")
         query = Query(first, read_cells(terrain, goal) or as_goals(goal, terrain), _AUTO)

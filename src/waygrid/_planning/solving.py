@@ -1,14 +1,19 @@
 """Solves a query that takes one search, and hands it from one engine to the next."""
 
+from functools import cache
+from typing import TYPE_CHECKING
+
 from .._core.call.engines import EXPANSIONS_BEFORE_CHECK, begin
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._core.search.result import Ending, Result
 from .._core.search.run import Run
-from .._core.wavefront.detours import Detours
-from .._core.wavefront.waves import Waves
 from . import reachability
 from .algorithms import Wavefront, choose_wavefront, sweeps_would_pay
+
+if TYPE_CHECKING:
+    from .._core.wavefront.detours import Detours
+    from .._core.wavefront.waves import Waves
 
 # After so much work, the other engines check whether their goal is walled in, as the loop does.
 _VISITS_BEFORE_CHECK = 32  # to blocks, by sweeps
@@ -44,10 +49,11 @@ def _finish(terrain: Terrain, query: Query, run: Run) -> Result:
 
 def _by_wavefront(terrain: Terrain, query: Query, kind: Wavefront, expanded: int) -> Result | None:
     """Search afresh by a wavefront. Returns None if it gives up, and the loop should go on."""
+    detours, waves = _wavefronts()
     if kind == "by detours":
-        search: Detours | Waves = Detours(terrain, query)
+        search: Detours | Waves = detours(terrain, query)
     else:
-        search = Waves(terrain, query, kind == "from both ends")
+        search = waves(terrain, query, kind == "from both ends")
     search.earlier_work = expanded
     result = search.advance(_CELLS_BEFORE_CHECK)
     if result is None and not search.has_given_up:
@@ -56,6 +62,15 @@ def _by_wavefront(terrain: Terrain, query: Query, kind: Wavefront, expanded: int
     if result is None and kind == "by detours":  # a link may help, and only waves take those
         return _by_wavefront(terrain, query, "aimed", search.expanded)
     return result
+
+
+@cache
+def _wavefronts() -> tuple[type["Detours"], type["Waves"]]:
+    """Load them on first use. An import for each route would add a tenth to the quickest."""
+    from .._core.wavefront.detours import Detours
+    from .._core.wavefront.waves import Waves
+
+    return Detours, Waves
 
 
 def _by_sweeps(terrain: Terrain, query: Query, expanded: int) -> Result | None:

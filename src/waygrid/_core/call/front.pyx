@@ -23,19 +23,21 @@ from numpy import dtype, frombuffer
 from ..map.cell_set import joined_bytes
 
 cdef enum:
-    MAX_REMEMBERED = 256  # entries in a terrain's memo
+    MAX_REMEMBERED = 256  # entries in a terrain's memo, past which no more overlays are added
 
+cdef str NO_OVERLAY = "choice with no overlay"  # a key of that memo
 cdef tuple NO_ARGUMENTS = ()
 cdef object X_AND_Y = dtype(("int32", 2))  # an array of these has two columns
 
 
 cdef class RouteBase:
-    """What a `Route` holds. `_cells` is None until its list of cells has been made."""
+    """What a `Route` holds, so that compiled code can make one. `_cells` is None until its list of
+    cells has been made."""
 
     cdef public Result _result
     cdef public object _context, _cells
     cdef object notes
-    cdef bytes marked  # cells for the notes, which only smoothing needs, and so are made late
+    cdef bytes marked  # the notes' `avoided`, or None. Few callers read it, so it is put in late
 
     @property
     def _notes(self):
@@ -92,31 +94,22 @@ cdef class RouteFinder:
             options and not read_usual_options(terrain, query, options, self.options)
         ):
             return self.read_query(terrain, start, goal, algorithm, options)
-        if query.algorithm is None:
-            query.algorithm = self.choose_algorithm(terrain, query)
-        elif options:
-            query.algorithm = self.choice_with_options(terrain, query)
+        query.algorithm = self.choice_for(terrain, query)
         return query
 
-    cdef str choice_with_options(self, Terrain terrain, Query query):
-        """The terrain remembers what "auto" picks for each kind of question."""
-        kind = kind_of_question(query)
-        choice = terrain.memo.get(kind)
+    cdef str choice_for(self, Terrain terrain, Query query):
+        """The terrain remembers what "auto" picks, under all that `choose_algorithm` reads of a
+        usual query: the size and the kind of its overlay."""
+        cdef Overlay overlay = query.overlay
+        cdef object key = NO_OVERLAY
+        if overlay is not None:
+            key = overlay.count, None if overlay.only_avoids else overlay.largest_penalty
+        choice = terrain.memo.get(key)
         if choice is None:
             choice = self.choose_algorithm(terrain, query)
-            if len(terrain.memo) < MAX_REMEMBERED:
-                terrain.memo[kind] = choice
+            if overlay is None or len(terrain.memo) < MAX_REMEMBERED:
+                terrain.memo[key] = choice
         return choice
-
-
-cdef tuple kind_of_question(Query query):
-    """All that the choice for a usual query may depend on: how many cells it names, but not where
-    they are. It comes with the choice for a plain query, which `prepare` can change."""
-    cdef Overlay overlay = query.overlay
-    cdef Py_ssize_t marks = 0 if overlay is None else overlay.count
-    penalty = None if overlay is None or overlay.only_avoids else overlay.largest_penalty
-    has_limit, has_legs = query.max_cost < INFINITY, query.snap > 0 or query.closest
-    return query.algorithm, query.goals.cells.count, has_limit, has_legs, marks, penalty
 
 
 cdef inline object new_instance(type kind):

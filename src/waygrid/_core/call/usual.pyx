@@ -20,21 +20,16 @@ from ..map.cell_set cimport (
 from ..map.overlay cimport Overlay
 from ..map.ranges cimport has_plain_ranges, plain_range
 
-cdef str PLAIN_CHOICE  # so that it is not looked up by name each time
-from ..search.query import PLAIN_CHOICE
-
 cdef array.array DOUBLES = array.array("d")
 
 
 cpdef Query usual_query(Terrain terrain, start, goal):
     """The query for "auto" between two cells that are written as `read_cell` says; otherwise None.
-    Its algorithm is None unless the terrain remembers what "auto" picks."""
+    Its algorithm has yet to be chosen."""
     cdef Py_ssize_t first = usual_cell(&terrain.map, start), last = usual_cell(&terrain.map, goal)
     if first < 0 or last < 0:
         return None
-    cdef Query query = Query.__new__(Query, first, single_cell(terrain, last), "auto")
-    query.algorithm = terrain.memo.get(PLAIN_CHOICE)
-    return query
+    return Query.__new__(Query, first, single_cell(terrain, last), "auto")
 
 
 cpdef bint read_usual_options(Terrain terrain, Query query, options, taken) except -1:
@@ -49,7 +44,16 @@ cpdef bint read_usual_options(Terrain terrain, Query query, options, taken) exce
             return False
         if value is None:
             continue
-        if name == "max_cost" and usual_amount(value) >= 0:
+        if name == "penalty" and type(value) is dict and value:
+            places = list(<dict>value)
+            penalized = read_cells(terrain, places)
+            if (penalties := usual_penalties(terrain, value, places, penalized)) is None:
+                return False
+        elif name == "avoid" and (cells := read_cells(terrain, value)) is not None:
+            avoided = without_start(terrain, query, cells)
+        elif name == "stop_at" and (cells := read_cells(terrain, value)) is not None:
+            dead_ends = without_start(terrain, query, cells)
+        elif name == "max_cost" and usual_amount(value) >= 0:
             query.max_cost = usual_amount(value)
         elif name == "within" and usual_count(value) >= 0:
             query.within = value
@@ -57,15 +61,6 @@ cpdef bint read_usual_options(Terrain terrain, Query query, options, taken) exce
             query.snap = value
         elif name == "closest" and type(value) is bool:
             query.closest = value
-        elif name == "avoid" and (cells := read_cells(terrain, value)) is not None:
-            avoided = without_start(terrain, query, cells)
-        elif name == "stop_at" and (cells := read_cells(terrain, value)) is not None:
-            dead_ends = without_start(terrain, query, cells)
-        elif name == "penalty" and type(value) is dict and value:
-            places = list(<dict>value)
-            penalized = read_cells(terrain, places)
-            if (penalties := usual_penalties(terrain, value, places, penalized)) is None:
-                return False
         else:
             return False
     if query.within:

@@ -262,8 +262,8 @@ cdef inline bint scan(
 cdef inline bint is_overtaken(
     const State* s, const Expansion* e, const Jumper* end, Py_ssize_t node, int d, Py_ssize_t steps
 ) noexcept nogil:
-    """A scan of some steps has ended at a node whose way is no dearer. Whether that way also does
-    better for the cell at which the scan began.
+    """Whether the cell at which a scan began needs no successors. The scan has gone some steps,
+    and ended at a node whose way is no dearer. That way may serve the first cell better too.
 
     It does if turning back along the scan is cheaper. It does too if it came through that cell
     itself, even at the same cost: each cell needs the successors of only one cheapest way to it

@@ -22,6 +22,7 @@ cdef class OverlayMemory(Pooled):
 
 
 @cython.no_gc_clear
+@cython.freelist(4)
 cdef class Overlay:
     """Each of the three sets may be None. `penalties` has the extra cost of each penalized cell,
     in the set's own rising order; or, with no such set, of every cell of the map.
@@ -154,7 +155,7 @@ cdef const double* doubles_in(penalties, Py_ssize_t count) except? NULL:
     cdef const double[::1] view
     if penalties is None or len(penalties) != count:
         raise ValueError("each penalized cell needs a penalty")
-    if type(penalties) is array.array and (<array.array>penalties).ob_descr.itemsize == 8:
+    if type(penalties) is array.array and (<array.array>penalties).ob_descr.typecode == b"d":
         return (<array.array>penalties).data.as_doubles
     view = penalties
     return &view[0]

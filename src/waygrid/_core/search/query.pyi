@@ -10,7 +10,6 @@ from .result import Result
 
 ANY_HEADING: int
 FAILURES: str
-PLAIN_CHOICE: str
 
 @final
 class Query:

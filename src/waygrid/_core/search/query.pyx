@@ -14,9 +14,8 @@ from ..map.ranges cimport nearest_open
 from ..map.view cimport is_open
 from .result cimport GOAL_BLOCKED, START_BLOCKED, UNREACHABLE, new_result
 
-# The keys of a terrain's memo.
-FAILURES = "failures"  # each (start, goals.tobytes()) that is known to have no route
-PLAIN_CHOICE = "algorithm"  # what "auto" picks for a query with no options
+# A key of a terrain's memo: each (start, goals.tobytes()) that is known to have no route.
+FAILURES = "failures"
 
 
 @cython.final
