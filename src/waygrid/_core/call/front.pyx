@@ -17,7 +17,7 @@ from ..search.result cimport FOUND, Result
 from .engines cimport begin
 from .usual cimport read_usual_options, usual_query
 
-cdef object dtype, frombuffer, joined_bytes  # so that they are not looked up by name each time
+cdef object frombuffer  # so that it is not looked up by name each time
 from numpy import dtype, frombuffer
 
 from ..map.cell_set import joined_bytes
@@ -37,11 +37,13 @@ cdef class RouteBase:
     cdef public Result _result
     cdef public object _context, _cells
     cdef object notes
-    cdef bytes marked  # the notes' `avoided`, or None. Few callers read it, so it is put in late
+    cdef tuple marked  # an overlay's three sets, which are put in the notes only if those are read
 
     @property
     def _notes(self):
-        return self.notes if self.marked is None else self.notes._replace(avoided=self.marked)
+        if self.marked is None:
+            return self.notes
+        return self.notes._replace(avoided=joined_bytes(*self.marked))
 
     @_notes.setter
     def _notes(self, notes):
@@ -83,7 +85,7 @@ cdef class RouteFinder:
         route._result, route._context = <Result>begun, context
         route.notes = self.no_notes
         if overlay is not None:
-            route.marked = joined_bytes(overlay.avoided, overlay.dead_ends, overlay.penalized)
+            route.marked = overlay.avoided, overlay.dead_ends, overlay.penalized
         return route
 
     cdef Query query_for(self, Terrain terrain, start, goal, algorithm, dict options):

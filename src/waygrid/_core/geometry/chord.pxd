@@ -50,12 +50,13 @@ cdef inline Py_ssize_t furthest_cell(const Section* section, Chord chord, int si
     its height in the upper bits and its place in the lower.
     """
     cdef const int32_t* level = section.level + chord.first
-    cdef int64_t steps = chord.last - chord.first, rise = level[steps] - level[0], height, t
+    cdef int64_t steps = chord.last - chord.first, t
     cdef int64_t flip = ~(steps // 2) & (MAX_SECTION - 1)  # makes the middle place the greatest
-    cdef int64_t best = 0
+    cdef int64_t unit = side * MAX_SECTION  # of height, which is 1 / steps of a level
+    cdef int64_t run = steps * unit, rise = (level[steps] - level[0]) * unit, on_chord = 0, best = 0
     for t in range(steps):
-        height = side * ((level[t] - level[0]) * steps - t * rise)  # in levels, times `steps`
-        best = max(best, height * MAX_SECTION + (t ^ flip))
+        best = max(best, (level[t] - level[0]) * run - on_chord + (t ^ flip))
+        on_chord += rise
     return chord.first + ((best ^ flip) & (MAX_SECTION - 1))
 
 

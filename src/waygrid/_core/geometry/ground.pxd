@@ -97,10 +97,12 @@ cdef inline double price_of(
         if neighborhood & DEAD_END or not is_open(ground.view, a) or not is_open(ground.view, b):
             return INFINITY
         return cost_of_step(ground.view, map.lengths.exact, a, b, direction)
-    if neighborhood & (ROUGH | IRREGULAR) or map.lengths.row_stride:
+    if map.neighborhoods[a] & IRREGULAR:
         return cost_between(ground.view, a, b)
-    if not has_bit(legal_steps(map, neighborhood), direction):
+    if neighborhood & DEAD_END or not has_bit(legal_steps(map, neighborhood), direction):
         return INFINITY
+    if neighborhood & ROUGH or map.lengths.row_stride:
+        return cost_of_step(ground.view, map.lengths.exact, a, b, direction)
     return cost_over(map.lengths.exact[direction], map.costs[a])
 
 
