@@ -5,7 +5,7 @@ would take longer over this than the search does.
 Nothing here refuses an argument. Whatever is unusual, or wrong, is left to _planning/query.py.
 """
 
-from cpython cimport array
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.math cimport INFINITY
 
 from ..map.cell_set cimport (
@@ -19,8 +19,6 @@ from ..map.cell_set cimport (
 )
 from ..map.overlay cimport Overlay
 from ..map.ranges cimport has_plain_ranges, plain_range
-
-cdef array.array DOUBLES = array.array("d")
 
 
 cpdef Query usual_query(Terrain terrain, start, goal):
@@ -84,17 +82,17 @@ cdef CellSet without_start(Terrain terrain, Query query, CellSet cells):
     return cells if cells.cells.count else None
 
 
-cdef object usual_penalties(Terrain terrain, dict penalty, list places, CellSet penalized):
+cdef bytes usual_penalties(Terrain terrain, dict penalty, list places, CellSet penalized):
     """A dict's values in the order of its cells, if all are finite and above 0; otherwise None."""
     if penalized is None:
         return None
-    cdef array.array penalties = array.clone(DOUBLES, penalized.cells.count, False)
-    cdef Py_ssize_t at
+    cdef Py_ssize_t count = penalized.cells.count, at
+    cdef bytes penalties = PyBytes_FromStringAndSize(NULL, count * sizeof(double))
     cdef double extra
     for place in places:
         extra = usual_amount(penalty[place])
         if not 0 < extra < INFINITY:
             return None
-        at = index_in(penalized.cells.sorted, len(penalties), usual_cell(&terrain.map, place))
-        penalties.data.as_doubles[at] = extra
+        at = index_in(penalized.cells.sorted, count, usual_cell(&terrain.map, place))
+        (<double*>PyBytes_AS_STRING(penalties))[at] = extra
     return penalties

@@ -1,4 +1,3 @@
-from array import array
 from typing import Final, final
 
 import numpy as np
@@ -15,7 +14,7 @@ class Overlay:
     avoided: Final[CellSet | None]
     dead_ends: Final[CellSet | None]
     penalized: Final[CellSet | None]
-    penalties: Final[NDArray[np.float64] | array[float] | None]
+    penalties: Final[NDArray[np.float64] | bytes | None]
     only_avoids: Final[bool]
     penalizes_all: Final[bool]
     largest_penalty: Final[float]
@@ -26,5 +25,5 @@ class Overlay:
         avoided: CellSet | None,
         dead_ends: CellSet | None = ...,
         penalized: CellSet | None = ...,
-        penalties: NDArray[np.float64] | array[float] | None = ...,
+        penalties: NDArray[np.float64] | bytes | None = ...,
     ) -> Overlay: ...

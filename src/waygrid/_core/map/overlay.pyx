@@ -5,7 +5,7 @@ takes time for the marked cells alone, however large the map is.
 """
 
 cimport cython
-from cpython cimport array
+from cpython.bytes cimport PyBytes_AS_STRING
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
@@ -151,12 +151,13 @@ cdef class Overlay:
 
 
 cdef const double* doubles_in(penalties, Py_ssize_t count) except? NULL:
-    """The items of an array of doubles: NumPy's, or Python's own, which is quicker to read."""
+    """The items of a NumPy array of doubles, or of the bytes of one, which are quicker to read."""
     cdef const double[::1] view
-    if penalties is None or len(penalties) != count:
+    cdef Py_ssize_t per_item = sizeof(double) if type(penalties) is bytes else 1
+    if penalties is None or len(penalties) != count * per_item:
         raise ValueError("each penalized cell needs a penalty")
-    if type(penalties) is array.array and (<array.array>penalties).ob_descr.typecode == b"d":
-        return (<array.array>penalties).data.as_doubles
+    if type(penalties) is bytes:
+        return <const double*>PyBytes_AS_STRING(penalties)
     view = penalties
     return &view[0]
 
