@@ -6,6 +6,7 @@ import json
 import socket
 import zlib
 from contextlib import closing
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -15,6 +16,7 @@ from starlette.exceptions import HTTPException
 import waygrid as wg
 from scripts.chromium import serving
 from waygrid import generate
+from waygrid._inputs.options import ALGORITHMS
 from waygrid.playground import metadata, recording, store
 from waygrid.playground.answers import pack_route
 from waygrid.playground.scenes import SCENES
@@ -298,6 +300,11 @@ def test_a_busy_port_gets_a_plain_message(waygrid):
         result = waygrid("play", "--no-browser", "--port", busy.getsockname()[1])
     assert result.exit_code == 2
     assert "already in use: choose another with --port" in result.stderr
+
+
+def test_the_page_has_a_title_for_each_algorithm():
+    script = (Path(wg.__file__).parent / "playground/static/algorithms.js").read_text("utf-8")
+    assert [name for name in ALGORITHMS if f'["{name}", ' not in script] == []
 
 
 def test_a_sweep_finds_a_route_but_cannot_be_watched(send):

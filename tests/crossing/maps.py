@@ -6,6 +6,7 @@ Each table is an axis. To cross a new feature with all the others, add a row.
 import copy
 import math
 import pickle
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise, product
@@ -16,10 +17,12 @@ import slope_oracle
 import waygrid as wg
 from oracle import Oracle
 from strategies import KNIGHT, LAYOUTS, pick
+from waygrid import generate
 
 WALL = wg.WALL
 EQUATOR, FLATTENING = 6378137.0, 1 / 298.257223563
 DEGREES = (0.5, 0, 10, 0, -0.25, 70)
+STRAIGHT = [(0, -1), (0, 1), (-1, 0), (1, 0)]
 
 RULES = {
     "4 moves": lambda _: wg.Moves(4),
@@ -31,13 +34,15 @@ RULES = {
     "staggered": lambda pick: wg.Moves.staggered(pick(LAYOUTS), pick([4, 8])),
     "one-way steps": lambda _: wg.Moves.custom({(1, 0): 1, (0, 1): 2, (-1, -1): 1, (-2, 1): 3}),
     "long steps": lambda _: wg.Moves.custom([(3, 1), (-3, 2), (0, -2), (1, 0), (-1, 1), (2, -3)]),
+    "a step of 5": lambda _: wg.Moves.custom([*STRAIGHT, (5, 0), (-1, -5)]),
     "jumps": lambda _: wg.Moves.custom(KNIGHT, jump=True),
 }
 CORNERS = {f"corners={name}": name for name in ("never", "one", "always")}
 CHARGES = {f"charge={name}": name for name in ("enter", "mean")}
 WRAPS = {"no wrap": "", "wrap=x": "x", "wrap=y": "y", "wrap=xy": "xy"}
 # A tiny map wraps onto itself. A large one has several blocks to sweep, and several tiles on disk.
-SIZES = {"tiny": (1, 2, 3), "small": (4, 5, 7, 8), "large": (17, 18, 22)}
+# A huge one has some that touch no edge. The oracle is slow there, so only test_paths.py takes it.
+SIZES = {"tiny": (1, 2, 3), "small": (4, 5, 7, 8), "large": (17, 18, 22), "huge": (37, 43)}
 # The costs, and the side of a patch of one cost.
 GROUNDS = {
     "uniform": ([2], 1),
@@ -45,6 +50,31 @@ GROUNDS = {
     "patches": ([1, 1, 1, 40], 5),
     "free cells": ([0, 0, 1, 5], 2),
     "wide range": ([1e-6, 1, 1e6], 2),
+}
+
+
+def specks(world, for_point, for_body):
+    return world.chance.random(world.shape) < world.one_of(for_body if world.is_wide else for_point)
+
+
+def walls_of(world, make, **options):
+    return make(*world.shape[::-1], seed=world.one_of(range(1000)), **options).costs == WALL
+
+
+def floors(world):
+    """A whole row and a whole column of wall. If the map has links, some are stairs across them."""
+    walls, (height, width) = specks(world, [0, 0.1], [0]), world.shape
+    walls[height // 2 : height - 1][:1] = walls[:, width // 2 : width - 1][:, :1] = True
+    return walls
+
+
+# Each gives a mask, with more room if the walker is wide.
+WALLS = {
+    "few walls": lambda world: specks(world, [0, 0.1, 0.25], [0, 0.03]),
+    "noise": lambda world: specks(world, [0.25, 0.3], [0.05]),
+    "maze": lambda world: walls_of(world, generate.maze, corridor=3 if world.is_wide else 1),
+    "rooms": lambda world: walls_of(world, generate.rooms, room=9 if world.is_wide else 4),
+    "floors": floors,
 }
 PASSAGES = {
     "no passages": (),
@@ -88,6 +118,7 @@ MAP_AXES = {
     "wrap": WRAPS,
     "size": SIZES,
     "ground": GROUNDS,
+    "walls": WALLS,
     "passages": PASSAGES,
     "surface": SURFACES,
     "slope": SLOPES,
@@ -114,14 +145,15 @@ class World:
         self.shape = height, width = tuple(sides)
         patches = chance.choice(np.array(self.palette, float), self.shape)
         self.costs = patches.repeat(side, 0).repeat(side, 1)[:height, :width].copy()
-        share = self.one_of([0, 0.1, 0.25] if case["body"] == "point" else [0, 0.03])
-        self.costs[chance.random(self.shape) < share] = WALL
+        self.is_wide = case["body"] != "point"
+        self.costs[row["walls"](self)] = WALL
         self.links, self.blocks, self.heights = {}, set(), None
         if self.slope:
             self.moves = replace(self.moves, charge="mean")
             self.heights = chance.random(self.shape) * 0.3 * self.ground_length((0, 0), (1, 0))
             self.heights[chance.random(self.shape) < 0.02] = np.nan
             self.costs[np.isnan(self.heights)] = WALL
+        self._lattice = Oracle(self.costs, self.moves)  # only to tell which cells touch
         self._live_through(row["history"])
 
     def _live_through(self, history):
@@ -129,12 +161,15 @@ class World:
         self._source = self._new_grid()
         for kind in self._passages * (2 + self.costs.size // 60):
             self._add_passage(kind)
+        if "link" in self._passages and self.case["walls"] == "floors":
+            self._add_stairs()
         self._derive()
         for event in history:
             if event == "prepare":
                 self.grid.prepare()
             elif event == "ask":  # so that there are tables for the edits to keep up to date
                 self.grid.route(self.open_cell(), self.any_cell())
+                self.grid.reachable(self.open_cell(), self.any_cell())  # which labels some tiles
             elif event == "edit":
                 self.edit()
             elif event == "pickle":
@@ -158,7 +193,7 @@ class World:
         elif self.is_live and not self.has_body:  # a map with heights has no tiles to follow
             grid, self.has_body = grid.for_size(1, live=True), True
         self.grid = self._body(grid, self.is_live)
-        self.costs_for_body, self.blocks_for_body = self._for_body()
+        self._note_map()
 
     def edit(self, passages=True):
         """Change a few cells and passages of the map, or of a large walker's own grid."""
@@ -169,17 +204,27 @@ class World:
             x, y = self.any_cell()
             if self.heights is None or not np.isnan(self.heights[y, x]):
                 self._source[x, y] = self.costs[y, x] = self.one_of([*self.palette, WALL])
+        before = dict(self.links), set(self.blocks)
         if passages and self._passages:
             self._add_passage(self.one_of(self._passages))
         if passages and self.links and self.chance.random() < 0.5:
             self._source.unlink(*(link := self.one_of(sorted(self.links))), both_ways=False)
             del self.links[link]
+        if passages and self.blocks and self.chance.random() < 0.5:
+            self._source.unblock(*(block := self.one_of(sorted(self.blocks))), both_ways=False)
+            self.blocks.remove(block)
+        self.passages_changed = before != (self.links, self.blocks)  # in the latest edit
+        self._note_map()
+
+    def _note_map(self):
         self.costs_for_body, self.blocks_for_body = self._for_body()
+        self.edges_by_costs = {}
 
     def _add_passage(self, kind):
-        plain, a = Oracle(self.costs, self.moves), self.any_cell()
+        plain, a = self._lattice, self.any_cell()
         b = plain.at(a, self.one_of(plain.touching(a)))
-        if kind == "link" and self.chance.random() < 0.8:
+        # Among floors, the far links are stairs. One more would spoil the bound that they give.
+        if kind == "link" and self.case["walls"] != "floors" and self.chance.random() < 0.8:
             b = self.any_cell()
         if a == b or not plain.on_map(b):
             return
@@ -192,6 +237,18 @@ class World:
         else:
             self._source.block(a, b, both_ways)
             self.blocks.update(pairs)
+
+    def _add_stairs(self):
+        """Upright ones join the same place on two floors. On a huge map there may be more than
+        the heuristic tells apart."""
+        pitch, is_upright = np.array(self.shape[::-1]) // 2 + 1, self.one_of([False, True])
+        for _ in range(self.one_of([3, 8, 8, self.costs.size])):
+            a, floor = self.any_cell(), self.chance.integers(2, size=2)
+            b = tuple(((a if is_upright else self.any_cell()) % pitch + floor * pitch).tolist())
+            if a != b and self._lattice.on_map(b):
+                cost = self.one_of([3, 20]) * self.ground_length(a, (1, 0))
+                self._source.link(a, b, cost)
+                self.links |= {(a, b): cost, (b, a): cost}
 
     def _for_body(self):
         """The costs and blocks that the walker meets, found by trying it at each cell."""
@@ -245,9 +302,6 @@ class World:
         return tuple(self.chance.integers(self.shape[::-1]).tolist())
 
 
-STRAIGHT = [(0, -1), (0, 1), (-1, 0), (1, 0)]
-
-
 class GroundOracle(Oracle):
     """It measures steps on the ground and up slopes, and lists each cell's edges only once."""
 
@@ -255,8 +309,18 @@ class GroundOracle(Oracle):
         self.world = world
         links, blocks = dict(world.links), world.blocks_for_body
         super().__init__(world.costs_for_body, world.moves, links, blocks, **marks)
-        plain = self.without_dead_ends(self.dead_ends)
-        self._edges = cache(lambda cell: list(Oracle.edges(plain, cell)))
+        plain, links_from = self.without_dead_ends(self.dead_ends), defaultdict(dict)
+        for link, cost in links.items():
+            links_from[link[0]][link] = cost
+
+        @cache
+        def edges(cell):
+            plain.links = links_from[cell]  # or each cell would go through them all
+            return list(Oracle.edges(plain, cell))
+
+        # Working out edges takes most of the time, so oracles with the same cells share them.
+        key = tuple(self.costs.items()), tuple(self.penalty.items())
+        self._edges = world.edges_by_costs.setdefault(key, edges)
 
     def edges(self, cell):
         return [] if cell in self.dead_ends else self._edges(cell)

@@ -4,9 +4,12 @@
 """
 
 import math
+from typing import get_args
 
 import numpy as np
 import shapely
+
+from waygrid._inputs.options import Algorithm
 
 
 class Shape:
@@ -46,7 +49,7 @@ def named(algorithm):
     return lambda *_: {"algorithm": algorithm}
 
 
-ALGORITHMS = ["astar", "dijkstra", "jps", "jpsw", "sweep", "bfs", "dfs", "greedy"]
+ALGORITHMS = [name for name in get_args(Algorithm) if name != "auto"]
 OPTIONS = {
     "no option": lambda *_: {},
     "avoid": lambda world, _: {"avoid": cells(world, 1, 3, 8)},

@@ -32,7 +32,7 @@ class Ask:
         for name in names:
             self.options |= OPTIONS[name](world, self.start)
         self.goals, self.goal = draw_goals(world, self.options.pop("goals", None))
-        self.world = world
+        self.world, self.algorithms = world, set()  # those of the routes that were checked
 
     def oracle(self, starts=None):
         starts = [self.start] if starts is None else starts
@@ -47,8 +47,11 @@ class Ask:
         return self.within_limit(self.oracle(starts).costs_from(dict.fromkeys(starts, 0)))
 
     def check(self, route, start=None, goals=None):
-        start, goals, options = start or self.start, goals or self.goals, self.options
+        start, options = start or self.start, self.options
         oracle = self.oracle([start])
+        if goals is None:  # a function is never asked about a wall, so there is none to snap
+            goals = [goal for goal in self.goals if goal in oracle.costs or not callable(self.goal)]
+        self.algorithms.add(route.algorithm)
         if self.snaps_on_floor(oracle, [start, *goals, *options.get("via", ())]):
             return self.check_is_walkable(route, oracle)
         return check_route(oracle, route, start, goals, options)
@@ -180,7 +183,7 @@ def field_with_starting_costs(world, ask):
 def updated(world, ask):
     inward = world.one_of([False, True])
     field = (world.grid.field_to if inward else world.grid.field_from)(ask.goal, **ask.options)
-    world.edit(passages=world.chance.random() < 0.2)  # which would call for a new field
+    world.edit(passages=world.chance.random() < 0.6)
     check_field(world, ask, field.updated(world.grid), inward)
 
 
@@ -197,13 +200,20 @@ def corridor(world, ask):
 
 
 def reachable(world, ask):
-    for start in ask.start, world.open_cell(), ask.start:  # a failure leaves labels behind
+    """Each question leaves labels behind, for the next to read or for an edit to change."""
+    for start, is_edited in (ask.start, False), (world.open_cell(), False), (ask.start, True):
+        if is_edited:
+            world.edit()
         found = world.grid.reachable(start, ask.goal, **ask.options)
         assert found == bool(ask.costs_from([start]).keys() & ask.goals)
 
 
 def regions(world, ask):
+    """Labels count from 1 in reading order. `region_of` gives those of the map with no options."""
+    some = {cell: world.grid.region_of(cell) for cell in [ask.start, *ask.goals, world.any_cell()]}
     labels, oracle = world.grid.regions(**ask.options), ask.oracle([])
+    plain = world.grid.regions() if ask.options else labels
+    assert some == {(x, y): plain[y, x] for x, y in some}
     backward, unseen, count = oracle.reversed(), set(oracle.costs), 0
     while unseen:
         component, count = [unseen.pop()], count + 1
@@ -212,7 +222,7 @@ def regions(world, ask):
             unseen -= joined
             component += joined
         assert len({labels[y, x] for x, y in component}) == 1
-    assert set(labels[labels > 0]) == set(range(1, count + 1))
+    assert list(dict.fromkeys(labels[labels > 0])) == list(range(1, count + 1))
     assert (labels > 0).sum() == len(oracle.costs)
 
 
@@ -300,6 +310,7 @@ def smooth(world, ask):
     """The lines keep the route's ends and stops, keep out of walls, and cost no more."""
     found = world.grid.route(ask.start, ask.goal, **ask.options)
     waypoints, oracle = world.grid.smooth(found), ask.oracle()
+    ask.algorithms.add(found.algorithm)
     cells = found.cells
     assert waypoints[:1] + waypoints[-1:] == cells[:1] + cells[-1:]
     if found and "snap" not in ask.options:
@@ -354,6 +365,7 @@ def navigate_through_edits(world, ask):
         step = navigator.next_step(wg.Snapshot(world.grid, here))
         if step is not None:
             assert world.oracle().cost_of(navigator.remaining) < INF
+            ask.algorithms.add(navigator.route.algorithm)
         elif not ask.options.keys() - {"algorithm", "turn_cost", "heading", "prefer"}:
             assert here in ask.goals or world.oracle().best(here, ask.goals) is None
         here = step or here

@@ -7,12 +7,14 @@ from .maps import HISTORIES
 from .options import ALGORITHMS, OPTIONS
 
 SHOVED = ["hexagons", "staggered"]
-CUSTOM = ["one-way steps", "long steps", "jumps"]
+CUSTOM = ["one-way steps", "long steps", "a step of 5", "jumps"]
 WRAPPED = ["wrap=x", "wrap=y", "wrap=xy"]
 PLACED = ["in metres", "sheared", "in degrees"]
 SLOPED = ["tobler", "langmuir", "max_grade", "slope function"]
 LINKED = ["links", "all passages"]
 BLOCKED = ["blocks", "one-way blocks", "all passages"]
+UNEVEN = ["weighted", "patches", "free cells", "wide range"]
+UNPREPARED = [name for name, events in HISTORIES.items() if "prepare" not in events]
 PENALTIES = ["penalty", "penalty array"]
 TURNS = ["turn_cost", "heading"]
 RANGES = ["within", "within a ring"]
@@ -36,8 +38,15 @@ REFUSED = [
     (["jps", "jpsw"], [*PLACED, *SLOPED, *TURNS]),
     (["jps"], ["weighted", "patches", "free cells", *PENALTIES, "navigate_in_fog"]),
     (["jps", "jpsw"], ["wide range"]),
-    (["sweep"], ["staggered", "max_expanded", "goal function", "search"]),
-    (["sweep", "bfs", "dfs", "greedy"], TURNS),
+    (["sweep"], ["staggered", "a step of 5"]),
+    (["sweep", "wavefront"], ["max_expanded", "goal function"]),
+    (["sweep", "wavefront", "hierarchy"], ["search"]),
+    (["wavefront", "hierarchy"], ["16 moves", "32 moves", "staggered", *CUSTOM]),
+    (["wavefront", "hierarchy"], [*UNEVEN, *WRAPPED, *LINKED, *BLOCKED, *PLACED, *SLOPED]),
+    (["wavefront", "hierarchy"], ["navigate_in_fog"]),
+    (["wavefront"], [*PENALTIES, "stop_at"]),
+    (["hierarchy"], ["hexagons", *UNPREPARED]),
+    (["sweep", "wavefront", "bfs", "dfs", "greedy"], TURNS),
     (["prefer"], [*TURNS, *ALGORITHMS]),
     (["goal function"], [*RANGES, "closest", "cost_matrix", "corridor", "field_on_disk"]),
     (["goal function"], ["field_from", "field_to", "updated"]),
@@ -54,12 +63,18 @@ REFUSED = [
     (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
 ]
 
-# These are refused only now and then, where a route cuts a corner that its body cannot go round.
-SELDOM_REFUSED = [(["square", "disc"], ["corners=one", "corners=always"])]
+# These are refused only now and then.
+SELDOM_REFUSED = [
+    (["square", "disc"], ["corners=one", "corners=always"]),  # a body cannot go round a cut corner
+    (["wavefront", "hierarchy"], ["other diagonal"]),  # it is under 1 or over 2
+    (["hierarchy"], ["prepared and edited", "navigate_through_edits"]),  # an edit opens a wall
+    (["hierarchy"], ["few walls", "noise", "floors"]),  # the walls are too scattered for one
+]
 
 # These cannot be asked for together: a raster file holds only cells, and a keyword has one value.
 INEXPRESSIBLE = [
     (["field_on_disk"], [*LINKED, *BLOCKED, "square", "disc", *list(HISTORIES)[1:]]),
+    (["field_on_disk"], ["hierarchy"]),  # which needs a map that is prepared
     *((group, group) for group in (ALGORITHMS, AVOIDED, PENALTIES, RANGES, TURNS, GOALS)),
 ]
 
@@ -74,15 +89,18 @@ WORDS = {
     "jumps": "jump|custom",
     "one-way steps": "custom",
     "long steps": "custom",
+    "a step of 5": "custom",
     "disc": "inflated",
     "square": "square|for_size",
     "avoid a geometry": "avoid",
     "within a ring": "within",
     "heading": "heading|turn_cost",
     "goal function": "function",
-    "wide range": "within a factor|differ in cost",
+    "wide range": "within a factor|differ in cost|cost the same",
     "smooth": "smooth|its lines|a route|^route",
-    **dict.fromkeys(["route", "search", *WALKERS], "search|^route|navigator|fog"),
+    **dict.fromkeys(
+        ["route", "search", "navigate", "navigate_in_fog"], "search|^route|navigator|fog"
+    ),
     "cost_matrix": "cost_matrix|cost matrix",
     "corridor": "corridor|field",
     "field_on_disk": "field",
@@ -95,7 +113,11 @@ WORDS = {
     "links": "link",
     "all passages": "block|link",
     **dict.fromkeys(PENALTIES, "penalt"),
-    **dict.fromkeys(["weighted", "patches", "free cells"], "differ in cost"),
+    **dict.fromkeys(["weighted", "patches", "free cells"], "differ in cost|cost the same"),
+    **dict.fromkeys(UNPREPARED, "prepare"),
+    "prepared and edited": "edit",
+    "navigate_through_edits": "search|^route|navigator|edit",
+    **dict.fromkeys(["few walls", "noise", "floors"], "scattered"),
     **dict.fromkeys(FIELDS, "field"),
     **{name: f"{name}|algorithm" for name in ALGORITHMS},
 }

@@ -5,14 +5,16 @@ Afterwards all the grids together must be as they were before the edit or as the
 and must answer every question as grids do that were made afresh.
 """
 
+import _thread
 import linecache
+import operator
 import os
 import sys
 import threading
 import zlib
 from functools import partial
 from inspect import CO_GENERATOR
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +23,8 @@ import pytest
 
 import waygrid as wg
 from waygrid import _grid_access
+from waygrid._core.search.run import Run
+from waygrid._planning.query import read_query
 
 WALL = wg.WALL
 WIDTH, HEIGHT = 96, 14  # wide enough for changes that are passed on singly
@@ -175,13 +179,24 @@ def any_angle(grid):
         return [-1]
 
 
+def by_wavefront(grid):
+    try:
+        return [
+            grid.route(START, goal, algorithm="wavefront").cost for goal in (GOAL, [GOAL, DOOR])
+        ]
+    except wg.WaygridError:  # the map is not plain
+        return [-1]
+
+
 # Each reads a table that the grid keeps between questions, and returns numbers.
 QUESTIONS = {
-    "jump bits and landmarks": lambda grid: [
+    "jump bits, links, and what prepare builds": lambda grid: [
         grid.route(*ends).cost for ends in ((START, GOAL), (GOAL, (5, 1)), ((52, 2), (52, 11)))
     ],
     "neighbourhoods": lambda grid: grid.route(START, GOAL, algorithm="astar").cost,
+    "wavefront": by_wavefront,
     "components": lambda grid: [grid.reachable(START, POCKET), grid.reachable(POCKET, GOAL)],
+    "labels": lambda grid: [grid.region_of(cell) for cell in (START, POCKET, GOAL)],
     "real walls": lambda grid: [
         grid.route(cell, GOAL, snap=3).cost for cell in ((19, 10), (39, 2), (41, 6), (52, 7))
     ],
@@ -402,6 +417,7 @@ CALLS = {
     "prepare": lambda world: world.grids[-1].prepare(),
     "routes": lambda world: ask(world.grids[-1]),
     "regions": lambda world: world.grids[-1].regions(),
+    "region_of": lambda world: QUESTIONS["labels"](world.grids[-1]),
     "any angle": lambda world: any_angle(world.grids[-1]),
     "field.updated": catch_up_field,
     "navigator": catch_up_navigator,
@@ -409,11 +425,25 @@ CALLS = {
 }
 
 
-@pytest.mark.parametrize("call_name", CALLS)
-@pytest.mark.parametrize("name", ["plain", "robot with a body", "tiles"])
-def test_a_call_that_mends_a_table_can_be_interrupted(name, call_name):
-    call = CALLS[call_name]
-    first, second = put((slice(84, 87), slice(5, 9)), 1), put((slice(86, 88), 7), 2)
+# The edits that come before the call. After a wall, the map is still fit for a hierarchy.
+FIRST_EDITS = {
+    "mud": put((slice(84, 87), slice(5, 9)), 1),
+    "wall": put((slice(84, 87), slice(5, 9)), 2),
+    "link": EDITS["link"][0],
+    "block": EDITS["block"][0],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "edit_name", "call_name"),
+    [
+        *product(["plain", "robot with a body", "tiles"], ["mud"], CALLS),
+        *product(["plain"], ["wall"], ["prepare", "routes"]),
+        *product(["plain", "passages"], ["link", "block"], ["routes", "field.updated"]),
+    ],
+)
+def test_a_call_that_mends_a_table_can_be_interrupted(name, edit_name, call_name):
+    call, first, second = CALLS[call_name], FIRST_EDITS[edit_name], put((slice(86, 88), 7), 2)
     between, after = afresh(name, first), afresh(name, lambda map_: (first(map_), second(map_)))
 
     def edited():
@@ -432,6 +462,28 @@ def test_a_call_that_mends_a_table_can_be_interrupted(name, call_name):
             in_another_thread(partial(second, world.source))
         in_another_thread(partial(world.check_against, after if n % 2 else between))
     assert interrupted
+
+
+def test_the_plain_map_has_the_tables_that_only_plain_maps_have():
+    world = World("plain").used()
+    FIRST_EDITS["wall"](world.source)
+    assert world.source.route(START, DOOR).algorithm == "hierarchy"
+    assert min(by_wavefront(world.source)) > 0
+
+
+def test_ctrl_c_while_the_links_are_put_in_their_tree(ctrl_c):
+    """Only compiled code runs between the signal and the tree, so that is what hears it."""
+    grid = wg.Grid.from_costs(np.ones((100, 100)))
+    for x, y in product(range(100), range(99)):
+        grid.link((x, y), (99 - x, y + 1), 0.5)
+    terrain = grid._editor.terrain
+    query = read_query(terrain, (0, 0), (0, 98), "astar", {})
+    returned = []
+    calls = [_thread.interrupt_main, partial(Run, terrain, query)]
+    with pytest.raises(KeyboardInterrupt):
+        returned.extend(map(operator.call, calls))
+    assert returned == [None]
+    assert grid.route((0, 0), (0, 98)).cost == 49
 
 
 @pytest.mark.parametrize(

@@ -28,11 +28,12 @@ CASES_FOR_EACH_PAIR = {"glance": 1, "brief": 1, "quick": 12, "deep": 60}[DEPTH]
 FIRST_SEED = random.getrandbits(32) if DEPTH == "deep" else 0
 
 AXES = {"question": QUESTIONS, "option": OPTIONS, "other option": OPTIONS, **MAP_AXES}
+AXES["size"] = ["tiny", "small", "large"]
 NEVER = pairs_in(INEXPRESSIBLE)
 CLASHES = NEVER | pairs_in(REFUSED)
 MAY_BE_REFUSED = pairs_in(REFUSED) | pairs_in(SELDOM_REFUSED)
 # The oracle is slow on large maps, and a route is the question that has the most to get wrong.
-WEIGHTS = {"tiny": 2, "small": 6, "route": 4}
+WEIGHTS = {"tiny": 2, "small": 6, "few walls": 6, "route": 4}
 
 
 def pairs_of(case):
@@ -46,11 +47,15 @@ def every_pair():
                 yield dict(zip((a, b), values, strict=True))
 
 
+def fitting(values, case):
+    return [v for v in values if all({v, other} not in CLASHES for other in case.values())]
+
+
 def completed(case, chance):
     """Fill in the other axes with values that clash with none that is there."""
     case = dict(case)
     for axis in [axis for axis in AXES if axis not in case]:
-        fit = [v for v in AXES[axis] if all({v, other} not in CLASHES for other in case.values())]
+        fit = fitting(AXES[axis], case)
         case[axis] = chance.choices(fit, [WEIGHTS.get(value, 1) for value in fit])[0]
     return case
 
@@ -71,23 +76,24 @@ def cases():
 
 
 def check(case, seed, folder):
+    """Returns what was asked, or None if it was refused."""
     try:
         world = World(case, np.random.default_rng(seed), folder)
-        QUESTIONS[case["question"]](world, Ask(world))
-    except wg.WaygridError as error:
-        if not any(names_both(error, pair) for pair in pairs_of(case) & MAY_BE_REFUSED):
-            raise
+        QUESTIONS[case["question"]](world, ask := Ask(world))
+    except BaseException as error:
+        pairs = pairs_of(case) & MAY_BE_REFUSED if isinstance(error, wg.WaygridError) else ()
+        if any(names_both(error, pair) for pair in pairs):
+            return None
+        error.add_note(f"check({case}, {seed}, folder)")
+        raise
+    return ask
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_each_pair_is_right_or_refused(question, tmp_path):
     for seed, case in enumerate(cases(), FIRST_SEED):
         if case["question"] == question:
-            try:
-                check(case, seed, tmp_path)
-            except BaseException as error:
-                error.add_note(f"check({case}, {seed}, folder)")
-                raise
+            check(case, seed, tmp_path)
 
 
 def test_each_pair_has_a_case_that_nothing_else_refuses():

@@ -1,0 +1,146 @@
+"""The fast paths that pairs seldom reach, as each needs a large map and several features at once.
+
+A row gives the maps on which a path runs, the questions and options that it serves, and a way to
+tell that it ran.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from waygrid._core.map.components import labelled_tiles
+from waygrid._core.map.neighborhoods import Walls
+from waygrid._planning import algorithms, solving, sweeps, tree, versions
+
+from .maps import HISTORIES
+from .refusals import AVOIDED, BLOCKED, COMMON, FIELDS, LINKED, RANGES, TURNS
+
+
+class Path(NamedTuple):
+    maps: dict[str, list[str]]  # an axis that is left out has all its values
+    questions: list[str]
+    options: list[str]
+    # It takes a MonkeyPatch before each case, and returns what tells from the `Ask` if it ran.
+    watch: Callable
+
+
+def calls_to(owner, name, counts=lambda result, *arguments: result):
+    """Watches for a call that counts: by default, one whose result is true."""
+
+    def watch(patch):
+        real, seen = getattr(owner, name), []
+
+        def spy(*arguments):
+            result = real(*arguments)
+            seen.append(bool(counts(result, *arguments)))
+            return result
+
+        patch.setattr(owner, name, spy)
+        return lambda ask: any(seen)
+
+    return watch
+
+
+def wavefront(kind):
+    return calls_to(solving, "_by_wavefront", lambda found, _, __, ran, ___: found and ran == kind)
+
+
+def from_both_ends(patch):
+    """Only a maze that is too large for the oracle would count as one."""
+    patch.setattr(algorithms, "kind_of_walls", lambda terrain: Walls.MAZE.value)
+    return wavefront("from both ends")(patch)
+
+
+def hierarchy(_):
+    return lambda ask: "hierarchy" in ask.algorithms
+
+
+def repair_of_passages(patch):
+    was_repaired = calls_to(versions.Version, "updated")(patch)
+    return lambda ask: was_repaired(ask) and ask.world.passages_changed
+
+
+def knows_of_floors(ask):
+    """Stairs only make ways cheaper, so a heuristic that they raise has seen what parts them."""
+    grid, unlinked = ask.world.grid, ask.world.grid.copy()
+    for link in ask.world.links:
+        unlinked.unlink(*link)
+    ends = ask.start, ask.goals
+    ours, plain = (next(each.search(*ends, algorithm="astar"), None) for each in (grid, unlinked))
+    return ours and ask.algorithms and ours.estimates[ask.start] > plain.estimates[ask.start]
+
+
+def components(_):
+    return lambda ask: labelled_tiles(ask.world.grid._editor.terrain) > 4
+
+
+PLAIN = {
+    "rule": ["4 moves", "8 moves", "other diagonal", "hexagons"],
+    "wrap": ["no wrap"],
+    "ground": ["uniform"],
+    "passages": ["no passages"],
+    "surface": ["in cells"],
+    "slope": ["level"],
+}
+# A hierarchy would answer before a wavefront does.
+NARROW = PLAIN | {"walls": ["noise", "rooms", "maze"], "history": ["new", "edited", "live"]}
+LONG_STEPS = {"rule": ["16 moves", "32 moves", "one-way steps", "long steps", "jumps"]}
+
+ROUTES = ["route", "route_many", "smooth", "navigate", "navigate_through_edits"]
+FROM_FIELDS = ["corridor", "cost_matrix", "allocate", "routes_between"]
+CELLS = ["several goals", "goal mask", "goal geometry", *RANGES]
+LEGS = ["no option", "snap", "closest", "via", "prefer", "workers"]
+WALLS_ONLY = [*AVOIDED, "max_cost"]
+OF_FIELDS = ["no option", "snap", "workers", *CELLS]
+
+PATHS = {
+    "wavefront fields": Path(
+        PLAIN,
+        ["field_from", "field_to", "updated", *FROM_FIELDS],
+        [*OF_FIELDS, *WALLS_ONLY],
+        calls_to(tree, "spread_field", lambda *_: True),
+    ),
+    "aimed wavefront": Path(
+        NARROW | {"rule": ["8 moves", "other diagonal", "hexagons"]},
+        ROUTES,
+        [*LEGS, *WALLS_ONLY, "wavefront"],
+        wavefront("aimed"),
+    ),
+    "wavefront by detours": Path(
+        NARROW | {"rule": ["4 moves"]},
+        ROUTES,
+        [*LEGS, *WALLS_ONLY, "wavefront"],
+        wavefront("by detours"),
+    ),
+    "wavefront from both ends": Path(
+        NARROW, ROUTES, [*LEGS, *CELLS, *WALLS_ONLY, "wavefront"], from_both_ends
+    ),
+    "hierarchy": Path(
+        PLAIN
+        | {
+            "rule": ["4 moves", "8 moves", "other diagonal"],
+            "history": [name for name, events in HISTORIES.items() if "prepare" in events],
+        },
+        ROUTES,
+        [*LEGS, *CELLS, *WALLS_ONLY, "penalty", "stop_at", "hierarchy"],
+        hierarchy,
+    ),
+    "fields with long steps": Path(
+        LONG_STEPS, [*FIELDS, *FROM_FIELDS], [*OF_FIELDS, *COMMON], calls_to(sweeps, "finish")
+    ),
+    "routes with long steps": Path(
+        LONG_STEPS, ROUTES, [*LEGS, *CELLS, *COMMON, "sweep"], calls_to(solving, "_by_sweeps")
+    ),
+    "bound for floors": Path(
+        {"walls": ["floors"], "passages": LINKED, "wrap": ["no wrap", "wrap=x", "wrap=y"]},
+        ["route", "search", "route_many", "navigate"],
+        [*LEGS, *CELLS, *COMMON, *TURNS, "astar", "jpsw", "sweep"],
+        lambda _: knows_of_floors,
+    ),
+    "repair after links and blocks": Path(
+        {"rule": [*PLAIN["rule"], *LONG_STEPS["rule"]], "passages": ["links", *BLOCKED]},
+        ["updated"],
+        [*OF_FIELDS, *COMMON],
+        repair_of_passages,
+    ),
+    "components": Path({}, ["reachable", "regions"], ["no option", *CELLS[:3]], components),
+}
