@@ -50,6 +50,12 @@ def from_both_ends(patch):
     return wavefront("from both ends")(patch)
 
 
+def over_links(patch):
+    """These maps have more links than a wave is worth."""
+    patch.setattr(algorithms, "_CELLS_PER_LINK_FOR_WAVES", 1)
+    return calls_to(solving, "_by_wavefront")(patch)
+
+
 def hierarchy(_):
     return lambda ask: "hierarchy" in ask.algorithms
 
@@ -113,6 +119,9 @@ PATHS = {
     ),
     "wavefront from both ends": Path(
         NARROW, ROUTES, [*LEGS, *CELLS, *WALLS_ONLY, "wavefront"], from_both_ends
+    ),
+    "wavefront over links": Path(
+        NARROW | {"passages": ["links"]}, ROUTES, [*LEGS, *WALLS_ONLY], over_links
     ),
     "hierarchy": Path(
         PLAIN

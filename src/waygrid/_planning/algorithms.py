@@ -4,7 +4,6 @@ docs/algorithms.md gives the reasons, and _core/base/hand_over.pxd says when one
 to the next. The choice depends on the map and the query, and never on earlier ones.
 """
 
-import math
 import sys
 from typing import Literal
 
@@ -15,6 +14,7 @@ from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._map.move_tables import sweeps_take
 from ..errors import WaygridError
+from .preparing import is_prepared
 
 # The kinds of map, which are the table's columns. A rough cell is one that stops a jump.
 _UNIT = 0  # every step costs the same
@@ -60,11 +60,8 @@ _KIND = "kind of map"  # a key of the terrain's memo
 
 def choose_algorithm(terrain: Terrain, query: Query) -> str:
     """Return the engine with which a route begins."""
-    if query.requested == "hierarchy" and not terrain.has_table(Hierarchy):
-        raise WaygridError(
-            "this grid has no hierarchy: prepare() builds one on most maps whose open cells all "
-            "cost the same, with 4 or 8 moves and no links or blocks; use auto"
-        )
+    if query.requested == "hierarchy" and (reason := _why_no_hierarchy(terrain)):
+        raise WaygridError(f"this grid has no hierarchy: {reason}; use auto")
     if query.requested in _FREE_CHOICE:
         return _engines(terrain, query)[0]
     if reason := _why_not_named(terrain, query):
@@ -109,7 +106,8 @@ def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
     # Nearer to 1 or 2, rounding could hide which of two ways is the longer.
     diagonal = terrain.moves.diagonal
     is_clear = terrain.moves.count != 8 or diagonal == 1 or 1.1 <= diagonal <= 1.9
-    if query.start_costs is not None or not is_clear or _why_not_wavefront(terrain, query):
+    is_plain = terrain.open_count and not _why_not_wavefront(terrain, query)
+    if query.start_costs is not None or not is_clear or not is_plain:
         return "sweep", "field"
     steps = query.max_cost / terrain.cheapest
     cells, corners = min(terrain.open_count, 4 * steps * steps), corners_and_islands(terrain)[0]
@@ -182,22 +180,39 @@ def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
     return _why_not_many_at_once(terrain, query)
 
 
+def _why_no_hierarchy(terrain: Terrain) -> str | None:
+    if terrain.has_table(Hierarchy) or not terrain.open_count:
+        return None
+    if terrain.moves.kind == "hex":
+        return "it needs square cells, not hexagons"
+    if reason := _why_not_plain(terrain):
+        return reason
+    if is_prepared(terrain):
+        return "prepare() builds none where it would not pay, as among scattered walls"
+    return "it needs a call to prepare(), and another after an edit that may make a way cheaper"
+
+
 def _why_not_wavefront(terrain: Terrain, query: Query, most_links: int = 0) -> str | None:
     """A wave gives up at some links, so only a route that can go back to the loop allows any."""
+    if query.overlay is not None and not query.overlay.only_avoids:
+        return "it cannot obey penalty or stop_at"
+    return _why_not_plain(terrain, most_links) or _why_not_many_at_once(terrain, query)
+
+
+def _why_not_plain(terrain: Terrain, most_links: int = 0) -> str | None:
+    """What both the wavefront and the hierarchy ask of a map."""
     moves = terrain.moves
-    if not terrain.uniform or not _LEAST_COST < terrain.cheapest < math.inf:
+    if terrain.open_count and not (terrain.uniform and terrain.cheapest > _LEAST_COST):
         return "it needs open cells that all cost the same, and are not free"
     if terrain.link_count > most_links or terrain.block_count or moves.wrap:
         return "it cannot follow links, blocks or wrapped edges"
     if moves.kind not in ("square", "hex"):
         return f"it needs the usual 4 or 8 moves, or hexagons, not {moves.count} {moves.kind} ones"
     if not terrain.move_tables.in_cells:
-        return "it needs level ground, and steps that are measured in cells"
+        return "it needs steps that are measured in cells, not on the ground or over heights"
     if moves.count == 8 and not 1 <= moves.diagonal <= 2:
         return f"it needs a diagonal length from 1 to 2, not {moves.diagonal:g}"
-    if query.overlay is not None and not query.overlay.only_avoids:
-        return "it cannot obey penalty or stop_at"
-    return _why_not_many_at_once(terrain, query)
+    return None
 
 
 def _why_not_many_at_once(terrain: Terrain, query: Query) -> str | None:

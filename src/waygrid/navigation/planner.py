@@ -81,9 +81,12 @@ class Planner:
         grid = memory.grid
         if memory.seen_at is None:
             return self._ask(grid, here, self.goal, self.options)
-        if self.options.get("algorithm") == "jps" and not _grid_access.is_uniform(grid):
+        name = self.options.get("algorithm")
+        if name == "hierarchy":
+            raise WaygridError("under fog a navigator's own map has no hierarchy: use auto")
+        if name in ("jps", "wavefront") and not _grid_access.is_uniform(grid):
             raise WaygridError(
-                "jps needs a uniform map, and under fog the cells that have been seen and the "
+                f"{name} needs a uniform map, and under fog the cells that have been seen and the "
                 f"unknown_cost of {memory.unknown_cost:g} differ in cost: use jpsw or auto"
             )
         if self.scout.is_goal is not None:

@@ -19,6 +19,7 @@ const ALGORITHMS = [
 const UNLISTED = [
   ["sweep", "A*, a block of cells at a time"],
   ["wavefront", "A wavefront of many cells at a time"],
+  ["hierarchy", "The hierarchy that prepare() built"],
 ];
 
 /** The ids of Compare's pickers. */
