@@ -4,6 +4,7 @@ docs/algorithms.md gives the reasons, and _core/base/hand_over.pxd says when one
 to the next. The choice depends on the map and the query, and never on earlier ones.
 """
 
+import math
 import sys
 from typing import Literal
 
