@@ -26,6 +26,7 @@ from ._map.context import Context
 from ._map.parts import GridParts
 from ._map.passages import Pair
 from ._map.state import MapState, Recipe
+from ._planning.algorithms import is_prepared
 from ._planning.connectivity import is_reachable, region_of
 from ._planning.query import read_query
 from ._planning.routes import route_between
@@ -771,8 +772,6 @@ class Grid(Pictured):
     @property
     def prepared(self) -> bool:
         """Whether the work of `prepare` still holds. A cheaper cell or a new way undoes it."""
-        from ._planning.preparing import is_prepared
-
         return is_prepared(self._editor.terrain)
 
     def regions(self, **options: Unpack[WallOptions]) -> NDArray[np.int32]:

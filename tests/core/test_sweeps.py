@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import waygrid as wg
 from strategies import CORNERS, LAYOUTS, MIXED, UNIFORM, scenes
 from waygrid import generate
-from waygrid._core.call.engines import EXPANSIONS_BEFORE_SWEEPS
+from waygrid._core.call.engines import LOOP_BUDGETS
 from waygrid._core.sweep.sweep import Progress, Sweep
 from waygrid._planning import sweeps
 from waygrid._planning.tree import field_query
@@ -35,7 +35,7 @@ SCENES = scenes(UNIFORM + MIXED, SIZES, RULES)
 def sweep_at_once():
     """Small maps would otherwise be over before sweeps, or their threads, had begun."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(EXPANSIONS_BEFORE_SWEEPS, "astar", 0)
+        patch.setitem(LOOP_BUDGETS, "astar", 0)
         patch.setattr(sweeps, "VISITS_PER_SLICE", 2)
         yield
 

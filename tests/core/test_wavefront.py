@@ -9,6 +9,7 @@ import waygrid as wg
 from oracle import Oracle
 from strategies import CORNERS, LAYOUTS
 from waygrid import generate
+from waygrid._core.call.engines import LOOP_BUDGETS
 from waygrid._core.crowd.distances import typical_scale
 from waygrid._core.crowd.tables import Tables
 from waygrid._core.map.neighborhoods import corners_and_islands
@@ -167,7 +168,9 @@ def test_a_route_that_leaves_the_noise_goes_back_to_jumps(monkeypatch):
     grid[250, 270:] = wg.WALL
     grid[100:400:7, 300] = wg.WALL  # so that the loop does not finish within its first budget
     waves = []
-    monkeypatch.setattr(solving, "Waves", lambda *given: waves.append(Waves(*given)) or waves[-1])
+    engines = Detours, lambda *given: waves.append(Waves(*given)) or waves[-1]
+    monkeypatch.setattr(solving, "_wavefronts", lambda: engines)
+    monkeypatch.setitem(LOOP_BUDGETS, "short jumps", 12)
     route = grid.route(*ends)
     assert [wave.has_given_up for wave in waves] == [True]
     assert (route.status, route.algorithm) == (wg.Status.FOUND, "jps")
@@ -195,7 +198,8 @@ def test_a_search_refuses_uneven_ground(search):
         search(terrain, read_query(terrain, (0, 0), (2, 0), "auto", {}))
 
 
-def test_many_goals_do_not_spread_while_the_start_has_the_smaller_wave():
+def test_many_goals_do_not_spread_while_the_start_has_the_smaller_wave(monkeypatch):
+    monkeypatch.setitem(LOOP_BUDGETS, "short jumps", 12)
     grid = generate.maze(301, 301)
     goals = np.argwhere(grid.costs.T == 1)[5000::20]
     route = grid.route((0, 0), goals)

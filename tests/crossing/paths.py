@@ -7,6 +7,7 @@ tell that it ran.
 from collections.abc import Callable
 from typing import NamedTuple
 
+from waygrid._core.call.engines import LOOP_BUDGETS
 from waygrid._core.map.components import labelled_tiles
 from waygrid._core.map.neighborhoods import Walls
 from waygrid._planning import algorithms, solving, sweeps, tree, versions
@@ -40,20 +41,22 @@ def calls_to(owner, name, counts=lambda result, *arguments: result):
     return watch
 
 
-def wavefront(kind):
-    return calls_to(solving, "_by_wavefront", lambda found, _, __, ran, ___: found and ran == kind)
+def wavefront(kind=None):
+    """These maps are small for the oracle's sake. So jumps hand over sooner, the walls are taken to
+    be of the kind that calls for the wavefront, and any number of links will do."""
+    walls = Walls.MAZE if kind == "from both ends" else Walls.DENSE
+    has_run = calls_to(
+        solving, "_by_wavefront", lambda found, _, __, ran, ___: found and kind in (ran, None)
+    )
 
+    def watch(patch):
+        for name in "jps", "short jumps", "astar":
+            patch.setitem(LOOP_BUDGETS, name, 4)
+        patch.setattr(algorithms, "kind_of_walls", lambda terrain: walls.value)
+        patch.setattr(algorithms, "_CELLS_PER_LINK_FOR_WAVES", 1)
+        return has_run(patch)
 
-def from_both_ends(patch):
-    """Only a maze that is too large for the oracle would count as one."""
-    patch.setattr(algorithms, "kind_of_walls", lambda terrain: Walls.MAZE.value)
-    return wavefront("from both ends")(patch)
-
-
-def over_links(patch):
-    """These maps have more links than a wave is worth."""
-    patch.setattr(algorithms, "_CELLS_PER_LINK_FOR_WAVES", 1)
-    return calls_to(solving, "_by_wavefront")(patch)
+    return watch
 
 
 def hierarchy(_):
@@ -118,10 +121,10 @@ PATHS = {
         wavefront("by detours"),
     ),
     "wavefront from both ends": Path(
-        NARROW, ROUTES, [*LEGS, *CELLS, *WALLS_ONLY, "wavefront"], from_both_ends
+        NARROW, ROUTES, [*LEGS, *CELLS, *WALLS_ONLY, "wavefront"], wavefront("from both ends")
     ),
     "wavefront over links": Path(
-        NARROW | {"passages": ["links"]}, ROUTES, [*LEGS, *WALLS_ONLY], over_links
+        NARROW | {"passages": ["links"]}, ROUTES, [*LEGS, *WALLS_ONLY], wavefront()
     ),
     "hierarchy": Path(
         PLAIN

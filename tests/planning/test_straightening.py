@@ -16,6 +16,7 @@ import waygrid as wg
 from oracle import Oracle
 from strategies import CORNERS, LAYOUTS, scenes
 from waygrid import generate
+from waygrid._core.call.engines import LOOP_BUDGETS
 
 DIAGONALS = [2**0.5, 1, 1.5, 2, 3]
 SQUARES = [wg.Moves(4), *(wg.Moves(8, c, d) for c in CORNERS for d in DIAGONALS)]
@@ -154,7 +155,8 @@ def test_between_walls_a_route_keeps_to_the_taut_line(rule, obstacle):
 
 @pytest.mark.parametrize("engine", ["hierarchy", "wavefront"])
 @pytest.mark.parametrize("moves", [4, 8])
-def test_the_other_engines_keep_to_the_taut_line_too(moves, engine):
+def test_the_other_engines_keep_to_the_taut_line_too(moves, engine, monkeypatch):
+    monkeypatch.setitem(LOOP_BUDGETS, "short jumps", 4)
     chance, answered = np.random.default_rng(moves), 0
     for _ in range(8):
         walls, mask, (start, goal) = slalom(chance, width=200)

@@ -8,6 +8,7 @@ import math
 import sys
 from typing import Literal
 
+from .._core.heuristic.landmarks import Landmarks
 from .._core.hierarchy.hierarchy import Hierarchy
 from .._core.map.neighborhoods import Walls, corners_and_islands, kind_of_walls, rough_count
 from .._core.map.overlay import Overlay
@@ -15,7 +16,6 @@ from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._map.move_tables import sweeps_take
 from ..errors import WaygridError
-from .preparing import is_prepared
 
 # The kinds of map, which are the table's columns. A rough cell is one that stops a jump.
 _UNIT = 0  # every step costs the same
@@ -115,6 +115,11 @@ def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
     per_corner = next(each for most, each in _CELLS_AND_CELLS_PER_CORNER if cells <= most)
     is_narrow = (corners + 1) * per_corner > terrain.open_count
     return ("wavefront",) if is_narrow else ("sweep", "wavefront")
+
+
+def is_prepared(terrain: Terrain) -> bool:
+    """Return whether the work of `prepare` holds. The same edits drop both of its tables."""
+    return terrain.has_table(Landmarks)
 
 
 def needs_parents(terrain: Terrain, query: Query) -> bool:

@@ -4,10 +4,10 @@ Every map gets landmarks, which help any search. A uniform map also gets a hiera
 pays. It answers what it can, and leaves the rest to a search with the landmarks.
 """
 
-from .._core.heuristic.landmarks import Landmarks
 from .._core.map.neighborhoods import corners_and_islands
 from .._core.map.terrain import Terrain
 from .._support.progress import Report
+from .algorithms import is_prepared
 
 # With more, most walls stand alone. The distance is then nearly as good a heuristic as landmarks
 # are, and needs no trip to memory.
@@ -35,11 +35,6 @@ def prepare(terrain: Terrain, report: Report) -> None:
         landmarks.attach_to(terrain)
     else:
         hierarchy.attach_to(terrain, landmarks)
-
-
-def is_prepared(terrain: Terrain) -> bool:
-    """The same edits drop the landmarks and the hierarchy."""
-    return terrain.has_table(Landmarks)
 
 
 class _Progress:

@@ -4,7 +4,7 @@ from ..search.result import Result
 from ..search.run import Run
 
 EXPANSIONS_BEFORE_CHECK: int
-EXPANSIONS_BEFORE_SWEEPS: dict[str, int]
+LOOP_BUDGETS: dict[str, int]
 
 def begin(terrain: Terrain, query: Query) -> Result | Run: ...
 def loop_budget(terrain: Terrain, query: Query) -> int: ...

@@ -7,9 +7,15 @@ from ..map.neighborhoods cimport SPARSE, kind_of_walls
 from ..search.result cimport FOUND, Result
 from ..search.run cimport Run
 
-# A named engine that is not the search loop takes over at once.
-cdef dict BUDGETS = {"astar": ASTAR_EXPANSIONS, "jpsw": JPSW_EXPANSIONS, "sweep": 0, "wavefront": 0}
-EXPANSIONS_BEFORE_SWEEPS = BUDGETS  # the same for Python
+# In expansions. A named engine that is not the search loop takes over at once.
+cdef dict BUDGETS = {
+    "astar": ASTAR_EXPANSIONS,
+    "jpsw": JPSW_EXPANSIONS,
+    "short jumps": BEFORE_WAVEFRONT,
+    "sweep": 0,
+    "wavefront": 0,
+}
+LOOP_BUDGETS = BUDGETS  # the same for tests, which hand over sooner on small maps
 
 
 cpdef object begin(Terrain terrain, Query query):
@@ -33,6 +39,6 @@ cpdef long long loop_budget(Terrain terrain, Query query) except -1:
         raise TypeError("a budget is for a query on a terrain")
     if query.algorithm == "jps" and not (terrain.map.blocks.count or wraps(&terrain.map)):
         if kind_of_walls(terrain) != SPARSE:
-            return BEFORE_WAVEFRONT
+            return BUDGETS["short jumps"]
     budget = BUDGETS.get(query.algorithm)
     return EXPANSIONS_BEFORE_CHECK if budget is None else <long long>budget

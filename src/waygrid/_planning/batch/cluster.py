@@ -14,8 +14,9 @@ from ..._map.parts import GridParts
 from ..._map.real_walls import RealWalls
 from ..._support.dask_client import check_client, submit_large, threads_of
 from ...route import Route, route_from
+from ..algorithms import is_prepared
 from ..overlays import Marks
-from ..preparing import is_prepared, prepare
+from ..preparing import prepare
 from .rules import Rules
 from .threads import Answers, Detail, Job, Pairs, Rows
 from .with_options import route_each
