@@ -25,7 +25,7 @@ cdef enum:
 # From jumps to a wavefront, where that will pay. Until then they are as quick, and a batch runs
 # them without the GIL.
 cdef enum:
-    BEFORE_WAVEFRONT = 128
+    BEFORE_WAVEFRONT = 64
 
 # From plain Dijkstra to a wavefront or sweeps, in the steps that `max_cost` can pay for. That is
 # known beforehand.

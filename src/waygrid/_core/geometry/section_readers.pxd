@@ -11,6 +11,9 @@ from .ground cimport NOT_A_STEP, Ground, Path, Stretch, ways_of
 from .section cimport MAX_SECTION, Section
 from .stretches cimport Reader, price_in
 
+cdef enum:
+    LEVELS_AT_ONCE = 16
+
 
 cdef inline void read_section(Section* section, Reader* reader) noexcept nogil:
     """Read the stretches up to the first that has a third direction, or a new price."""
@@ -43,10 +46,16 @@ cdef inline void read_section(Section* section, Reader* reader) noexcept nogil:
 
 
 cdef inline void climb(int32_t* levels, int32_t level, int32_t kind, int count) noexcept nogil:
-    """Write the levels after some steps of one kind."""
+    """Write the levels after some steps of one kind. It writes too many rather than stop at
+    just the right one, which would take a mispredicted branch for each stretch."""
+    cdef int32_t* end = levels + count
     cdef int32_t i
-    for i in range(1, count + 1):
-        levels[i] = level + i * kind
+    while True:
+        for i in range(1, LEVELS_AT_ONCE + 1):
+            levels[i] = level + i * kind
+        levels, level = levels + LEVELS_AT_ONCE, level + LEVELS_AT_ONCE * kind
+        if levels >= end:
+            return
 
 
 cdef inline void read_wide_section(

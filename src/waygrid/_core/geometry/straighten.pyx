@@ -11,7 +11,7 @@ Each section begins with the last straight run of the one before. That run must 
 or cutting across would be cheaper, so sections that are each taut make a path that is taut.
 
 A path is read as stretches of equal steps (stretches.pxd). If it comes in that form, as it does
-from jumps and from the hierarchy, its cells are not written until they are in their final order.
+from jumps, its cells are not written until they are in their final order.
 """
 
 from libc.stdint cimport int32_t, uint8_t
@@ -25,7 +25,7 @@ from ..map.view cimport plain_view
 from .few_turns cimport OTHER_KIND, take_fewest_turns
 from .ground cimport Ground, Path, direction_between, ground_in, price_of
 from .section cimport Section, kind_of_step, last_turn, locate, write_section
-from .section_readers cimport read_section, read_wide_section
+from .section_readers cimport LEVELS_AT_ONCE, read_section, read_wide_section
 from .split_diagonals cimport join_diagonals, split_diagonals
 from .stretches cimport Reader, begin_run, find_stretches, reader_of, write_until_loose
 from .taut cimport pull_taut
@@ -121,12 +121,19 @@ cdef void add_up_costs(
     cdef const XY* cells = path.cells
     cdef double cost = running_costs[path.priced - 1]
     cdef double prices[11]  # of the step (dx, dy) at 5 + dx + 4 * dy
+    cdef double unit = cost_over(map.lengths.exact[UP], map.cost_range.cheapest), price
+    cdef bint all_whole = unit < 1 << 20 and unit == <int>unit
     cdef Py_ssize_t i, a, b
-    cdef int d
+    cdef int d, steps
     if ground.all_even and ground.plain:
         for d in range(map.rules.count):
-            i = 5 + map.rules.dx[d] + 4 * map.rules.dy[d]
-            prices[i] = cost_over(map.lengths.exact[d], map.cost_range.cheapest)
+            price = cost_over(map.lengths.exact[d], map.cost_range.cheapest)
+            prices[5 + map.rules.dx[d] + 4 * map.rules.dy[d]] = price
+            all_whole &= price == unit
+        if all_whole:  # the sums are exact, so none has to wait for the one before
+            for steps in range(<int>path.count):
+                running_costs[steps] = steps * unit
+            return
         b = cells[path.priced - 1].x + 4 * <Py_ssize_t>cells[path.priced - 1].y
         for i in range(path.priced, path.count):
             a, b = b, cells[i].x + 4 * <Py_ssize_t>cells[i].y
@@ -179,9 +186,9 @@ cdef bint reorder_stretches(
     # For each cell there is a level and, after all of those, a byte for `weave_along_line`.
     cdef int32_t on_stack[2 * CELLS_ON_STACK]
     cdef int32_t* room = on_stack
-    cdef Py_ssize_t turn
-    if path.count > CELLS_ON_STACK:
-        room = <int32_t*>try_resize(NULL, path.count, sizeof(int32_t) + sizeof(uint8_t))
+    cdef Py_ssize_t size = path.count + LEVELS_AT_ONCE, turn
+    if size > CELLS_ON_STACK:
+        room = <int32_t*>try_resize(NULL, size, sizeof(int32_t) + sizeof(uint8_t))
         if room == NULL:
             return False
     cdef bint writes_all = ground.all_even and ground.plain and not wide
@@ -198,7 +205,7 @@ cdef bint reorder_stretches(
         if section.top_kind or writes_all:
             locate(&section, path)
             if section.top_kind:
-                reorder_section(&section, path, prefer, <uint8_t*>(room + path.count))
+                reorder_section(&section, path, prefer, <uint8_t*>(room + size))
             if section.changed or writes_all:
                 write_section(&section, path)
         if section.first + section.steps == path.count - 1:

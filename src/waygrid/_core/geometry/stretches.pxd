@@ -11,6 +11,9 @@ from ..map.step_cost cimport cost_over
 from ..map.view cimport View, neighborhood_in
 from .ground cimport NOT_A_STEP, Ground, Path, Stretch, direction_between, price_along
 
+cdef enum:
+    CELLS_AT_ONCE = 8
+
 
 cdef struct Reader:
     const Stretch* stretches
@@ -131,9 +134,14 @@ cdef inline void go_back_to_section(
 cdef inline XY write_stretch(
     const Map* map, Path* path, Py_ssize_t t, XY at, Stretch stretch
 ) noexcept nogil:
-    """Write the cells that follow cell t, which is `at`, and return the last."""
+    """Write the cells that follow cell t, which is `at`, and return the last. A short stretch
+    overruns, and spoils some later cells, so that there is no branch to mispredict."""
     cdef XY* cells = path.cells + t
     cdef int dx = map.rules.dx[stretch.direction], dy = map.rules.dy[stretch.direction], i
-    for i in range(1, stretch.count + 1):
-        cells[i].x, cells[i].y = at.x + i * dx, at.y + i * dy
+    if stretch.count <= CELLS_AT_ONCE < path.count - t:
+        for i in range(1, CELLS_AT_ONCE + 1):
+            cells[i].x, cells[i].y = at.x + i * dx, at.y + i * dy
+    else:
+        for i in range(1, stretch.count + 1):
+            cells[i].x, cells[i].y = at.x + i * dx, at.y + i * dy
     return XY(at.x + stretch.count * dx, at.y + stretch.count * dy)
