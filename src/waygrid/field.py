@@ -128,7 +128,8 @@ class Field(Pictured):
     def costs(self) -> NDArray[np.float64]:
         """Each cell's cost, as a `[y, x]` array. It is infinity where the field does not reach."""
         if self._tree.nodes is None:  # not cached: an update has to copy costs that are held
-            return _read_only(self._tree.costs.reshape(self.height, self.width))
+            costs = self._tree.costs.reshape(self._size[::-1])
+            return costs if isinstance(self._tree, SweptTree) else _read_only(costs)
         return _read_only(self._costs)
 
     @property

@@ -56,7 +56,7 @@ _CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an ove
 _MAX_CONTRAST = 4096
 _LARGEST_SUM = 1e300  # a cost that has overflowed could not be told from a cell not reached
 _LEAST_COST = 1e-300  # below this, a float loses too many digits to tell a diagonal step
-_KIND = "kind of map"  # a key of the terrain's memo
+_KIND, _PLAIN_FIELD = "kind of map", "engines of a plain field"  # keys of the terrain's memo
 
 
 def choose_algorithm(terrain: Terrain, query: Query) -> str:
@@ -100,6 +100,16 @@ def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
 
     "field" and "tree" are the search loop: for the costs alone, and for the parents too.
     """
+    has_limit = query.max_cost < math.inf or query.max_expanded != sys.maxsize
+    if has_limit or query.turn_cost or query.overlay or query.start_costs is not None:
+        return _field_engines(terrain, query)
+    engines: tuple[FieldEngine, ...] | None = terrain.memo.get(_PLAIN_FIELD)
+    if engines is None:  # to choose would be a fifth of the time of a field on a small map
+        engines = terrain.memo[_PLAIN_FIELD] = _field_engines(terrain, query)
+    return engines
+
+
+def _field_engines(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
     if needs_parents(terrain, query):
         return ("tree",)
     if not sweeps_take(terrain):
