@@ -273,3 +273,17 @@ def test_bad_input_is_named_and_changes_nothing(call, message):
     with pytest.raises(wg.WaygridError, match=message):
         call(crowd)
     assert cells(crowd.step()) == [(0, 0)]
+
+
+def test_among_shelves_units_take_routes_with_few_turns():
+    walls = np.zeros((61, 121), bool)
+    walls[np.ix_(np.arange(61) % 3 > 0, np.arange(121) % 6 > 0)] = True
+    grid = wg.Grid.from_walls(walls)
+    crowd = wg.Crowd(grid)
+    crowd.add((0, 0), (120, 60))
+    cells = [(0, 0)]
+    while not crowd.arrived.all():
+        crowd.step()
+        cells.append(tuple(crowd.positions[0].tolist()))
+    assert np.diff(cells, n=2, axis=0).any(axis=1).sum() == 1
+    assert len(grid.route((0, 0), (120, 60)).waypoints) > 3

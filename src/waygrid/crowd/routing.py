@@ -13,6 +13,7 @@ from .._core.crowd.distances import typical_scale
 from .._core.crowd.live import LiveCrowd
 from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet
+from .._core.map.neighborhoods import Walls, kind_of_walls
 from .._core.map.terrain import Terrain
 from .._inputs.cells import cell_at
 from ..grid import Grid
@@ -27,6 +28,8 @@ _MOST_SAVED = 200 * _INCOME
 _MOST_SPENT = 4 * _INCOME  # in one tick
 _OVERHEAD = 100  # what a search costs besides its nodes
 _FAILURES_BEFORE_LABELLING = 3  # in one tick
+
+_DENSE = Walls.DENSE.value  # looking up an enum's member is slow
 
 
 class Router:
@@ -183,8 +186,11 @@ class Router:
                 self._budget -= self._route(unit).expanded + _OVERHEAD
 
     def _search(self, unit: int, end: int) -> Route:
-        start = self._core.cell_of(unit)
-        route = self._grid.route(cell_at(start, self._width), cell_at(end, self._width))
+        grid, start = self._grid, self._core.cell_of(unit)
+        ends = cell_at(start, self._width), cell_at(end, self._width)
+        # Among shelves, routes that keep to the straight line would all crowd the middle aisles.
+        has_aisles = grid.moves.count == 4 and kind_of_walls(terrain_of(grid)) == _DENSE
+        route = grid.route(*ends, prefer="few_turns") if has_aisles else grid.route(*ends)
         if not route and route.expanded:
             self._failures += 1
             if self._failures == _FAILURES_BEFORE_LABELLING:
