@@ -24,7 +24,7 @@ def on_any_map(monkeypatch):
     """Builds a hierarchy among scattered obstacles too, as they test it hardest, and leaves
     only a small core, so that a small map has most of its nodes contracted."""
     monkeypatch.setattr(planning, "_LARGEST_CORE", 8)
-    monkeypatch.setattr(planning, "_CELLS_PER_SUBGOAL", 0)
+    monkeypatch.setattr(planning, "_EDGES_PER_SUBGOAL", 1000)
     monkeypatch.setattr(planning, "_WORK_PER_STEP", 10**9)
 
 
@@ -83,6 +83,7 @@ def test_it_agrees_with_a_field_at_every_cell(rule):
 
 @pytest.mark.parametrize("rule", RULES, ids=repr)
 @pytest.mark.parametrize("shape", [(23, 700), (700, 23), (301, 290)])
+@pytest.mark.usefixtures("on_any_map")
 def test_open_ground_wider_than_a_clearance_can_count(rule, shape):
     chance, costs = np.random.default_rng(0), np.ones(shape)
     for y, x in chance.integers(shape, size=(5, 2)):
@@ -235,7 +236,9 @@ def scattered(share, moves):
 @pytest.mark.parametrize(
     ("grid", "expected"),
     [
-        (generate.cave(90, 70, moves=8), True),
+        (generate.cave(90, 70), True),
+        (generate.rooms(90, 70, moves=8), True),
+        (generate.cave(90, 70, moves=8), False),
         (generate.maze(90, 70, corridor=4), True),
         (scattered(0.35, 4), True),
         (scattered(0.25, 8), True),

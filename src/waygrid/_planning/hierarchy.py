@@ -23,9 +23,9 @@ _WORK_PER_STEP = 150  # the limit, for each move from each cell
 _WORK_PER_CELL = 300
 _LARGE_MAP = 1 << 20
 
-# Some graphs plainly will fill up: they have many nodes, and each has many edges.
-_CELLS_PER_SUBGOAL = 10  # open ones
-_EDGES_PER_SUBGOAL = 2.5
+# With more edges for each node, to join a query's ends to the graph takes about as long as a whole
+# search with landmarks does. Game maps with 8 moves and slanting walls are often so.
+_EDGES_PER_SUBGOAL = 2.4
 
 
 def make_hierarchy(terrain: Terrain, report: Report) -> Hierarchy | None:
@@ -39,13 +39,8 @@ def make_hierarchy(terrain: Terrain, report: Report) -> Hierarchy | None:
     )
     while build.done < build.total:
         build.advance(_WORK_PER_SLICE)
-        if build.work > limit or _will_fill_up(terrain, build):
+        is_dense = build.edge_count > _EDGES_PER_SUBGOAL * build.hierarchy.subgoals.count
+        if is_dense or build.work > limit:
             return None
         report(build.done, build.total)
     return build.hierarchy
-
-
-def _will_fill_up(terrain: Terrain, build: Contraction) -> bool:
-    subgoals = build.hierarchy.subgoals.count
-    is_dense = build.edge_count > _EDGES_PER_SUBGOAL * subgoals
-    return is_dense and subgoals * _CELLS_PER_SUBGOAL > terrain.open_count

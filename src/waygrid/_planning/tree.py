@@ -30,6 +30,7 @@ from .._core.sweep.sweep import Sweep
 from .._core.sweep.tree import ImplicitTree
 from .._core.wavefront.field import spread_field
 from .._inputs.cell_sets import NO_CELLS, Indices
+from .._map.move_tables import sweeps_take
 from ..route import STATUSES, Status
 from . import sweeps
 from .algorithms import FieldEngine, choose_for_field, needs_parents
@@ -42,7 +43,6 @@ ShortRange: TypeAlias = tuple[bytes, tuple[bytes, ...], Status]
 # A tree that reaches less than this share of its map is listed, so that its time and its memory
 # do not depend on the map's size, and so that it does not hold the map.
 _SMALL = 1 / 32
-_REPAIRABLE = ("wavefront", "sweep")  # the engines whose costs a repair gives to the last bit
 _LIMIT, _UNREACHABLE = Status.LIMIT, Status.UNREACHABLE  # looking up an enum's member is slow
 
 
@@ -117,7 +117,7 @@ class SweptTree:
     def updated(self, editor: Editor, terrain: Terrain, query: Query) -> "SweptTree | None":
         """Return the tree for the same query on the editor's terrain, or None if that has to be
         grown anew."""
-        if choose_for_field(terrain, query)[0] not in _REPAIRABLE:
+        if needs_parents(terrain, query) or not sweeps_take(terrain):
             return None
         version = self._version.updated(editor, terrain, query)
         ending = _UNREACHABLE if query.max_cost == np.inf else None
