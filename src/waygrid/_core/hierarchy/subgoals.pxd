@@ -69,7 +69,7 @@ cdef inline double open_distance(Subgoals subgoals, XY a, XY b) noexcept nogil:
 
 cdef inline void direct_path(Subgoals subgoals, XY a, XY b, Stretch* two) noexcept nogil:
     """Write one path of that length: diagonal or, with 4 moves, vertical, and then straight.
-    Either stretch may have no steps."""
+    Either stretch may have no steps, and then may have no direction."""
     cdef int dx = b.x - a.x, dy = b.y - a.y
     cdef int rows = min(llabs(dx), llabs(dy)) if subgoals.has_diagonal_steps else llabs(dy)
     cdef int columns = rows if subgoals.has_diagonal_steps else 0

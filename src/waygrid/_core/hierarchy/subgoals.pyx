@@ -113,7 +113,7 @@ cdef class Subgoals(Owner):
         if not path[1].count:
             return True
         cdef Py_ssize_t needed = 2 * path[1].count - 1  # `b` itself may be a subgoal
-        cdef XY bend = moved(self, a, path[0].direction, path[0].count)
+        cdef XY bend = moved(self, a, path[0].direction, path[0].count) if path[0].count else a
         return clearance(self, bend, diagonal, path[1].direction, needed) == needed
 
 
