@@ -115,6 +115,18 @@ def test_a_field_is_shared_for_costs_sooner_than_for_routes(monkeypatch):
     assert fields
 
 
+@pytest.mark.parametrize("last_goal", [(3, 3), (99, 98)])
+def test_whether_a_field_is_shared_does_not_depend_on_earlier_questions(last_goal):
+    grid = wg.Grid.from_costs(np.ones((100, 100)), moves=8)
+    grid[50, :] = wg.WALL
+    grid[::3, 40::3] = wg.WALL
+    goals = [(99, 99), *((x, y) for x in range(5, 30, 4) for y in range(5, 30, 4)), last_goal]
+    pairs = [((0, 0), goal) for goal in goals]
+    before = [(route.algorithm, route.cells) for route in grid.route_many(pairs)]
+    grid.regions()
+    assert [(route.algorithm, route.cells) for route in grid.route_many(pairs)] == before
+
+
 def test_failures_soon_stop_taking_time():
     grid = generate.hills(100, 100)
     grid[50, :] = wg.WALL

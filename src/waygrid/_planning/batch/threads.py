@@ -119,9 +119,14 @@ class Job:
 
     def _field_would_pay(self, sample: Rows, count: int) -> bool:
         answers = self._answers
-        # A sample that the limit has cut off says nothing of the pairs that are in range.
-        if self._shared.max_cost < math.inf and math.inf in answers.costs[sample]:
+        # A search that fails says nothing of those that will not, and its work depends on which
+        # components earlier ones have labelled. Where labels cannot rule a route out, more may fail
+        # as slowly.
+        has_route = answers.costs[sample] < math.inf
+        labels_decide = self._terrain.two_way and self._shared.max_cost == math.inf
+        if not (has_route.any() if labels_decide else has_route.all()):
             return True
+        sample = sample[has_route]
         # A hierarchy finds a route sooner than it can be read off a field.
         results = answers.results[sample].tolist() if self._detail == "routes" else []
         if any(result.algorithm == "hierarchy" for result in results):
