@@ -110,10 +110,8 @@ def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
 
 
 def _field_engines(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
-    if needs_parents(terrain, query):
-        return ("tree",)
-    if not sweeps_take(terrain):
-        return ("field",)
+    if not can_be_repaired(terrain, query):
+        return ("tree",) if needs_parents(terrain, query) else ("field",)
     # Nearer to 1 or 2, rounding could hide which of two ways is the longer.
     diagonal = terrain.moves.diagonal
     is_clear = terrain.moves.count != 8 or diagonal == 1 or 1.1 <= diagonal <= 1.9
@@ -135,6 +133,11 @@ def is_prepared(terrain: Terrain) -> bool:
 def needs_parents(terrain: Terrain, query: Query) -> bool:
     """Return whether one cost for each cell is not enough to read a field's routes from."""
     return bool(query.turn_cost) or _may_overflow(terrain, query)
+
+
+def can_be_repaired(terrain: Terrain, query: Query) -> bool:
+    """Return whether a field comes from sweeps or a wavefront, whose costs a repair can match."""
+    return not needs_parents(terrain, query) and sweeps_take(terrain)
 
 
 def _engines(terrain: Terrain, query: Query) -> tuple[str, ...]:
@@ -204,7 +207,10 @@ def _why_no_hierarchy(terrain: Terrain) -> str | None:
     if reason := _why_not_plain(terrain):
         return reason
     if is_prepared(terrain):
-        return "prepare() builds none where it would not pay, as among scattered walls"
+        return (
+            "prepare() built none: it does so only if the ground is uniform at the time, and not "
+            "where it would not pay, as among scattered walls"
+        )
     return "it needs a call to prepare(), and another after an edit that may make a way cheaper"
 
 

@@ -30,10 +30,9 @@ from .._core.sweep.sweep import Sweep
 from .._core.sweep.tree import ImplicitTree
 from .._core.wavefront.field import spread_field
 from .._inputs.cell_sets import NO_CELLS, Indices
-from .._map.move_tables import sweeps_take
 from ..route import STATUSES, Status
 from . import sweeps
-from .algorithms import FieldEngine, choose_for_field, needs_parents
+from .algorithms import FieldEngine, can_be_repaired, choose_for_field, needs_parents
 from .versions import Store, Version
 
 Slots: TypeAlias = NDArray[np.int32] | NDArray[np.int64]
@@ -117,7 +116,7 @@ class SweptTree:
     def updated(self, editor: Editor, terrain: Terrain, query: Query) -> "SweptTree | None":
         """Return the tree for the same query on the editor's terrain, or None if that has to be
         grown anew."""
-        if needs_parents(terrain, query) or not sweeps_take(terrain):
+        if not can_be_repaired(terrain, query):
             return None
         version = self._version.updated(editor, terrain, query)
         ending = _UNREACHABLE if query.max_cost == np.inf else None

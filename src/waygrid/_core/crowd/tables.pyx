@@ -22,10 +22,9 @@ from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
 from ..map.edges cimport LINK, Edges, list_edges, next_edge
 from ..map.map cimport Map
 from ..map.neighborhoods cimport require_neighborhoods
-from ..map.step_cost cimport cost_over
 from ..map.terrain cimport Terrain
 from ..map.view cimport View, plain_view
-from ..wavefront.conditions cimport suits_wavefront
+from ..wavefront.conditions cimport step_prices, suits_wavefront
 from ..wavefront.successors cimport NO_TIES, successors_for
 from ..wavefront.wave cimport (
     ORIGIN,
@@ -70,11 +69,9 @@ cdef class Tables(Distances):
         """A wave takes the place of a heap, or of listing each hexagon's edges. Equal steps on
         squares are left to breadth-first search, which is as fast and needs no array of costs."""
         cdef const Map* map = self.graph.map
-        cdef int64_t straight, diagonal
-        straight, diagonal = [
-            weight_for(&self.graph, cost_over(map.lengths.exact[d], map.cost_range.cheapest))
-            for d in (0, map.rules.count - 1)
-        ]
+        cdef (double, double) prices = step_prices(map)
+        cdef int64_t straight = weight_for(&self.graph, prices[0])
+        cdef int64_t diagonal = weight_for(&self.graph, prices[1])
         if map.rules.hexagons or straight < diagonal < 2 * straight:  # as pruning needs
             self.successors = successors_for(&map.rules, NO_TIES)
             set_lengths(&self.step_weights[0], straight, diagonal)

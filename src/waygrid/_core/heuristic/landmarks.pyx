@@ -33,7 +33,6 @@ cdef class Landmarks(DerivedTable):
         if self.floors.shape[0] != terrain.size:
             raise ValueError("the landmarks belong to another terrain")
         terrain.tables[Landmarks] = self
-        terrain.memo.clear()
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
         cdef Py_ssize_t x, y

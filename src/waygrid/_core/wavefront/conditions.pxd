@@ -4,6 +4,7 @@
 from libc.math cimport INFINITY
 
 from ..map.map cimport Map, is_uniform, wraps
+from ..map.step_cost cimport cost_over
 from ..map.terrain cimport Terrain
 from ..search.query cimport Query
 
@@ -26,3 +27,11 @@ cdef inline int check_suits_wavefront(Terrain terrain, Query query) except -1:
     if query.turn_cost or not (query.overlay is None or query.overlay.only_avoids):
         raise ValueError("a wavefront cannot obey the query")
     return 0
+
+
+cdef inline (double, double) step_prices(const Map* map) noexcept nogil:
+    """The costs of a straight and of a diagonal step. With no diagonals, they are the same."""
+    return (
+        cost_over(map.lengths.exact[0], map.cost_range.cheapest),
+        cost_over(map.lengths.exact[map.rules.count - 1], map.cost_range.cheapest),
+    )

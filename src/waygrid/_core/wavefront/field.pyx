@@ -7,12 +7,11 @@ from ..base.array cimport raise_out_of_memory
 from ..base.owner cimport Pooled
 from ..map.map cimport Map
 from ..map.neighborhoods cimport require_neighborhoods
-from ..map.step_cost cimport cost_over
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open
 from ..search.query cimport Query, Starts
 from ..sweep.store cimport CostStore
-from .conditions cimport check_suits_wavefront
+from .conditions cimport check_suits_wavefront, step_prices
 from .successors cimport (
     DIRECTIONS,
     HALF_RIGHT_ANGLES,
@@ -92,9 +91,9 @@ def spread_field(Terrain terrain not None, Query query not None):
     cdef FieldWave field = terrain.borrow(FieldWave)
     begin_wave(&field.wave, store.field.view, field.successors)
     field.limit = field.rounds_filled = 0
-    cdef double straight = cost_over(map.lengths.exact[0], map.cost_range.cheapest)
-    cdef double last = cost_over(map.lengths.exact[map.rules.count - 1], map.cost_range.cheapest)
-    set_lengths(&field.step_costs[0], straight, last)
+    cdef double straight, diagonal
+    straight, diagonal = step_prices(map)
+    set_lengths(&field.step_costs[0], straight, diagonal)
     for i in range(starts.count):
         if is_open(store.field.view, starts.cells[i]):
             store.fill_round(starts.cells[i], 0)

@@ -14,10 +14,9 @@ from ..map.map cimport NEAR_PASSAGE, Map, cell_index
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..map.passages cimport find
-from ..map.step_cost cimport cost_over
 from ..relax.rounding cimport BELOW_ANY_TIE, MAX_COST_ALLOWANCE
 from ..search.result cimport FOUND, LIMIT, RUNNING, new_result
-from .conditions cimport check_suits_wavefront
+from .conditions cimport check_suits_wavefront, step_prices
 
 cdef enum:
     WORK_PER_SLICE = 1 << 20  # in cells, between checks for Ctrl-C
@@ -26,7 +25,7 @@ cdef enum:
 @cython.no_gc_clear
 cdef class Wavefront:
     """`result` is None until the search has ended, and stays so if it `has_given_up` in favour of
-    the search loop. `earlier_work` is added to the cells that it has reached, for `expanded`."""
+    another engine. `earlier_work` is added to the cells that it has reached, for `expanded`."""
 
     cdef int set_up(self, Terrain terrain, Query query) except -1:
         """A subclass calls this first. It cannot be `__cinit__`: if that raises, Cython runs the
@@ -103,8 +102,7 @@ cdef bint add_up_costs(
     cdef double prices[2]  # of a step along one axis, and along both
     cdef double cost = 0, price
     cdef Py_ssize_t i, cell, link
-    prices[0] = cost_over(map.lengths.exact[0], map.cost_range.cheapest)
-    prices[1] = cost_over(map.lengths.exact[map.rules.count - 1], map.cost_range.cheapest)
+    prices[0], prices[1] = step_prices(map)
     running_costs[0] = 0
     for i in range(1, count):
         price = prices[(cells[i].x != cells[i - 1].x) & (cells[i].y != cells[i - 1].y)]
