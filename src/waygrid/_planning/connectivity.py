@@ -1,5 +1,6 @@
 """Answers `Grid.reachable` and `Grid.region_of`, from _core/map/components.pyx where it can."""
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,7 +13,6 @@ from .solving import solve
 # A search finds the nearest of several goals, where labels might be made for the way to any. So
 # each such question labels only so many more cells.
 _BUDGET_FOR_SEVERAL_GOALS = 1 << 14
-_NO_BUDGET = 1 << 40
 
 
 def is_reachable(editor: Editor, start: object, goal: object, options: Mapping[str, Any]) -> bool:
@@ -21,7 +21,7 @@ def is_reachable(editor: Editor, start: object, goal: object, options: Mapping[s
         return found
     query = read_query(terrain, start, goal, "auto", options, "reachable")
     if query.may_take_short_cuts and query.overlay is None:
-        budget = _NO_BUDGET if len(query.goals) == 1 else _BUDGET_FOR_SEVERAL_GOALS
+        budget = sys.maxsize if len(query.goals) == 1 else _BUDGET_FOR_SEVERAL_GOALS
         if (found := route_exists(terrain, query.start, query.goals, budget)) is not None:
             return found
     return bool(solve(terrain, query).path)

@@ -8,6 +8,8 @@ from .._core.map.neighborhoods import corners_and_islands
 from .._core.map.terrain import Terrain
 from .._support.progress import Report
 from .algorithms import is_prepared
+from .hierarchy import make_hierarchy
+from .landmarks import make_landmarks
 
 # With more, most walls stand alone. The distance is then nearly as good a heuristic as landmarks
 # are, and needs no trip to memory.
@@ -20,9 +22,6 @@ _ALL_STEPS = 80
 
 def prepare(terrain: Terrain, report: Report) -> None:
     """The tables are attached last, so that an interrupted call leaves the terrain as it was."""
-    from .hierarchy import make_hierarchy
-    from .landmarks import make_landmarks
-
     if is_prepared(terrain) or not terrain.open_count:
         report(_ALL_STEPS, _ALL_STEPS)
         return

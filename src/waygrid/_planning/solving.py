@@ -1,5 +1,6 @@
 """Solves a query that takes one search, and hands it from one engine to the next."""
 
+import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 # After so much work, the other engines check whether their goal is walled in, as the loop does.
 _VISITS_BEFORE_CHECK = 32  # to blocks, by sweeps
 _CELLS_BEFORE_CHECK = 1 << 16  # by a wavefront
-_NO_LIMIT = 1 << 62
 _FOUND = Ending.FOUND.value  # looking up an enum's member is slow
 
 
@@ -58,7 +58,7 @@ def _by_wavefront(terrain: Terrain, query: Query, kind: Wavefront, expanded: int
     result = search.advance(_CELLS_BEFORE_CHECK)
     if result is None and not search.has_given_up:
         result = reachability.refusal_if_walled_in(terrain, query, search.expanded)
-    result = result or search.advance(_NO_LIMIT)
+    result = result or search.advance(sys.maxsize)
     if result is None and kind == "by detours":  # a link may help, and only waves take those
         return _by_wavefront(terrain, query, "aimed", search.expanded)
     return result

@@ -10,7 +10,7 @@ from ..map.lattice cimport Point, moved, nearest_copy, point_at
 from ..map.map cimport (
     XY, IRREGULAR, ROUGH, Map, cell_index, has_passages, has_slope, legal_steps, wraps
 )
-from ..map.move_tables cimport DOWN, LEFT, RIGHT, UP, direction_of
+from ..map.move_tables cimport DOWN, LEFT, RIGHT, UP, direction_of, has_neighbor_steps
 from ..map.step_cost cimport cost_of_step, cost_over
 from ..map.view cimport DEAD_END, View, is_open, neighborhood_in
 
@@ -50,7 +50,7 @@ cdef inline Ground ground_in(View view) noexcept nogil:
     cdef bint regular = flat and not has_slope(map) and not has_passages(map)
     cdef bint one_cost = 0 < map.cost_range.cheapest == map.cost_range.dearest
     cdef bint all_even = regular and one_cost and view.raised_costs == NULL
-    all_even = all_even and (map.rules.plain or map.rules.hexagons)
+    all_even = all_even and has_neighbor_steps(&map.rules)
     return Ground(view, flat and map.rules.plain, all_even, NULL, NULL)
 
 

@@ -9,6 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
 
 from ..base.array cimport try_reserve
+from ..base.pool cimport Pool, give_up_place, next_place
 from ..map.lattice cimport Point, point_of
 from ..map.map cimport Box, Map
 from .distance cimport box_at, distance_between
@@ -21,20 +22,18 @@ cdef enum:  # where each x is among a bundle's coordinates. Its y comes next
 
 
 cdef struct Bundle:
+    uint32_t children[2]  # first, as a `Pool` needs
     double cost  # the least of its links
     double rate  # their least cost for a unit of the distance between their ends
     int32_t low[COORDINATES]
     int32_t high[COORDINATES]
     uint64_t split  # 4 times the value of the bit, plus its coordinate; 0 for a single link
-    uint32_t children[2]
 
 
 cdef struct LinkTree:
-    Bundle* bundles  # 0 stands for "none", so bundle 0 is never used
-    Py_ssize_t capacity
-    uint32_t root
-    uint32_t last  # the highest bundle ever used
-    uint32_t unused  # a list of those that were given up, linked by their first child
+    Bundle* bundles
+    Pool pool
+    uint32_t root  # 0 if there is none
 
 
 cdef inline Box box_of(const Bundle* bundle, int x) noexcept nogil:
@@ -47,9 +46,9 @@ cdef inline bint add_link(
 ) noexcept:
     """Add a link, or change its cost. False if memory has run out, which leaves the tree whole."""
     cdef Bundle link = single(map, a, b, cost)
-    if tree.last >= INT32_MAX:
+    if tree.pool.last >= INT32_MAX:
         return False
-    if not try_reserve(&tree.bundles, &tree.capacity, <Py_ssize_t>tree.last + 3, sizeof(Bundle)):
+    if not try_reserve(&tree.bundles, &tree.pool.capacity, tree.pool.last + 3, sizeof(Bundle)):
         return False
     tree.root = with_link(tree, tree.root, &link) if tree.root else new_bundle(tree, &link)
     return True
@@ -110,16 +109,12 @@ cdef inline uint32_t without_link(LinkTree* tree, uint32_t at, const Bundle* lin
             sum_up(tree, bundle)
             return at
         rest = bundle.children[1 - side]
-    bundle.children[0], tree.unused = tree.unused, at
+    give_up_place(&tree.pool, bundle, at)
     return rest
 
 
 cdef inline uint32_t new_bundle(LinkTree* tree, const Bundle* contents) noexcept:
-    cdef uint32_t at = tree.unused
-    if at:
-        tree.unused = tree.bundles[at].children[0]
-    else:
-        at = tree.last = tree.last + 1
+    cdef uint32_t at = next_place(&tree.pool, tree.bundles, sizeof(Bundle))
     tree.bundles[at] = contents[0]
     return at
 

@@ -101,8 +101,8 @@ cdef class LinkTable(DerivedTable):
         cdef LinkTree tree = self.tree
         twin.cuts.map = map
         allocate_floors(&twin.cuts.floors, twin, map)
-        tree.capacity = <Py_ssize_t>tree.last + 1
-        tree.bundles = <Bundle*>copied(tree.bundles, tree.capacity, sizeof(Bundle))
+        tree.pool.capacity = tree.pool.last + 1
+        tree.bundles = <Bundle*>copied(tree.bundles, tree.pool.capacity, sizeof(Bundle))
         twin.tree = tree
         return twin.filled_from(self)
 

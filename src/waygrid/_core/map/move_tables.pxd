@@ -109,6 +109,11 @@ cdef inline int opposite(int direction) noexcept nogil:
     return direction ^ 1 if direction < STRAIGHT_COUNT else UP_LEFT + DOWN_RIGHT - direction
 
 
+cdef inline bint has_neighbor_steps(const Rules* rules) noexcept nogil:
+    """Whether the steps are the usual 4, 6 or 8, to the cells that touch."""
+    return rules.plain or rules.hexagons
+
+
 cdef inline int reach_of(const Rules* rules) noexcept nogil:
     """The most that a step goes along either axis of the lattice."""
     cdef int reach = 1, d

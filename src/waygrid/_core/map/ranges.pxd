@@ -8,7 +8,7 @@ from ..base.memory cimport uninitialized
 from .cell_set cimport CellSet, adopt_cells
 from .lattice cimport Point, point_at, point_of
 from .map cimport Box, Map, box_round, on_map, position, wraps
-from .move_tables cimport Rules
+from .move_tables cimport Rules, has_neighbor_steps
 from .terrain cimport Terrain
 from .view cimport View, is_open
 
@@ -24,7 +24,7 @@ cdef inline Map with_touching_steps(const Map* map) noexcept nogil:
 
 
 cdef inline bint has_plain_ranges(const Map* map) noexcept nogil:
-    return (map.rules.plain or map.rules.hexagons) and not wraps(map)
+    return has_neighbor_steps(&map.rules) and not wraps(map)
 
 
 cdef inline Py_ssize_t steps_apart(const Rules* rules, Point a, Point b) noexcept nogil:

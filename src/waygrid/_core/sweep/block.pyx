@@ -10,6 +10,7 @@ from libc.string cimport memcpy
 
 from ..base.bits cimport larger, pop_lowest_bit, smaller
 from ..map.map cimport grown, grown_by
+from ..map.move_tables cimport has_neighbor_steps
 from ..map.step_cost cimport Charge, charge_of
 from ..map.view cimport AVOIDED, DEAD_END, PENALIZED, View
 from .costs cimport area_of
@@ -39,7 +40,7 @@ from .rows cimport (
     stabilize,
     transpose,
 )
-from .steps cimport describe_steps, takes_table
+from .steps cimport describe_steps
 
 cdef enum:  # in the time to relax one row of 4 moves
     WORK_PER_VISIT = 110  # to copy a block in and out
@@ -61,13 +62,13 @@ cdef int set_up_workspace(Workspace* w, const Map* map, Owner owner) except -1:
 cdef void begin_work(Workspace* w, const CostField* field, const Heuristic* h) noexcept nogil:
     cdef const Map* map = field.view.map
     w.field, w.heuristic = field, h
-    w.kernel.diagonals = takes_table(&map.rules) or map.rules.count > 4
+    w.kernel.diagonals = map.rules.count > 4 or not has_neighbor_steps(&map.rules)
     w.kernel.pays_to_leave = (
         charge_of(&map.rules, field.backward).leave > 0 or field.has_dead_ends
     )
     if w.backward != field.backward:
         describe_steps(w, map, field.backward)
-    if takes_table(&map.rules):
+    if not has_neighbor_steps(&map.rules):
         fix_prices(w, map)
 
 
@@ -76,10 +77,10 @@ cdef Visit visit(Workspace* w, Claim claim) noexcept nogil:
     cdef Visit done = Visit(WORK_PER_VISIT, 0)
     w.area = area_of(w.field, claim.block)
     w.window = grown_by(w.field.view.map, w.area, w.faces[0].reach)
-    if takes_table(&w.field.view.map.rules):
-        done.work += load(w, claim.unfilled, MAX_REACH)
-    else:
+    if has_neighbor_steps(&w.field.view.map.rules):
         done.work += load(w, claim.unfilled, 1)
+    else:
+        done.work += load(w, claim.unfilled, MAX_REACH)
     if claim.next >= 0:
         list_upcoming(w, claim.next)
     mark_offered_rows(w.faces, claim.sides)
@@ -154,7 +155,7 @@ cdef inline int load(Workspace* w, unsigned unfilled, int margin) noexcept nogil
     if near_passage or is_near_seam(map, w.area, reach):
         list_passage_cells(w)
 
-    if not takes_table(&map.rules):
+    if has_neighbor_steps(&map.rules):
         w.kernel.pricing = TOUCHING
     elif marks & (PENALIZED | DEAD_END) or not has_fixed_prices(map):
         w.kernel.pricing = PRICED

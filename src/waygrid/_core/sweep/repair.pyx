@@ -25,7 +25,7 @@ from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candid
 from ..map.editor cimport Editor, is_shared
 from ..map.lattice cimport Point, cell_at, point_of
 from ..map.map cimport Map
-from ..map.move_tables cimport reach_of
+from ..map.move_tables cimport has_neighbor_steps, reach_of
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport checked_view
 from ..map.passages cimport Passages, find
@@ -260,7 +260,7 @@ cdef class Repair:
             list_all_edges(&edges, self.search.view, cell, backward)
             while next_candidate(&edges):
                 push(&self.suspects, entry_for(edges.neighbor, 0, 0))
-        if not (self.terrain.map.rules.plain or self.terrain.map.rules.hexagons):
+        if not has_neighbor_steps(&self.terrain.map.rules):
             self.suspect_within_reach(cell)
 
     cdef void suspect_within_reach(self, Py_ssize_t cell) noexcept:

@@ -12,6 +12,7 @@ from ..base.memory cimport uninitialized
 from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
 from ..map.cell_set cimport adopt_cells
 from ..map.map cimport Box, Map, has_passages, wraps
+from ..map.move_tables cimport has_neighbor_steps
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..map.step_cost cimport least_for_a_step
@@ -36,7 +37,7 @@ def search_if_short(Terrain terrain not None, Query query not None):
     cdef Py_ssize_t source = query.start, cell
     terrain.check(source)
     query.check_fits(terrain)
-    if not (map.rules.plain or map.rules.hexagons) or has_passages(map) or wraps(map):
+    if not has_neighbor_steps(&map.rules) or has_passages(map) or wraps(map):
         return None
     if not is_open(view_through(map, query.overlay), source):
         return None

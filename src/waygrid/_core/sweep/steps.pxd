@@ -14,11 +14,6 @@ from .block cimport Step, Workspace
 from .rows cimport DOWNWARDS, SIDE, STRIDE, UPWARDS, Face
 
 
-cdef inline bint takes_table(const Rules* rules) noexcept nogil:
-    """Whether the rule is swept as a table of steps, and not by the cells that touch."""
-    return not (rules.plain or rules.hexagons)
-
-
 cdef inline Py_ssize_t offset_of(Point move) noexcept nogil:
     """What a move adds to an index in a plane."""
     return move.y * STRIDE + move.x

@@ -4,6 +4,7 @@
 from libc.math cimport INFINITY
 
 from ..map.map cimport Map, is_uniform, wraps
+from ..map.move_tables cimport has_neighbor_steps
 from ..map.step_cost cimport cost_over
 from ..map.terrain cimport Terrain
 from ..search.query cimport Query
@@ -13,7 +14,7 @@ cdef inline bint suits_wavefront(Terrain terrain) noexcept:
     """Whether the ground is uniform and level, with only the usual steps to cells that touch.
     Only the searches for a route take links too."""
     cdef const Map* map = &terrain.map
-    if not (map.rules.plain or map.rules.hexagons) or not terrain.move_tables.in_cells:
+    if not has_neighbor_steps(&map.rules) or not terrain.move_tables.in_cells:
         return False
     if map.blocks.count or wraps(map):
         return False

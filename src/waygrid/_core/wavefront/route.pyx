@@ -14,7 +14,7 @@ from ..map.map cimport NEAR_PASSAGE, Map, cell_index
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..map.passages cimport find
-from ..relax.rounding cimport BELOW_ANY_TIE, MAX_COST_ALLOWANCE
+from ..relax.rounding cimport BELOW_ANY_TIE, with_allowance
 from ..search.result cimport FOUND, LIMIT, RUNNING, new_result
 from .conditions cimport check_suits_wavefront, step_prices
 
@@ -89,7 +89,7 @@ cdef class Wavefront:
             free(room)
         if not add_up_costs(self.view.map, result.cells, result.costs, result.count):
             return None
-        if result.costs[result.count - 1] > self.query.max_cost * MAX_COST_ALLOWANCE:
+        if result.costs[result.count - 1] > with_allowance(self.query.max_cost):
             return new_result(LIMIT, "wavefront", expanded, self.terrain.version)
         straighten(self.view, result.cells, result.costs, result.count, self.query.preference())
         return result
