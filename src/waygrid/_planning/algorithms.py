@@ -47,7 +47,7 @@ _SPARSE, _MAZE = Walls.SPARSE.value, Walls.MAZE.value  # looking up an enum's me
 _CELLS_AND_CELLS_PER_CORNER = ((300_000, math.inf), (1_200_000, 1000), (math.inf, 12))
 _CELLS_PER_LINK_FOR_WAVES = 128  # with fewer, too many ends of links would wait in each round
 
-Wavefront = Literal["aimed", "by detours", "from both ends"]
+WavefrontKind = Literal["aimed", "by detours", "from both ends"]
 FieldEngine = Literal["wavefront", "sweep", "field", "tree"]
 
 _FREE_CHOICE = ("auto", "hierarchy")  # a hierarchy leaves what it cannot answer to "auto"
@@ -80,7 +80,7 @@ def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
     return is_listed and not _why_not_sweeps(terrain, query)
 
 
-def choose_wavefront(terrain: Terrain, query: Query) -> Wavefront | None:
+def choose_wavefront(terrain: Terrain, query: Query) -> WavefrontKind | None:
     """Return the wavefront for a route that has turned out to be long, if one would pay."""
     is_named = query.requested == "wavefront"
     if not is_named and query.requested not in _FREE_CHOICE:

@@ -10,7 +10,7 @@ from .._core.search.query import Query
 from .._core.search.result import Ending, Result
 from .._core.search.run import Run
 from . import reachability
-from .algorithms import Wavefront, choose_wavefront, sweeps_would_pay
+from .algorithms import WavefrontKind, choose_wavefront, sweeps_would_pay
 
 if TYPE_CHECKING:
     from .._core.wavefront.detours import Detours
@@ -47,7 +47,9 @@ def _finish(terrain: Terrain, query: Query, run: Run) -> Result:
     return Result(result.ending, query.algorithm, result.expanded, terrain.version)
 
 
-def _by_wavefront(terrain: Terrain, query: Query, kind: Wavefront, expanded: int) -> Result | None:
+def _by_wavefront(
+    terrain: Terrain, query: Query, kind: WavefrontKind, expanded: int
+) -> Result | None:
     """Search afresh by a wavefront. Returns None if it gives up, and the loop should go on."""
     detours, waves = _wavefronts()
     if kind == "by detours":

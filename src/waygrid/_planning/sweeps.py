@@ -24,7 +24,7 @@ def available_cores() -> int:
 
 
 def finish(sweep: Sweep, terrain: Terrain, workers: int | None = 1) -> bool:
-    """Sweep to the end. Returns False if a winding map calls for the search loop."""
+    """Sweep to the end. Returns False if a winding map calls for another engine."""
     weight = math.ceil(terrain.moves.count / 8) ** 2  # more steps are also longer ones
     per_slice = math.ceil(VISITS_PER_SLICE / weight)
     while (progress := sweep.work(per_slice)) == _UNFINISHED:

@@ -23,7 +23,7 @@ cdef inline void read_section(Section* section, Reader* reader) noexcept nogil:
     cdef int32_t level = 0, kind
     cdef Stretch stretch
     section.price[0], levels[0] = reader.price, 0
-    climb(levels, 0, 0, steps)
+    write_levels(levels, 0, 0, steps)
     while i < reader.count and first_direction != NOT_A_STEP:
         stretch = reader.stretches[i]
         if stretch.count:
@@ -37,7 +37,7 @@ cdef inline void read_section(Section* section, Reader* reader) noexcept nogil:
                 break
             if reader.prices != NULL and reader.prices[i] != section.price[kind]:
                 break
-            climb(levels + steps, level, kind, stretch.count)
+            write_levels(levels + steps, level, kind, stretch.count)
             steps, level = steps + stretch.count, level + kind * stretch.count
         i += 1
     section.direction[0], section.direction[1] = first_direction, second_direction
@@ -45,7 +45,9 @@ cdef inline void read_section(Section* section, Reader* reader) noexcept nogil:
     section.top_kind, section.keeps_parity = level > 0, 0
 
 
-cdef inline void climb(int32_t* levels, int32_t level, int32_t kind, int count) noexcept nogil:
+cdef inline void write_levels(
+    int32_t* levels, int32_t level, int32_t kind, int count
+) noexcept nogil:
     """Write the levels after some steps of one kind. It writes too many rather than stop at
     just the right one, which would take a mispredicted branch for each stretch."""
     cdef int32_t* end = levels + count
@@ -93,7 +95,7 @@ cdef inline void read_wide_section(
         stretch = reader.stretches[i] if i >= reader.next else reader.run
         d = stretch.direction
         kind = 1 + (map.rules.dy[d] if dx else map.rules.dx[d]) if taken else 0
-        climb(section.level + steps, section.level[steps], kind, stretch.count)
+        write_levels(section.level + steps, section.level[steps], kind, stretch.count)
         steps += stretch.count
     section.first, section.steps, reader.next = reader.first, steps, end
 

@@ -30,7 +30,7 @@ from .distance cimport box_at, distance_between, distance_to, gap, length_of
 from .floors cimport allocate_floors, count_open_cells, floor_at, recount
 from .line_bounds cimport cost_to_cross
 from .link_tree cimport Bundle, LinkTree, add_link, remove_link
-from .short_cuts cimport Landing, ShortCut, ShortCuts, find_short_cuts, floor_of, hull
+from .short_cuts cimport FloorInfo, ShortCut, ShortCuts, find_short_cuts, floor_of, hull
 
 cdef enum:
     LINKS_BETWEEN_SIGNAL_CHECKS = 1 << 14
@@ -59,7 +59,7 @@ cdef class LinkTable(DerivedTable):
     def __dealloc__(self):
         free(self.tree.bundles)
         free(self.cuts.items)
-        free(self.cuts.landings)
+        free(self.cuts.by_floor)
         release_frontier(&self.heap)
 
     cdef int fill(self, const Map* map) except -1:
@@ -191,7 +191,7 @@ def least_through_links(Terrain terrain not None, Py_ssize_t start, Py_ssize_t g
     cdef const ShortCuts* cuts = &fresh_table(terrain).cuts
     cdef Box first = box_at(point_of(map, start)), last = box_at(point_of(map, goal))
     cdef int floor = floor_of(cuts, first.left, first.top)
-    cdef const Landing* landing = &cuts.landings[floor]
+    cdef const FloorInfo* info = &cuts.by_floor[floor]
     if cuts.count < map.links.count or floor != floor_of(cuts, last.left, last.top):
         return 0
     cdef double least = INFINITY, walk, between, cost, cheapest = map.cost_range.cheapest
@@ -200,11 +200,11 @@ def least_through_links(Terrain terrain not None, Py_ssize_t start, Py_ssize_t g
     for out in cuts.items[: cuts.count]:
         if out.from_floor != floor:
             continue
-        cost = 2 * cuts.rise * (cuts.landings[out.to_floor].level != landing.level)
+        cost = 2 * cuts.rise * (cuts.by_floor[out.to_floor].level != info.level)
         cost += distance_between(map, first, out.entrance) * cheapest
         if cost + distance_between(map, out.entrance, last) * cuts.stack_scale >= least:
             continue
-        for back in (cuts.items + landing.first_arrival)[: landing.arrival_count]:
+        for back in (cuts.items + info.first_arrival)[: info.arrival_count]:
             if between := distance_between(map, out.entrance, back.exit):
                 walk = distance_between(map, back.exit, last) * cheapest
                 least = smaller(least, cost + between * cuts.stack_scale + walk)
@@ -230,13 +230,13 @@ cdef double link_bound(PyObject* owner, Py_ssize_t x, Py_ssize_t y) noexcept nog
     if floor == b.plain_floor:
         x, y = llabs(x - b.goal.x), llabs(y - b.goal.y)
         return length_of(&b.map.lengths, x, y) * b.map.cost_range.cheapest
-    cdef const Landing* landing = &b.cuts.landings[floor]
+    cdef const FloorInfo* info = &b.cuts.by_floor[floor]
     cdef Box here = box_at(point_at(&b.map.rules, x, y))
-    cdef double in_stack = cost_in_stack(b, landing, here)
+    cdef double in_stack = cost_in_stack(b, info, here)
     cdef double least = least_of_cones(b, floor, here, in_stack)
-    if landing.departure_count:
+    if info.departure_count:
         if least > larger(b.horizon, in_stack):
-            least = smaller(least, b.horizon + cost_between(b, here, landing.entrances))
+            least = smaller(least, b.horizon + cost_between(b, here, info.entrances))
     elif b.floors[floor].first == NULL:
         least = b.dead_end
     return larger(least, in_stack)
@@ -254,13 +254,13 @@ cdef inline double least_of_cones(
     return least
 
 
-cdef inline double cost_in_stack(const Bound* b, const Landing* landing, Box here) noexcept nogil:
+cdef inline double cost_in_stack(const Bound* b, const FloorInfo* info, Box here) noexcept nogil:
     cdef double distance = INFINITY
     cdef int i
-    here = box_at(Point(here.left - landing.origin.x, here.top - landing.origin.y))
+    here = box_at(Point(here.left - info.origin.x, here.top - info.origin.y))
     for i in range(b.stacked_goals.box_count):
         distance = smaller(distance, distance_between(b.map, here, b.stacked_goals.boxes[i]))
-    cdef Py_ssize_t levels = gap(landing.level, b.lowest_level, b.highest_level, 0)
+    cdef Py_ssize_t levels = gap(info.level, b.lowest_level, b.highest_level, 0)
     return distance * b.cuts.stack_scale + levels * b.cuts.rise
 
 
@@ -321,14 +321,14 @@ cdef inline double work_for(const Bound* b, double distance, Py_ssize_t goal_cou
     cdef double cells = distance / b.map.lengths.shortest + (goal_count - 1)
     if b.at_start == INFINITY:
         return WORK_PER_CELL * (cells + CELLS_TO_ANOTHER_FLOOR)
-    if b.at_start <= cost_in_stack(b, &b.cuts.landings[b.start_floor], b.start):
+    if b.at_start <= cost_in_stack(b, &b.cuts.by_floor[b.start_floor], b.start):
         return WORK_PER_CELL_IF_STACKED * cells
     return WORK_PER_CELL * cells
 
 
 cdef inline void add_goals(Bound* b, const Cells* goals) noexcept nogil:
     """Give each goal a cone or, if they are many, all those of a floor one wide cone."""
-    cdef const Landing* landing
+    cdef const FloorInfo* info
     cdef Cone* cone
     cdef Point at
     cdef Py_ssize_t i
@@ -337,14 +337,14 @@ cdef inline void add_goals(Bound* b, const Cells* goals) noexcept nogil:
     for i in range(goals.count):
         at = point_of(b.map, goals.sorted[i])
         floor = floor_of(b.cuts, at.x, at.y)
-        cone, landing = b.floors[floor].first, &b.cuts.landings[floor]
+        cone, info = b.floors[floor].first, &b.cuts.by_floor[floor]
         if cone != NULL and goals.count > MAX_BOXES:
             cone.apex = hull(cone.apex, box_at(at))
         else:
             add_cone(b, floor, box_at(at), 0)
-        add_to_cover(&b.stacked_goals, Point(at.x - landing.origin.x, at.y - landing.origin.y))
-        b.lowest_level = min(b.lowest_level, landing.level) if i else landing.level
-        b.highest_level = max(b.highest_level, landing.level) if i else landing.level
+        add_to_cover(&b.stacked_goals, Point(at.x - info.origin.x, at.y - info.origin.y))
+        b.lowest_level = min(b.lowest_level, info.level) if i else info.level
+        b.highest_level = max(b.highest_level, info.level) if i else info.level
 
 
 cdef inline Cone* add_cone(Bound* b, int floor, Box apex, double base) noexcept nogil:
@@ -370,17 +370,17 @@ cdef inline bint is_worth_finding(const Bound* b, double base, double work) noex
 
 cdef inline void relax_arrivals(Bound* b, const Cone* cone) noexcept nogil:
     """Offer a new cone to the short cuts that lead to its floor, or else lower the horizon."""
-    cdef const Landing* landing = &b.cuts.landings[floor_of(b.cuts, cone.apex.left, cone.apex.top)]
+    cdef const FloorInfo* info = &b.cuts.by_floor[floor_of(b.cuts, cone.apex.left, cone.apex.top)]
     cdef const ShortCut* cut
     cdef Py_ssize_t i
-    if not landing.arrival_count:
+    if not info.arrival_count:
         return
-    cdef double cost = cone.base + landing.least_cost + cost_between(b, landing.exits, cone.apex)
-    if not is_worth_finding(b, cost, landing.arrival_count):
+    cdef double cost = cone.base + info.least_cost + cost_between(b, info.exits, cone.apex)
+    if not is_worth_finding(b, cost, info.arrival_count):
         b.horizon = smaller(cost, b.horizon)
         return
-    b.work += landing.arrival_count
-    for i in range(landing.first_arrival, landing.first_arrival + landing.arrival_count):
+    b.work += info.arrival_count
+    for i in range(info.first_arrival, info.first_arrival + info.arrival_count):
         cut = &b.cuts.items[i]
         if b.costs[i] <= cone.base:
             continue

@@ -38,7 +38,7 @@ cdef struct ShortCut:
     uint32_t bundle
 
 
-cdef struct Landing:  # where the short cuts meet one floor
+cdef struct FloorInfo:  # the short cuts of one floor, and its place in the stack
     int first_arrival  # those that lead to it are listed together
     int arrival_count
     Box exits  # round those
@@ -55,8 +55,8 @@ cdef struct ShortCuts:
     ShortCut* items
     Py_ssize_t count
     Py_ssize_t capacity
-    Landing* landings  # by floor
-    Py_ssize_t landing_capacity
+    FloorInfo* by_floor
+    Py_ssize_t floor_capacity
     double stack_scale  # no step or link costs less for a unit of distance across the stack
     double rise  # and none less than this more, for a level up or down
 
@@ -160,20 +160,20 @@ cdef inline double size_of(const Bundle* bundle) noexcept:
 cdef inline int list_by_floor(ShortCuts* cuts, const Choice* choice) except -1:
     """Make a short cut of each chosen bundle, in the order of a counting sort."""
     cdef const Bundle* bundle
-    cdef Landing* landing
+    cdef FloorInfo* info
     cdef int listed = 0, i
     reserve(&cuts.items, &cuts.capacity, choice.count, sizeof(ShortCut))
-    reserve(&cuts.landings, &cuts.landing_capacity, cuts.floors.count, sizeof(Landing))
+    reserve(&cuts.by_floor, &cuts.floor_capacity, cuts.floors.count, sizeof(FloorInfo))
     for i in range(cuts.floors.count):
-        cuts.landings[i].arrival_count = 0
+        cuts.by_floor[i].arrival_count = 0
     for i in range(choice.count):
         bundle = &choice.tree.bundles[choice.chosen[i]]
-        cuts.landings[end_floor(cuts, bundle, EXIT)].arrival_count += 1
+        cuts.by_floor[end_floor(cuts, bundle, EXIT)].arrival_count += 1
     for i in range(cuts.floors.count):
-        landing = &cuts.landings[i]
-        landing.first_arrival, listed = listed, listed + landing.arrival_count
-        landing.arrival_count = landing.departure_count = 0
-        landing.least_cost, landing.origin, landing.level = INFINITY, Point(0, 0), UNSTACKED
+        info = &cuts.by_floor[i]
+        info.first_arrival, listed = listed, listed + info.arrival_count
+        info.arrival_count = info.departure_count = 0
+        info.least_cost, info.origin, info.level = INFINITY, Point(0, 0), UNSTACKED
     for i in range(choice.count):
         add_short_cut(cuts, &choice.tree.bundles[choice.chosen[i]], choice.chosen[i])
     cuts.count = choice.count
@@ -189,8 +189,8 @@ cdef inline void add_short_cut(ShortCuts* cuts, const Bundle* bundle, uint32_t a
         end_floor(cuts, bundle, EXIT),
         at,
     )
-    cdef Landing* start = &cuts.landings[cut.from_floor]
-    cdef Landing* end = &cuts.landings[cut.to_floor]
+    cdef FloorInfo* start = &cuts.by_floor[cut.from_floor]
+    cdef FloorInfo* end = &cuts.by_floor[cut.to_floor]
     cuts.items[end.first_arrival + end.arrival_count] = cut
     start.entrances = hull(start.entrances, cut.entrance) if start.departure_count else cut.entrance
     end.exits = hull(end.exits, cut.exit) if end.arrival_count else cut.exit
@@ -212,8 +212,8 @@ cdef inline void stack_floors(ShortCuts* cuts, const LinkTree* tree) noexcept:
     cdef Py_ssize_t i
     cdef int level
     for i in range(cuts.count):
-        if cuts.landings[cuts.items[i].from_floor].level == UNSTACKED:
-            level = cuts.landings[cuts.items[i].from_floor].level = 0
+        if cuts.by_floor[cuts.items[i].from_floor].level == UNSTACKED:
+            level = cuts.by_floor[cuts.items[i].from_floor].level = 0
             while stack_next_level(cuts, tree, level):
                 level += 1
 
@@ -221,14 +221,14 @@ cdef inline void stack_floors(ShortCuts* cuts, const LinkTree* tree) noexcept:
 cdef inline bint stack_next_level(ShortCuts* cuts, const LinkTree* tree, int level) noexcept:
     """Lay each new floor so that one of its short cuts is upright. False if there is none."""
     cdef const ShortCut* cut
-    cdef Landing* below
-    cdef Landing* above
+    cdef FloorInfo* below
+    cdef FloorInfo* above
     cdef Box shift
     cdef Py_ssize_t i, sign
     cdef bint found = False
     for i in range(cuts.count):
         cut = &cuts.items[i]
-        below, above, sign = &cuts.landings[cut.from_floor], &cuts.landings[cut.to_floor], 1
+        below, above, sign = &cuts.by_floor[cut.from_floor], &cuts.by_floor[cut.to_floor], 1
         if below.level == UNSTACKED:
             below, above, sign = above, below, -1
         if below.level == level and above.level == UNSTACKED:
@@ -241,7 +241,7 @@ cdef inline bint stack_next_level(ShortCuts* cuts, const LinkTree* tree, int lev
 
 
 cdef inline void price_the_stack(ShortCuts* cuts, const LinkTree* tree) noexcept:
-    """Find the highest prices for distance and for levels at which no link is a bargain."""
+    """Find the highest prices for distance and for levels at which the bound is admissible."""
     cdef const ShortCut* cut
     cdef double length
     cdef Py_ssize_t i
@@ -254,7 +254,7 @@ cdef inline void price_the_stack(ShortCuts* cuts, const LinkTree* tree) noexcept
             cuts.stack_scale = min(cuts.stack_scale, cut.cost / length)
     for i in range(cuts.count):
         cut = &cuts.items[i]
-        if cuts.landings[cut.from_floor].level != cuts.landings[cut.to_floor].level:
+        if cuts.by_floor[cut.from_floor].level != cuts.by_floor[cut.to_floor].level:
             length = length_in_stack(cuts, tree, cut)
             cuts.rise = min(cuts.rise, max(cut.cost - length * cuts.stack_scale, 0))
     if cuts.rise == INFINITY:
@@ -266,8 +266,8 @@ cdef inline double length_in_stack(
 ) noexcept:
     """None of a short cut's links goes further than this across the stack."""
     cdef Box shift = box_of(&tree.bundles[cut.bundle], SHIFT)
-    cdef Point start = cuts.landings[cut.from_floor].origin
-    cdef Point end = cuts.landings[cut.to_floor].origin
+    cdef Point start = cuts.by_floor[cut.from_floor].origin
+    cdef Point end = cuts.by_floor[cut.to_floor].origin
     cdef Py_ssize_t x = end.x - start.x, y = end.y - start.y
     return length_of(
         &cuts.map.lengths,

@@ -46,7 +46,7 @@ cdef struct Label:  # what a search knows of a node
     double priority  # with which it was last pushed
 
 
-cdef struct Detour:  # two edges of the node that is to be contracted, between their far ends
+cdef struct Candidate:  # a possible shortcut: the path through the node that is to be contracted
     double length
     uint32_t ends[2]
     Trail trails[2]  # from the node to each end
@@ -74,11 +74,11 @@ cdef class Contraction(Owner):
     cdef uint32_t* reached
     cdef Py_ssize_t reached_count
     cdef uint32_t* improved
-    # A growable array: the detours that need a shortcut, and then those that the search is for.
-    cdef Detour* detours
+    # A growable array: the candidates that have no witness, and then those that the search is for.
+    cdef Candidate* candidates
     cdef Py_ssize_t needed
-    cdef Py_ssize_t detour_count
-    cdef Py_ssize_t detour_capacity
+    cdef Py_ssize_t candidate_count
+    cdef Py_ssize_t candidate_capacity
 
     def __cinit__(self, Terrain terrain not None, Py_ssize_t core_size):
         cdef Hierarchy hierarchy = Hierarchy(terrain)
@@ -101,7 +101,7 @@ cdef class Contraction(Owner):
         cdef Py_ssize_t node
         for node in range(self.total // 2 if self.vertices != NULL else 0):
             free(self.vertices[node].edges)
-        free(self.detours)
+        free(self.candidates)
         release_frontier(&self.waiting)
         release_frontier(&self.frontier)
 
@@ -185,55 +185,55 @@ cdef class Contraction(Owner):
         cdef Trails* trails = &self.hierarchy.trails
         cdef const Vertex* vertex = &self.vertices[node]
         cdef Vertex* neighbor
-        cdef Detour detour
+        cdef Candidate candidate
         cdef Py_ssize_t i, bytes_before = trails.count
         for i in range(vertex.degree):
             neighbor = &self.vertices[vertex.edges[i].to]
             neighbor.level = max(neighbor.level, vertex.level + 1)
             remove_edge(neighbor, node)
-        for detour in self.detours[:self.needed]:
-            self.connect(detour.ends[0], detour.ends[1], detour.length)
-            write_copy(trails, backwards(detour.trails[0]))
-            write_copy(trails, detour.trails[1])
+        for candidate in self.candidates[:self.needed]:
+            self.connect(candidate.ends[0], candidate.ends[1], candidate.length)
+            write_copy(trails, backwards(candidate.trails[0]))
+            write_copy(trails, candidate.trails[1])
             end_trail(trails)
         self.work += trails.count - bytes_before
         return 0
 
     cdef int find_shortcuts(self, uint32_t node) except -1 nogil:
-        """List the detours through a node for which no witness is found."""
+        """List the candidates through a node for which no witness is found."""
         cdef Vertex* vertex = &self.vertices[node]
-        cdef Detour* detour
+        cdef Candidate* candidate
         cdef Edge first, second
         cdef Py_ssize_t i
         self.needed = 0
         self.labels[node].distance = 0  # no way improves on that, so the searches avoid it
         for i in range(1, vertex.degree):
-            reserve(&self.detours, &self.detour_capacity, self.needed + i, sizeof(Detour))
-            first, detour = vertex.edges[i], self.detours + self.needed
+            reserve(&self.candidates, &self.candidate_capacity, self.needed + i, sizeof(Candidate))
+            first, candidate = vertex.edges[i], self.candidates + self.needed
             for second in vertex.edges[:i]:
-                detour.length = first.length + second.length
-                detour.ends[0], detour.trails[0] = first.to, first.trail
-                detour.ends[1], detour.trails[1] = second.to, second.trail
-                detour += 1
-            self.detour_count = self.needed + i
+                candidate.length = first.length + second.length
+                candidate.ends[0], candidate.trails[0] = first.to, first.trail
+                candidate.ends[1], candidate.trails[1] = second.to, second.trail
+                candidate += 1
+            self.candidate_count = self.needed + i
             self.search_for_witnesses(first.to)
-            self.needed = self.detour_count
+            self.needed = self.candidate_count
         self.labels[node].distance = INFINITY
         vertex.growth = <double>self.needed / max(vertex.degree, 1)
         return 0
 
     cdef void search_for_witnesses(self, uint32_t source) noexcept nogil:
-        """Strike out the detours from `source` that have a witness. It is A* towards all of their
+        """Strike out the candidates from `source` that have a witness. It is A* towards all their
         far ends. To give up early costs only a needless shortcut."""
         cdef Py_ssize_t node = source, improved, i, _expansion
         cdef double longest = 0, excess  # the first keeps priorities from being negative
-        for i in range(self.needed, self.detour_count):
-            longest = max(longest, self.detours[i].length)
+        for i in range(self.needed, self.candidate_count):
+            longest = max(longest, self.candidates[i].length)
         self.begin_search(source)
         for _expansion in range(WITNESS_EXPANSIONS):
             improved = self.relax_edges(node)
             self.strike_out_witnessed()
-            if self.detour_count == self.needed:
+            if self.candidate_count == self.needed:
                 break
             for i in range(improved):
                 excess = self.least_excess(self.improved[i])
@@ -246,22 +246,22 @@ cdef class Contraction(Owner):
 
     cdef inline void strike_out_witnessed(self) noexcept nogil:
         cdef Py_ssize_t kept = self.needed
-        cdef Detour detour
-        for detour in self.detours[self.needed:self.detour_count]:
-            self.detours[kept] = detour
-            kept += self.labels[detour.ends[1]].distance > detour.length
-        self.work += self.detour_count - self.needed
-        self.detour_count = kept
+        cdef Candidate candidate
+        for candidate in self.candidates[self.needed:self.candidate_count]:
+            self.candidates[kept] = candidate
+            kept += self.labels[candidate.ends[1]].distance > candidate.length
+        self.work += self.candidate_count - self.needed
+        self.candidate_count = kept
 
     cdef inline double least_excess(self, uint32_t node) noexcept nogil:
-        """A path on from this node is longer than each detour by at least so much."""
+        """A path on from this node is longer than each candidate by at least so much."""
         cdef const XY* places = self.subgoals.places
         cdef double least = INFINITY, left
         cdef Py_ssize_t i
-        for i in range(self.needed, self.detour_count):
-            left = open_distance(self.subgoals, places[node], places[self.detours[i].ends[1]])
-            least = min(least, left - self.detours[i].length)
-        self.work += self.detour_count - self.needed
+        for i in range(self.needed, self.candidate_count):
+            left = open_distance(self.subgoals, places[node], places[self.candidates[i].ends[1]])
+            least = min(least, left - self.candidates[i].length)
+        self.work += self.candidate_count - self.needed
         return self.labels[node].distance + least
 
     # The finished hierarchy.

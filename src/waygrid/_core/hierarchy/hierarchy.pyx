@@ -59,7 +59,7 @@ cdef class Hierarchy(DerivedTable):
             for x in range(edit.area.left, edit.area.right + 1):
                 cell = y * map.width + x
                 if map.costs[cell] < (
-                    self.cell_cost if self.subgoals.sites[cell].is_open else INFINITY
+                    self.cell_cost if self.subgoals.cells[cell].is_open else INFINITY
                 ):
                     return False
         return not edit.opens_passage

@@ -17,14 +17,14 @@ cdef enum:
     ALL_DIRECTIONS = 0xFF
 
 
-cdef struct Site:  # a cell, as it was when the map was prepared
+cdef struct CellInfo:  # a cell, as it was when the map was prepared
     uint32_t subgoal  # its number, if it is one
     uint8_t diagonals  # a bit for each of which it is a subgoal
     uint8_t steps  # a bit for each legal direction
     uint8_t is_open
 
 
-cdef struct Station:  # a cell, as a scan for the subgoals of one diagonal sees it
+cdef struct ScanEntry:  # a cell, as a scan for the subgoals of one diagonal sees it
     # By straight direction: twice the steps that can be taken before a wall or such a subgoal,
     # plus 1 if it is a subgoal. MAX_CLEARANCE means "at least so much".
     uint8_t clearance[4]
@@ -34,8 +34,8 @@ cdef struct Station:  # a cell, as a scan for the subgoals of one diagonal sees 
 
 @cython.final
 cdef class Subgoals(Owner):
-    cdef Site* sites
-    cdef Station* stations[2]  # by diagonal, in the order of `station_at`
+    cdef CellInfo* cells
+    cdef ScanEntry* entries[2]  # by diagonal, in the order of `entry_at`
     cdef XY* places  # of the subgoals, which are numbered in reading order
     cdef readonly Py_ssize_t count
     cdef Py_ssize_t most_joined  # no cell is joined to more subgoals
@@ -50,13 +50,13 @@ cdef class Subgoals(Owner):
     cdef bint is_direct(self, XY a, XY b) noexcept nogil
 
 
-cdef inline const Site* site_at(Subgoals subgoals, XY at) noexcept nogil:
-    return subgoals.sites + at.y * subgoals.width + at.x
+cdef inline const CellInfo* info_at(Subgoals subgoals, XY at) noexcept nogil:
+    return subgoals.cells + at.y * subgoals.width + at.x
 
 
 cdef inline unsigned onward_directions(Subgoals subgoals, Py_ssize_t subgoal) noexcept nogil:
     """The directions of a subgoal's edges to those that come later in reading order."""
-    cdef unsigned diagonals = site_at(subgoals, subgoals.places[subgoal]).diagonals
+    cdef unsigned diagonals = info_at(subgoals, subgoals.places[subgoal]).diagonals
     cdef unsigned directions = 1 << DOWN | 1 << RIGHT
     directions |= has_bit(diagonals, RISING) << DOWN_LEFT
     return directions | has_bit(diagonals, FALLING) << DOWN_RIGHT

@@ -59,13 +59,13 @@ cdef class Subgoals(Owner):
         self.most_joined = 8 * (min(map.width, map.height) + 1)
         self.has_diagonal_steps = map.rules.count == 8
         self.across = map.lengths.rounded[UP_LEFT] - 1 if self.has_diagonal_steps else 1
-        self.sites = <Site*>self.zeros(size, sizeof(Site))
+        self.cells = <CellInfo*>self.zeros(size, sizeof(CellInfo))
         for diagonal in range(2):
-            self.stations[diagonal] = <Station*>self.zeros(size, sizeof(Station))
+            self.entries[diagonal] = <ScanEntry*>self.zeros(size, sizeof(ScanEntry))
         while first < size:
             PyErr_CheckSignals()
             with nogil:
-                survey(self, map, first, min(first + CELLS_PER_SLICE, size))
+                first_pass(self, map, first, min(first + CELLS_PER_SLICE, size))
             first += CELLS_PER_SLICE
         self.places = <XY*>self.empty(self.count, sizeof(XY))
         while first:
@@ -73,7 +73,7 @@ cdef class Subgoals(Owner):
             first -= CELLS_PER_SLICE
             with nogil:
                 for cell in reversed(range(first, min(first + CELLS_PER_SLICE, size))):
-                    survey_back(self, map, cell)
+                    second_pass(self, map, cell)
 
     def joined_to(self, int x, int y):
         """For pictures: what `list_joined` finds, as (x, y)."""
@@ -93,7 +93,7 @@ cdef class Subgoals(Owner):
         for d in range(STRAIGHT_COUNT):
             if has_bit(directions, d):  # a straight line grazes corners of both kinds
                 nearest = clearance(self, at, RISING, d, NO_LIMIT)
-                note_stop(self, at, d, clearance(self, at, FALLING, d, nearest), &end)
+                list_blocker(self, at, d, clearance(self, at, FALLING, d, nearest), &end)
         for d in range(STRAIGHT_COUNT, 8):
             if has_bit(directions, d):
                 scan_quadrant(self, at, d, &end)
@@ -103,13 +103,13 @@ cdef class Subgoals(Owner):
         """Whether no wall bars the `direct_path`. It may also say no if that passes a subgoal, as
         the graph then has a path that is as short."""
         cdef int diagonal = FALLING if (a.x < b.x) == (a.y < b.y) else RISING, _step
-        cdef const Station* station = station_at(self, a, diagonal)
+        cdef const ScanEntry* entry = entry_at(self, a, diagonal)
         cdef Stretch path[2]
         direct_path(self, a, b, path)
         for _step in range(path[0].count):
-            if not has_bit(station.steps, path[0].direction):
+            if not has_bit(entry.steps, path[0].direction):
                 return False
-            station += self.dy[path[0].direction]
+            entry += self.dy[path[0].direction]
         if not path[1].count:
             return True
         cdef Py_ssize_t needed = 2 * path[1].count - 1  # `b` itself may be a subgoal
@@ -121,46 +121,48 @@ cdef inline XY moved(Subgoals self, XY at, int d, Py_ssize_t steps) noexcept nog
     return XY(at.x + steps * self.dx[d], at.y + steps * self.dy[d])
 
 
-cdef inline Station* station_at(Subgoals self, XY at, int diagonal) noexcept nogil:
-    """The stations lie in the order in which a scan passes them: down each diagonal, which wraps
+cdef inline ScanEntry* entry_at(Subgoals self, XY at, int diagonal) noexcept nogil:
+    """The entries lie in the order in which a scan passes them: down each diagonal, which wraps
     round the map, or with 4 moves down each column. In rows, each step would miss the cache."""
     cdef uint32_t line = at.x
     if self.has_diagonal_steps:
         line += at.y if diagonal == RISING else self.height - at.y
         line %= <uint32_t>self.width
-    return self.stations[diagonal] + line * self.height + at.y
+    return self.entries[diagonal] + line * self.height + at.y
 
 
 # Finding the subgoals, and the clearances.
 
-cdef void survey(Subgoals self, const Map* map, Py_ssize_t first, Py_ssize_t end) noexcept nogil:
+cdef void first_pass(
+    Subgoals self, const Map* map, Py_ssize_t first, Py_ssize_t end
+) noexcept nogil:
     """Fill in what follows from some cells and from those before them."""
     cdef uint8_t diagonals[OPEN_NEIGHBORS + 1]
     cdef unsigned neighborhood
     cdef Py_ssize_t cell, x, y
-    cdef Site* site
+    cdef CellInfo* info
     for neighborhood in range(OPEN_NEIGHBORS + 1):
         diagonals[neighborhood] = grazing_diagonals(map, neighborhood)
     for cell in range(first, end):
         if map.costs[cell] < INFINITY:
-            site, neighborhood = &self.sites[cell], map.neighborhoods[cell] & OPEN_NEIGHBORS
-            site.is_open, site.steps = True, legal_steps(map, neighborhood)
-            site.diagonals, site.subgoal = diagonals[neighborhood], self.count
-            self.count += site.diagonals != 0
+            info, neighborhood = &self.cells[cell], map.neighborhoods[cell] & OPEN_NEIGHBORS
+            info.is_open, info.steps = True, legal_steps(map, neighborhood)
+            info.diagonals, info.subgoal = diagonals[neighborhood], self.count
+            self.count += info.diagonals != 0
             x, y = position(map, cell)
             measure_clearances(self, XY(x, y), UP, LEFT)
 
 
-cdef inline void survey_back(Subgoals self, const Map* map, Py_ssize_t cell) noexcept nogil:
+cdef inline void second_pass(Subgoals self, const Map* map, Py_ssize_t cell) noexcept nogil:
     """Fill in what follows from the cells after this one."""
-    cdef Site* site = &self.sites[cell]
+    cdef CellInfo* info = &self.cells[cell]
     cdef Py_ssize_t x, y
-    if not site.is_open:
+    if not info.is_open:
         return
     x, y = position(map, cell)
     measure_clearances(self, XY(x, y), DOWN, RIGHT)
-    if site.diagonals:
-        self.places[site.subgoal] = XY(x, y)
+    if info.diagonals:
+        self.places[info.subgoal] = XY(x, y)
 
 
 cdef unsigned grazing_diagonals(const Map* map, unsigned neighborhood) noexcept nogil:
@@ -179,19 +181,19 @@ cdef unsigned grazing_diagonals(const Map* map, unsigned neighborhood) noexcept 
 
 
 cdef inline void measure_clearances(Subgoals self, XY at, int first, int second) noexcept nogil:
-    """Fill in a cell's stations for two directions, from those of its neighbours that way."""
-    cdef const Site* site = site_at(self, at)
-    cdef const Station* ahead
-    cdef Station* station
+    """Fill in a cell's entries for two directions, from those of its neighbours that way."""
+    cdef const CellInfo* info = info_at(self, at)
+    cdef const ScanEntry* ahead
+    cdef ScanEntry* entry
     cdef int diagonal, d, i
     for diagonal in range(2):
-        station = station_at(self, at, diagonal)
-        station.steps, station.is_subgoal = site.steps, has_bit(site.diagonals, diagonal)
+        entry = entry_at(self, at, diagonal)
+        entry.steps, entry.is_subgoal = info.steps, has_bit(info.diagonals, diagonal)
         for i in range(2):
             d = second if i else first
-            if has_bit(site.steps, d):
-                ahead = station_at(self, moved(self, at, d, 1), diagonal)
-                station.clearance[d] = (
+            if has_bit(info.steps, d):
+                ahead = entry_at(self, moved(self, at, d, 1), diagonal)
+                entry.clearance[d] = (
                     1 if ahead.is_subgoal else min(ahead.clearance[d] + 2, MAX_CLEARANCE)
                 )
 
@@ -204,52 +206,52 @@ cdef inline void scan_quadrant(Subgoals self, XY at, int quadrant, uint32_t** en
     cdef int diagonal = diagonal_of(quadrant)
     cdef int along_row = horizontal(quadrant), along_column = vertical(quadrant)
     cdef int d = quadrant if self.has_diagonal_steps else along_column
-    cdef const Station* station = station_at(self, at, diagonal)
+    cdef const ScanEntry* entry = entry_at(self, at, diagonal)
     cdef Py_ssize_t columns = clearance(self, at, diagonal, along_row, NO_LIMIT) // 2, rows = 0
     if self.has_diagonal_steps:
         rows = clearance(self, at, diagonal, along_column, NO_LIMIT) // 2
-    while has_bit(station.steps, d) and (columns or self.has_diagonal_steps):
-        at, station = moved(self, at, d, 1), station + self.dy[d]
-        if station.is_subgoal:
+    while has_bit(entry.steps, d) and (columns or self.has_diagonal_steps):
+        at, entry = moved(self, at, d, 1), entry + self.dy[d]
+        if entry.is_subgoal:
             if self.has_diagonal_steps:  # otherwise it is in a straight line, which is done
-                note(self, at, end)
+                list_subgoal(self, at, end)
             return
-        if station.clearance[along_row] < 2 * columns:
+        if entry.clearance[along_row] < 2 * columns:
             columns = look(self, at, diagonal, along_row, columns, end)
-        if station.clearance[along_column] < 2 * rows:
+        if entry.clearance[along_column] < 2 * rows:
             rows = look(self, at, diagonal, along_column, rows, end)
 
 
 cdef inline Py_ssize_t look(
     Subgoals self, XY at, int diagonal, int d, Py_ssize_t limit, uint32_t** end
 ) noexcept nogil:
-    """Note the first subgoal within `limit` steps. Returns the limit for the next look."""
+    """List the first subgoal within `limit` steps. Returns the limit for the next look."""
     cdef Py_ssize_t ahead = clearance(self, at, diagonal, d, 2 * limit)
-    note_stop(self, at, d, ahead, end)
+    list_blocker(self, at, d, ahead, end)
     return ahead // 2
 
 
 cdef inline Py_ssize_t clearance(
     Subgoals self, XY at, int diagonal, int d, Py_ssize_t limit
 ) noexcept nogil:
-    """A cell's whole clearance, in the form that a `Station` has it; or `limit` if that is less."""
-    cdef Py_ssize_t total = station_at(self, at, diagonal).clearance[d], more = total
+    """A cell's whole clearance, encoded as in `ScanEntry`; or `limit` if that is less."""
+    cdef Py_ssize_t total = entry_at(self, at, diagonal).clearance[d], more = total
     while more == MAX_CLEARANCE and total < limit:
-        more = station_at(self, moved(self, at, d, total // 2), diagonal).clearance[d]
+        more = entry_at(self, moved(self, at, d, total // 2), diagonal).clearance[d]
         total += more
     return min(total, limit)
 
 
-cdef inline void note_stop(
+cdef inline void list_blocker(
     Subgoals self, XY at, int d, Py_ssize_t ahead, uint32_t** end
 ) noexcept nogil:
-    """Note the subgoal, if there is one, that ends a cell's clearance."""
+    """List the subgoal, if there is one, that ends a cell's clearance."""
     if ahead & 1:
-        note(self, moved(self, at, d, ahead // 2 + 1), end)
+        list_subgoal(self, moved(self, at, d, ahead // 2 + 1), end)
 
 
-cdef inline void note(Subgoals self, XY at, uint32_t** end) noexcept nogil:
-    end[0][0] = site_at(self, at).subgoal
+cdef inline void list_subgoal(Subgoals self, XY at, uint32_t** end) noexcept nogil:
+    end[0][0] = info_at(self, at).subgoal
     end[0] += 1
 
 

@@ -82,7 +82,7 @@ cdef class Components(DerivedTable):
     cdef uint32_t* piece_at  # by cell; 0 for a wall, or for a cell that is yet to get one
     cdef Tile* tiles
     cdef Py_ssize_t columns, tile_count, labelled_count, one_way_count  # all in tiles
-    cdef bint is_torn  # memory ran out in the middle of a change
+    cdef bint is_inconsistent  # memory ran out in the middle of a change
 
     # What edits have left to do.
     cdef uint32_t* stale
@@ -116,7 +116,7 @@ cdef class Components(DerivedTable):
     cdef DerivedTable copy_for(self, Map* map):
         cdef Components twin = Components()
         cdef Py_ssize_t tile = 0, start, count
-        if self.is_torn:
+        if self.is_inconsistent:
             return None
         twin.set_up(map)
         twin.filled_from(self)
@@ -220,7 +220,7 @@ cdef class Components(DerivedTable):
         cdef uint32_t piece = self.piece_at[cell], neighbor
         if self.map.costs[cell] == INFINITY:
             return 0
-        self.is_torn = True
+        self.is_inconsistent = True
         list_neighbors(&self.neighbors, &self.adjacency, self.map, cell)
         self.note_listed_edges(tile)
         if self.tiles[tile].is_labelled:
@@ -234,7 +234,7 @@ cdef class Components(DerivedTable):
                 self.connect(piece, neighbor)
             elif self.piece_at[neighbor]:  # which gets a loose end
                 self.connect(self.piece_at[neighbor], cell)
-        self.is_torn = False
+        self.is_inconsistent = False
         return 0
 
     # Labelling.
@@ -244,7 +244,7 @@ cdef class Components(DerivedTable):
         cdef Tile* state = &self.tiles[tile]
         cdef Division* division = &self.division
         cdef Exit edge
-        self.is_torn = True
+        self.is_inconsistent = True
         if state.stub:
             remove_stub(&self.graph, state.stub)
         self.labelled_count += not state.is_labelled
@@ -256,7 +256,7 @@ cdef class Components(DerivedTable):
         for edge in division.exits[:division.exit_count]:
             self.connect(self.piece_at[edge.inside], edge.outside)
         self.graph.work += TILE_CELLS
-        self.is_torn = False
+        self.is_inconsistent = False
         return 0
 
     cdef int add_pieces(self, const Division* division) except -1:
@@ -315,7 +315,7 @@ cdef class Components(DerivedTable):
             with nogil:
                 pass
             PyErr_CheckSignals()
-        return raise_out_of_memory() if self.is_torn else 0
+        return raise_out_of_memory() if self.is_inconsistent else 0
 
     # Answering.
 
@@ -331,7 +331,7 @@ cdef class Components(DerivedTable):
 
     cdef int known_apart(self, Py_ssize_t a, Py_ssize_t b) except -1:
         """A route that exists should not have to wait while the table catches up."""
-        if self.is_torn or self.verdict(a, b) != APART:
+        if self.is_inconsistent or self.verdict(a, b) != APART:
             return False
         self.catch_up()
         return self.verdict(a, b) == APART
@@ -407,7 +407,7 @@ cdef inline (Py_ssize_t, Py_ssize_t) wrapped_position(
 cdef Components components_of(Terrain terrain):
     """The terrain's table, with no edit left to catch up with."""
     cdef Components components = terrain.tables.get(Components)
-    if components is None or components.is_torn:
+    if components is None or components.is_inconsistent:
         components = Components()
         components.set_up(&terrain.map)
         terrain.tables[Components] = components

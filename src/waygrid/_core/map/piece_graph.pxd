@@ -106,9 +106,9 @@ cdef inline void remove_stub(PieceGraph* graph, uint32_t stub) noexcept:
 
 
 cdef inline void remove_piece(
-    PieceGraph* graph, const Map* map, uint32_t piece, uint32_t heir
+    PieceGraph* graph, const Map* map, uint32_t piece, uint32_t replacement
 ) noexcept:
-    """The `heir` is the piece that has taken over its first cell, or 0."""
+    """The `replacement` is the piece that has taken over its first cell, or 0."""
     cdef uint32_t component = graph.pieces[piece].component, kept = 0, arc, neighbor
     leave(graph, piece)
     arc = graph.pieces[piece].arcs
@@ -127,7 +127,7 @@ cdef inline void remove_piece(
     if not kept:
         remove_component(graph, component)
     elif graph.components[component].first == graph.pieces[piece].first:
-        if not heir or graph.pieces[heir].component != component:
+        if not replacement or graph.pieces[replacement].component != component:
             find_first(graph, component)
     give_up_place(&graph.piece_pool, &graph.pieces[piece], piece)
 

@@ -96,7 +96,7 @@ cdef inline double effective_length_in_pieces(
     const Map* map, double length, Py_ssize_t a, Py_ssize_t b, int direction
 ) noexcept nogil:
     """A long step follows the ground. It is cut into equal pieces, one for each cell along its
-    longer axis, and each has a grade of its own. `Elevation._grades` cuts arrays of steps so."""
+    longer axis, and each has a grade of its own. `Elevation._grades` uses the same pieces."""
     cdef const Slope* slope = &map.lengths.slope
     cdef Point move = Point(map.rules.dx[direction], map.rules.dy[direction])
     cdef bint from_end = is_cut_from_end(move)

@@ -20,7 +20,7 @@ from ..map.terrain cimport Terrain
 from ..map.view cimport AVOIDED, View, neighborhood_in
 from ..search.query cimport Query
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
-from .route cimport GIVEN_UP, Trail, Wavefront
+from .route cimport GIVEN_UP, TracedPath, Wavefront
 from .tiles cimport SIDE, bit_at, open_tiles_of, tile_at, tile_count, tiles_along
 
 from ..heuristic.links import least_through_links
@@ -188,7 +188,7 @@ cdef class Detours(Wavefront):
             offer_to_sides(flood, index, new, dx)
             offer_above_and_below(flood, index, new, dy)
 
-    cdef Trail trace(self, XY* room) noexcept nogil:
+    cdef TracedPath trace(self, XY* room) noexcept nogil:
         """A neighbour is one step nearer to the start, or else one step further. It is nearer if
         the step from it adds just as many detours as it should, which their parity tells."""
         cdef const Map* map = self.view.map
@@ -209,7 +209,7 @@ cdef class Detours(Wavefront):
                     break
             room[step] = at = before
             detours -= is_detour
-        return Trail(room, room + self.most_steps)
+        return TracedPath(room, room + self.most_steps)
 
     cdef Py_ssize_t reached(self) noexcept:
         cdef Py_ssize_t count = -self.avoided_count

@@ -5,7 +5,7 @@ from ..search.query cimport Query
 from ..search.result cimport Result
 
 
-cdef struct Trail:  # the cells of a path, from its start on
+cdef struct TracedPath:  # the cells of a path, from its start on
     XY* first
     XY* last
 
@@ -24,7 +24,7 @@ cdef class Wavefront:
 
     cdef int set_up(self, Terrain terrain, Query query) except -1
     cdef int search(self, Py_ssize_t work) noexcept nogil
-    cdef Trail trace(self, XY* room) noexcept nogil
+    cdef TracedPath trace(self, XY* room) noexcept nogil
     cdef Py_ssize_t reached(self) noexcept
     cdef Result result_for(self, int ending)
 

@@ -68,9 +68,9 @@ cdef class Wavefront:
         """Go on for about so many cells. Returns an `Ending`, GIVEN_UP or OUT_OF_MEMORY."""
         return GIVEN_UP
 
-    cdef Trail trace(self, XY* room) noexcept nogil:
+    cdef TracedPath trace(self, XY* room) noexcept nogil:
         """Write the path that was found somewhere in `room`, which has `most_steps` + 1 cells."""
-        return Trail(room, room)
+        return TracedPath(room, room)
 
     cdef Py_ssize_t reached(self) noexcept:
         return 0
@@ -81,10 +81,10 @@ cdef class Wavefront:
         if ending != FOUND:
             return result
         cdef XY* room = <XY*>uninitialized(self.most_steps + 1, sizeof(XY))
-        cdef Trail trail = self.trace(room)
+        cdef TracedPath path = self.trace(room)
         try:
-            result.make_room(trail.last - trail.first + 1)
-            memcpy(result.cells, trail.first, result.count * sizeof(XY))
+            result.make_room(path.last - path.first + 1)
+            memcpy(result.cells, path.first, result.count * sizeof(XY))
         finally:
             free(room)
         if not add_up_costs(self.view.map, result.cells, result.costs, result.count):

@@ -25,7 +25,7 @@ from ..map.view cimport is_open, neighborhood_in
 from ..search.query cimport Query
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
 from .links cimport across_tight_link, follow_links
-from .route cimport GIVEN_UP, OUT_OF_MEMORY, Trail, Wavefront
+from .route cimport GIVEN_UP, OUT_OF_MEMORY, TracedPath, Wavefront
 from .successors cimport (
     AT_SOURCE,
     DIRECTIONS,
@@ -67,7 +67,7 @@ cdef class Side(Pooled):
     cdef int64_t* costs
     cdef Py_ssize_t size
     cdef int64_t lengths[STEP_HEADINGS]
-    cdef int64_t floor  # each cell whose cost, with any heuristic, is below this has been expanded
+    cdef int64_t settled  # each cell whose cost plus any heuristic is below this has been expanded
     cdef Py_ssize_t reached_before_turn  # how many cells it had when its last turn began
 
     def __cinit__(self, Terrain terrain):
@@ -163,7 +163,7 @@ cdef class Waves(Wavefront):
         elif goals.count == 1:
             self.meeting = goals.sorted[0]
             self.aim_at(goals)
-            self.forward.floor += estimate(&self.aim, self.start)
+            self.forward.settled += estimate(&self.aim, self.start)
         else:
             raise ValueError("a wave is aimed at one goal")
 
@@ -185,7 +185,7 @@ cdef class Waves(Wavefront):
     cdef Side new_side(self, const Passages* links):
         cdef Side side = self.terrain.borrow(Side)
         begin_wave(&side.wave, self.view, side.successors)
-        side.links, side.floor, side.reached_before_turn = links, ORIGIN, 0
+        side.links, side.settled, side.reached_before_turn = links, ORIGIN, 0
         return side
 
     cdef int search(self, Py_ssize_t work) noexcept nogil:
@@ -198,21 +198,21 @@ cdef class Waves(Wavefront):
         cdef Aim aim = self.aim
         cdef Py_ssize_t until = wave.expanded + work
         cdef int64_t width = side.lengths[DIRECTIONS - 1]  # of a round. Any would be exact
-        while side.costs[self.meeting] > side.floor and not wave.out_of_memory:
+        while side.costs[self.meeting] > side.settled and not wave.out_of_memory:
             if wave.expanded > until:
                 return RUNNING
             if is_spent(self.budget, wave.on_open_ground, wave.expanded):
                 return GIVEN_UP
             if not wave.now.count:
-                if side.floor - ORIGIN > self.max_length * ONE_STEP:
+                if side.settled - ORIGIN > self.max_length * ONE_STEP:
                     return LIMIT
                 if not next_round(wave):
                     break
-            if not follow_links(wave, side.links, side.costs, side.floor + width, &aim):
+            if not follow_links(wave, side.links, side.costs, side.settled + width, &aim):
                 return GIVEN_UP
-            expand_batch(wave, side.costs, side.lengths, side.floor + width, &aim)
+            expand_batch(wave, side.costs, side.lengths, side.settled + width, &aim)
             if not wave.now.count:
-                side.floor += width
+                side.settled += width
         if wave.out_of_memory:
             return OUT_OF_MEMORY
         self.most_steps = (side.costs[self.meeting] - ORIGIN) // ONE_STEP
@@ -226,7 +226,7 @@ cdef class Waves(Wavefront):
             if is_spent(self.budget, a.wave.on_open_ground + b.wave.on_open_ground, expanded):
                 return GIVEN_UP
             is_turn_of_a = a.wave.later.count <= b.wave.later.count
-            if a.links.count and b.floor == ORIGIN:  # or a goal could improve many turns later
+            if a.links.count and b.settled == ORIGIN:  # or a goal could improve many turns later
                 is_turn_of_a = False
             if not (self.take_turn(a, b) if is_turn_of_a else self.take_turn(b, a)):
                 return GIVEN_UP
@@ -234,7 +234,7 @@ cdef class Waves(Wavefront):
                 return OUT_OF_MEMORY
             # A cheapest path has a cell that waits in the wave that has just moved, with its true
             # cost. If the path is shorter than this, the other wave has that cell's true cost too.
-            covered = (a.floor - ORIGIN) + (b.floor - ORIGIN)
+            covered = (a.settled - ORIGIN) + (b.settled - ORIGIN)
             if self.best < covered or not (a.wave.later.count and b.wave.later.count):
                 self.most_steps = self.best // ONE_STEP
                 return UNREACHABLE if self.best == INT64_MAX else FOUND
@@ -254,12 +254,12 @@ cdef class Waves(Wavefront):
         side.reached_before_turn = wave.reached
         for _round in range(ROUNDS_PER_TURN):
             next_round(wave)
-            side.floor += ONE_STEP
+            side.settled += ONE_STEP
             while wave.now.count:
-                if not follow_links(wave, side.links, side.costs, side.floor, NULL):
+                if not follow_links(wave, side.links, side.costs, side.settled, NULL):
                     return False
-                expand_batch(wave, side.costs, side.lengths, side.floor, NULL)
-        if other.floor == ORIGIN:
+                expand_batch(wave, side.costs, side.lengths, side.settled, NULL)
+        if other.settled == ORIGIN:
             for i in range(first, wave.reached):
                 self.meet_at(wave.reached_cells[i])
         else:
@@ -274,12 +274,12 @@ cdef class Waves(Wavefront):
             if length < self.best:
                 self.best, self.meeting = length, cell
 
-    cdef Trail trace(self, XY* room) noexcept nogil:
+    cdef TracedPath trace(self, XY* room) noexcept nogil:
         cdef XY* middle = room + (self.forward.costs[self.meeting] - ORIGIN) // ONE_STEP
         cdef XY* first = self.forward.descend(self.meeting, middle, -1)
         if self.backward is None:
-            return Trail(first, middle)
-        return Trail(first, self.backward.descend(self.meeting, middle, 1))
+            return TracedPath(first, middle)
+        return TracedPath(first, self.backward.descend(self.meeting, middle, 1))
 
     cdef Py_ssize_t reached(self) noexcept:
         cdef Py_ssize_t from_goals = 0 if self.backward is None else self.backward.wave.reached
