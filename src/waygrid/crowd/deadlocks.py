@@ -85,7 +85,7 @@ class DeadlockBreaker:
             return
         attempts = stuck[due[0]].attempts
         doublings, is_brief = min(attempts // 2, _MOST_DOUBLINGS), attempts % 2 == 0
-        nearby = core.units_with_routes(core.guides.cells_near(core.cell_of(due[0]), _NEARBY_CELLS))
+        nearby = core.units_with_routes(core.guides.cells_near(0, core.cell_of(due[0]), _NEARBY_CELLS))
         units = [
             unit
             for unit in nearby
@@ -104,7 +104,7 @@ class DeadlockBreaker:
     def _search_for(self, terrain: Terrain, units: list[int]) -> Lacam:
         core = self._core
         cells = np.array([core.cell_of(unit) for unit in units], np.int32)
-        guides = Guides(terrain, cells, core.guides.scale)
+        guides = Guides(terrain, cells, core.scale)
         for index, unit in enumerate(units):
             guides.set_route(index, np.array(core.guides.route_of(unit), np.int32))
         ranking = np.arange(len(units), dtype=np.int32)

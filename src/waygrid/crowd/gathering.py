@@ -58,7 +58,7 @@ class Groups:
         if needed <= 1:
             return [goal][:needed]
         while True:
-            near = self._core.guides.cells_near(goal, enough)
+            near = self._core.guides.cells_near(0, goal, enough)
             free = [goal, *(c for c in near if c not in self._holders and c not in self.members)]
             if len(free) >= needed or len(near) < enough:
                 return free[:needed]

@@ -1,17 +1,20 @@
-from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t
 
 from ..base.owner cimport Owner
-from ..map.terrain cimport Terrain
 from .graph cimport Cell, Graph, Unit
 
 
 cdef class Distances(Owner):
-    cdef Graph graph
-    cdef Terrain terrain
+    cdef Py_ssize_t cell_count
+    cdef list terrains  # by layer
+    cdef Graph* graphs
+    cdef Py_ssize_t layer_count
+    cdef Py_ssize_t graph_capacity
+    cdef int32_t* layers  # by unit
     cdef readonly Py_ssize_t count  # of units
     cdef Cell* goals
 
-    cdef int use_terrain(self, Terrain terrain) except -1
+    cdef int check_cells(self, const Cell[::1] cells) except -1
     cdef int require_all(self) except -1
     cdef Cell next_on_route(self, Unit unit, Cell cell) except -2 nogil
     cdef int prepare(self, Unit unit, Cell cell) except -1 nogil
@@ -24,4 +27,5 @@ cdef inline int64_t no_way() noexcept nogil:
     return INT64_MAX // 4
 
 
-cdef int check_cells(Terrain terrain, const Cell[::1] cells) except -1
+cdef inline const Graph* graph_of(Distances distances, Unit unit) noexcept nogil:
+    return &distances.graphs[distances.layers[unit]]

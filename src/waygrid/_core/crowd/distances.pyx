@@ -6,10 +6,12 @@ and guides.pyx takes little memory and follows edits.
 
 from libc.stdlib cimport free
 
-from ..base.memory cimport uninitialized
+from ..base.array cimport reserve
+from ..base.memory cimport uninitialized, zeroed
 from ..map.edges cimport Edges, cost_of, next_edge
 from ..map.map cimport has_slope, is_uniform
 from ..map.neighborhoods cimport require_neighborhoods
+from ..map.terrain cimport Terrain
 from .graph cimport NOWHERE, TYPICAL_WEIGHT, list_steps
 
 cdef enum:
@@ -19,26 +21,43 @@ TYPICAL_STEP = TYPICAL_WEIGHT  # for Python
 
 
 cdef class Distances(Owner):
-    """`scale` turns costs into weights: see graph.pxd."""
+    """Each unit walks on one layer: the map for its size and its kind. At first there is one, for
+    units of one cell. `scale` turns costs into weights: see graph.pxd."""
 
     def __cinit__(self, Terrain terrain not None, const Cell[::1] goals not None, double scale, *_):
-        check_cells(terrain, goals)
-        self.use_terrain(terrain)
-        self.graph.scale, self.count = scale, len(goals)
+        self.cell_count, self.count, self.terrains = terrain.size, len(goals), []
+        self.check_cells(goals)
+        Distances.set_layer(self, 0, terrain, 1, scale)
         self.goals = <Cell*>uninitialized(self.count, sizeof(Cell))
+        self.layers = <int32_t*>zeroed(self.count, sizeof(int32_t))
         for unit in range(self.count):
             self.goals[unit] = goals[unit]
 
     def __dealloc__(self):
         free(self.goals)
+        free(self.layers)
+        free(self.graphs)
 
-    @property
-    def scale(self):
-        return self.graph.scale
-
-    cdef int use_terrain(self, Terrain terrain) except -1:
+    def set_layer(self, Py_ssize_t layer, Terrain terrain not None, int size, double scale):
+        """Replace a layer, or add the next. For a size over 1, the terrain is from `for_size`."""
+        if not 0 <= layer <= self.layer_count or terrain.size != self.cell_count or size < 1:
+            raise ValueError("a layer needs a number, a size, and a map of the crowd's shape")
         require_neighborhoods(terrain)
-        self.terrain, self.graph.map = terrain, &terrain.map
+        reserve(&self.graphs, &self.graph_capacity, layer + 1, sizeof(Graph))
+        self.terrains[layer : layer + 1] = [terrain]
+        self.graphs[layer] = Graph(&terrain.map, scale, NULL, size)
+        self.layer_count = len(self.terrains)
+
+    def put_on_layer(self, Py_ssize_t unit, Py_ssize_t layer):
+        """This must come before anything is asked about the unit."""
+        if not (0 <= unit < self.count and 0 <= layer < self.layer_count):
+            raise IndexError(f"there is no unit {unit}, or no layer {layer}")
+        self.layers[unit] = layer
+
+    cdef int check_cells(self, const Cell[::1] cells) except -1:
+        for i in range(len(cells)):
+            if not 0 <= cells[i] < self.cell_count:
+                raise IndexError(f"no cell has the index {cells[i]}")
         return 0
 
     cdef int require_all(self) except -1:
@@ -62,12 +81,6 @@ cdef class Distances(Owner):
         return self.to_goal(unit, cell)
 
 
-cdef int check_cells(Terrain terrain, const Cell[::1] cells) except -1:
-    for i in range(len(cells)):
-        terrain.check(cells[i])
-    return 0
-
-
 def all_steps_cost_the_same(Terrain terrain not None):
     if has_slope(&terrain.map):
         return False
@@ -79,7 +92,7 @@ def typical_scale(Terrain terrain not None):
     """The scale at which a typical step weighs TYPICAL_WEIGHT. It goes by the median of a sample,
     so that a few very cheap or very dear cells do not flatten all the other weights."""
     require_neighborhoods(terrain)
-    cdef Graph graph = Graph(&terrain.map, 0, NULL)
+    cdef Graph graph = Graph(&terrain.map, 0, NULL, 1)
     cdef Py_ssize_t cell = 0
     cdef Edges steps
     cdef list costs = []

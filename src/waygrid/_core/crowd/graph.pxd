@@ -28,6 +28,7 @@ cdef struct Graph:
     const Map* map  # with its neighbourhoods
     double scale  # a step's weight over its cost; 0 if every step weighs 1
     const uint16_t* tolls  # more weight for each cell and direction (see tables.pyx), or NULL
+    int size  # of the bodies that walk on it: see bodies.pxd
 
 
 cdef inline void list_steps(Edges* steps, const Graph* graph, Cell cell) noexcept nogil:

@@ -6,7 +6,7 @@ from ..graph.breadth_first cimport Flood
 from ..graph.dijkstra cimport Log
 from ..map.coarse_mask cimport CoarseMask
 from .distances cimport Distances
-from .graph cimport Cell, Unit
+from .graph cimport Cell, Graph, Unit
 from .window cimport Window
 
 
@@ -27,6 +27,7 @@ cdef class Guides(Distances):
     cdef Guide* guides
     cdef Py_ssize_t guide_capacity
     cdef Py_ssize_t goal_capacity
+    cdef Py_ssize_t layer_capacity
 
     # Scratch memory. `marks` and `costs` are by cell, and are all 0 between searches.
     cdef uint32_t* marks  # of a flood
@@ -35,6 +36,8 @@ cdef class Guides(Distances):
     cdef Frontier frontier
     cdef Log improved
 
+    cdef int check_unit(self, Py_ssize_t unit) except -1
+    cdef const Graph* graph_for(self, const Guide* guide) noexcept nogil
     cdef Unit add_unit(self) except -1
     cdef void drop_route(self, Unit unit, Cell goal) noexcept nogil
     cdef void exchange(self, Unit a, Unit b) noexcept nogil
@@ -46,10 +49,10 @@ cdef class Guides(Distances):
     cdef int check_one_way_steps(self, Guide* guide, Cell cell) except -1 nogil
     cdef int fill_window(self, Guide* guide, Cell cell) except -1 nogil
     cdef void find_ways_to_route(self, Guide* guide) noexcept nogil
-    cdef Flood flood_from(self, Cell cell) noexcept nogil
-    cdef Flood nearest_cells(self, Cell cell, Py_ssize_t enough) noexcept nogil
+    cdef Flood flood_from(self, const Graph* graph, Cell cell) noexcept nogil
+    cdef Flood nearest_cells(self, const Graph* graph, Cell cell, Py_ssize_t enough) noexcept nogil
     cdef Py_ssize_t spread_to_route(
         self, Flood* flood, const Guide* guide, Py_ssize_t limit
     ) noexcept nogil
-    cdef Cell reached_from(self, Cell cell) noexcept nogil
+    cdef Cell reached_from(self, const Graph* graph, Cell cell) noexcept nogil
     cdef void clear_marks(self, const Flood* flood) noexcept nogil

@@ -9,7 +9,7 @@ A window is filled only when it is needed: a unit whose way is clear just follow
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport UINT32_MAX
+from libc.stdint cimport UINT32_MAX, int32_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -21,7 +21,7 @@ from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
 from ..map.coarse_mask cimport add_to_mask, clear_mask
 from ..map.edges cimport Edges, is_two_way, list_edges, next_edge
 from ..map.view cimport is_open, plain_view
-from .distances cimport check_cells, no_way
+from .distances cimport graph_of, no_way
 from .graph cimport MAX_WEIGHT, NOWHERE, list_steps, weigh, weight_between
 from .window cimport OFF_ROUTE, Place, add_place, clear_window, find_place
 
@@ -36,10 +36,10 @@ cdef enum:
 cdef class Guides(Distances):
     def __cinit__(self, *_):
         self.guides = <Guide*>zeroed(self.count, sizeof(Guide))
-        self.guide_capacity = self.goal_capacity = self.count
-        self.marks = <uint32_t*>self.zeros(self.terrain.size, sizeof(uint32_t))
-        self.queue = <uint32_t*>self.empty(self.terrain.size + 1, sizeof(uint32_t))
-        self.costs = <double*>self.zeros(self.terrain.size, sizeof(double))
+        self.guide_capacity = self.goal_capacity = self.layer_capacity = self.count
+        self.marks = <uint32_t*>self.zeros(self.cell_count, sizeof(uint32_t))
+        self.queue = <uint32_t*>self.empty(self.cell_count + 1, sizeof(uint32_t))
+        self.costs = <double*>self.zeros(self.cell_count, sizeof(double))
 
     def __dealloc__(self):
         for unit in range(self.count if self.guides != NULL else 0):
@@ -52,9 +52,10 @@ cdef class Guides(Distances):
 
     def set_route(self, Py_ssize_t unit, const Cell[::1] route not None):
         """Give a unit a legal route, from its cell to its goal. Returns the route's weight."""
-        if not 0 <= unit < self.count or not len(route) or self.terrain is None:
-            raise ValueError("a route needs a unit, a cell and a terrain")
-        check_cells(self.terrain, route)
+        self.check_unit(unit)
+        if not len(route):
+            raise ValueError("a route needs a cell")
+        self.check_cells(route)
         cdef Guide* guide = &self.guides[unit]
         cdef Py_ssize_t i
         self.drop_route(unit, route[len(route) - 1])
@@ -72,19 +73,27 @@ cdef class Guides(Distances):
             raise IndexError(f"there is no unit {unit}")
         return [self.guides[unit].cells[i] for i in range(self.guides[unit].length - 1, -1, -1)]
 
-    def cells_near(self, Cell cell, Py_ssize_t enough):
+    def cells_near(self, Unit unit, Cell cell, Py_ssize_t enough):
         """At least so many cells, if a unit can reach them from this one, the nearest first."""
-        if self.terrain is None:
-            raise ValueError("there is no terrain")
-        self.terrain.check(cell)
-        cdef Flood near = self.nearest_cells(cell, enough)
+        self.check_unit(unit)
+        self.terrains[0].cost_at(cell)
+        cdef Flood near = self.nearest_cells(graph_of(self, unit), cell, enough)
         return [near.queue[i] for i in range(near.tail)]
 
+    cdef int check_unit(self, Py_ssize_t unit) except -1:
+        if not 0 <= unit < self.count or graph_of(self, unit).map == NULL:
+            raise IndexError(f"there is no unit {unit}, or it has no map")
+        return 0
+
+    cdef inline const Graph* graph_for(self, const Guide* guide) noexcept nogil:
+        return graph_of(self, guide - self.guides)
+
     cdef Unit add_unit(self) except -1:
+        reserve(&self.layers, &self.layer_capacity, self.count + 1, sizeof(int32_t))
         reserve(&self.guides, &self.guide_capacity, self.count + 1, sizeof(Guide))
         reserve(&self.goals, &self.goal_capacity, self.count + 1, sizeof(Cell))
         memset(&self.guides[self.count], 0, sizeof(Guide))
-        self.goals[self.count] = NOWHERE
+        self.goals[self.count], self.layers[self.count] = NOWHERE, 0
         self.count += 1
         return self.count - 1
 
@@ -119,7 +128,7 @@ cdef class Guides(Distances):
             else:
                 clear_window(&guide.window, 1)
                 add_place(&guide.window, cell, True).checked = True
-        if not is_two_way(self.graph.map):
+        if not is_two_way(graph_of(self, unit).map):
             self.check_one_way_steps(guide, cell)
         return 0
 
@@ -157,14 +166,15 @@ cdef class Guides(Distances):
 
     cdef bint reprice(self, Guide* guide) noexcept nogil:
         """Work out the route's distances from the map. False if a step is not legal."""
+        cdef const Graph* graph = self.graph_for(guide)
         cdef Py_ssize_t i
         cdef int64_t weight
         guide.distances[0] = 0
         clear_mask(&guide.mask)
-        add_to_mask(&guide.mask, self.graph.map, guide.cells[0])
+        add_to_mask(&guide.mask, graph.map, guide.cells[0])
         for i in range(1, guide.length):
-            add_to_mask(&guide.mask, self.graph.map, guide.cells[i])
-            weight = weight_between(&self.graph, guide.cells[i], guide.cells[i - 1])
+            add_to_mask(&guide.mask, graph.map, guide.cells[i])
+            weight = weight_between(graph, guide.cells[i], guide.cells[i - 1])
             if not weight:
                 return False
             guide.distances[i] = guide.distances[i - 1] + weight
@@ -172,10 +182,11 @@ cdef class Guides(Distances):
 
     cdef bint repair(self, Guide* guide) except -1:
         """Replace the route's illegal steps by a short way round. False if there is none."""
+        cdef const Graph* graph = self.graph_for(guide)
         cdef Py_ssize_t i
         illegal = [
             i for i in range(1, guide.length)
-            if not weight_between(&self.graph, guide.cells[i], guide.cells[i - 1])
+            if not weight_between(graph, guide.cells[i], guide.cells[i - 1])
         ]
         before = [guide.cells[i] for i in range(illegal[len(illegal) - 1], guide.length)]
         guide.length = illegal[0]
@@ -212,14 +223,15 @@ cdef class Guides(Distances):
     cdef int rejoin(self, Guide* guide, Cell cell, Py_ssize_t limit) except -1 nogil:
         """The same, for a unit outside its window, as when LaCAM backtracks: by the fewest steps
         to the route. False if there is no way among the `limit` nearest cells."""
-        cdef Flood flood = self.flood_from(cell)
+        cdef const Graph* graph = self.graph_for(guide)
+        cdef Flood flood = self.flood_from(graph, cell)
         cdef Py_ssize_t index = self.spread_to_route(&flood, guide, limit), i
         try:
             if index != NOT_FOUND:
                 guide.window.size = 0
                 resize_route(guide, index + self.marks[guide.cells[index]])
                 for i in range(index + 1, guide.length):
-                    guide.cells[i] = self.reached_from(guide.cells[i - 1])
+                    guide.cells[i] = self.reached_from(graph, guide.cells[i - 1])
         finally:
             self.clear_marks(&flood)
         return index != NOT_FOUND and self.reprice(guide)
@@ -227,15 +239,16 @@ cdef class Guides(Distances):
     cdef int check_one_way_steps(self, Guide* guide, Cell cell) except -1 nogil:
         """PIBT takes no step from which there is no way. So where the window shows none, find
         out whether there is a long way round. It is then known only to be a poor choice."""
+        cdef const Graph* graph = self.graph_for(guide)
         cdef int64_t left = find_place(&guide.window, cell).distance
         cdef Place* place
         cdef Flood flood
         cdef Edges steps
-        list_steps(&steps, &self.graph, cell)
+        list_steps(&steps, graph, cell)
         while left < no_way() and next_edge(&steps):
             place = find_place(&guide.window, steps.neighbor)
             if place.distance == no_way() and not place.checked:
-                flood = self.flood_from(steps.neighbor)
+                flood = self.flood_from(graph, steps.neighbor)
                 if self.spread_to_route(&flood, guide, NO_LIMIT) == NOT_FOUND:
                     place.checked = True
                 else:
@@ -247,12 +260,13 @@ cdef class Guides(Distances):
 
     cdef int fill_window(self, Guide* guide, Cell cell) except -1 nogil:
         """Take the cells nearest to the route's end, and find the best way from each."""
-        cdef Flood near = self.nearest_cells(cell, WINDOW_CELLS)
+        cdef const Graph* graph = self.graph_for(guide)
+        cdef Flood near = self.nearest_cells(graph, cell, WINDOW_CELLS)
         cdef Py_ssize_t i
         clear_window(&guide.window, near.tail)
         for i in range(near.tail):
             add_place(&guide.window, near.queue[i], i < near.head)
-            add_to_mask(&guide.mask, self.graph.map, near.queue[i])
+            add_to_mask(&guide.mask, graph.map, near.queue[i])
             self.costs[near.queue[i]] = INFINITY
         self.find_ways_to_route(guide)
         for i in range(near.tail):
@@ -262,8 +276,9 @@ cdef class Guides(Distances):
     cdef void find_ways_to_route(self, Guide* guide) noexcept nogil:
         """Dijkstra's algorithm, backwards from all the window's cells that are on the route. It
         stays inside the window, because no way can improve on the cost of 0 outside."""
+        cdef const Graph* graph = self.graph_for(guide)
         cdef Dijkstra search = dijkstra_over(
-            plain_view(self.graph.map), True, self.costs, &self.frontier
+            plain_view(graph.map), True, self.costs, &self.frontier
         )
         cdef Place* place
         cdef Py_ssize_t cell, i
@@ -275,7 +290,7 @@ cdef class Guides(Distances):
             elif guide.length - i > WINDOW_CELLS:
                 break  # the route has left, and is not likely to come back
 
-        search.weigh, search.context, search.log = weigh, &self.graph, &self.improved
+        search.weigh, search.context, search.log = weigh, graph, &self.improved
         while (cell := next_cell(&search)) >= 0:
             self.improved.count = 0
             expand(&search, cell)
@@ -286,16 +301,16 @@ cdef class Guides(Distances):
 
     # Floods. A cell's mark is 1 more than the fewest steps to it.
 
-    cdef Flood flood_from(self, Cell cell) noexcept nogil:
-        cdef Flood flood = flood_over(plain_view(self.graph.map), False, self.queue)
+    cdef Flood flood_from(self, const Graph* graph, Cell cell) noexcept nogil:
+        cdef Flood flood = flood_over(plain_view(graph.map), False, self.queue)
         visit(&flood, self.marks, cell, 1)
         if not is_open(flood.view, cell):  # no step leaves a wall
             flood.head = flood.tail
         return flood
 
-    cdef Flood nearest_cells(self, Cell cell, Py_ssize_t enough) noexcept nogil:
+    cdef Flood nearest_cells(self, const Graph* graph, Cell cell, Py_ssize_t enough) noexcept nogil:
         """A flood that has stopped with enough cells in its queue, and has left no marks."""
-        cdef Flood flood = self.flood_from(cell)
+        cdef Flood flood = self.flood_from(graph, cell)
         while flood.head < flood.tail < enough:
             spread(&flood, self.marks, flood.head + 1)
         self.clear_marks(&flood)
@@ -316,10 +331,10 @@ cdef class Guides(Distances):
                     nearest, least = i, self.marks[guide.cells[i]]
         return nearest
 
-    cdef Cell reached_from(self, Cell cell) noexcept nogil:
+    cdef Cell reached_from(self, const Graph* graph, Cell cell) noexcept nogil:
         """The cell before this one, on a way of the fewest steps from the flood's source."""
         cdef Edges steps
-        list_edges(&steps, plain_view(self.graph.map), cell, True)
+        list_edges(&steps, plain_view(graph.map), cell, True)
         while next_edge(&steps):
             if self.marks[steps.neighbor] == self.marks[cell] - 1:
                 break

@@ -21,7 +21,7 @@ from ..base.array cimport raise_out_of_memory, reserve
 from ..base.owner cimport Owner
 from ..map.edges cimport Edges, next_edge
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
-from .distances cimport Distances, check_cells
+from .distances cimport Distances, graph_of
 from .graph cimport Cell, Unit, list_steps
 from .pibt cimport Pibt
 from .random cimport mixed, random_below
@@ -46,7 +46,7 @@ cdef struct Node:
 
 @cython.final
 cdef class Lacam(Owner):
-    """`ranking` lists the units in their order of priority at the start."""
+    """`ranking` lists the units in their order of priority at the start. For `rotates`, see `Pibt`."""
 
     cdef Distances distances
     cdef Pibt pibt
@@ -75,12 +75,13 @@ cdef class Lacam(Owner):
         const Unit[::1] ranking not None,
         uint64_t seed,
         int64_t max_bytes,
+        bint rotates=True,
     ):
-        check_cells(distances.terrain, starts)
+        distances.check_cells(starts)
         self.count = distances.count
         if not 0 < len(starts) == self.count or sorted(ranking) != list(range(self.count)):
             raise ValueError("there must be units, each with a start and a rank")
-        self.distances, self.pibt = distances, Pibt(distances, seed)
+        self.distances, self.pibt = distances, Pibt(distances, seed, rotates)
         self.ranking, self.random, self.bytes_left = ranking, mixed(seed), max_bytes
         self.successor = <Cell*>self.empty(self.count, sizeof(Cell))
         self.start = self.add_node(&starts[0], self.hash_of(&starts[0]), NULL)
@@ -149,15 +150,15 @@ cdef class Lacam(Owner):
         cdef Py_ssize_t i
         cdef Unit unit
         for i in range(node.forced):
-            total *= self.count_moves(node.cells[node.order[i]])
+            total *= self.count_moves(node.order[i], node.cells[node.order[i]])
         place = total
         for i in range(node.forced):
             unit = node.order[i]
-            moves = self.count_moves(node.cells[unit])
+            moves = self.count_moves(unit, node.cells[unit])
             place //= moves
             # The hash shuffles the moves, so that no direction is always tried first.
             digit = (node.counter // place + mixed(node.hash + i) % moves) % moves
-            legal = self.pibt.force(unit, self.nth_move(node.cells[unit], digit))
+            legal = self.pibt.force(unit, self.nth_move(unit, node.cells[unit], digit))
             if not legal:
                 break
         node.counter = (node.counter // place + 1) * place
@@ -165,18 +166,18 @@ cdef class Lacam(Owner):
             node.forced, node.counter = node.forced + 1, 0
         return legal
 
-    cdef uint64_t count_moves(self, Cell cell) noexcept nogil:
+    cdef uint64_t count_moves(self, Unit unit, Cell cell) noexcept nogil:
         """A move is a step, or waiting."""
         cdef uint64_t count = 1
         cdef Edges steps
-        list_steps(&steps, &self.distances.graph, cell)
+        list_steps(&steps, graph_of(self.distances, unit), cell)
         while next_edge(&steps):
             count += 1
         return count
 
-    cdef Cell nth_move(self, Cell cell, uint64_t n) noexcept nogil:
+    cdef Cell nth_move(self, Unit unit, Cell cell, uint64_t n) noexcept nogil:
         cdef Edges steps
-        list_steps(&steps, &self.distances.graph, cell)
+        list_steps(&steps, graph_of(self.distances, unit), cell)
         while next_edge(&steps):
             if n == 0:
                 return steps.neighbor

@@ -7,6 +7,7 @@ from .guides import Guides
 @final
 class LiveCrowd:
     guides: Final[Guides]
+    scale: Final[float]
     lost: Final[list[int]]
     def __new__(cls, guides: Guides, seed: int) -> Self: ...
     def attach(self, terrain: Terrain) -> None: ...

@@ -16,10 +16,11 @@ from ..map.components cimport cells_known_apart
 from ..map.map cimport Map
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
+from .claims cimport unit_at
 from .distances cimport no_way
 from .graph cimport NOBODY, NOWHERE, Cell, Unit, weight_between
 from .guides cimport Guide, Guides
-from .pibt cimport Pibt, unit_at
+from .pibt cimport Pibt
 
 cdef enum:
     LONG_REST = 16  # ticks. After a shorter one, a unit that is pushed off again is still stalled.
@@ -68,7 +69,7 @@ cdef class LiveCrowd:
             raise ValueError("a crowd starts with no units")
         self.guides, self.pibt, self.unused = guides, Pibt(guides, seed), []
         self.lost = []
-        self.cell_count = guides.terrain.size
+        self.cell_count = guides.cell_count
         self.detach()
 
     def __dealloc__(self):
@@ -79,12 +80,14 @@ cdef class LiveCrowd:
         free(self.order)
 
     def attach(self, Terrain terrain not None):
-        if terrain.size != self.cell_count:
-            raise ValueError("the map has changed size")
-        self.guides.use_terrain(terrain)
+        self.guides.set_layer(0, terrain, 1, self.guides.graphs.scale)
 
     def detach(self):
-        self.guides.terrain, self.guides.graph.map = None, NULL
+        self.guides.terrains[0], self.guides.graphs.map = None, NULL
+
+    @property
+    def scale(self):
+        return self.guides.graphs.scale
 
     def add(self, Cell cell):
         """Add a unit, with no goal, on a cell that no other has."""
@@ -97,6 +100,7 @@ cdef class LiveCrowd:
         cdef Unit unit = self.unused.pop() if self.unused else self.guides.add_unit()
         self.cells[unit], self.goals[unit], self.order[self.count] = cell, NOWHERE, unit
         self.progress[unit] = Progress(no_way(), 0, 0)
+        self.pibt.reset_mover(unit)
         self.count += 1
         return unit
 
@@ -161,7 +165,7 @@ cdef class LiveCrowd:
         self.check_unit(unit)
         self.guides.prepare(unit, self.cells[unit])  # so that it drags its route along
         if cell != self.cells[unit]:
-            if not weight_between(&self.guides.graph, self.cells[unit], cell):
+            if not weight_between(self.guides.graphs, self.cells[unit], cell):
                 return False
         return self.pibt.force(unit, cell)
 
@@ -180,7 +184,7 @@ cdef class LiveCrowd:
         while rests and self.next[unit] == NOWHERE:
             here = self.cells[unit]
             ahead = guides.next_on_route(unit, here)
-            other = NOBODY if ahead == NOWHERE else unit_at(self.pibt.occupants, ahead)
+            other = NOBODY if ahead == NOWHERE else unit_at(self.pibt.claims.occupants, ahead)
             if other == NOBODY or self.goals[other] != self.goals[unit]:
                 break
             if self.next[other] != NOWHERE or not guides.guides[other].length:
@@ -252,10 +256,10 @@ cdef class LiveCrowd:
         cdef Touched touched
         cdef Py_ssize_t i
         if changed is None:
-            self.guides.graph.scale = scale
+            self.guides.graphs.scale = scale
         else:
-            changed.check_fits(self.guides.terrain)
-            index_cells(&touched, self.guides.graph.map, &changed.cells)
+            changed.check_fits(self.guides.terrains[0])
+            index_cells(&touched, self.guides.graphs.map, &changed.cells)
 
         broken, heavier = [], []
         cdef const Guide* guide
@@ -270,7 +274,7 @@ cdef class LiveCrowd:
         cdef Guide* guide = &guides.guides[unit]
         cdef bint is_whole = guides.follow_window(guide, self.cells[unit])
         cdef int64_t before = guide.distances[guide.length - 1]
-        is_whole &= is_open(plain_view(guides.graph.map), self.cells[unit])
+        is_whole &= is_open(plain_view(guides.graphs.map), self.cells[unit])
         if not (is_whole and (guides.reprice(guide) or guides.repair(guide))):
             guides.drop_route(unit, guides.goals[unit])
             broken.append(unit)
@@ -289,9 +293,9 @@ cdef class LiveCrowd:
         for unit in units:
             self.check_unit(unit)
             cell, goal = self.cells[unit], self.goals[unit]
-            if is_open(plain_view(self.guides.graph.map), cell):
-                if is_open(plain_view(self.guides.graph.map), goal):
-                    if not cells_known_apart(self.guides.terrain, cell, goal):
+            if is_open(plain_view(self.guides.graphs.map), cell):
+                if is_open(plain_view(self.guides.graphs.map), goal):
+                    if not cells_known_apart(self.guides.terrains[0], cell, goal):
                         hopeful.append(unit)
         return hopeful
 
@@ -306,7 +310,7 @@ cdef class LiveCrowd:
         return 0
 
     cdef int check_attached(self) except -1:
-        if self.guides.terrain is None:
+        if self.guides.terrains[0] is None:
             raise ValueError("the crowd has no terrain")
         return 0
 

@@ -19,7 +19,6 @@ from ..base.array cimport reserve
 from ..base.owner cimport Owner
 from ..frontier.frontier cimport release_frontier
 from ..map.edges cimport Edges, next_edge
-from .distances cimport check_cells
 from .graph cimport NOBODY, Cell, Graph, Unit, list_steps, weight_between, weight_of_waiting
 from .random cimport mixed, random_below
 from .reservations cimport Path, Tick, Timeline, release_path, reserve_path, visitor_at
@@ -64,14 +63,14 @@ cdef class Lns(Owner):
         if not len(plan) or not 0 < plan.shape[1] == tables.count:
             raise ValueError("the plan must have a cell for each unit")
         for tick in range(len(plan)):
-            check_cells(tables.terrain, plan[tick])
-        self.tables, self.graph, self.random = tables, &tables.graph, mixed(seed)
+            tables.check_cells(plan[tick])
+        self.tables, self.graph, self.random = tables, tables.graphs, mixed(seed)
         self.members = <Member*>self.zeros(tables.count, sizeof(Member))
-        self.reservations = <Timeline*>self.zeros(tables.terrain.size, sizeof(Timeline))
-        self.sipp.blocks = <Block*>self.zeros(tables.terrain.size, sizeof(Block))
+        self.reservations = <Timeline*>self.zeros(tables.cell_count, sizeof(Timeline))
+        self.sipp.blocks = <Block*>self.zeros(tables.cell_count, sizeof(Block))
         self.sipp.graph, self.sipp.reservations = self.graph, self.reservations
         self.sipp.random = seed
-        self.count, self.cell_count = tables.count, tables.terrain.size
+        self.count, self.cell_count = tables.count, tables.cell_count
         for unit in range(self.count):
             self.members[unit].least_weight = least_weights[unit]
             self.read_path(unit, plan[:, unit])

@@ -36,7 +36,6 @@ from ..wavefront.wave cimport (
     release_wave,
     set_lengths,
 )
-from .distances cimport check_cells
 from .graph cimport NOBODY, Graph, toll_index, weigh, weight_for
 
 
@@ -55,7 +54,7 @@ cdef class Tables(Distances):
         if tolls is not None:
             if not scale or len(tolls) != terrain.size * terrain.map.rules.count:
                 raise ValueError("tolls need a scale, and one entry for each cell and direction")
-            self.tolls, self.graph.tolls = tolls, &tolls[0]
+            self.tolls, self.graphs.tolls = tolls, &tolls[0]
         self.table_bytes, self.slots = bytes_per_table(terrain, scale), max(slots, 1)
         self.narrow = self.table_bytes == 2 * terrain.size
         self.entries = <char*>self.empty(self.slots, self.table_bytes)
@@ -68,10 +67,10 @@ cdef class Tables(Distances):
     cdef int choose_wave(self) except -1:
         """A wave takes the place of a heap, or of listing each hexagon's edges. Equal steps on
         squares are left to breadth-first search, which is as fast and needs no array of costs."""
-        cdef const Map* map = self.graph.map
+        cdef const Map* map = self.graphs.map
         cdef (double, double) prices = step_prices(map)
-        cdef int64_t straight = weight_for(&self.graph, prices[0])
-        cdef int64_t diagonal = weight_for(&self.graph, prices[1])
+        cdef int64_t straight = weight_for(self.graphs, prices[0])
+        cdef int64_t diagonal = weight_for(self.graphs, prices[1])
         if map.rules.hexagons or straight < diagonal < 2 * straight:  # as pruning needs
             self.successors = successors_for(&map.rules, NO_TIES)
             set_lengths(&self.step_weights[0], straight, diagonal)
@@ -90,9 +89,9 @@ cdef class Tables(Distances):
 
     def from_cells(self, const Cell[::1] cells not None):
         """Each unit's distance from its cell, or None if it has no way to its goal."""
+        self.check_cells(cells)
         distances = []
         for unit in range(min(len(cells), self.count)):
-            self.terrain.check(cells[unit])
             distance = look_up(self.table_of(unit), self.narrow, cells[unit])
             distances.append(None if distance == no_way() else distance)
         return distances
@@ -116,11 +115,11 @@ cdef class Tables(Distances):
         if self.successors != NULL:
             spread_wave(self, self.goals[unit], table)
         elif self.narrow:
-            count_steps(plain_view(self.graph.map), self.goals[unit], <uint16_t*>table)
-        elif not self.graph.scale:
-            count_steps(plain_view(self.graph.map), self.goals[unit], <uint32_t*>table)
+            count_steps(plain_view(self.graphs.map), self.goals[unit], <uint16_t*>table)
+        elif not self.graphs.scale:
+            count_steps(plain_view(self.graphs.map), self.goals[unit], <uint32_t*>table)
         else:
-            add_up_weights(&self.graph, self.terrain.size, self.goals[unit], <uint32_t*>table)
+            add_up_weights(self.graphs, self.cell_count, self.goals[unit], <uint32_t*>table)
         self.owners[slot] = unit
         return table
 
@@ -140,7 +139,7 @@ cdef int count_steps(View view, Cell goal, Mark* table) except -1 nogil:
 
 cdef int spread_wave(Tables tables, Cell goal, char* table) except -1 nogil:
     """On uniform ground a step weighs the same both ways, so the wave can start at the goal."""
-    cdef const Map* map = tables.graph.map
+    cdef const Map* map = tables.graphs.map
     cdef Py_ssize_t size = map.width * map.height
     cdef int64_t limit = ORIGIN, entry
     cdef uint32_t cell
@@ -204,7 +203,8 @@ def count_traffic(
         raise ValueError("each cell and direction needs a count")
     cdef Py_ssize_t unit, tick, arrival
     for tick in range(len(plan)):
-        check_cells(terrain, plan[tick])
+        for unit in range(plan.shape[1]):
+            terrain.check(plan[tick, unit])
     require_neighborhoods(terrain)
     cdef View view = plain_view(&terrain.map)
     cdef Cell a, b

@@ -1,0 +1,54 @@
+# A unit's body: a square of `graph.size` cells a side, which is placed by its top left cell. Its
+# graph is that of `Grid.for_size`, so a body is on the map wherever its unit can be.
+#
+#     for i in range(area_of(graph)):
+#         ... part_of(graph, cell, i) ...
+
+from ..map.lattice cimport Point, cell_at
+from ..map.map cimport Map, position, wraps
+from .graph cimport Cell, Graph
+
+
+cdef inline int area_of(const Graph* graph) noexcept nogil:
+    return graph.size * graph.size
+
+
+cdef inline Cell part_of(const Graph* graph, Cell cell, int i) noexcept nogil:
+    """One cell of a body, counting in reading order."""
+    if i == 0:
+        return cell
+    if not wraps(graph.map):
+        return cell + i // graph.size * graph.map.width + i % graph.size
+    cdef Py_ssize_t x, y
+    x, y = position(graph.map, cell)
+    return cell_at(graph.map, Point(x + i % graph.size, y + i // graph.size))
+
+
+cdef inline Cell shifted(const Map* map, Cell cell, Cell start, Cell end) noexcept nogil:
+    """Where a square cell goes if it moves as from `start` to `end`; -1 if that is off the map."""
+    cdef Py_ssize_t x, y, start_x, start_y, end_x, end_y
+    x, y = position(map, cell)
+    start_x, start_y = position(map, start)
+    end_x, end_y = position(map, end)
+    return cell_at(map, Point(x + end_x - start_x, y + end_y - start_y))
+
+
+cdef inline bint overlap(const Graph* first, Cell a, const Graph* second, Cell b) noexcept nogil:
+    """Whether two bodies share a cell."""
+    cdef const Map* map = first.map
+    cdef Py_ssize_t a_x, a_y, b_x, b_y
+    a_x, a_y = position(map, a)
+    b_x, b_y = position(map, b)
+    return spans_overlap(b_x - a_x, first.size, second.size, map.width * map.rules.wrap_x) and (
+        spans_overlap(b_y - a_y, first.size, second.size, map.height * map.rules.wrap_y)
+    )
+
+
+cdef inline bint spans_overlap(
+    Py_ssize_t offset, int first, int second, Py_ssize_t period
+) noexcept nogil:
+    """The second span begins `offset` after the first. `period` is 0 on an axis that has ends."""
+    if not period:
+        return -second < offset < first
+    offset = (offset + period) % period
+    return offset < first or period - offset < second
