@@ -1,86 +1,158 @@
-"""Gives each unit a place of its own to rest in: its goal or, if others share that, a cell near it.
+"""Gives units places of their own to rest in: on their goals or, if those are taken, near them.
 
-Which unit of a group has which place hardly matters, since they exchange places when one is in
-another's way: see _core/crowd/live.pyx. So this module knows only which places are a group's.
+A unit that has its goal to itself has that as its place from the start. Any other heads for the
+goal, and is given the best place that is left when it comes near, so the first to get there takes
+the goal. Which unit of a group has which place hardly matters, since they exchange places when one
+is in another's way: see _core/crowd/live.pyx. So this module knows only which places are a group's.
 """
 
-import math
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .._core.crowd.live import LiveCrowd
-from .._inputs.cells import cell_at
+from .._core.map.cell_set import CellSet
+from .inputs import Cells
+from .orders import NOWHERE, Group
 
-NO_PLACE = -1
 
+class Places:
+    """No two places overlap. Units are those of the compiled crowd, and cells are indices."""
 
-class Groups:
-    """The units that are on their way to each goal, or are there. Cells are indices."""
+    def __init__(self, core: LiveCrowd, cell_count: int) -> None:
+        self._core = core
+        self._holders = np.zeros(cell_count, np.int32)  # the number of a group, or 0
+        self._wanted = np.zeros(cell_count, np.int32)  # by how many groups, as their very goal
+        self._groups: dict[int, Group] = {}  # by number
+        self._kept_out: dict[Group, None] = {}  # other groups have had cells of their zones
+        self.changed: dict[Group, None] = {}  # whose places have to be looked at again
 
-    def __init__(self, core: LiveCrowd, width: int) -> None:
-        self._core, self._width = core, width
-        self.members: defaultdict[int, set[int]] = defaultdict(set)  # by goal
-        self._places: dict[int, list[int]] = {}  # by goal
-        self._holders: dict[int, int] = {}  # the goal to whose group each place belongs
-        self.changed: set[int] = set()  # the goals whose places have to be chosen again
+    def take(self, unit: int, group: Group, place: int) -> None:
+        self._core.set_place(unit, place, group.order.hold or group.is_queue)
+        group.places.add(place)
+        for cell in group.layer.body(place):
+            self._holders[cell] = group.number
 
-    def join(self, unit: int, goal: int) -> None:
-        self.members[goal].add(unit)
-        self.changed.add(goal)
-        self.note_edit([goal])  # another group may be resting there
+    def release(self, unit: int, group: Group) -> None:
+        """This drops the unit's route too."""
+        if (place := self._core.place_of(unit)) != NOWHERE:
+            group.places.remove(place)
+            for cell in group.layer.body(place):
+                self._holders[cell] = 0
+            self.changed.update(self._kept_out)
+            self._kept_out.clear()
+        self._core.set_place(unit, NOWHERE, group.order.hold)
 
-    def leave(self, unit: int, goal: int) -> None:
-        if unit in self.members.get(goal, ()):
-            self.members[goal].remove(unit)
-            self.changed.add(goal)
-
-    def note_edit(self, cells: Iterable[int] | None) -> None:
+    def note_edit(self, cells: Cells | None) -> None:
         """Take note that the steps of these cells, or of any, have changed."""
-        holders = self._holders
         if cells is None:
-            self.changed.update(self._places)
+            self.changed.update(dict.fromkeys(self._groups.values()))
         else:
-            self.changed.update(holders[cell] for cell in cells if cell in holders)
+            self._note_holders(self._holders[cells].tolist())
+            self.changed.update(self._kept_out)
 
-    def release_changed(self) -> list[int]:
-        """Free the places of the groups that have changed, and return the goals that need more."""
-        changed, self.changed = sorted(self.changed), set()
-        for goal in changed:
-            for place in self._places.pop(goal, ()):
-                del self._holders[place]
-            if not self.members[goal]:
-                del self.members[goal]
-        return [goal for goal in changed if goal in self.members]
+    def update_wants(self) -> None:
+        """Reserve the goals of the changed groups, and give up those that no unit is bound for."""
+        for group in list(self.changed):
+            if not group.members:
+                for cell in group.wanted:
+                    self._wanted[cell] -= 1
+                group.wanted, group.near = [], None
+                self._groups.pop(group.number, None)
+                self._kept_out.pop(group, None)
+                del self.changed[group]
+            elif group.number not in self._groups:
+                self._groups[group.number] = group
+                self._want_goal(group)
 
-    def free_places(self, goal: int) -> list[int]:
-        """The nearest cells that no other group has: one for each member, if there are enough."""
-        needed = enough = len(self.members[goal])
-        if needed <= 1:
-            return [goal][:needed]
+    def _want_goal(self, group: Group) -> None:
+        if group.order.is_one_cell:
+            group.wanted = group.layer.body(group.order.goal)
+        elif group.is_queue:
+            group.wanted = np.unique(group.layer.bodies(group.zone)).tolist()
+        for cell in group.wanted:
+            self._wanted[cell] += 1
+        self._note_holders([int(self._holders[cell]) for cell in group.wanted])
+
+    def _note_holders(self, numbers: Iterable[int]) -> None:
+        self.changed.update((self._groups[n], None) for n in numbers if n in self._groups)
+
+    def is_alone(self, group: Group) -> bool:
+        """Whether the group is one unit, whose goal is a cell to which it has the best right."""
+        if len(group.members) > 1 or not group.order.is_one_cell:
+            return False
+        return group.order.hold or all(
+            self._wanted[cell] == 1 and self._holders[cell] in (0, group.number)
+            for cell in group.wanted
+        )
+
+    def review(self, group: Group) -> list[int]:
+        """Work out a group's best cells. Take its place from each unit that is not yet there, or
+        could now have a better one. Returns those units."""
+        core, unsettled, settled = self._core, [], {}
+        for unit in sorted(group.members):
+            if (place := core.place_of(unit)) == core.end_of(unit):
+                settled[place] = unit
+            elif place != NOWHERE:
+                unsettled.append(unit)
+                self.release(unit, group)
+        self.rank_cells(group)
+
+        is_own = np.isin(group.ranked, list(settled)) & self._is_allowed(group)
+        places, steps = group.ranked[is_own][::-1], group.steps[is_own][::-1]
+        vacant = group.steps[self._is_vacant(group)][: len(places)]
+        kept = places[np.count_nonzero(vacant < steps[: len(vacant)]) :]
+        for place in sorted(settled.keys() - kept.tolist()):
+            unsettled.append(settled[place])
+            self.release(settled[place], group)
+        return unsettled
+
+    def rank_cells(self, group: Group) -> None:
+        """Find enough cells for all of a group's units, and so where each is to ask for one."""
+        layer, unit = group.layer, next(iter(group.members))
+        needed = enough = 0 if group.is_queue else len(group.members) * layer.size**2
         while True:
-            near = self._core.guides.cells_near(0, goal, enough)
-            free = [goal, *(c for c in near if c not in self._holders and c not in self.members)]
-            if len(free) >= needed or len(near) < enough:
-                return free[:needed]
-            enough *= 2
+            rings = self._core.guides.rings_round(unit, group.zone, enough)
+            group.ranked, group.steps = (np.frombuffer(part, np.int32) for part in rings)
+            is_own = self._holders[group.ranked] == group.number
+            usable = np.flatnonzero(self._is_vacant(group) | is_own)
+            has_margin = len(usable) >= needed > 0 and (
+                group.steps[usable[needed - 1]] + 2 <= group.steps[-1]
+            )
+            if has_margin or not needed or len(group.ranked) < enough:
+                break
+            enough = max(2 * enough, len(group.ranked))
+        if group.is_queue:
+            group.ranked, group.steps = group.ranked[group.steps == 0], group.steps[group.steps == 0]
+        group.near, group.has_room = CellSet(layer.terrain, group.ranked.view(np.uint32)), True
 
-    def assign(self, goal: int, places: list[int]) -> tuple[list[int], list[int]]:
-        """Give these places to a goal's group. A unit keeps its own if that is among them.
+    def vacant_rings(self, group: Group) -> Iterator[Cells]:
+        """The cells that a unit of a group could take: first those in its zone, and so on out."""
+        is_vacant = self._is_vacant(group)
+        cells, steps = group.ranked[is_vacant], group.steps[is_vacant]
+        if not len(steps) or steps[0]:
+            holders = self._holders[group.layer.bodies(group.ranked[group.steps == 0])]
+            if not len(steps) or (holders[holders > 0] != group.number).any():
+                self._kept_out[group] = None
+        while len(cells):
+            count = int(np.searchsorted(steps, steps[0], "right"))
+            yield cells[:count]
+            cells, steps = cells[count:], steps[count:]
 
-        Returns the units that have a new place, and those for which there is none.
-        """
-        core, width = self._core, self._width
-        self._places[goal] = places
-        self._holders.update(dict.fromkeys(places, goal))
-        vacant, unplaced = dict.fromkeys(places), []
-        for unit in sorted(self.members[goal]):
-            if core.place_of(unit) in vacant:
-                del vacant[core.place_of(unit)]
-            else:
-                unplaced.append(unit)
-        # Those that will come first go furthest in.
-        target = cell_at(goal, width)
-        unplaced.sort(key=lambda unit: math.dist(cell_at(core.cell_of(unit), width), target))
-        for unit, place in zip(unplaced, vacant, strict=False):
-            core.send(unit, goal, place)
-        return unplaced[: len(vacant)], unplaced[len(vacant) :]
+    def vacant_in_zone(self, group: Group) -> Cells:
+        in_zone = group.ranked[: np.searchsorted(group.steps, 1)]
+        return in_zone[self._is_vacant(group, len(in_zone))]
+
+    def _is_vacant(self, group: Group, count: int | None = None) -> NDArray[np.bool_]:
+        """A mask of the first so many of the ranked cells."""
+        is_held = self._holders[group.layer.bodies(group.ranked[:count])].any(axis=1)
+        return ~is_held & self._is_allowed(group, count)
+
+    def _is_allowed(self, group: Group, count: int | None = None) -> NDArray[np.bool_]:
+        """Nobody gathers on a unit's goal, but all who have that goal have a right to it."""
+        is_wanted = self._wanted[group.layer.bodies(group.ranked[:count])].any(axis=1)
+        allowed: NDArray[np.bool_] = ~is_wanted | (group.steps[:count] == 0) & bool(group.wanted)
+        if group.off_limits is not None:
+            allowed &= ~np.isin(group.ranked[:count], group.off_limits)
+        return allowed

@@ -1,37 +1,40 @@
 """`Crowd`: units that move tick by tick, for games."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, Never
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.crowd.distances import typical_scale
-from .._core.crowd.guides import Guides
-from .._core.crowd.live import LiveCrowd
-from .._core.map.editor import Follower
+from .._grid_access import unit_size
+from .._inputs.cell_sets import Cells as CellsLike
+from .._inputs.cell_sets import as_indices, is_one_cell
 from .._inputs.cells import CellLike, cell_at, index_of, pairs_of
 from .._inputs.costs import WALL
 from .._inputs.options import checked_options
-from .._inputs.scalars import whole
+from .._inputs.scalars import count, is_many, real, switch, whole
 from ..errors import WaygridError, quote
 from ..grid import Grid
-from .deadlocks import DeadlockBreaker
-from .inputs import Cells, as_grid, as_seed, terrain_of
-from .routing import Router
+from .engine import Engine, Unit
+from .inputs import Cells, as_grid, terrain_of
+from .layers import Layer
+from .orders import Order
+
+Units = int | Iterable[int]
 
 
 class Crowd:
     """Units that never collide, on a map that may be edited between ticks.
 
-    In a tick each unit takes one legal step or waits. No two share a cell, swap cells or cross
-    diagonally. Costs steer the units, but a step takes one tick whatever it costs. A unit at rest
-    steps aside for others and comes back. Units that are sent to one cell gather round it.
+    In a tick each unit takes at most one legal step. No two overlap, swap cells or cross
+    diagonally. A unit at rest steps aside for others and comes back. Units that are sent to one
+    cell spread over the width that they have, and gather round it.
 
     Args:
         grid: The map, with any movement rule. The crowd follows its edits, and never edits it.
         seed: The same seed and the same calls give the same moves.
-        **options: Those of `Grid.route` are refused: all the units go by the grid itself.
+        **options: Those of `Grid.route` are refused: the units go by their grids themselves.
 
     Example:
         >>> import waygrid as wg
@@ -45,56 +48,93 @@ class Crowd:
 
     def __init__(self, grid: Grid, seed: int = 0, **options: Never) -> None:
         checked_options(options, "a Crowd")
-        self._follower = Follower()
-        terrain, _ = self._follower.catch_up(as_grid(grid)._editor)
-        guides = Guides(terrain, np.empty(0, np.int32), typical_scale(terrain))
-        self._grid, self._seed = grid, seed
-        self._core = LiveCrowd(guides, as_seed(seed))
-        self._router = Router(grid, self._core)
-        self._deadlocks = DeadlockBreaker(self._core, as_seed(seed))
-        # The core uses an index again once it is free. A unit's number is never used again.
-        self._indices: dict[int, int] = {}
+        self._grid, self._seed = as_grid(grid), seed
+        self._engine = Engine(grid, seed)
         self._added = 0
+        self._is_changing = False  # this stays true if Ctrl-C cuts a change short
         # These two are worked out when they are needed.
         self._rows: NDArray[np.intp] | None = None
-        self._occupied: set[int] | None = None
+        self._occupants: dict[int, int] | None = None
 
-    def add(self, cell: CellLike, goal: CellLike | None = None) -> int:
+    def add(
+        self,
+        cell: CellLike,
+        goal: CellsLike | None = None,
+        *,
+        size: int = 1,
+        speed: float | None = None,
+        grid: Grid | None = None,
+    ) -> int:
         """Add a unit.
 
         Args:
-            cell: Where it stands: an open cell that no other unit has.
-            goal: Where it goes. By default it stays where it is.
+            cell: Where it stands: an open cell that no other unit has. A larger unit is placed by
+                its top left cell.
+            goal: Where it goes, as for `set_goal`. By default it stays where it is.
+            size: The side of its square body. On a grid from `for_size`, it is at least that size.
+            speed: The cost that it covers in a tick, so that mud and diagonals take longer. What is
+                left over is carried to the next step. By default a step takes one tick.
+            grid: Its own map, of the same shape as the crowd's, such as a live grid of a `TileMap`.
 
         Returns:
             The unit's number, which is never given to another. They count from 0.
         """
-        terrain = terrain_of(self._grid)
-        start = index_of(cell, terrain, "unit's cell")
-        end = start if goal is None else index_of(goal, terrain, "goal")
-        if terrain.cost_at(start) == WALL:
-            raise WaygridError(f"a unit cannot be added at {cell_at(start, terrain.width)}, a wall")
-        if self._occupied is None:
-            self._occupied = set(self._cells().tolist())
-        if start in self._occupied:
-            other = self.units[self._cells().tolist().index(start)]
-            raise WaygridError(f"unit {other} is already at {cell_at(start, terrain.width)}")
-        self._added += 1
-        self._insert(self._added - 1, start, end)
-        self._occupied.add(start)
-        return self._added - 1
+        start = index_of(cell, terrain_of(self._grid), "unit's cell")
+        order = Order(start) if goal is None else self._order_for(goal)
+        pace = math.inf if speed is None else real(speed)
+        if pace is None or not pace > 0:
+            raise WaygridError(f"speed must be a number above 0, or None, not {quote(speed)}")
+        own = self._grid if grid is None else self._as_own_grid(grid)
+        size = max(count(size, "size", least=1), unit_size(own))
+        self._recover()
+        layer = self._engine.layers.get(own, size)
+        self._check_room(layer, start)
 
-    def set_goal(self, units: int | Iterable[int], goal: CellLike) -> None:
-        """Send units to a cell. Sending a unit where it is already going costs nothing.
+        self._is_changing, self._rows, number = True, None, self._added
+        self._added += 1
+        self._engine.give_order(self._engine.add(number, start, layer, pace, (start, 0, 0)), order)
+        self._all_occupants().update(dict.fromkeys(layer.body(start), number))
+        self._is_changing = False
+        return number
+
+    def set_goal(
+        self, units: Units, goal: CellsLike, *, within: int = 0, queue: bool = False
+    ) -> None:
+        """Send units somewhere. Sending a unit where it is already going costs nothing.
 
         Args:
             units: One unit's number, or several.
-            goal: The cell. If it is a wall, or has no way to it, the units wait for one.
+            goal: A cell, several or a mask. Each unit takes the nearest that is left, and any more
+                gather round. Units that have no way there wait for one.
+            within: Any cell within this range of the goal will do, as in `Grid.route`, so the goal
+                may be a wall. It is measured from the nearest cell of a unit's body.
+            queue: The units take the goal one after another, and only the one on it has `arrived`.
+                It keeps the goal until its next order.
         """
-        end = index_of(goal, self._grid, "goal")
-        listed: Any = units.tolist() if isinstance(units, np.ndarray) else units
-        for index in [*map(self._index_of, listed if isinstance(listed, Iterable) else [listed])]:
-            self._router.send(index, end)
+        order = self._order_for(goal, count(within, "within"), switch(queue, "queue"))
+        self._give(self._units_of(units), order)
+
+    def follow(self, units: Units, target: int, *, within: int = 1) -> None:
+        """Have units keep up with another, which they never push. If it is removed, they stop.
+
+        Args:
+            units: One unit's number, or several.
+            target: The number of the unit to follow.
+            within: How near to come, in steps from body to body. Those that do not fit gather round.
+        """
+        followers, number = self._units_of(units), self._number_of(target)
+        if self._engine.units[number] in followers:
+            raise WaygridError(f"unit {number} cannot follow itself")
+        self._give(followers, Order(within=self._as_range(within, least=1), target=number))
+
+    def hold(self, units: Units) -> None:
+        """Have units stand, and give way to nobody, until their next order. Others go round them.
+
+        Args:
+            units: One unit's number, or several. One that is in a slow step finishes it.
+        """
+        for unit in self._units_of(units):
+            self._give([unit], Order(self._engine.core.end_of(unit.index), hold=True))
 
     def remove(self, unit: int) -> None:
         """Take a unit out of the crowd. The others keep their numbers and their order.
@@ -102,35 +142,28 @@ class Crowd:
         Args:
             unit: Its number.
         """
-        index = self._index_of(unit)
-        if self._occupied is not None:
-            self._occupied.remove(self._core.cell_of(index))
-        self._deadlocks.drop_scripts({index})
-        self._router.forget(index)
-        self._core.remove(index)
-        del self._indices[int(unit)]
-        self._rows = None
+        self._recover()
+        number = self._number_of(unit)
+        self._is_changing, self._rows = True, None
+        for cell in () if self._occupants is None else self._held_by(self._engine.units[number]):
+            self._all_occupants().pop(cell, None)
+        self._engine.remove(number)
+        self._is_changing = False
 
-    def step(self) -> NDArray[np.int32]:
-        """Move the crowd by one tick, on the grid as it is now.
+    def step(self, delayed: Units = ()) -> NDArray[np.int32]:
+        """Move the crowd by one tick, on the grid as it is now. After Ctrl-C, the tick has happened
+        whole or not at all.
+
+        Args:
+            delayed: The numbers of the units that fail to move in this tick.
 
         Returns:
             The new `positions`.
         """
-        follower, self._occupied = self._follower.copy(), None
-        terrain, before = follower.catch_up(self._grid._editor)
-        self._core.attach(terrain)
-        try:
-            if before != {}:
-                self._router.follow_edits(terrain, before)
-            self._follower = follower  # only now, so that Ctrl-C cannot lose an edit
-            self._deadlocks.drop_scripts(self._router.update())
-            shared = self._router.goals_are_shared
-            if not self._core.step(self._deadlocks.next_moves(terrain), shared):
-                self._deadlocks.drop_scripts()
-                self._core.step([], shared)
-        finally:
-            self._core.detach()
+        indices = [unit.index for unit in self._units_of(delayed)]
+        self._is_changing, self._occupants = True, None
+        self._engine.step(indices)
+        self._is_changing = False
         return self.positions
 
     @property
@@ -141,25 +174,35 @@ class Crowd:
     @property
     def units(self) -> list[int]:
         """The units' numbers in order of adding, which is the order of all the arrays."""
-        return list(self._indices)
+        return list(self._engine.units)
 
     @property
     def positions(self) -> NDArray[np.int32]:
-        """Each unit's `(x, y)`, as a new n x 2 array."""
-        return pairs_of(self._cells(), self._grid.width)
+        """Each unit's `(x, y)`, as a new n x 2 array. It changes when a step ends."""
+        return pairs_of(self._in_order(self._engine.core.all_cells()), self._grid.width)
+
+    @property
+    def points(self) -> NDArray[np.float64]:
+        """The same as floats, for drawing: a unit in a slow step is part of the way through it."""
+        grid, starts = self._grid, self.positions
+        steps, sides = self._step_ends() - starts, np.array([grid.width, grid.height])
+        wraps = np.array([axis in grid.moves.wrap for axis in "xy"])
+        steps = np.where(wraps, (steps + sides // 2) % sides - sides // 2, steps)
+        shares = np.frombuffer(self._engine.core.all_shares())[self._row_indices()]
+        points = starts + steps * shares[:, None]
+        return np.where(wraps, points % sides, points)
 
     @property
     def goals(self) -> NDArray[np.int32]:
-        """The `(x, y)` to which each unit was sent, as a new n x 2 array."""
-        return pairs_of(self._in_order(self._core.all_goals()), self._grid.width)
+        """The `(x, y)` to which each unit was sent, as a new n x 2 array. Of several, it is the one
+        nearest to where the unit is heading. A follower's is the position of its target."""
+        return pairs_of(self._engine.goals()[self._row_indices()], self._grid.width)
 
     @property
     def arrived(self) -> NDArray[np.bool_]:
         """A mask of the units that are at their goals, or have settled round a goal they share."""
-        cells, places = self._cells(), self._in_order(self._core.all_places())
-        ends = np.where(places < 0, self._in_order(self._core.all_goals()), places)
-        arrived: NDArray[np.bool_] = cells == ends
-        return arrived & ~self.cut_off if self._router.cut_off else arrived
+        arrived = np.frombuffer(self._engine.core.all_arrived(), np.bool_)[self._row_indices()]
+        return arrived & ~self.cut_off if self._engine.router.cut_off else arrived
 
     @property
     def cut_off(self) -> NDArray[np.bool_]:
@@ -168,47 +211,141 @@ class Crowd:
         A unit is cut off by walls or one-way steps, never by other units. One that has had a wall
         built on its own cell is cut off too, and stays there.
         """
-        return np.isin(self._row_indices(), list(self._router.cut_off))
+        return np.isin(self._row_indices(), list(self._engine.router.cut_off))
+
+    @property
+    def stuck(self) -> NDArray[np.bool_]:
+        """A mask of the units that have a way to their goals, but have long been kept from it by
+        other units. They go on trying. A unit that waits in a queue is not stuck."""
+        engine, rows = self._engine, self._row_indices()
+        exempt = [*engine.router.cut_off, *engine.deadlocks.units_with_plans]
+        stuck = np.frombuffer(engine.core.all_stuck(), np.bool_)[rows]
+        return stuck & ~np.isin(rows, exempt) if exempt else stuck
 
     def __len__(self) -> int:
-        return len(self._indices)
+        return len(self._engine.units)
 
     def __repr__(self) -> str:
         return f"<Crowd of {len(self)}, {self.arrived.sum()} arrived, {self.cut_off.sum()} cut off>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy or a pickle has the units and their goals, and finds its routes again."""
+        """A copy or a pickle has the units and their orders, and finds its routes again."""
+        core = self._engine.core
         units = [
-            (unit, self._core.cell_of(index), self._router.goals[index])
-            for unit, index in self._indices.items()
+            {
+                "number": number,
+                "cell": core.cell_of(unit.index),
+                "step": core.step_of(unit.index),
+                "grid": unit.layer.source,
+                "size": unit.layer.size,
+                "speed": unit.speed,
+                "order": tuple(unit.order),
+            }
+            for number, unit in self._engine.units.items()
         ]
-        return {"grid": self._grid, "seed": self._seed, "added": self._added, "units": units}
+        return {"grid": self._grid, "seed": self._seed, "added": self._added, "members": units}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Crowd.__init__(self, state["grid"], state["seed"])
-        self._added = state["added"]
-        for unit in state["units"]:
-            self._insert(*unit)
+        grid, engine = state["grid"], Engine(state["grid"], state["seed"])
+        plain = {"grid": grid, "size": 1, "speed": math.inf}
+        members = state.get("members") or [  # version 0.2 had only cells and goals
+            plain | {"number": number, "cell": cell, "step": (cell, 0, 0), "order": (goal,)}
+            for number, cell, goal in state.get("units", ())
+        ]
+        for it in members:
+            layer = engine.layers.get(it["grid"], it["size"])
+            engine.add(it["number"], it["cell"], layer, it["speed"], it["step"])
+        for it in members:
+            engine.give_order(engine.units[it["number"]], Order(*it["order"]))
+        self._grid, self._seed, self._added = grid, state["seed"], state["added"]
+        self._rows = self._occupants = None
+        self._engine, self._is_changing = engine, False
 
-    def _insert(self, unit: int, cell: int, goal: int) -> None:
-        self._indices[unit], self._rows = self._core.add(cell), None
-        self._router.send(self._indices[unit], goal)
+    def _recover(self) -> None:
+        """After Ctrl-C, keep only the units and their orders, which are never half changed."""
+        if self._is_changing:
+            self.__setstate__(self.__getstate__())
 
-    def _index_of(self, unit: object) -> int:
+    def _give(self, units: list[Unit], order: Order) -> None:
+        self._is_changing = True
+        for unit in units:
+            self._engine.give_order(unit, order)
+        self._is_changing = False
+
+    # Reading arguments.
+
+    def _units_of(self, units: Any) -> list[Unit]:
+        self._recover()
+        listed = units.tolist() if isinstance(units, np.ndarray) else units
+        numbers = listed if type(listed) is tuple or is_many(listed) else [listed]
+        return [self._engine.units[self._number_of(unit)] for unit in numbers]
+
+    def _number_of(self, unit: object) -> int:
         number = whole(unit)
-        if number not in self._indices:
+        if number is None or number not in self._engine.units:
             raise WaygridError(
                 f"the crowd has no unit {quote(unit)}: a unit is the number that add gave for it"
             )
-        return self._indices[number]
+        return number
+
+    def _order_for(self, goal: Any, within: int = 0, queue: bool = False) -> Order:
+        terrain, within = terrain_of(self._grid), within and self._as_range(within)
+        if is_one_cell(goal) or not (is_many(goal) or hasattr(goal, "__geo_interface__")):
+            return Order(index_of(goal, terrain, "goal"), b"", within, queue)
+        cells = np.unique(as_indices(goal, terrain, "goal"))
+        if not len(cells):
+            raise WaygridError("the goal is empty: it has no cells")
+        return Order(int(cells[0]), cells[1:].tobytes(), within, queue)
+
+    def _as_range(self, within: object, least: int = 0) -> int:
+        return min(count(within, "within", least), self._grid.width * self._grid.height)
+
+    def _as_own_grid(self, grid: object) -> Grid:
+        if not isinstance(grid, Grid):
+            raise WaygridError(f"a unit's grid must be a Grid, not {quote(grid)}")
+        theirs, ours = (
+            f"{it.width} x {it.height} {it.moves.layout or 'square'} cells"
+            + (" of hexagons" if it.moves.kind == "hex" else "")
+            + (f" that wrap in {it.moves.wrap}" if it.moves.wrap else "")
+            for it in (grid, self._grid)
+        )
+        if theirs != ours:
+            raise WaygridError(f"a unit's grid must have the crowd's {ours}, not {theirs}")
+        return grid
+
+    def _check_room(self, layer: Layer, cell: int) -> None:
+        where = cell_at(cell, layer.width)
+        if terrain_of(layer.grid).cost_at(cell) == WALL:
+            if layer.size == 1:
+                raise WaygridError(f"a unit cannot be added at {where}, a wall")
+            raise WaygridError(
+                f"a unit of size {layer.size} does not fit at {where}: it would overlap a wall or "
+                "the map's edge"
+            )
+        for part in layer.body(cell):
+            if (other := self._all_occupants().get(part)) is not None:
+                raise WaygridError(f"unit {other} is already at {cell_at(part, layer.width)}")
+
+    # The units' cells.
+
+    def _all_occupants(self) -> dict[int, int]:
+        if self._occupants is None:
+            units = self._engine.units.items()
+            self._occupants = {cell: n for n, unit in units for cell in self._held_by(unit)}
+        return self._occupants
+
+    def _held_by(self, unit: Unit) -> list[int]:
+        core = self._engine.core
+        cell, end = core.cell_of(unit.index), core.end_of(unit.index)
+        return unit.layer.body(cell) + (unit.layer.body(end) if end != cell else [])
+
+    def _step_ends(self) -> NDArray[np.int32]:
+        return pairs_of(self._in_order(self._engine.core.all_ends()), self._grid.width)
 
     def _row_indices(self) -> NDArray[np.intp]:
         if self._rows is None:
-            self._rows = np.array(list(self._indices.values()), np.intp)
+            self._rows = np.array([unit.index for unit in self._engine.units.values()], np.intp)
         return self._rows
 
     def _in_order(self, by_index: bytes) -> Cells:
         return np.frombuffer(by_index, np.int32)[self._row_indices()]
-
-    def _cells(self) -> Cells:
-        return self._in_order(self._core.all_cells())

@@ -1,4 +1,4 @@
-"""Keeps a route for each unit of a live crowd, through new goals and edits to the map.
+"""Keeps a route for each unit of a live crowd, through new orders and edits to the map.
 
 A unit whose route is broken gets a repair or a new route at once, so it never walks towards a shut
 door. One whose route may merely be no longer the best waits its turn: each tick spends a limited
@@ -6,20 +6,22 @@ amount of search on those. That is counted in nodes and not in seconds, so a cro
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
-from .._core.crowd.distances import typical_scale
+from .._core.crowd import edits, flows
 from .._core.crowd.live import LiveCrowd
 from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet
 from .._core.map.neighborhoods import Walls, kind_of_walls
-from .._core.map.terrain import Terrain
-from .._inputs.cells import cell_at
-from ..grid import Grid
+from .._inputs.cell_sets import members
+from .._inputs.cells import Cell, cell_at, pairs_of
 from ..route import Route
-from .gathering import NO_PLACE, Groups
-from .inputs import Cells, cells_of, terrain_of
+from .gathering import Places
+from .inputs import Cells, cells_of
+from .layers import Edits, Layer
+from .orders import NOWHERE, Group
 
 # The budget for searches that could wait, in nodes expanded. What quiet ticks do not spend is
 # saved, so that the crowd soon makes use of a door that opens now and then.
@@ -35,12 +37,11 @@ _DENSE = Walls.DENSE.value  # looking up an enum's member is slow
 class Router:
     """Units are those of the compiled crowd, and cells are indices."""
 
-    def __init__(self, grid: Grid, core: LiveCrowd) -> None:
-        self._grid, self._core, self._width = grid, core, grid.width
-        self._groups = Groups(core, grid.width)
+    def __init__(self, core: LiveCrowd, places: Places) -> None:
+        self._core, self._places = core, places
         self._savings = _MOST_SPENT
         self._budget = self._retry_budget = self._failures = 0  # in this tick
-        self.goals: dict[int, int] = {}
+        self.groups: dict[int, Group] = {}  # by unit
         self.cut_off: set[int] = set()
 
         # Queues of units, as dicts, which keep their order and hold each unit once.
@@ -49,156 +50,234 @@ class Router:
         self._stale: dict[int, None] = {}
 
     @property
-    def goals_are_shared(self) -> bool:
-        return len(self._groups.members) < len(self.goals) - len(self.cut_off)
+    def has_unrouted(self) -> bool:
+        return bool(self._unrouted)
 
-    def send(self, unit: int, goal: int) -> None:
-        if self.goals.get(unit) != goal:
-            self.forget(unit)
-            self.goals[unit] = goal
-            self._core.send(unit, goal, NO_PLACE)
-            self._groups.join(unit, goal)
+    def join(self, unit: int, group: Group) -> None:
+        self.groups[unit] = group
+        group.members.add(unit)
+        self._unrouted[unit] = self._places.changed[group] = None
 
-    def forget(self, unit: int) -> None:
-        if unit in self.goals:
-            self._groups.leave(unit, self.goals.pop(unit))
-            self.cut_off.discard(unit)
-            for queue in (self._unrouted, self._to_retry, self._stale):
-                queue.pop(unit, None)
+    def leave(self, unit: int) -> None:
+        group = self.groups.pop(unit)
+        self._places.release(unit, group)
+        self._places.changed[group] = None
+        for units in (group.members, group.cut_off, self.cut_off):
+            units.discard(unit)
+        for queue in (self._unrouted, self._to_retry, self._stale):
+            queue.pop(unit, None)
 
-    def update(self) -> set[int]:
-        """Get ready for a tick, so that each unit has a legal route or is cut off. Returns the
-        units whose way has changed, because of a new place or an edit."""
+    def route_now(self, units: Iterable[int]) -> None:
+        """Have the next `update` find new routes for these."""
+        self._unrouted.update(dict.fromkeys(units))
+
+    def forget_steered(self, units: list[int]) -> None:
+        """Those of these units that have just been given a flow field need no route."""
+        if self._unrouted:
+            for unit in flows.with_flows(self._core, units, False):
+                self._unrouted.pop(unit, None)
+
+    def route_soon(self, units: Iterable[int]) -> None:
+        """The same, as far as the budget goes."""
+        self._stale.update(dict.fromkeys(units))
+
+    def retry_soon(self, units: Iterable[int]) -> None:
+        """Those units are cut off, but a way may have opened."""
+        for unit in sorted(units):
+            order = self.groups[unit].order
+            if not order.is_one_cell or edits.may_reach(self._core, unit, order.goal):
+                self._to_retry[unit] = None
+
+    def follow_edits(self, layer: Layer, before: Edits) -> list[int]:
+        """Take in a layer's edits. The next `update` finds any new routes. Returns the units whose
+        flow fields are outdated."""
+        touched = None if before is None else _cells_with_steps_over(layer, list(before))
+        broken, heavier, outdated = edits.follow_edits(self._core, layer.number, touched)
+        self._places.note_edit(None if touched is None else members(touched).view(np.int32))
+        self.route_now(unit for unit in broken if unit not in self.cut_off)
+        if heavier:
+            self._stale = dict.fromkeys(heavier) | self._stale
+        if before is None or any(layer.terrain.cost_at(c) < old for c, old in before.items()):
+            self.route_soon(self.groups)
+            self.retry_soon(unit for unit in self.cut_off if self.groups[unit].layer is layer)
+        return outdated
+
+    def update(self, near: list[int]) -> set[int]:
+        """Get ready for a tick, so that each unit is steered or is cut off. Those that have come
+        `near` their goals get places. Returns the units whose way has changed."""
         diverted: set[int] = set()
         self._savings = min(self._savings + _INCOME, _MOST_SAVED)
         self._budget = allowed = min(self._savings, _MOST_SPENT)
         self._retry_budget, self._failures = min(self._retry_budget, 0) + _INCOME, 0
-        for unit in self._core.lost:
-            if unit in self.goals and self._core.place_of(unit) != NO_PLACE:
-                self._unrouted[unit] = None
         self._retry_cut_off()
-        while self._groups.changed or self._unrouted:
-            self._choose_places()
+        while near or self._places.changed or self._unrouted:
+            self._review_groups()
             diverted.update(self._unrouted)
+            self._place_those_near([*near, *self._unrouted])
             self._route_unrouted()
+            near = []
         self._refresh_stale()
         self._savings -= allowed - self._budget
         return diverted
-
-    def follow_edits(self, terrain: Terrain, before: dict[int, float] | None) -> None:
-        """Take in what `Follower.catch_up` gave. The next `update` finds any new routes."""
-        if before is None:
-            touched, cheaper, scale = None, True, typical_scale(terrain)
-        else:
-            touched, scale = self._cells_with_steps_over(terrain, list(before)), 0
-            cheaper = any(terrain.cost_at(cell) < old for cell, old in before.items())
-        broken, heavier = self._core.follow_edits(touched, scale)
-
-        self._groups.note_edit(None if touched is None else touched.tolist())
-        self._groups.changed.update(self.goals[unit] for unit in broken)
-        self._unrouted.update(dict.fromkeys(broken))
-        if heavier:
-            self._stale = dict.fromkeys(heavier) | self._stale
-        if cheaper:
-            self._stale.update(dict.fromkeys(self.goals))
-            self._to_retry.update(dict.fromkeys(self._core.may_reach_goal(sorted(self.cut_off))))
-
-    def _cells_with_steps_over(self, terrain: Terrain, cells: list[int]) -> CellSet:
-        """The cells from which a step may enter or pass one of these. A link is not a step of
-        that kind, but a route that takes one has both its ends."""
-        steps = self._grid.moves.steps
-        is_local = self._grid.moves.jump or not steps
-        reach = 1 if is_local else max(abs(int(part)) for *offset, _ in steps for part in offset)
-        return in_range(terrain, CellSet(terrain, np.array(cells, np.uint32)), reach)
 
     def _retry_cut_off(self) -> None:
         """Only failures are charged, so when a door opens all the units behind it set off."""
         while self._to_retry and self._retry_budget > 0:
             unit = next(iter(self._to_retry))
             del self._to_retry[unit]
-            route = self._search(unit, self.goals[unit])
-            if route:
+            group = self.groups[unit]
+            if route := self.search(unit, group.zone):
                 self.cut_off.remove(unit)
-                self._groups.join(unit, self.goals[unit])
+                group.cut_off.remove(unit)
+                self.join(unit, group)
             else:
                 self._retry_budget -= route.expanded + _OVERHEAD
 
-    def _choose_places(self) -> None:
-        groups = self._groups
-        for goal in groups.release_changed():
-            places = groups.free_places(goal)
-            if len(places) < len(groups.members[goal]):  # first come those that can get there
-                for unit in sorted(groups.members[goal]):
-                    if not self._search(unit, goal):
-                        self._give_up(unit)
-                places = places[: len(groups.members[goal])]
-            moved, left_over = groups.assign(goal, places)
-            self._unrouted.update(dict.fromkeys(moved))
-            for unit in left_over:
-                self._give_up(unit)
+    def _review_groups(self) -> None:
+        """All the places are released before any is taken, so that a unit gets its own goal back."""
+        core, places = self._core, self._places
+        places.update_wants()
+        changed, places.changed = [group for group in places.changed if not group.is_moving], {}
+        shared = [group for group in changed if not places.is_alone(group)]
+        for group in shared:
+            self.route_now(places.review(group))
+        for group in changed:
+            if not places.is_alone(group):
+                if group.near is None:
+                    places.rank_cells(group)
+            elif group.order.goal not in group.places:
+                (unit,) = group.members
+                if core.place_of(unit) != NOWHERE:
+                    places.release(unit, group)
+                places.take(unit, group, group.order.goal)
+                self._unrouted[unit] = None
+
+    def _place_those_near(self, units: list[int]) -> None:
+        core, by_group = self._core, defaultdict[Group, dict[int, int]](dict)
+        for unit in units:
+            group = self.groups.get(unit)
+            if group is None or group.near is None or group.is_moving or not group.has_room:
+                continue
+            if (cell := core.end_of(unit)) in group.near and core.place_of(unit) == NOWHERE:
+                by_group[group][cell] = unit
+        for group, by_cell in by_group.items():
+            cells = list(by_cell)
+            if len(cells) > 1:  # the nearest first
+                cells = group.ranked[np.isin(group.ranked, cells)].tolist()
+            for cell in cells:
+                self._place(by_cell[cell], group)
+
+    def _place(self, unit: int, group: Group) -> None:
+        """Give a unit the nearest of the best cells that are left, if it can get to any."""
+        here, is_full = self._core.end_of(unit), True
+        for ring in self._places.vacant_rings(group):
+            is_full = False
+            if group.is_queue and here not in ring:
+                return
+            if route := self.search(unit, here if here in ring else ring):
+                cells = cells_of(route, group.layer.width)
+                self._places.take(unit, group, int(cells[-1]))
+                self._follow(unit, cells)
+                return
+        group.has_room = group.is_queue or not is_full
 
     def _route_unrouted(self) -> None:
-        by_goal = defaultdict(list)
+        by_group = defaultdict(list)
         for unit in self._unrouted:
-            by_goal[self.goals[unit]].append(unit)
-        for goal, units in by_goal.items():
+            by_group[self.groups[unit]].append(unit)
+        for group, units in by_group.items():
             expanded = 0
-            while units and expanded <= terrain_of(self._grid).open_count:
-                expanded += self._route(units.pop()).expanded
+            while units and expanded <= group.layer.terrain.open_count:
+                expanded += self.route(units.pop())
             if units:  # the searches have cost as much as a field, which serves all the rest
-                self._route_by_field(goal, units)
-        self._unrouted.clear()
+                self._route_by_field(group, units)
 
-    def _route(self, unit: int) -> Route:
-        route = self._search(unit, self._core.place_of(unit))
-        self._follow(unit, cells_of(route, self._width))
-        return route
+    def route(self, unit: int) -> int:
+        """Give a unit a new route, or find that it is cut off. Returns the nodes expanded."""
+        group, place, expanded = self.groups[unit], self._core.place_of(unit), 0
+        for ends in self._ends_for(group) if place == NOWHERE else [place]:
+            route = self.search(unit, ends)
+            expanded += route.expanded
+            if route:
+                self._follow(unit, cells_of(route, group.layer.width))
+                return expanded
+        if place in (NOWHERE, group.order.goal) and (place == NOWHERE or group.order.is_one_cell):
+            self._give_up(unit)
+            return expanded
+        self._places.release(unit, group)
+        return expanded + self.route(unit)
 
-    def _route_by_field(self, goal: int, units: list[int]) -> None:
-        """Each unit heads for the goal until it is among its group's places, then for its own."""
-        core, grid, width = self._core, self._grid, self._width
-        field = grid.field_to(cell_at(goal, width))
-        is_place = np.zeros(terrain_of(grid).size, np.bool_)
-        is_place[[goal, *map(core.place_of, self._groups.members[goal])]] = True
+    def _ends_for(self, group: Group) -> list[Cells]:
+        """Where a unit with no place heads: for a vacant cell of its goal, or else for any."""
+        if len(group.zone) == 1 or group.is_moving or group.near is None:
+            return [group.zone]
+        vacant = self._places.vacant_in_zone(group)
+        return [vacant, group.zone] if len(vacant) else [group.zone]
+
+    def _route_by_field(self, group: Group, units: list[int]) -> None:
+        core, width = self._core, group.layer.width
+        ends = self._ends_for(group)
+        field = group.layer.snapshot.field_to(pairs_of(ends[0], width)) if len(ends[0]) else None
         for unit in units:
-            cells = cells_of(field.route(cell_at(core.cell_of(unit), width)), width)
-            if len(cells):
-                entry = is_place[cells].argmax()
-                ends = cell_at(int(cells[entry]), width), cell_at(core.place_of(unit), width)
-                cells = np.concatenate([cells[:entry], cells_of(grid.route(*ends), width)])
-            self._follow(unit, cells)
+            if field is None or core.place_of(unit) != NOWHERE:
+                self.route(unit)
+            elif route := field.route(cell_at(core.end_of(unit), width)):
+                self._follow(unit, cells_of(route, width))
+            elif len(ends) > 1:
+                self.route(unit)
+            else:
+                self._give_up(unit)
 
     def _follow(self, unit: int, cells: Cells) -> None:
         self._stale.pop(unit, None)
-        if len(cells):
-            self._core.guides.set_route(unit, cells)
-        else:
-            self._give_up(unit)
+        self._unrouted.pop(unit, None)
+        self._core.guides.set_route(unit, cells)
+
+    def send_to(self, unit: int, cell: int) -> None:
+        """Have a unit with no place head for one cell of its goal, if it can get there."""
+        if route := self.search(unit, cell):
+            self._follow(unit, cells_of(route, self.groups[unit].layer.width))
 
     def _refresh_stale(self) -> None:
         core = self._core
         while self._stale and self._budget > 0:
             unit = next(iter(self._stale))
-            if core.place_of(unit) in (NO_PLACE, core.cell_of(unit)):
+            if core.has_route_to_walk(unit):
+                self._budget -= self.route(unit) + _OVERHEAD
+            else:
                 del self._stale[unit]
                 self._budget -= 1
-            else:
-                self._budget -= self._route(unit).expanded + _OVERHEAD
 
-    def _search(self, unit: int, end: int) -> Route:
-        grid, start = self._grid, self._core.cell_of(unit)
-        ends = cell_at(start, self._width), cell_at(end, self._width)
+    def search(self, unit: int, ends: int | Cells) -> Route:
+        """The unit's best route to any of some cells, other units aside."""
+        layer = self.groups[unit].layer
+        grid, start = layer.snapshot, cell_at(self._core.end_of(unit), layer.width)
+        goal: Cell | Cells
+        if isinstance(ends, int) or len(ends) == 1:
+            goal = cell_at(ends if isinstance(ends, int) else int(ends[0]), layer.width)
+        else:
+            goal = pairs_of(ends, layer.width)
         # Among shelves, routes that keep to the straight line would all crowd the middle aisles.
-        has_aisles = grid.moves.count == 4 and kind_of_walls(terrain_of(grid)) == _DENSE
-        route = grid.route(*ends, prefer="few_turns") if has_aisles else grid.route(*ends)
+        has_aisles = grid.moves.count == 4 and kind_of_walls(layer.terrain) == _DENSE
+        route = grid.route(start, goal, prefer="few_turns") if has_aisles else grid.route(start, goal)
         if not route and route.expanded:
             self._failures += 1
             if self._failures == _FAILURES_BEFORE_LABELLING:
-                self._grid.regions()  # from now on, the others like it fail with no search
+                grid.regions()  # from now on, the others like it fail with no search
         return route
 
     def _give_up(self, unit: int) -> None:
+        group = self.groups[unit]
+        self.leave(unit)
+        self.groups[unit] = group
         self.cut_off.add(unit)
-        self._groups.leave(unit, self.goals[unit])
-        self._core.send(unit, self.goals[unit], NO_PLACE)
-        self._unrouted.pop(unit, None)
+        group.cut_off.add(unit)
+
+
+def _cells_with_steps_over(layer: Layer, cells: list[int]) -> CellSet:
+    """The cells from which a step may enter or pass one of these. A link is not a step of that
+    kind, but a route that takes one has both its ends."""
+    moves, terrain = layer.grid.moves, layer.terrain
+    is_local = moves.jump or not moves.steps
+    reach = 1 if is_local else max(abs(int(part)) for *offset, _ in moves.steps for part in offset)
+    return in_range(terrain, CellSet(terrain, np.array(cells, np.uint32)), reach)

@@ -1,11 +1,11 @@
 # A unit's body: a square of `graph.size` cells a side, which is placed by its top left cell. Its
-# graph is that of `Grid.for_size`, so a body is on the map wherever its unit can be.
+# graph is that of `Grid.for_size`.
 #
 #     for i in range(area_of(graph)):
 #         ... part_of(graph, cell, i) ...
 
 from ..map.lattice cimport Point, cell_at
-from ..map.map cimport Map, position, wraps
+from ..map.map cimport Map, position
 from .graph cimport Cell, Graph
 
 
@@ -17,11 +17,10 @@ cdef inline Cell part_of(const Graph* graph, Cell cell, int i) noexcept nogil:
     """One cell of a body, counting in reading order."""
     if i == 0:
         return cell
-    if not wraps(graph.map):
-        return cell + i // graph.size * graph.map.width + i % graph.size
     cdef Py_ssize_t x, y
     x, y = position(graph.map, cell)
-    return cell_at(graph.map, Point(x + i % graph.size, y + i // graph.size))
+    cdef Py_ssize_t part = cell_at(graph.map, Point(x + i % graph.size, y + i // graph.size))
+    return cell if part < 0 else part  # an edit of a grid from `for_size` can open its rim
 
 
 cdef inline Cell shifted(const Map* map, Cell cell, Cell start, Cell end) noexcept nogil:

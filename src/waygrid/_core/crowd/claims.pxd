@@ -13,12 +13,13 @@ cdef extern from *:
     const double NO_LIMIT "HUGE_VAL"  # the allowance of a unit that has no speed
 
 
-cdef struct Mover:  # what PIBT knows of a unit besides its distances. The caller sets the first 5.
+cdef struct Mover:  # what PIBT knows of a unit besides its distances. The caller sets the first 6.
     Cell wish  # the only cell that it may take, or NOWHERE
     Unit leader  # the unit that it never pushes, not even through others; or NOBODY
     int32_t party  # units of one party, unless it is 0, do not push each other back or aside
     Cell came_from  # by its last step; or NOWHERE
     double allowance  # a step that costs more than this does not end in this tick
+    bint spares_larger  # unless it is pushed, it pushes no larger unit that is at rest
 
     Cell reserved  # where it will go once others have left; or NOWHERE
     int32_t guards  # how many of the units in the chain of pushes have it as their leader
@@ -39,7 +40,7 @@ cdef struct Claims:
 
 
 cdef inline Mover plain_mover() noexcept nogil:
-    return Mover(NOWHERE, NOBODY, 0, NOWHERE, NO_LIMIT, NOWHERE, 0, False, False)
+    return Mover(NOWHERE, NOBODY, 0, NOWHERE, NO_LIMIT, False, NOWHERE, 0, False, False)
 
 
 cdef inline const Graph* graph_in(const Claims* claims, Unit unit) noexcept nogil:
@@ -72,14 +73,22 @@ cdef inline void replace(
             table[part] = new + 1
 
 
+cdef inline Unit first_other(
+    const Claims* claims, const Unit* table, Unit unit, Cell cell
+) noexcept nogil:
+    """Another unit that the table has under that body, or NOBODY."""
+    cdef Unit other
+    for i in range(area_of(graph_in(claims, unit))):
+        other = unit_at(table, part_of(graph_in(claims, unit), cell, i))
+        if other not in (NOBODY, unit):
+            return other
+    return NOBODY
+
+
 cdef inline bint has_other(
     const Claims* claims, const Unit* table, Unit unit, Cell cell
 ) noexcept nogil:
-    """Whether the table has another unit under that body."""
-    for i in range(area_of(graph_in(claims, unit))):
-        if unit_at(table, part_of(graph_in(claims, unit), cell, i)) not in (NOBODY, unit):
-            return True
-    return False
+    return first_other(claims, table, unit, cell) != NOBODY
 
 
 cdef inline bint collides(const Claims* claims, Unit unit, Cell cell) noexcept nogil:

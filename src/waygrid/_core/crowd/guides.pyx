@@ -22,11 +22,12 @@ from ..map.coarse_mask cimport add_to_mask, clear_mask
 from ..map.edges cimport Edges, is_two_way, list_edges, next_edge
 from ..map.view cimport is_open, plain_view
 from .distances cimport graph_of, no_way
+from .flow cimport release_flow, untolled_distance
 from .graph cimport MAX_WEIGHT, NOWHERE, list_steps, weigh, weight_between
 from .window cimport OFF_ROUTE, Place, add_place, clear_window, find_place
 
 cdef enum:
-    WINDOW_CELLS = 32  # a window stops growing once it has this many
+    WINDOW_CELLS = 32
     NEAR_STEPS = 4  # of a route, that answer for a unit with no window
     REPAIR_CELLS = 128  # that a search for a way round a new wall may expand
     NO_LIMIT = 0x7FFFFFFF
@@ -37,12 +38,15 @@ cdef class Guides(Distances):
     def __cinit__(self, *_):
         self.guides = <Guide*>zeroed(self.count, sizeof(Guide))
         self.guide_capacity = self.goal_capacity = self.layer_capacity = self.count
+        self.window_cells = WINDOW_CELLS
         self.marks = <uint32_t*>self.zeros(self.cell_count, sizeof(uint32_t))
         self.queue = <uint32_t*>self.empty(self.cell_count + 1, sizeof(uint32_t))
         self.costs = <double*>self.zeros(self.cell_count, sizeof(double))
 
     def __dealloc__(self):
         for unit in range(self.count if self.guides != NULL else 0):
+            if self.guides[unit].flow != NULL:
+                release_flow(self.guides[unit].flow)
             free(self.guides[unit].cells)
             free(self.guides[unit].distances)
             free(self.guides[unit].window.slots)
@@ -68,21 +72,30 @@ cdef class Guides(Distances):
         return guide.distances[guide.length - 1]
 
     def route_of(self, Py_ssize_t unit):
-        """The cells of a unit's route, which begins somewhere in its window."""
-        if not 0 <= unit < self.count:
-            raise IndexError(f"there is no unit {unit}")
-        return [self.guides[unit].cells[i] for i in range(self.guides[unit].length - 1, -1, -1)]
-
-    def cells_near(self, Unit unit, Cell cell, Py_ssize_t enough):
-        """At least so many cells, if a unit can reach them from this one, the nearest first."""
+        """The cells of a unit's route, which begins somewhere in its window. There are none while
+        a field steers it."""
         self.check_unit(unit)
-        self.terrains[0].cost_at(cell)
-        cdef Flood near = self.nearest_cells(graph_of(self, unit), cell, enough)
-        return [near.queue[i] for i in range(near.tail)]
+        cdef const Guide* guide = &self.guides[unit]
+        return [] if guide.flow else [guide.cells[i] for i in range(guide.length - 1, -1, -1)]
+
+    def rings_round(self, Py_ssize_t unit, const Cell[::1] cells not None, Py_ssize_t enough):
+        """The cells from which a unit is the fewest steps from some, and those steps, as bytes.
+        There are at least so many if the map has them, and then two more whole rings."""
+        self.check_unit(unit)
+        self.check_cells(cells)
+        cdef Flood flood = self.flood_from_all(graph_of(self, unit), cells, True, enough)
+        cdef Py_ssize_t cell, i
+        for _ in range(3):  # the first may only finish a ring
+            spread(&flood, self.marks, flood.tail)
+        found = (<char*>flood.queue)[:flood.tail * sizeof(Cell)]
+        for i in range(flood.tail):  # the queue is overwritten with the steps
+            cell = flood.queue[i]
+            flood.queue[i], self.marks[cell] = self.marks[cell] - 1, 0
+        return found, (<char*>flood.queue)[:flood.tail * sizeof(Cell)]
 
     cdef int check_unit(self, Py_ssize_t unit) except -1:
-        if not 0 <= unit < self.count or graph_of(self, unit).map == NULL:
-            raise IndexError(f"there is no unit {unit}, or it has no map")
+        if not 0 <= unit < self.count or self.graphs.map == NULL:
+            raise IndexError(f"there is no unit {unit}, or no map")
         return 0
 
     cdef inline const Graph* graph_for(self, const Guide* guide) noexcept nogil:
@@ -98,8 +111,10 @@ cdef class Guides(Distances):
         return self.count - 1
 
     cdef void drop_route(self, Unit unit, Cell goal) noexcept nogil:
-        self.guides[unit].length = self.guides[unit].window.size = 0
-        self.goals[unit] = goal
+        cdef Guide* guide = &self.guides[unit]
+        if guide.flow != NULL:
+            release_flow(guide.flow)
+        guide.length, guide.window.size, guide.flow, self.goals[unit] = 0, 0, NULL, goal
 
     cdef void exchange(self, Unit a, Unit b) noexcept nogil:
         """Give each of two units the other's goal, with all that it knows of the way there."""
@@ -110,7 +125,9 @@ cdef class Guides(Distances):
 
     cdef Cell next_on_route(self, Unit unit, Cell cell) except -2 nogil:
         cdef Guide* guide = &self.guides[unit]
-        cdef const Place* place = find_place(&guide.window, cell)
+        cdef const Place* place = find_place(window_of(guide), cell)
+        if guide.flow != NULL:
+            return NOWHERE if place == NULL else place.next
         if not guide.length or cell == self.goals[unit]:
             return NOWHERE
         if place != NULL and place.inner:
@@ -119,7 +136,7 @@ cdef class Guides(Distances):
 
     cdef int prepare(self, Unit unit, Cell cell) except -1 nogil:
         cdef Guide* guide = &self.guides[unit]
-        if not guide.length:
+        if not guide.length or guide.flow != NULL:
             return 0
         cdef const Place* place = find_place(&guide.window, cell)
         if place == NULL or not place.inner or not (knows_way(place) or place.checked):
@@ -134,8 +151,8 @@ cdef class Guides(Distances):
 
     cdef int64_t to_goal(self, Unit unit, Cell cell) noexcept nogil:
         cdef const Guide* guide = &self.guides[unit]
-        cdef const Place* place = find_place(&guide.window, cell)
-        if guide.window.size:
+        cdef const Place* place = find_place(window_of(guide), cell)
+        if window_of(guide).size:
             return no_way() if place == NULL else place.distance
         cdef Py_ssize_t i
         for i in range(max(guide.length - NEAR_STEPS, 0), guide.length):
@@ -145,9 +162,9 @@ cdef class Guides(Distances):
 
     cdef int64_t to_goal_from_afar(self, Unit unit, Cell cell) noexcept nogil:
         cdef Guide* guide = &self.guides[unit]
-        cdef const Place* place = find_place(&guide.window, cell)
-        if place != NULL:
-            return place.distance
+        cdef const Place* place = find_place(window_of(guide), cell)
+        if place != NULL or guide.flow != NULL:
+            return no_way() if place == NULL else place.distance
         # The swap rule asks for one cell after another, so go on from the last, and then wrap.
         cdef Py_ssize_t i = min(guide.last_found + 1, guide.length - 1)
         for _ in range(guide.length):
@@ -157,9 +174,22 @@ cdef class Guides(Distances):
             i = (i if i else guide.length) - 1
         return no_way()
 
+    # What a live crowd asks.
+
+    cdef int64_t untolled(self, Unit unit, Cell cell) noexcept nogil:
+        """The same as `to_goal`, but without the tolls of a field, which keep changing."""
+        cdef const Flow* flow = self.guides[unit].flow
+        if flow == NULL:
+            return self.to_goal(unit, cell)
+        cdef const Place* place = find_place(&flow.window, cell)
+        return no_way() if place == NULL else untolled_distance(flow, place)
+
     cdef bint is_lost(self, Unit unit, Cell cell) noexcept nogil:
-        """Whether a search has found no way from this cell back to the unit's route."""
-        cdef const Place* place = find_place(&self.guides[unit].window, cell)
+        """Whether the unit's field leads no further from this cell, or a search has found no way
+        from it back to the route."""
+        cdef const Place* place = find_place(window_of(&self.guides[unit]), cell)
+        if self.guides[unit].flow != NULL:
+            return place == NULL or (place.next == NOWHERE and place.distance > 0)
         return place != NULL and place.checked
 
     # Keeping the route's end at the unit.
@@ -261,7 +291,7 @@ cdef class Guides(Distances):
     cdef int fill_window(self, Guide* guide, Cell cell) except -1 nogil:
         """Take the cells nearest to the route's end, and find the best way from each."""
         cdef const Graph* graph = self.graph_for(guide)
-        cdef Flood near = self.nearest_cells(graph, cell, WINDOW_CELLS)
+        cdef Flood near = self.nearest_cells(graph, cell, self.window_cells)
         cdef Py_ssize_t i
         clear_window(&guide.window, near.tail)
         for i in range(near.tail):
@@ -287,7 +317,7 @@ cdef class Guides(Distances):
             if place != NULL:
                 place.distance, place.route_index = guide.distances[i], i
                 relax(&search, place.cell, place.distance)
-            elif guide.length - i > WINDOW_CELLS:
+            elif guide.length - i > self.window_cells:
                 break  # the route has left, and is not likely to come back
 
         search.weigh, search.context, search.log = weigh, graph, &self.improved
@@ -306,6 +336,19 @@ cdef class Guides(Distances):
         visit(&flood, self.marks, cell, 1)
         if not is_open(flood.view, cell):  # no step leaves a wall
             flood.head = flood.tail
+        return flood
+
+    cdef Flood flood_from_all(
+        self, const Graph* graph, const Cell[::1] cells, bint backward, Py_ssize_t enough
+    ) noexcept nogil:
+        """A flood from the open ones of some cells, which has stopped with enough in its queue."""
+        cdef Flood flood = flood_over(plain_view(graph.map), backward, self.queue)
+        cdef Py_ssize_t i
+        for i in range(len(cells)):
+            if is_open(flood.view, cells[i]):
+                visit(&flood, self.marks, cells[i], 1)
+        while flood.head < flood.tail < enough:
+            spread(&flood, self.marks, flood.head + 1 + (enough - flood.tail) // 8)
         return flood
 
     cdef Flood nearest_cells(self, const Graph* graph, Cell cell, Py_ssize_t enough) noexcept nogil:
@@ -344,6 +387,10 @@ cdef class Guides(Distances):
         cdef Py_ssize_t i
         for i in range(flood.tail):
             self.marks[flood.queue[i]] = 0
+
+
+cdef inline const Window* window_of(const Guide* guide) noexcept nogil:
+    return &guide.window if guide.flow == NULL else &guide.flow.window
 
 
 cdef inline bint knows_way(const Place* place) noexcept nogil:

@@ -339,6 +339,7 @@ cdef class Pibt(Owner):
         cdef Claims* claims = &self.claims
         cdef const Graph* graph = graph_in(claims, unit)
         cdef const Mover* other
+        cdef Unit occupant
         cdef Cell part
         # To enter a pusher's cell closes a ring, which needs every step in it to end in this tick.
         cdef bint may_rotate = self.rotates and not (is_uncertain or self.uncertain_steps)
@@ -348,12 +349,18 @@ cdef class Pibt(Owner):
                 other = &claims.movers[unit_at(claims.claimants, part)]
                 if not (other.is_pending if manner == INTRUDING else manner and other.lingers):
                     return False
-            if unit_at(claims.occupants, part) not in (NOBODY, unit):
-                other = &claims.movers[unit_at(claims.occupants, part)]
-                if other.is_pending and not may_rotate:
-                    return False
-                if claims.next[unit_at(claims.occupants, part)] == NOWHERE:
-                    if other.guards or depth == LONGEST_CHAIN:
+            occupant = unit_at(claims.occupants, part)
+            if occupant in (NOBODY, unit):
+                continue
+            if claims.movers[occupant].is_pending and not may_rotate:
+                return False
+            if claims.next[occupant] != NOWHERE:
+                continue
+            if claims.movers[occupant].guards or depth == LONGEST_CHAIN:
+                return False
+            if not depth and claims.movers[unit].spares_larger and claims.movers[unit].wish < 0:
+                if graph_in(claims, occupant).size > graph.size:
+                    if self.distances.goals[occupant] == claims.now[occupant]:
                         return False
         return not meets(claims, unit, cell)
 
@@ -470,7 +477,9 @@ cdef class Pibt(Owner):
         if other in (NOBODY, unit) or self.are_one_party(unit, other):
             return False
         cdef const Mover* mover = &self.claims.movers[other]
-        return mover.wish == NOWHERE and not mover.guards and graph_in(&self.claims, other).size == 1
+        if mover.wish != NOWHERE or mover.guards or mover.lingers:
+            return False
+        return graph_in(&self.claims, other).size == 1
 
     cdef void pull(self, Unit unit, Cell cell) noexcept nogil:
         """Bring a unit into the cell that its partner leaves, if it can go there and on."""

@@ -1,0 +1,182 @@
+"""Flow fields, which steer units round a jam or a unit that will not move, or after a target.
+
+Units that each take a best route all pass a corner by the same cell. So where they have lately
+stood waiting there is a toll, and Dijkstra's algorithm finds the best ways with those tolls from
+all the cells round them. An army then spreads over a gap, or goes by another.
+
+A field covers only so many cells, so its cost does not depend on the size of the map. It leads to
+the cells at which the units' routes leave it, and there a unit is given a route again.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint32_t
+
+from ..base.array cimport raise_out_of_memory
+from ..base.memory cimport uninitialized, zeroed
+from ..graph.breadth_first cimport Flood
+from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
+from ..map.view cimport is_open, plain_view
+from .bodies cimport area_of, part_of
+from .claims cimport unit_at
+from .distances cimport graph_of, no_way
+from .flow cimport Flow, release_flow, untolled_distance
+from .graph cimport NOBODY, NOWHERE, TYPICAL_WEIGHT, Cell, Graph, Unit, weigh
+from .guides cimport Guide, Guides
+from .live cimport LiveCrowd, group_of, waits_at
+from .window cimport Place, add_place, clear_window, find_place
+
+cdef extern from *:
+    const int64_t BARRED "((int64_t)1 << 36)"  # the toll for a unit that will not move
+
+cdef enum:
+    LARGER_UNIT = 4 * TYPICAL_WEIGHT  # the toll for each step into one that is at rest
+    NO_PARENT = 0xFFFFFFFF
+
+cdef double TOLL = 16
+def tune(t):
+    global TOLL
+    TOLL = t
+
+
+def steer_by_flow(
+    LiveCrowd crowd not None,
+    const Unit[::1] units not None,
+    const Cell[::1] around not None,
+    Py_ssize_t reach,
+    bint to_those,
+):
+    """Make a field of the `reach` cells that are nearest to some, and give it to those of some
+    units that stand in it. They have one layer, and are bound for one place or one goal. It leads
+    `to_those` cells, or else along the routes of the units that have no field.
+
+    Returns how many cells it covered.
+    """
+    crowd.check_attached()
+    cdef Guides guides = crowd.guides
+    cdef Py_ssize_t i
+    for i in range(len(units)):
+        guides.check_unit(units[i])
+    guides.check_cells(around)
+    if not len(units):
+        return 0
+    cdef const Graph* graph = graph_of(guides, units[0])
+    cdef Flow* flow = <Flow*>zeroed(1, sizeof(Flow))
+    cdef Flood region = guides.flood_from_all(graph, around, to_those, reach)
+    cdef Dijkstra search = dijkstra_over(plain_view(graph.map), True, guides.costs, &guides.frontier)
+    flow.users, flow.reach, flow.is_whole = 1, reach, region.head == region.tail
+    flow.releases = crowd.releases
+    try:
+        # As in a window, no way can improve on the cost of 0 outside. A mark is now a parent.
+        for i in range(region.tail):
+            guides.costs[region.queue[i]], guides.marks[region.queue[i]] = INFINITY, NO_PARENT
+        for i in range(len(around) if to_those else 0):
+            if is_open(search.view, around[i]):
+                relax(&search, around[i], 0)
+        for i in range(0 if to_those else len(units)):
+            add_exits(&search, guides.marks, &guides.guides[units[i]])
+        clear_window(&flow.window, region.tail)
+        flow.untolled = <int64_t*>uninitialized(flow.window.size, sizeof(int64_t))
+        fill_flow(flow, &search, crowd, units[0])
+        for i in range(len(units)):
+            join(crowd, units[i], flow, to_those)
+    finally:
+        for i in range(region.tail):
+            guides.costs[region.queue[i]] = guides.marks[region.queue[i]] = 0
+        release_flow(flow)
+    return region.tail
+
+
+def reach_needed(LiveCrowd crowd not None, Unit unit):
+    """For a unit that has run into one that will not move: 0 if its field did not know of that, or
+    it has none. Otherwise the field has no way round, and this is its reach, or None if it covered
+    all that there is and no unit has been set free since."""
+    crowd.check_unit(unit)
+    cdef const Flow* flow = crowd.guides.guides[unit].flow
+    cdef const Place* place = NULL if flow == NULL else find_place(&flow.window, crowd.ends[unit])
+    if place == NULL or place.distance - untolled_distance(flow, place) < BARRED:
+        return 0
+    if flow.is_whole:
+        return None if flow.releases == crowd.releases else 0
+    return flow.reach
+
+
+def with_flows(LiveCrowd crowd not None, list units not None, bint outdated):
+    """Those of some units that have a field that is outdated, or else one that is not."""
+    found = []
+    cdef const Flow* flow
+    cdef Unit unit
+    for unit in units:
+        crowd.check_unit(unit)
+        flow = crowd.guides.guides[unit].flow
+        if flow != NULL and flow.is_outdated == outdated:
+            found.append(unit)
+    return found
+
+
+cdef void add_exits(Dijkstra* search, const uint32_t* marks, const Guide* guide) noexcept:
+    """The cells at which a route leaves the region, or ends in it. The route of a unit that has
+    been following a field lies where that unit once was, so it is of no use."""
+    cdef Py_ssize_t i
+    for i in range(guide.length if guide.flow == NULL else 0):
+        if marks[guide.cells[i]] and (i == 0 or not marks[guide.cells[i - 1]]):
+            relax(search, guide.cells[i], guide.distances[i])
+
+
+cdef int fill_flow(Flow* flow, Dijkstra* search, LiveCrowd crowd, Unit unit) except -1:
+    """Dijkstra's algorithm, backwards. A cell's toll is paid by each step into it."""
+    cdef Guides guides = crowd.guides
+    cdef Py_ssize_t cell, i
+    cdef const Place* parent
+    cdef Place* place
+    cdef double cost
+    search.weigh, search.context, search.log = weigh, graph_of(guides, unit), &guides.improved
+    while (cell := next_cell(search)) >= 0:
+        cost, place = search.costs[cell], add_place(&flow.window, cell, True)
+        flow.untolled[place - flow.window.slots] = <int64_t>cost
+        if guides.marks[cell] != <uint32_t>NO_PARENT:
+            place.next, parent = guides.marks[cell], find_place(&flow.window, guides.marks[cell])
+            flow.untolled[place - flow.window.slots] += untolled_distance(flow, parent)
+            flow.untolled[place - flow.window.slots] -= parent.distance
+        place.distance = <int64_t>cost + toll_at(crowd, unit, cell, cost > 0)
+
+        search.costs[cell], guides.improved.count = place.distance, 0
+        expand(search, cell)
+        search.costs[cell] = cost
+        for i in range(guides.improved.count):
+            guides.marks[guides.improved.entries[i].cell] = cell
+    return raise_out_of_memory() if search.frontier.out_of_memory else 0
+
+
+cdef inline int64_t toll_at(LiveCrowd crowd, Unit unit, Cell cell, bint for_jams) noexcept:
+    cdef const Graph* graph = graph_of(crowd.guides, unit)
+    cdef int64_t toll = 0
+    cdef Cell part
+    cdef Unit other
+    for i in range(area_of(graph)):
+        part = part_of(graph, cell, i)
+        other = unit_at(crowd.pibt.claims.occupants, part)
+        if other != NOBODY and crowd.members[other].is_fixed:
+            return BARRED
+        if other != NOBODY and not crowd.is_walking(other):
+            if other == crowd.pibt.claims.movers[unit].leader and not group_of(crowd, unit).is_moving:
+                return BARRED
+            if graph_of(crowd.guides, other).size > graph.size:
+                toll = LARGER_UNIT
+        toll = max(toll, <int64_t>(TOLL * waits_at(crowd, part)))
+    return toll if for_jams else 0
+
+
+cdef void join(LiveCrowd crowd, Unit unit, Flow* flow, bint goals_have_moved) noexcept:
+    """Give a unit the field, if it leads on from the unit's cell."""
+    cdef Guide* guide = &crowd.guides.guides[unit]
+    cdef const Place* place = find_place(&flow.window, crowd.ends[unit])
+    cdef int64_t* least = &crowd.members[unit].progress.least_distance
+    if goals_have_moved and guide.flow != NULL:
+        guide.flow.is_outdated = True
+    if place == NULL or (place.next == NOWHERE and place.distance):
+        return
+    if goals_have_moved:
+        least[0], guide.length, crowd.guides.goals[unit] = no_way(), 0, NOWHERE
+    if guide.flow != NULL:
+        release_flow(guide.flow)
+    guide.flow, guide.window.size, flow.users = flow, 0, flow.users + 1

@@ -1,0 +1,154 @@
+"""Runs a live crowd's ticks. All that it keeps can be made again from the units and their orders."""
+
+import math
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from .._core.crowd import flows
+from .._core.crowd.guides import Guides
+from .._core.crowd.live import LiveCrowd
+from .._inputs.cells import cell_at
+from ..grid import Grid
+from .deadlocks import DeadlockBreaker
+from .following import Followers
+from .gathering import Places
+from .inputs import Cells, as_seed, terrain_of
+from .layers import Layer, Layers
+from .orders import NOBODY, NOWHERE, Group, Order
+from .queues import fill_stations
+from .routing import Router
+from .spreading import Spreader
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    index: int  # in the compiled crowd, which uses an index again once it is free
+    layer: Layer
+    speed: float  # infinity if it has none
+    order: Order
+
+
+class Engine:
+    def __init__(self, grid: Grid, seed: int) -> None:
+        terrain = terrain_of(grid)
+        self.core = core = LiveCrowd(Guides(terrain, np.empty(0, np.int32), 0), as_seed(seed))
+        self.layers = Layers(grid)
+        self.units: dict[int, Unit] = {}  # by number
+        self._slow: set[int] = set()  # by index, as in the parts below
+        self._places = Places(core, terrain.size)
+        self.router = Router(core, self._places)
+        self._spreader = Spreader(core, self.router)
+        self._followers = Followers(core, self.router, self._places)
+        self.deadlocks = DeadlockBreaker(core, self.router, self._slow.__contains__, as_seed(seed))
+        self._groups: dict[Order, dict[Layer, Group]] = {}
+        self._queues: dict[Group, None] = {}
+        self._group_numbers = count(1)
+
+    def add(
+        self, number: int, cell: int, layer: Layer, speed: float, step: tuple[int, float, float]
+    ) -> Unit:
+        """Add a unit, which must then be given an order. `step` is from `LiveCrowd.step_of`."""
+        unit = Unit(self.core.add(cell, layer.number, speed, *step), layer, speed, Order(cell))
+        layer.units += 1
+        if speed < math.inf:
+            self._slow.add(unit.index)
+        self.units[number] = unit
+        return unit
+
+    def remove(self, number: int) -> None:
+        for follower in self.units.values() if self._followers.chases else ():
+            if follower.order.target == number:
+                self.give_order(follower, Order(self.core.end_of(follower.index)))
+        unit = self.units.pop(number)
+        self._leave_group(unit)
+        self._slow.discard(unit.index)
+        unit.layer.units -= 1
+        self.core.remove(unit.index)
+
+    def give_order(self, unit: Unit, order: Order) -> None:
+        if unit.index in self.router.groups:
+            if unit.order == order:
+                return
+            self._leave_group(unit)
+        unit.order = order
+        leader = NOBODY if order.target is None else self.units[order.target].index
+        group = self._groups.get(order, {}).get(unit.layer) or self._new_group(unit, leader)
+        self.core.send(unit.index, group, order.goal, leader)
+        self.router.join(unit.index, group)
+
+    def _new_group(self, unit: Unit, leader: int) -> Group:
+        group = Group(next(self._group_numbers), unit.layer, unit.order)
+        party = self._groups.setdefault(unit.order, {})
+        party[unit.layer] = group
+        group.party = next(iter(party.values())).party or group.number
+        if leader != NOBODY:
+            self._followers.add(group, leader)
+        if group.is_queue and (unit.order.others or unit.order.within):
+            self._queues[group] = None
+        return group
+
+    def _leave_group(self, unit: Unit) -> None:
+        group = self.router.groups[unit.index]
+        self.deadlocks.drop_scripts({unit.index})
+        self.router.leave(unit.index)
+        if not (group.members or group.cut_off):
+            del self._groups[group.order][group.layer]
+            if not self._groups[group.order]:
+                del self._groups[group.order]
+            self._followers.chases.pop(group, None)
+            self._queues.pop(group, None)
+
+    def step(self, delayed: list[int]) -> None:
+        """One tick, on one version of each map. The units all move in one call, or none does."""
+        core, router = self.core, self.router
+        try:
+            taken = self.layers.take_maps()
+            core.attach(self.layers.for_core())
+            outdated = []
+            for layer, edits in taken:
+                if edits != {}:
+                    outdated += router.follow_edits(layer, edits)
+                    self._hold_where_they_stand()
+            self._followers.move_zones()
+            outdated += self._followers.update(outdated)
+            self.deadlocks.drop_scripts(router.update(core.near))
+            self._spreader.update(outdated)
+            router.route_now(flows.with_flows(core, outdated, True))
+            if router.has_unrouted or self._places.changed:
+                self.deadlocks.drop_scripts(router.update([]))
+            for group in self._queues:
+                fill_stations(core, router, self._places, group)
+            goals_are_shared = len(self._groups) < len(self.units)
+            core.step(delayed, self.deadlocks.next_moves(), goals_are_shared)
+            router.route_now(unit for unit in core.lost if unit not in router.cut_off)
+            self._followers.move_zones()
+        finally:
+            core.detach()
+            self.layers.let_go()
+
+    def goals(self) -> Cells:
+        """By index."""
+        core, width = self.core, self.layers.first.width
+        goals = np.frombuffer(core.all_goals(), np.int32).copy()
+        for order, groups in self._groups.items():
+            if order.target is None and not order.others:
+                continue
+            units = [unit for group in groups.values() for unit in group.members | group.cut_off]
+            if order.target is not None:
+                goals[units] = core.cell_of(self.units[order.target].index)
+                continue
+            cells = order.cells
+            rows, columns = np.divmod(cells, width)
+            for unit in units:
+                end = core.destination_of(unit)
+                x, y = cell_at(core.end_of(unit) if end == NOWHERE else end, width)
+                goals[unit] = cells[np.hypot(columns - x, rows - y).argmin()]
+        return goals
+
+    def _hold_where_they_stand(self) -> None:
+        """An edit may have undone the step that a unit was finishing when it was told to hold."""
+        for unit in self.units.values() if self._slow else ():
+            if unit.order.hold:
+                self.give_order(unit, Order(self.core.end_of(unit.index), hold=True))

@@ -1,0 +1,112 @@
+"""The maps on which a live crowd walks: one layer for each grid and size that its units have."""
+
+from contextlib import ExitStack
+
+import numpy as np
+
+from .._core.crowd.distances import typical_scale
+from .._core.graph.flood import in_range
+from .._core.map.cell_set import CellSet
+from .._core.map.editor import Follower
+from .._core.map.terrain import Terrain
+from .._grid_access import as_it_is_now, unit_size
+from .._inputs.cell_sets import members
+from ..grid import Grid
+from .inputs import Cells
+
+Edits = dict[int, float] | None  # as `Follower.catch_up` gives them
+
+
+class Layer:
+    """Where the top left cell of a body can go. Cells are indices."""
+
+    # These two are set only during a tick, as each edit copies a terrain that is held.
+    terrain: Terrain
+    snapshot: Grid  # with that terrain, which another thread's edits do not reach
+
+    def __init__(self, number: int, source: Grid, size: int) -> None:
+        self.number, self.source, self.size, self.width = number, source, size, source.width
+        growth = size - unit_size(source)
+        self.grid = source.for_size(growth + 1, live=True) if growth > 0 else source
+        self.scale = 0.0
+        self.units = 0
+        self._follower = Follower()
+
+    def take_map(self) -> Edits:
+        """The caller holds the grid's lock."""
+        self.terrain, edits = self._follower.catch_up(self.grid._editor)
+        self.snapshot = as_it_is_now(self.grid)
+        if edits is None:
+            self.scale = typical_scale(self.terrain)
+        return edits
+
+    def let_go(self) -> None:
+        vars(self).pop("terrain", None)
+        vars(self).pop("snapshot", None)
+
+    def body(self, cell: int) -> list[int]:
+        return [cell] if self.size == 1 else self.bodies(np.array([cell], np.int32))[0].tolist()
+
+    def bodies(self, cells: Cells) -> Cells:
+        """A row for each of some cells, with those of the body that is placed there."""
+        return self._squares(cells, 1)
+
+    def in_range(self, cells: Cells, reach: int) -> Cells:
+        """Where a body has a cell within so many steps of any of these, walls or no."""
+        near = in_range(self.terrain, CellSet(self.terrain, cells.view(np.uint32)), reach)
+        return self.overlapping(members(near).view(np.int32))
+
+    def overlapping(self, cells: Cells) -> Cells:
+        """Where a body covers any of these cells."""
+        return cells if self.size == 1 else np.unique(self._squares(cells, -1))
+
+    def _squares(self, cells: Cells, sign: int) -> Cells:
+        """Each cell, and those to the right and below or else to the left and above. In place of
+        one that is off the map is the cell itself."""
+        if self.size == 1:
+            return cells[:, None]
+        offsets, wrap, height = sign * np.arange(self.size), self.grid.moves.wrap, self.grid.height
+        y, x = np.divmod(cells[:, None, None], self.width)
+        y, x = y + offsets[:, None], x + offsets
+        y, x = y % height if "y" in wrap else y, x % self.width if "x" in wrap else x
+        on_map = (x >= 0) & (x < self.width) & (y >= 0) & (y < height)
+        squares = np.where(on_map, y * self.width + x, cells[:, None, None])
+        return squares.reshape(len(cells), self.size**2).astype(np.int32)
+
+
+class Layers:
+    """The first is that of the crowd's own grid. Any other lasts as long as it has units."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.first = Layer(0, grid, unit_size(grid))
+        self._all = {(id(grid), self.first.size): self.first}
+        self._numbers = 1  # the core has had so many
+
+    def get(self, grid: Grid, size: int) -> Layer:
+        if (id(grid), size) not in self._all:
+            taken = {layer.number for layer in self._all.values()}
+            number = min(set(range(self._numbers + 1)) - taken)
+            self._all[id(grid), size] = Layer(number, grid, size)
+            self._numbers = max(self._numbers, number + 1)
+        return self._all[id(grid), size]
+
+    def take_maps(self) -> list[tuple[Layer, Edits]]:
+        """Begin a tick. Grids that follow one map are all taken between the same two edits."""
+        if len(self._all) == 1:
+            with self.first.grid._state.lock:
+                return [(self.first, self.first.take_map())]
+        self._all = {key: it for key, it in self._all.items() if it.units or it is self.first}
+        with ExitStack() as locked:
+            for lock in sorted({layer.grid._state.lock for layer in self._all.values()}, key=id):
+                locked.enter_context(lock)
+            return [(layer, layer.take_map()) for layer in self._all.values()]
+
+    def for_core(self) -> list[tuple[Terrain, int, float]]:
+        listed = [(self.first.terrain, 1, self.first.scale)] * self._numbers
+        for layer in self._all.values():
+            listed[layer.number] = layer.terrain, layer.size, layer.scale
+        return listed
+
+    def let_go(self) -> None:
+        for layer in self._all.values():
+            layer.let_go()
