@@ -1,14 +1,46 @@
-"""The rules of a tick, and a brute-force search under them. It shares no code with waygrid."""
+"""The rules of a tick, and a brute-force search under them. It shares no code with waygrid.
 
-from functools import lru_cache
-from itertools import combinations, pairwise, product
+`sizes` gives each unit's side. The oracle is always that of the map itself.
+"""
+
+import copy
+from functools import cache, lru_cache
+from itertools import combinations, pairwise, permutations, product
 
 from oracle import Oracle
 
 
 @lru_cache(4096)
 def neighbors(oracle, cell):
-    return set(oracle.neighbors(cell))
+    return oracle.neighbors(cell)
+
+
+def body(oracle, cell, size):
+    return [oracle.at(cell, offset) for offset in product(range(size), repeat=2)]
+
+
+@lru_cache(64)
+def for_size(oracle, size):
+    """The oracle of a square unit's top left cell. One that has a `size` is that already."""
+    if size <= getattr(oracle, "size", 1):
+        return oracle
+    large = copy.copy(oracle)
+    large.size, large.costs, large.blocks = size, {}, set()
+    for cell in oracle.costs:
+        under = body(oracle, cell, size)
+        is_astride = any(
+            {(a, b), (b, a)} <= oracle.blocks and (a[0] == b[0] or a[1] == b[1])
+            for a, b in combinations(under if oracle.blocks else (), 2)
+        )
+        if len(oracle.costs.keys() & under) == size**2 and not is_astride:
+            large.costs[cell] = max(map(oracle.costs.get, under))
+    steps = [*oracle.touching((0, 0)), *(step for step, _, _ in oracle.offsets((0, 0)))]
+    for a, b in oracle.blocks:
+        is_step = any(oracle.at(a, step) == b or oracle.at(b, step) == a for step in steps)
+        for x, y in product(range(size if is_step else 1), repeat=2):  # a link keeps its cells
+            large.blocks.add((oracle.at(a, (-x, -y)), oracle.at(b, (-x, -y))))
+    large.edges = cache(lambda cell: list(Oracle.edges(large, cell)))
+    return large
 
 
 def fewest_steps(oracle, start, goal):
@@ -34,65 +66,99 @@ def sides_of(oracle, a, b):
     ]
 
 
-def collision(oracle, before, after):
-    """What is wrong with a tick of legal moves, or None."""
-    if len(set(after)) < len(after):
+def collision(oracle, before, after, sizes=None, following=True):
+    """What is wrong with a tick of legal moves, or None. Each cell of a body moves as a unit."""
+    movers = {
+        move: unit
+        for unit, (a, b, size) in enumerate(
+            zip(before, after, sizes_of(before, sizes), strict=True)
+        )
+        for move in zip(body(oracle, a, size), body(oracle, b, size), strict=True)
+    }
+    if len({b for _, b in movers}) < sum(size**2 for size in sizes_of(before, sizes)):
         return "two units share a cell"
-    moves = {(a, b) for a, b in zip(before, after, strict=True) if a != b}
-    for a, b in moves:
-        if (b, a) in moves:
+    owners = {a: unit for (a, _), unit in movers.items()}
+    for (a, b), unit in movers.items():
+        if a == b:
+            continue
+        if movers.get((b, a), unit) != unit:
             return f"{a} and {b} swap"
-        for sides in sides_of(oracle, a, b):
-            if any(move in moves - {(a, b)} for move in product(sides, sides)):
+        if not following and owners.get(b, unit) != unit:
+            return f"{b} is entered as it is left"
+        for pair in sides_of(oracle, a, b):
+            if any(movers.get(move, unit) != unit for move in permutations(pair, 2)):
                 return f"the move from {a} to {b} is crossed"
     return None
+
+
+def sizes_of(units, sizes):
+    return [1] * len(units) if sizes is None else [int(size) for size in sizes]
 
 
 def cells(positions):
     return [tuple(cell) for cell in positions.tolist()]
 
 
-def check_tick(oracle, before, after):
-    for a, b in zip(before, after, strict=True):
-        assert a == b or b in neighbors(oracle, a), f"{a} to {b} is no step"
-    assert collision(oracle, before, after) is None
+def check_tick(oracle, before, after, sizes=None, following=True):
+    for a, b, size in zip(before, after, sizes_of(before, sizes), strict=True):
+        assert a == b or b in neighbors(for_size(oracle, size), a), f"{a} to {b} is no step"
+    fault = collision(oracle, before, after, sizes, following)
+    assert fault is None, fault
 
 
-def check_plan(oracle, plan, starts, goals):
+def check_plan(oracle, plan, starts, goals, sizes=None, following=True):
     rows = [cells(row) for row in plan.positions]
     assert (rows[0], rows[-1], plan.makespan) == (list(starts), list(goals), len(rows) - 1)
     for before, after in pairwise(rows):
-        check_tick(oracle, before, after)
+        check_tick(oracle, before, after, sizes, following)
     arrivals = [
         max((tick + 1 for tick, row in enumerate(rows) if row[unit] != goal), default=0)
         for unit, goal in enumerate(goals)
     ]
     assert (plan.sum_of_costs, plan.makespan) == (sum(arrivals), max(arrivals, default=0))
-    fewest = [fewest_steps(oracle, a, b) for a, b in zip(starts, goals, strict=True)]
-    assert plan.lower_bound == sum(fewest)
+    units = zip(starts, goals, sizes_of(starts, sizes), strict=True)
+    assert plan.lower_bound == sum(fewest_steps(for_size(oracle, n), a, b) for a, b, n in units)
 
 
-def is_solvable(oracle, starts, goals):
-    """Try every configuration that can be reached."""
-    choices = {cell: [cell, *oracle.neighbors(cell)] for cell in oracle.costs}
-    known = {}
+def fewest_ticks(oracle, starts, goals, sizes=None, following=True):
+    """The least makespan, from every configuration that can be reached. None if there is none."""
+    sizes = sizes_of(starts, sizes)
 
+    @cache
+    def moves(cell, size):
+        return [(cell, to, size) for to in (cell, *neighbors(for_size(oracle, size), cell))]
+
+    @cache
     def collide(move, other):
-        if (move, other) not in known:
-            known[move, other] = collision(oracle, *zip(move, other, strict=True)) is not None
-        return known[move, other]
+        return collision(oracle, *zip(move, other, strict=True), following) is not None
 
-    seen, frontier = {tuple(starts)}, [tuple(starts)]
-    while frontier and tuple(goals) not in seen:
-        before = frontier.pop()
-        for after in product(*map(choices.get, before)):
-            pairs = combinations(zip(before, after, strict=True), 2)
-            if after not in seen and not any(collide(*pair) for pair in pairs):
-                seen.add(after)
-                frontier.append(after)
-    return tuple(goals) in seen
+    seen, ring, ticks = {tuple(starts)}, [tuple(starts)], 0
+    while ring and tuple(goals) not in seen:
+        last, ring, ticks = ring, [], ticks + 1
+        for before in last:
+            for tick in product(*map(moves, before, sizes)):
+                after = tuple(to for _, to, _ in tick)
+                if after not in seen and not any(collide(*pair) for pair in combinations(tick, 2)):
+                    seen.add(after)
+                    ring.append(after)
+    return ticks if ring else None
+
+
+def is_solvable(oracle, starts, goals, sizes=None, following=True):
+    return fewest_ticks(oracle, starts, goals, sizes, following) is not None
 
 
 def scatter(cells, how_many, chance):
     cells = sorted(cells)
     return [cells[i] for i in chance.permutation(len(cells))[:how_many]]
+
+
+def place(oracle, sizes, chance, taken=()):
+    """A random cell for each size, so that no bodies overlap. None for one that finds no room."""
+    taken, found = set(taken), []
+    for size in sizes:
+        room = for_size(oracle, size).costs
+        room = scatter(room, len(room), chance)
+        found.append(next((c for c in room if taken.isdisjoint(body(oracle, c, size))), None))
+        taken.update(body(oracle, found[-1], size) if found[-1] else ())
+    return found
