@@ -4,6 +4,7 @@
 """
 
 import copy
+import math
 from functools import cache, lru_cache
 from itertools import combinations, pairwise, permutations, product
 
@@ -106,7 +107,8 @@ def check_tick(oracle, before, after, sizes=None, following=True):
     assert fault is None, fault
 
 
-def check_plan(oracle, plan, starts, goals, sizes=None, following=True):
+def check_plan(oracle, plan, starts, goals, sizes=None, following=True, lower_bound=None):
+    """`lower_bound` is for a plan that chose who goes where. Give the goals as it chose them."""
     rows = [cells(row) for row in plan.positions]
     assert (rows[0], rows[-1], plan.makespan) == (list(starts), list(goals), len(rows) - 1)
     for before, after in pairwise(rows):
@@ -116,8 +118,16 @@ def check_plan(oracle, plan, starts, goals, sizes=None, following=True):
         for unit, goal in enumerate(goals)
     ]
     assert (plan.sum_of_costs, plan.makespan) == (sum(arrivals), max(arrivals, default=0))
+    if lower_bound is None:
+        lower_bound = sum_of_steps(oracle, starts, goals, sizes)
+    assert plan.lower_bound == lower_bound
+
+
+def sum_of_steps(oracle, starts, goals, sizes=None):
+    """If each unit had the map to itself. It is infinite if one has no way."""
     units = zip(starts, goals, sizes_of(starts, sizes), strict=True)
-    assert plan.lower_bound == sum(fewest_steps(for_size(oracle, n), a, b) for a, b, n in units)
+    steps = [fewest_steps(for_size(oracle, size), start, goal) for start, goal, size in units]
+    return math.inf if None in steps else sum(steps)
 
 
 def fewest_ticks(oracle, starts, goals, sizes=None, following=True):
@@ -153,12 +163,17 @@ def scatter(cells, how_many, chance):
     return [cells[i] for i in chance.permutation(len(cells))[:how_many]]
 
 
+def fits(oracle, cell, size):
+    """An edit to a grid for a size may open a cell at which the body is not all on the map."""
+    return sum(map(oracle.on_map, set(body(oracle, cell, size)))) == size**2
+
+
 def place(oracle, sizes, chance, taken=()):
     """A random cell for each size, so that no bodies overlap. None for one that finds no room."""
     taken, found = set(taken), []
     for size in sizes:
         room = for_size(oracle, size).costs
-        room = scatter(room, len(room), chance)
+        room = [cell for cell in scatter(room, len(room), chance) if fits(oracle, cell, size)]
         found.append(next((c for c in room if taken.isdisjoint(body(oracle, c, size))), None))
         taken.update(body(oracle, found[-1], size) if found[-1] else ())
     return found

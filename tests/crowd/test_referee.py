@@ -8,6 +8,7 @@ import waygrid as wg
 from oracle import Oracle
 from strategies import any_moves, scenes
 
+from .live_referee import State, Unit, after_tick
 from .referee import collision, fewest_ticks, for_size
 
 FIELD = Oracle([[1] * 6] * 6, wg.Moves(8, wrap="x"))
@@ -46,3 +47,26 @@ def test_the_fewest_ticks():
     hall = Oracle([[1] * 6] * 3, wg.Moves(4))
     assert fewest_ticks(hall, ends, ends[::-1], [2, 1]) == 6
     assert fewest_ticks(hall, ends, ends[::-1], [2, 2]) is None
+
+
+AT_REST = State((0, 0), (0, 0), (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "order", "fault"),
+    [
+        (AT_REST, ((1, 0), (1, 0), (1, 0)), None, "too fast"),
+        (AT_REST, ((0, 0), (1, 0), (0.6, 0)), None, "too fast"),
+        (AT_REST, ((0, 0), (1, 1), (0.5, 0.5)), None, "too fast"),
+        (AT_REST, ((0, 0), (5, 0), (2.5, 0)), None, "off the line"),
+        (AT_REST, ((0, 0), (2, 0), (0.5, 0)), None, "no such step"),
+        (AT_REST, ((0, 0), (0, 0), (0.1, 0)), None, "off its cell"),
+        (AT_REST, ((0, 0), (1, 0), (0.5, 0)), "delay", "delayed"),
+        (AT_REST, ((0, 0), (1, 0), (0.5, 0)), "hold", "holds"),
+        (State((0, 0), (1, 0), (0.5, 0)), AT_REST, None, "given up"),
+    ],
+)
+def test_faults_in_a_slow_step(old, new, order, fault):
+    unit = Unit(size=1, speed=0.5, grid=None, goal=None, holds=order == "hold")
+    with pytest.raises(AssertionError, match=fault):
+        after_tick(unit, FIELD, old, State(*new), is_delayed=order == "delay")
