@@ -6,7 +6,7 @@ Where the oracle has no exact answer, a row checks a relation between answers.
 import math
 import pickle
 import warnings
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 import pytest
@@ -15,6 +15,8 @@ import rasterio
 import waygrid as wg
 from body_oracle import BodyOracle
 from crowd import referee
+from crowd.live_referee import Referee
+from oracle import Oracle
 from route_oracle import check_route, ends_for, marks_of
 
 from .options import OPTIONS, Shape, draw_goals
@@ -372,29 +374,58 @@ def navigate_through_edits(world, ask):
         world.edit()
 
 
-def units_for(world):
+def oracle_for_units(world):
     oracle = world.oracle()
-    starts = referee.scatter(oracle.costs, 2, world.chance)
-    return oracle, starts, referee.scatter(oracle.costs, 2, world.chance)
+    oracle.size = 2 if world.case["body"] == "square" else 1
+    return oracle
+
+
+def sizes_for(world):
+    """A grid for a square gives its own size to a unit of size 1."""
+    return [1] if world.moves.layout or world.case["body"] == "square" else [1, 1, 2]
 
 
 def plan_crowd(world, ask):
-    oracle, starts, goals = units_for(world)
-    plan = wg.plan_crowd(world.grid, starts, goals, **ask.options)
-    if plan:
-        referee.check_plan(oracle, plan, starts, goals)
-    elif all(oracle.best(start, [goal]) for start, goal in zip(starts, goals, strict=True)):
-        assert not referee.is_solvable(oracle, starts, goals)
+    oracle = oracle_for_units(world)
+    assign, following = (world.one_of([False, True]) for _ in range(2))
+    given = [world.one_of(sizes_for(world)) for _ in range(2)]
+    given = given[:1] * 2 if assign else given
+    sizes = [max(size, oracle.size) for size in given]
+    starts, goals = (referee.place(oracle, sizes, world.chance) for _ in range(2))
+    count = [*map(all, zip(starts, goals, strict=True)), False].index(False)  # that have room
+    starts, goals, given, sizes = (values[:count] for values in (starts, goals, given, sizes))
+    rules = {"sizes": sizes, "following": following}
+    options = rules | {"sizes": given, "assign": assign} | ask.options
+    plan = wg.plan_crowd(world.grid, starts, goals, **options)
+    choices = list(permutations(goals)) if assign else [goals]
+    bounds = [referee.sum_of_steps(oracle, starts, ends, sizes) for ends in choices]
+    if not plan:
+        for ends, bound in zip(choices, bounds, strict=True):
+            assert bound == INF or not referee.is_solvable(oracle, starts, ends, **rules)
+        return
+    assert tuple(plan.assignment) in (permutations(range(count)) if assign else [(*range(count),)])
+    goals = [goals[index] for index in plan.assignment]
+    referee.check_plan(oracle, plan, starts, goals, **rules, lower_bound=min(bounds))
+
+    run, before = plan.execute(), starts
+    for tick in range(10 + count * plan.makespan):
+        delayed = [unit for unit in range(count) if tick < 10 and world.chance.random() < 0.3]
+        after = referee.cells(run.step(delayed=delayed))
+        referee.check_tick(oracle, before, after, **rules)
+        assert all(before[unit] == after[unit] for unit in delayed)
+        before = after
+    assert (run.done, before) == (True, goals)
 
 
 def crowd(world, ask):
-    (oracle, before, goals), units = units_for(world), wg.Crowd(world.grid, **ask.options)
-    for start, goal in zip(before, goals, strict=True):
-        units.add(start, goal)
-    for _ in range(10):
-        after = referee.cells(units.step())
-        referee.check_tick(oracle, before, after)
-        before = after
+    """Some units have a map of their own."""
+    costs = world.chance.choice([1, 1, 3, INF], world.shape)
+    own = wg.Grid.from_costs(costs, moves=world.moves)
+    judge = Referee(
+        wg.Crowd(world.grid, **ask.options),
+        lambda grid: Oracle(costs, world.moves) if grid is own else oracle_for_units(world),
+    )
+    judge.play(world.chance, [None, None, own], sizes_for(world), world.edit, ticks=10)
 
 
 def allocate(world, ask):
