@@ -12,6 +12,7 @@ import click
 import waygrid as wg
 
 from . import (
+    armies,
     components,
     crowds,
     duels,
@@ -59,6 +60,7 @@ _PARTS = (
     "crowd-plans",
     "crowd-quality",
     "crowd-ticks",
+    "armies",
     "cores",
     "sizes",
     "loading",
@@ -122,6 +124,7 @@ def main(maps: Path | None, rows: int, only: tuple[str, ...]) -> None:
         "crowd-plans": lambda: crowds.first_plans(maps),
         "crowd-quality": lambda: crowds.quality(maps),
         "crowd-ticks": lambda: crowds.ticks(maps),
+        "armies": lambda: armies.measure(maps),
         "cores": scale.cores,
         "sizes": scale.sizes,
         "loading": loading.measure,

@@ -44,37 +44,47 @@ class Task(NamedTuple):
     reference: tuple[float | None, float | None] = (None, None)
 
 
-def _tasks(maps: Path | None) -> Iterator[Task]:
+def mapf_folder(maps: Path | None) -> Path | None:
     """The MAPF benchmark's files are in a folder `mapf`, inside MAPS or beside it."""
     folders = [] if maps is None else [maps / "mapf", maps.resolve().parent / "mapf"]
-    folder = next(filter(Path.is_dir, folders), None)
+    return next(filter(Path.is_dir, folders), None)
+
+
+def game_map(maps: Path | None, name: str, side: int, moves: int) -> tuple[str, wg.Grid]:
+    """The map of this name, or a generated one in its place, with the name to show."""
+    if maps is not None and (maps / f"{name}.map").exists():
+        return name, wg.load(maps / f"{name}.map", moves=moves)
+    return f"generated cave-{side}", generate.cave(side, side, moves=moves)
+
+
+def _tasks(maps: Path | None) -> Iterator[Task]:
+    folder = mapf_folder(maps)
     if folder is None:
         for side, units in ((32, 200), (64, 200), (64, 1000)):
-            yield _at_random(f"generated cave-{side}", generate.cave(side, side, moves=4), units)
+            yield at_random(f"generated cave-{side}", generate.cave(side, side, moves=4), units)
         return
     for (name, units), reference in SCENARIOS.items():
         grid = wg.load(folder / f"{name}.map", moves=4)
         if reference[1] is None:
-            yield _at_random(name, grid, units)._replace(reference=reference)
+            yield at_random(name, grid, units)._replace(reference=reference)
         else:
             rows = scenario.read(folder / f"{name}-random-1.scen")[:units]
             yield Task(name, grid, [r.start for r in rows], [r.goal for r in rows], reference)
 
 
-def _room(grid: wg.Grid) -> list[Cell]:
-    """The cells of the largest connected component."""
+def largest_component(grid: wg.Grid) -> list[Cell]:
     labels = grid.regions()
     cells = np.argwhere(np.bincount(labels[labels > 0]).argmax() == labels.T)
     return list(zip(*cells.T.tolist(), strict=True))
 
 
-def _at_random(name: str, grid: wg.Grid, units: int) -> Task:
-    room, chance = _room(grid), np.random.default_rng(0)
+def at_random(name: str, grid: wg.Grid, units: int) -> Task:
+    room, chance = largest_component(grid), np.random.default_rng(0)
     starts, goals = ([room[i] for i in chance.choice(len(room), units, False)] for _ in range(2))
     return Task(name, grid, starts, goals)
 
 
-def _crowd_of(task: Task) -> wg.Crowd:
+def crowd_of(task: Task) -> wg.Crowd:
     crowd = wg.Crowd(task.grid)
     for start, goal in zip(task.starts, task.goals, strict=True):
         crowd.add(start, goal)
@@ -176,7 +186,7 @@ def quality(maps: Path | None) -> Iterator[str]:
 
 
 def _ticks_to_arrive(task: Task) -> str:
-    crowd = _crowd_of(task)
+    crowd = crowd_of(task)
     for tick in range(MOST_TICKS):
         if crowd.arrived.all():
             return f"{tick:,}"
@@ -190,15 +200,12 @@ def ticks(maps: Path | None) -> Iterator[str]:
         "99th percentile", "Against a tenth of the units", "Memory",
     )  # fmt: skip
     for (name, side, sizes), moves in product(LIVE_MAPS, (8, 4)):
-        if maps is not None and (maps / f"{name}.map").exists():
-            label, grid = name, wg.load(maps / f"{name}.map", moves=moves)
-        else:
-            label, grid = f"generated cave-{side}", generate.cave(side, side, moves=moves)
-        query = _peer_query(_at_random(label, grid, 200))
+        label, grid = game_map(maps, name, side, moves)
+        query = peer_query(at_random(label, grid, 200))
         for reopens in (True, False):
             last_mean = None
             for units in sizes:
-                task = _at_random(label, grid, units)
+                task = at_random(label, grid, units)
                 seconds, megabytes = _apart(partial(_run_crowd, task, reopens))
                 mean, slow = np.mean(seconds[1:]), np.percentile(seconds[1:], 99)
                 yield row(
@@ -210,7 +217,7 @@ def ticks(maps: Path | None) -> Iterator[str]:
                 last_mean = mean
 
 
-def _peer_query(task: Task) -> float:
+def peer_query(task: Task) -> float:
     peer, began = next(pyastar(task.grid.costs, task.grid.moves.count == 8)), time.perf_counter()
     for ends in zip(task.starts, task.goals, strict=True):
         peer.solve(*ends)
@@ -220,7 +227,7 @@ def _peer_query(task: Task) -> float:
 def _run_crowd(task: Task, reopens: bool) -> tuple[list[float], float]:
     """The time of each tick with its one edit, and the process's peak memory. An edit walls off
     a random open cell. With `reopens`, every second edit opens the last one again instead."""
-    grid, crowd, chance, seconds = task.grid, _crowd_of(task), np.random.default_rng(1), []
+    grid, crowd, chance, seconds = task.grid, crowd_of(task), np.random.default_rng(1), []
     walls = chance.choice(np.argwhere(grid.costs.T < wg.WALL), TICKS).tolist()
     for tick in range(TICKS):
         began = time.perf_counter()
