@@ -35,6 +35,7 @@ MODULE_FLAGS = {
     "repair": [INLINE],
     "flows": [INLINE],
     "guides": [INLINE],
+    "live": [INLINE],
     "lns": [INLINE],
     "pibt": [INLINE],
     "tables": [INLINE],

@@ -36,6 +36,7 @@ from .moves import Moves, as_moves
 from .route import NO_NOTES, Route
 
 if TYPE_CHECKING:
+    from ._core.map.terrain import Terrain
     from ._inputs.options import CommonOptions, FieldOptions, RouteOptions, WallOptions
     from ._map.derivation import Rule
     from ._map.elevation import Elevation, Slope
@@ -1143,11 +1144,12 @@ class Grid(Pictured):
                 axes=self._context.axes,
             )
 
-    def _as_it_is_now(self) -> Self:
+    def _as_it_is_now(self, terrain: Terrain | None = None) -> Self:
         """A grid that later edits leave alone, for a call that searches more than once. It shares
-        the terrain, so it takes no time, and its results name this grid as theirs."""
+        the terrain, so it takes no time, and its results name this grid as theirs. A caller
+        that has taken the terrain already gives it."""
         twin = object.__new__(type(self))
-        terrain, real_walls = self._editor.terrain, self._editor.real_walls
+        terrain, real_walls = terrain or self._editor.terrain, self._editor.real_walls
         twin._editor, twin._context = Editor(terrain), self._context
         twin._state = MapState(twin._editor, real_walls, None)
         twin._start, twin._goal = self._start, self._goal

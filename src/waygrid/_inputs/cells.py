@@ -113,7 +113,9 @@ def cell_at(index: int, width: int) -> Cell:
 
 def pairs_of(indices: NDArray[np.integer[Any]], width: int) -> NDArray[np.int32]:
     """Turn cell indices into an n x 2 array of x and y."""
-    return np.stack(np.divmod(indices.astype(np.int32), width)[::-1], axis=1)
+    pairs = np.empty((len(indices), 2), np.int32)
+    np.divmod(indices.astype(np.int32, copy=False), width, out=(pairs[:, 1], pairs[:, 0]))
+    return pairs
 
 
 def indices_of(pairs: NDArray[np.int32], width: int) -> NDArray[np.uint32]:

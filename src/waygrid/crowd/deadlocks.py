@@ -13,6 +13,7 @@ brief one with all the units nearby, and an ever longer one that holds only thos
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -26,14 +27,11 @@ from .inputs import Cells, cells_of
 from .orders import NOWHERE
 from .routing import Router
 
-_MOST_UNITS = 24
-_NEARBY_CELLS = 512
-_CLOSE_CELLS = 48  # for A*
-_WINDOW_CELLS = 128  # likewise
+_WINDOW_CELLS = 128
 _HORIZON = 16  # steps of each route that A* plans
 _LONG_HORIZON = 64  # and LaCAM
 _SEARCH_BYTES = 128 * 2**20
-_PATIENCE = 16  # ticks between two attempts at first, and for which a script may stand still
+_PATIENCE = 20  # ticks between two looks for units that are stuck, and for which a script may stand still
 # After each two failures, a unit's next attempt comes twice as late and may search twice as long.
 _MOST_DOUBLINGS = 5
 
@@ -42,7 +40,7 @@ _INCOME = 100  # a tick, for the attempts that are made before a unit is stuck
 _MOST_SAVED = 400_000
 _MOST_FOR_A_STAR = 100_000
 _OVERHEAD = 400  # for each unit of an attempt
-_BRIEF_SEARCH, _LONG_SEARCH = 8_000, 500_000
+_BRIEF_SEARCH, _LONG_SEARCH = 8_000, 256_000
 _MOVES_PER_TICK = 8_000
 
 Moves = list[tuple[int, int]]  # each a unit, and the only cell that it may take
@@ -80,9 +78,7 @@ class DeadlockBreaker:
     def next_moves(self) -> Moves:
         """The moves that the scripts call for in this tick."""
         self._savings = min(self._savings + _INCOME, _MOST_SAVED)
-        busy = {unit for script in self._scripts for unit in script.units}
-        if (unit := deadlocks.find_deadlock(self._core, busy, self._savings > 0)) is not None:
-            self._attempt(unit, busy)
+        self._look_for_deadlock()
         moves: Moves = []
         for script in list(self._scripts):
             if (scripted := next(script.ticks, None)) is None:
@@ -93,31 +89,48 @@ class DeadlockBreaker:
 
     def drop_scripts(self, units: set[int]) -> None:
         """Drop the scripts that have any of these units."""
-        self._scripts = [script for script in self._scripts if units.isdisjoint(script.units)]
+        if self._scripts:
+            self._scripts = [script for script in self._scripts if units.isdisjoint(script.units)]
 
-    def _attempt(self, unit: int, busy: set[int]) -> None:
-        core = self._core
-        self._records = {u: it for u, it in self._records.items() if deadlocks.is_stalled(core, u)}
-        attempts, due = self._records.get(unit, _Record())
-        if core.tick < due:
-            return
+    def _look_for_deadlock(self) -> None:
+        """A deadlock that is plain to see is planned for at once. Any other shows in the end, as a
+        unit that is stuck. That may be no more than a jam, so such attempts are kept rare."""
+        core, busy = self._core, {unit for script in self._scripts for unit in script.units}
+        suspects = []
+        if self._savings > 0 and (unit := deadlocks.find_deadlock(core, busy)) is not None:
+            close = deadlocks.units_near(core, unit, deadlocks.CLOSE_CELLS)
+            is_few = len(close) <= deadlocks.FEW_UNITS
+            if is_few and unit not in self._records and busy.isdisjoint(close):
+                if self._plan_for_few(close):
+                    return
+            if not is_few or deadlocks.setbacks_of(core, unit) >= _PATIENCE // 2:
+                suspects.append(unit)
+        if core.tick % _PATIENCE == 0:
+            suspects += [unit for unit in deadlocks.stuck_units(core) if unit not in busy]
+            self._records = {
+                unit: it for unit, it in self._records.items() if deadlocks.setbacks_of(core, unit)
+            }
+        if suspects and not any(script.is_searching for script in self._scripts):
+            due = (u for u in suspects if self._records.get(u, _Record()).next_attempt <= core.tick)
+            if (unit := next(due, None)) is not None:
+                self._plan_for_many(unit, busy)
+
+    def _plan_for_many(self, unit: int, busy: set[int]) -> None:
+        core, attempts = self._core, self._records.get(unit, _Record()).attempts
         doublings, is_brief = min(attempts // 2, _MOST_DOUBLINGS), attempts % 2 == 0
-        units = deadlocks.units_near(core, unit, _CLOSE_CELLS)
-        if attempts == 0 and len(units) <= deadlocks.FEW_UNITS and busy.isdisjoint(units):
-            if self._plan_for_few(units):
-                return
-        if not is_brief and any(script.is_searching for script in self._scripts):
-            return
-
-        nearby = [u for u in deadlocks.units_near(core, unit, _NEARBY_CELLS) if u not in busy]
-        stalled = {u for u in nearby if deadlocks.is_stalled(core, u)}
-        units = [u for u in nearby if is_brief or u in stalled or core.is_at_rest(u)][:_MOST_UNITS]
-        for other in stalled.intersection(units):
-            self._records[other] = _Record(attempts + 1, core.tick + (_PATIENCE << doublings))
+        nearby = deadlocks.units_near(core, unit, deadlocks.NEARBY_CELLS)
+        stuck = {unit, *deadlocks.stuck_units(core)}
+        units = [
+            other
+            for other in nearby
+            if other not in busy and (is_brief or other in stuck or core.is_at_rest(other))
+        ][: deadlocks.MOST_UNITS]
+        for other in stuck.intersection(units):
+            self._records[other] = _Record(attempts + 1, core.tick + (2 * _PATIENCE << doublings))
         if len(units) > 1:
-            held = [(u, core.end_of(u)) for u in units if is_brief or u in stalled]
+            held = [(other, core.end_of(other)) for other in units if is_brief or other in stuck]
             work = _BRIEF_SEARCH if is_brief else _LONG_SEARCH << doublings
-            self._savings -= _BRIEF_SEARCH + _OVERHEAD * len(units)
+            self._savings = max(self._savings - _BRIEF_SEARCH - _OVERHEAD * len(units), -_BRIEF_SEARCH)
             script = _Script(units, iter(()), is_searching=True)
             script.ticks = self._search_then_follow(script, self._lacam_for(units), work, held)
             self._scripts.append(script)
@@ -125,7 +138,9 @@ class DeadlockBreaker:
     def _plan_for_few(self, units: list[int]) -> bool:
         guides, starts = self._guides_for(units, _HORIZON)
         guides.window_cells = _WINDOW_CELLS
-        work = min(max(self._savings, _BRIEF_SEARCH), _MOST_FOR_A_STAR) // len(units)
+        # Units that are only passing through get by with less.
+        are_near = all(len(self._core.guides.route_of(unit)) <= _HORIZON for unit in units)
+        work = (_MOST_FOR_A_STAR if are_near else _MOST_FOR_A_STAR // 32) // len(units)
         rotates = not any(map(self._is_slow, units))
         plan, tried = deadlocks.shortest_plan(guides, starts, self._fixed(units), rotates, work)
         self._savings -= (tried + _OVERHEAD) * len(units)
@@ -196,12 +211,20 @@ class DeadlockBreaker:
         yield from self._follow(script.units, plan)
 
     def _follow(self, units: list[int], plan: bytes) -> Iterator[Moves]:
-        """Slow and delayed units fall behind, so all finish one tick of the plan before the next."""
-        core = self._core
-        for row in np.frombuffer(plan, np.int32).reshape(-1, len(units)).tolist():
-            moves, idle = list(zip(units, row, strict=True)), 0
+        """Slow and delayed units fall behind, so all finish one tick of the plan before the next.
+        A unit whose part is over goes its own way."""
+        core, rows = self._core, np.frombuffer(plan, np.int32).reshape(-1, len(units))
+        if not len(rows):
+            return
+        is_over = np.logical_and.accumulate(rows[::-1] == rows[-1])[::-1]
+        goes_on = rows[-1] != [core.place_of(unit) for unit in units]
+        for tick, row in enumerate(rows.tolist()):
+            is_free = is_over[max(tick - 1, 0)] & goes_on
+            moves, idle = [move for move in zip(units, row, strict=True)], 0
+            moves = list(compress(moves, ~is_free))
             while any(core.cell_of(unit) != cell for unit, cell in moves):
-                idle = 0 if any(core.cell_of(u) != core.end_of(u) for u in units) else idle + 1
-                if idle > _PATIENCE:
+                is_stepping = any(core.cell_of(unit) != core.end_of(unit) for unit, _ in moves)
+                if idle > (_PATIENCE if core.has_laggards else 0):
                     return
+                idle = 0 if is_stepping else idle + 1
                 yield moves

@@ -9,14 +9,13 @@ import numpy as np
 from .._core.crowd import flows
 from .._core.crowd.guides import Guides
 from .._core.crowd.live import LiveCrowd
-from .._inputs.cells import cell_at
 from ..grid import Grid
 from .deadlocks import DeadlockBreaker
 from .following import Followers
 from .gathering import Places
 from .inputs import Cells, as_seed, terrain_of
 from .layers import Layer, Layers
-from .orders import NOBODY, NOWHERE, Group, Order
+from .orders import NOBODY, Group, Order
 from .queues import fill_stations
 from .routing import Router
 from .spreading import Spreader
@@ -45,6 +44,11 @@ class Engine:
         self._groups: dict[Order, dict[Layer, Group]] = {}
         self._queues: dict[Group, None] = {}
         self._group_numbers = count(1)
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether any unit may hold more than one cell."""
+        return bool(self._slow) or self.layers.has_bodies
 
     def add(
         self, number: int, cell: int, layer: Layer, speed: float, step: tuple[int, float, float]
@@ -111,18 +115,21 @@ class Engine:
                 if edits != {}:
                     outdated += router.follow_edits(layer, edits)
                     self._hold_where_they_stand()
-            self._followers.move_zones()
-            outdated += self._followers.update(outdated)
+            if self._followers.chases:
+                self._followers.move_zones()
+                outdated += self._followers.update(outdated)
             self.deadlocks.drop_scripts(router.update(core.near))
             self._spreader.update(outdated)
-            router.route_now(flows.with_flows(core, outdated, True))
+            if outdated:
+                router.route_now(flows.with_flows(core, outdated, True))
             if router.has_unrouted or self._places.changed:
                 self.deadlocks.drop_scripts(router.update([]))
             for group in self._queues:
                 fill_stations(core, router, self._places, group)
             goals_are_shared = len(self._groups) < len(self.units)
             core.step(delayed, self.deadlocks.next_moves(), goals_are_shared)
-            router.route_now(unit for unit in core.lost if unit not in router.cut_off)
+            if core.lost:
+                router.route_now(unit for unit in core.lost if unit not in router.cut_off)
             self._followers.move_zones()
         finally:
             core.detach()
@@ -130,7 +137,7 @@ class Engine:
 
     def goals(self) -> Cells:
         """By index."""
-        core, width = self.core, self.layers.first.width
+        core = self.core
         goals = np.frombuffer(core.all_goals(), np.int32).copy()
         for order, groups in self._groups.items():
             if order.target is None and not order.others:
@@ -140,11 +147,10 @@ class Engine:
                 goals[units] = core.cell_of(self.units[order.target].index)
                 continue
             cells = order.cells
-            rows, columns = np.divmod(cells, width)
             for unit in units:
                 end = core.destination_of(unit)
-                x, y = cell_at(core.end_of(unit) if end == NOWHERE else end, width)
-                goals[unit] = cells[np.hypot(columns - x, rows - y).argmin()]
+                apart = self.layers.first.distances(cells, core.end_of(unit) if end < 0 else end)
+                goals[unit] = cells[apart.argmin()]
         return goals
 
     def _hold_where_they_stand(self) -> None:

@@ -13,7 +13,6 @@ from .._core.crowd import flows
 from .._core.crowd.live import LiveCrowd
 from .._core.map.cell_set import CellSet
 from .gathering import Places
-from .inputs import Cells
 from .orders import NOWHERE, Group
 from .routing import Router
 
@@ -87,16 +86,12 @@ class Followers:
         return left_out
 
     def _heading_wide(self, group: Group, chase: _Chase) -> list[int]:
-        core, width = self._core, group.layer.width
+        core = self._core
         units = np.fromiter(group.members, np.intp, len(group.members))
         units.sort()
         cells = np.frombuffer(core.all_ends(), np.int32)[units]
         ends = np.frombuffer(core.all_destinations(), np.int32)[units]
-
-        def distances(others: Cells) -> Cells:
-            y, x = np.divmod(others, width)
-            return np.maximum(abs(x - chase.cell % width), abs(y - chase.cell // width))
-
-        is_wide = distances(ends) > group.order.within + _MOST_ERROR * distances(cells)
+        error, left = (group.layer.distances(it, chase.cell) for it in (ends, cells))
+        is_wide = error > group.order.within + _MOST_ERROR * left
         wide: list[int] = units[is_wide & (ends != NOWHERE)].tolist()
         return wide

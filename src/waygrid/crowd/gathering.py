@@ -6,6 +6,7 @@ the goal. Which unit of a group has which place hardly matters, since they excha
 is in another's way: see _core/crowd/live.pyx. So this module knows only which places are a group's.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -40,9 +41,16 @@ class Places:
             group.places.remove(place)
             for cell in group.layer.body(place):
                 self._holders[cell] = 0
-            self.changed.update(self._kept_out)
-            self._kept_out.clear()
         self._core.set_place(unit, NOWHERE, group.order.hold)
+
+    def leave(self, unit: int, group: Group) -> None:
+        """Release a unit's place for good, so that another group may have it."""
+        place = self._core.place_of(unit)
+        self.release(unit, group)
+        self.changed[group] = None
+        for other in self._kept_out if place != NOWHERE else ():
+            if other.near is not None and any(c in other.near for c in group.layer.body(place)):
+                self.changed[other] = None
 
     def note_edit(self, cells: Cells | None) -> None:
         """Take note that the steps of these cells, or of any, have changed."""
@@ -50,7 +58,7 @@ class Places:
             self.changed.update(dict.fromkeys(self._groups.values()))
         else:
             self._note_holders(self._holders[cells].tolist())
-            self.changed.update(self._kept_out)
+            self.changed.update((group, None) for group in self._kept_out if not group.has_room)
 
     def update_wants(self) -> None:
         """Reserve the goals of the changed groups, and give up those that no unit is bound for."""
@@ -97,11 +105,15 @@ class Places:
             elif place != NOWHERE:
                 unsettled.append(unit)
                 self.release(unit, group)
+        self._kept_out.pop(group, None)
         self.rank_cells(group)
+        if self._is_kept_out(group):
+            self._kept_out[group] = None
 
         is_own = np.isin(group.ranked, list(settled)) & self._is_allowed(group)
         places, steps = group.ranked[is_own][::-1], group.steps[is_own][::-1]
-        vacant = group.steps[self._is_vacant(group)][: len(places)]
+        coming = max(self.expected(group) - len(places), 0) * group.layer.size**2
+        vacant = group.steps[self._is_vacant(group)][coming:][: len(places)]
         kept = places[np.count_nonzero(vacant < steps[: len(vacant)]) :]
         for place in sorted(settled.keys() - kept.tolist()):
             unsettled.append(settled[place])
@@ -127,18 +139,40 @@ class Places:
             group.ranked, group.steps = group.ranked[group.steps == 0], group.steps[group.steps == 0]
         group.near, group.has_room = CellSet(layer.terrain, group.ranked.view(np.uint32)), True
 
-    def vacant_rings(self, group: Group) -> Iterator[Cells]:
-        """The cells that a unit of a group could take: first those in its zone, and so on out."""
+    def choices(self, group: Group, here: int, expected: int) -> Iterator[Cells]:
+        """The cells that a unit could take, in sets of equally good ones, the best first.
+
+        The zone comes first. After that, if the unit took the next best cell, those that come after
+        it would have to get past. So it goes to the far side of the area that they will fill.
+        """
         is_vacant = self._is_vacant(group)
         cells, steps = group.ranked[is_vacant], group.steps[is_vacant]
-        if not len(steps) or steps[0]:
-            holders = self._holders[group.layer.bodies(group.ranked[group.steps == 0])]
-            if not len(steps) or (holders[holders > 0] != group.number).any():
-                self._kept_out[group] = None
+        if not group.is_queue and (not len(steps) or (steps[0] and self._is_kept_out(group))):
+            self._kept_out[group] = None
+        area = cells[: max(expected - len(group.places), 0) * group.layer.size**2]
+        if len(area) > 1 and steps[0]:
+            side = math.isqrt(expected) * group.layer.size
+            apart = group.layer.distances(area, here)
+            area, apart = area[apart <= 4 * side], apart[apart <= 4 * side]
+            if len(area):
+                yield area[apart >= apart.max() - 1]
         while len(cells):
             count = int(np.searchsorted(steps, steps[0], "right"))
             yield cells[:count]
             cells, steps = cells[count:], steps[count:]
+
+    def expected(self, group: Group) -> int:
+        """How many of a group's units are there, or will come before all could have got in."""
+        if len(group.members) <= 2 or group.is_queue or not len(group.ranked):
+            return 0
+        cells = np.frombuffer(self._core.all_ends(), np.int32)[list(group.members)]
+        apart = group.layer.distances(cells, int(group.ranked[0]))
+        return int(np.count_nonzero(apart <= len(cells) * group.layer.size))
+
+    def _is_kept_out(self, group: Group) -> bool:
+        """Whether another group has some of this one's zone."""
+        holders = self._holders[group.layer.bodies(group.ranked[group.steps == 0])]
+        return not group.is_queue and bool((holders[holders > 0] != group.number).any())
 
     def vacant_in_zone(self, group: Group) -> Cells:
         in_zone = group.ranked[: np.searchsorted(group.steps, 1)]

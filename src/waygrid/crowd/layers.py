@@ -1,15 +1,17 @@
 """The maps on which a live crowd walks: one layer for each grid and size that its units have."""
 
 from contextlib import ExitStack
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._core.crowd.distances import typical_scale
 from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet
 from .._core.map.editor import Follower
 from .._core.map.terrain import Terrain
-from .._grid_access import as_it_is_now, unit_size
+from .._grid_access import unit_size
 from .._inputs.cell_sets import members
 from ..grid import Grid
 from .inputs import Cells
@@ -20,9 +22,7 @@ Edits = dict[int, float] | None  # as `Follower.catch_up` gives them
 class Layer:
     """Where the top left cell of a body can go. Cells are indices."""
 
-    # These two are set only during a tick, as each edit copies a terrain that is held.
-    terrain: Terrain
-    snapshot: Grid  # with that terrain, which another thread's edits do not reach
+    terrain: Terrain  # only during a tick, as each edit copies a terrain that is held
 
     def __init__(self, number: int, source: Grid, size: int) -> None:
         self.number, self.source, self.size, self.width = number, source, size, source.width
@@ -33,12 +33,15 @@ class Layer:
         self._follower = Follower()
 
     def take_map(self) -> Edits:
-        """The caller holds the grid's lock."""
         self.terrain, edits = self._follower.catch_up(self.grid._editor)
-        self.snapshot = as_it_is_now(self.grid)
         if edits is None:
             self.scale = typical_scale(self.terrain)
         return edits
+
+    @cached_property
+    def snapshot(self) -> Grid:
+        """The grid with this tick's terrain, which another thread's edits do not reach."""
+        return self.grid._as_it_is_now(self.terrain)
 
     def let_go(self) -> None:
         vars(self).pop("terrain", None)
@@ -50,6 +53,11 @@ class Layer:
     def bodies(self, cells: Cells) -> Cells:
         """A row for each of some cells, with those of the body that is placed there."""
         return self._squares(cells, 1)
+
+    def distances(self, cells: Cells, cell: int) -> NDArray[np.float64]:
+        """Roughly how far each of some cells is from one, as the crow flies."""
+        rows, columns = np.divmod(cells, self.width)
+        return np.hypot(columns - cell % self.width, rows - cell // self.width)
 
     def in_range(self, cells: Cells, reach: int) -> Cells:
         """Where a body has a cell within so many steps of any of these, walls or no."""
@@ -82,6 +90,10 @@ class Layers:
         self._all = {(id(grid), self.first.size): self.first}
         self._numbers = 1  # the core has had so many
 
+    @property
+    def has_bodies(self) -> bool:
+        return any(layer.size > 1 for layer in self._all.values())
+
     def get(self, grid: Grid, size: int) -> Layer:
         if (id(grid), size) not in self._all:
             taken = {layer.number for layer in self._all.values()}
@@ -93,8 +105,7 @@ class Layers:
     def take_maps(self) -> list[tuple[Layer, Edits]]:
         """Begin a tick. Grids that follow one map are all taken between the same two edits."""
         if len(self._all) == 1:
-            with self.first.grid._state.lock:
-                return [(self.first, self.first.take_map())]
+            return [(self.first, self.first.take_map())]
         self._all = {key: it for key, it in self._all.items() if it.units or it is self.first}
         with ExitStack() as locked:
             for lock in sorted({layer.grid._state.lock for layer in self._all.values()}, key=id):

@@ -330,8 +330,10 @@ class Crowd:
 
     def _all_occupants(self) -> dict[int, int]:
         if self._occupants is None:
-            units = self._engine.units.items()
-            self._occupants = {cell: n for n, unit in units for cell in self._held_by(unit)}
+            core, units = self._engine.core, self._engine.units
+            self._occupants = dict(zip(self._in_order(core.all_cells()).tolist(), units, strict=True))
+            for number, unit in units.items() if self._engine.is_mixed else ():
+                self._occupants.update(dict.fromkeys(self._held_by(unit), number))
         return self._occupants
 
     def _held_by(self, unit: Unit) -> list[int]:

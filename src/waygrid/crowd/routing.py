@@ -60,8 +60,7 @@ class Router:
 
     def leave(self, unit: int) -> None:
         group = self.groups.pop(unit)
-        self._places.release(unit, group)
-        self._places.changed[group] = None
+        self._places.leave(unit, group)
         for units in (group.members, group.cut_off, self.cut_off):
             units.discard(unit)
         for queue in (self._unrouted, self._to_retry, self._stale):
@@ -161,16 +160,16 @@ class Router:
             if (cell := core.end_of(unit)) in group.near and core.place_of(unit) == NOWHERE:
                 by_group[group][cell] = unit
         for group, by_cell in by_group.items():
-            cells = list(by_cell)
+            cells, expected = list(by_cell), self._places.expected(group)
             if len(cells) > 1:  # the nearest first
                 cells = group.ranked[np.isin(group.ranked, cells)].tolist()
             for cell in cells:
-                self._place(by_cell[cell], group)
+                self._place(by_cell[cell], group, expected)
 
-    def _place(self, unit: int, group: Group) -> None:
+    def _place(self, unit: int, group: Group, expected: int) -> None:
         """Give a unit the nearest of the best cells that are left, if it can get to any."""
         here, is_full = self._core.end_of(unit), True
-        for ring in self._places.vacant_rings(group):
+        for ring in self._places.choices(group, here, expected):
             is_full = False
             if group.is_queue and here not in ring:
                 return

@@ -21,6 +21,7 @@ cdef struct Mover:  # what PIBT knows of a unit besides its distances. The calle
     double allowance  # a step that costs more than this does not end in this tick
     bint spares_larger  # unless it is pushed, it pushes no larger unit that is at rest
 
+    Cell wanted  # the next cell of its route, if it has asked for that in this tick; or NOWHERE
     Cell reserved  # where it will go once others have left; or NOWHERE
     int32_t guards  # how many of the units in the chain of pushes have it as their leader
     bint is_pending  # it is in that chain, so its claim may yet be withdrawn
@@ -40,7 +41,7 @@ cdef struct Claims:
 
 
 cdef inline Mover plain_mover() noexcept nogil:
-    return Mover(NOWHERE, NOBODY, 0, NOWHERE, NO_LIMIT, False, NOWHERE, 0, False, False)
+    return Mover(NOWHERE, NOBODY, 0, NOWHERE, NO_LIMIT, False, NOWHERE, NOWHERE, 0, False, False)
 
 
 cdef inline const Graph* graph_in(const Claims* claims, Unit unit) noexcept nogil:

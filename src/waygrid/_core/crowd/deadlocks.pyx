@@ -17,47 +17,79 @@ from .pibt cimport Pibt
 
 cpdef enum:
     FEW_UNITS = 4  # that `shortest_plan` takes
+    CLOSE_CELLS = 160  # in which there are only those
+    MOST_UNITS = 24  # of any plan
+    NEARBY_CELLS = 512
 
 cdef enum:
-    CLOSE_CELLS = 24
+    MOST_LOOKS = 2  # in one tick
     MOST_MOVES = 16  # that it tries for each
 
 
-def find_deadlock(LiveCrowd crowd not None, set busy not None, bint is_eager):
-    """A unit that is likely to be in a deadlock, or None. Unless `is_eager`, it is stuck.
+def find_deadlock(LiveCrowd crowd not None, set busy not None):
+    """A unit that has just got into a deadlock, or None.
 
-    Its state has repeated: it is back on a cell where it had a setback before, and has got no
-    nearer since. In a jam that is usual, so one of three things must hold too. Only a few units are
-    close to it; or none of those is making progress either; or it is stuck.
+    A unit's state repeats when it has a second setback on one cell, with no progress in between.
+    In a busy crowd that is usual, and the traffic soon frees it. So it counts only where a few
+    units are alone, or where no unit for some way round is getting anywhere. A few that have begun
+    to push each other to and fro count too, as their state is about to repeat.
     """
     crowd.check_attached()
     cdef Progress* progress
-    cdef Py_ssize_t i
-    cdef Unit unit, other
+    cdef Py_ssize_t looks = 0, i
+    cdef Unit unit
     for i in range(crowd.count):
         unit = crowd.by_age[i]
         progress = &crowd.members[unit].progress
-        if progress.setbacks < progress.next_look or not crowd.is_walking(unit):
+        if progress.setbacks < progress.next_look or not crowd.is_walking(unit) or unit in busy:
             continue
-        if not progress.repeats or unit in busy:
-            continue
-        if progress.setbacks < STUCK and (crowd.members[unit].is_queuing or not is_eager):
-            continue
-        progress.next_look = progress.setbacks + min(progress.setbacks, STUCK // 2)
-        close = units_near(crowd, unit, CLOSE_CELLS)
-        if progress.setbacks >= STUCK or len(close) <= FEW_UNITS:
+        progress.next_look = progress.setbacks + min(progress.setbacks // 2 + 1, STUCK // 2)
+        if not crowd.members[unit].is_queuing and is_deadlocked(crowd, unit):
             return unit
-        for other in close:
-            if crowd.is_walking(other) and not crowd.members[other].progress.repeats:
-                break
-        else:
-            return unit
+        if (looks := looks + 1) == MOST_LOOKS:
+            break
     return None
 
 
-def is_stalled(LiveCrowd crowd not None, Unit unit):
+cdef bint is_deadlocked(LiveCrowd crowd, Unit unit) except -1:
+    cdef list close = units_near(crowd, unit, CLOSE_CELLS // 8)  # which rules out most
+    if len(close) <= FEW_UNITS:
+        close = units_near(crowd, unit, CLOSE_CELLS)
+    cdef Unit other
+    cdef int party = crowd.pibt.claims.movers[unit].party
+    if party and all([crowd.pibt.claims.movers[other].party == party for other in close]):
+        return False
+    if len(close) <= FEW_UNITS:
+        if crowd.members[unit].progress.repeats:
+            return len(close) > 1
+        return sum([setbacks_of(crowd, other) > 0 for other in close]) > 1
+    if not all_repeat(crowd, close):
+        return False
+    close = units_near(crowd, unit, NEARBY_CELLS)
+    return len(close) <= MOST_UNITS and all_repeat(crowd, close)
+
+
+cdef bint all_repeat(LiveCrowd crowd, list units) except -1:
+    """Whether each is at rest, or has a state that repeats."""
+    cdef Unit unit
+    for unit in units:
+        if crowd.is_walking(unit) and not crowd.members[unit].progress.repeats:
+            return False
+    return True
+
+
+cpdef int setbacks_of(LiveCrowd crowd, Unit unit) except -1:
     crowd.check_unit(unit)
-    return crowd.members[unit].progress.repeats
+    return crowd.members[unit].progress.setbacks
+
+
+def stuck_units(LiveCrowd crowd not None):
+    """Those that have walked longest come first."""
+    return [
+        crowd.by_age[i]
+        for i in range(crowd.count)
+        if crowd.members[crowd.by_age[i]].progress.setbacks >= STUCK
+    ]
 
 
 cpdef list units_near(LiveCrowd crowd, Unit unit, Py_ssize_t enough):
@@ -81,8 +113,8 @@ def shortest_plan(
     Guides guides not None, const Cell[::1] starts not None, fixed, bint rotates, int64_t work
 ):
     """A* over the configurations of a few units, inside the windows that they have at the start.
-    Unlike LaCAM's, its plan is nearly the shortest: the heuristic overestimates a little, so that
-    the units that have time to spare do not try every way to spend it.
+    Unlike LaCAM's, its plan is nearly the shortest: the heuristic is the sum of their distances,
+    which overestimates, so that those with time to spare do not try every way to spend it.
 
     Returns the plan as the bytes of its cells, or None, and how many successors it tried, which
     stops near `work`.
@@ -97,7 +129,7 @@ def shortest_plan(
     cdef Moves moves[FEW_UNITS]
     cdef int digits[FEW_UNITS + 1]
     cdef const Cell* now
-    cdef int64_t tried = 0, so_far, weight, most, total, left
+    cdef int64_t tried = 0, so_far, weight, total
     cdef bint is_legal
     for i in range(count):
         order[i] = i
@@ -123,18 +155,18 @@ def shortest_plan(
             digits[i] = 0
         digits[count] = 0
         while not digits[count]:  # the digits count through every choice of moves
-            tried, is_legal, weight, most, total = tried + 1, True, TYPICAL_WEIGHT, 0, 0
+            tried, is_legal, weight, total = tried + 1, True, TYPICAL_WEIGHT, 0
             pibt.begin(order, count, now, next)
             for i in range(count):
                 is_legal = is_legal and pibt.force(i, moves[i].cells[digits[i]])
-                left, weight = moves[i].left[digits[i]], max(weight, moves[i].weights[digits[i]])
-                most, total = max(most, left), total + left
+                weight = max(weight, moves[i].weights[digits[i]])
+                total += moves[i].left[digits[i]]
             pibt.end()
             if is_legal:
                 successor, weight = (<char*>next)[:count * sizeof(Cell)], so_far + weight
                 if weight < best.get(successor, no_way()):
                     best[successor] = weight
-                    heappush(frontier, (weight + (most + total) // 2, total, weight, successor, state))
+                    heappush(frontier, (weight + total, total, weight, successor, state))
             i = 0
             digits[0] += 1
             while i < count and digits[i] == moves[i].count:

@@ -79,16 +79,18 @@ def may_reach(LiveCrowd crowd not None, Unit unit, Cell goal):
     return not cells_known_apart(terrain, crowd.ends[unit], goal)
 
 
-cdef bint reprice_step(LiveCrowd crowd, Unit unit) noexcept:
+cdef bint reprice_step(LiveCrowd crowd, Unit unit) except -1:
     """The share of a slow step that is done stays as it is. One that is no longer legal is undone."""
     cdef const Map* map = graph_of(crowd.guides, unit).map
     cdef double cost = cost_between(plain_view(map), crowd.cells[unit], crowd.ends[unit])
+    if cost == crowd.members[unit].step_cost:
+        return True
+    crowd.undo.append((unit, crowd.step_of(unit)))
     if cost == INFINITY:
         crowd.ends[unit], crowd.members[unit].credit = crowd.cells[unit], 0
         return False
-    if cost != crowd.members[unit].step_cost:
-        crowd.members[unit].credit *= cost / crowd.members[unit].step_cost
-        crowd.members[unit].step_cost = cost
+    crowd.members[unit].credit *= cost / crowd.members[unit].step_cost
+    crowd.members[unit].step_cost = cost
     return True
 
 

@@ -32,7 +32,7 @@ cdef enum:
     LARGER_UNIT = 4 * TYPICAL_WEIGHT  # the toll for each step into one that is at rest
     NO_PARENT = 0xFFFFFFFF
 
-cdef double TOLL = 16
+cdef double TOLL = 40
 def tune(t):
     global TOLL
     TOLL = t

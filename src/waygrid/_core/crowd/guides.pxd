@@ -14,13 +14,13 @@ from .window cimport Window
 cdef struct Guide:
     # The route is a stack, with the goal at the bottom and the unit's end on top.
     Cell* cells
-    int64_t* distances
     Py_ssize_t length  # 0 if the unit has no route
+    Flow* flow  # if it is not NULL, it steers the unit, and the route and the window do not
+    Window window
+    int64_t* distances  # from each of the route's cells
     Py_ssize_t cell_capacity
     Py_ssize_t distance_capacity
     Py_ssize_t last_found  # where `to_goal_from_afar` last found a cell
-    Window window
-    Flow* flow  # if it is not NULL, it steers the unit, and the route and the window do not
     CoarseMask mask  # of the route and the window
 
 

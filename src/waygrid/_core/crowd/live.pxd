@@ -29,10 +29,12 @@ cdef class LiveCrowd(Owner):
     cdef bint is_attached
     cdef int64_t releases  # how often a unit has ceased to be fixed
     cdef list unused
+    cdef list undo  # the slow steps that this tick has changed so far, as they were
     cdef list groups  # by unit
     cdef Jam* jams  # by cell
 
     # What the last tick found.
+    cdef readonly bint has_laggards  # units that are delayed, slow or large
     cdef readonly list lost
     cdef readonly list near
     cdef readonly list blocked
@@ -57,7 +59,7 @@ cdef class LiveCrowd(Owner):
     cdef bint has_arrived(self, Unit unit) noexcept
     cdef bytes bytes_of(self, const Cell* cells)
 
-    cdef void brief_movers(self) noexcept
+    cdef bint brief_movers(self) noexcept
     cdef bint is_station_taken(self, Unit unit) noexcept
     cdef void rank_units(self) noexcept
     cdef int rank_of(self, Unit unit) noexcept
@@ -66,7 +68,7 @@ cdef class LiveCrowd(Owner):
     cdef int start_next_step(self, Unit unit) except -1
     cdef int note_step(self, Unit unit, Cell start, Cell end) except -1
     cdef int note_wait(self, Unit unit) except -1
-    cdef int note_cell(self, Unit unit) except -1
+    cdef int note_cell(self, Unit unit, bint may_be_lost) except -1
     cdef void update_ages(self) noexcept
 
 

@@ -27,6 +27,7 @@ cdef extern from *:
 
 cdef enum:
     PATIENCE = 3  # setbacks before a unit pushes a larger one that is at rest
+    LONG_WAIT = 16
     LONG_PATIENCE = 12  # and before it pushes its own party aside
 
 cdef enum:  # ranks, the first to choose first
@@ -61,6 +62,7 @@ cdef class LiveCrowd(Owner):
             raise ValueError("a crowd starts with no units")
         self.guides, self.pibt, self.unused, self.groups = guides, Pibt(guides, seed), [], []
         self.lost, self.near, self.blocked, self.jammed = [], [], [], []
+        self.undo = []
         self.jams = <Jam*>self.zeros(guides.cell_count, sizeof(Jam))
         self.detach()
 
@@ -92,6 +94,12 @@ cdef class LiveCrowd(Owner):
         self.is_attached = True
 
     def detach(self):
+        """End a tick. If `step` has not been called, every unit is as it was."""
+        cdef Unit unit
+        for unit, (end, credit, cost) in self.undo:
+            self.ends[unit], self.members[unit].credit = end, credit
+            self.members[unit].step_cost = cost
+        self.undo = []
         if self.is_attached:
             self.pibt.end()
         self.is_attached = False
@@ -303,27 +311,31 @@ cdef class LiveCrowd(Owner):
         for unit in delayed:
             self.check_unit(unit)
             self.members[unit].is_delayed = True
-        self.brief_movers()
+        cdef bint has_ranks = self.brief_movers() or len(scripted) > 0
         for unit, cell in scripted:
             self.check_unit(unit)
             self.guides.prepare(unit, self.ends[unit])  # so that it drags its route along
             is_step = weight_between(graph_of(self.guides, unit), self.ends[unit], cell)
             movers[unit].wish = cell if is_step else self.ends[unit]
-        self.rank_units()
+        if has_ranks or not self.pibt.claims.is_plain:
+            self.rank_units()
         for i in range(self.count if goals_are_shared else 0):
             self.exchange_places(self.order[i])
         self.pibt.move_all()
 
         self.lost, self.near, self.blocked, self.jammed = [], [], [], []
-        self.tick += 1
+        self.has_laggards = len(delayed) > 0 or not self.pibt.claims.is_plain
+        self.tick, self.undo = self.tick + 1, []
         for i in range(self.count):
             self.take_step(self.order[i])
         for i in range(self.count if self.pibt.has_slow_units else 0):
             self.start_next_step(self.order[i])
         self.update_ages()
 
-    cdef void brief_movers(self) noexcept:
-        """Tell PIBT of each unit, and settle the moves of those that have no choice."""
+    cdef bint brief_movers(self) noexcept:
+        """Tell PIBT of each unit, and settle the moves of those that have no choice. Returns whether
+        any is followed or is queuing."""
+        cdef bint has_ranks = False
         cdef Member* member
         cdef Mover* mover
         cdef Py_ssize_t i
@@ -331,7 +343,7 @@ cdef class LiveCrowd(Owner):
         for i in range(self.count):
             unit = self.order[i]
             member, mover = &self.members[unit], &self.pibt.claims.movers[unit]
-            mover.wish, mover.party = NOWHERE, 0
+            mover.wish, mover.wanted, mover.party = NOWHERE, NOWHERE, 0
             mover.allowance = 0 if member.is_delayed else (member.credit + member.speed) * SLACK
             mover.spares_larger = member.progress.setbacks < PATIENCE
             if mover.spares_larger and not self.pibt.claims.is_plain:
@@ -342,6 +354,8 @@ cdef class LiveCrowd(Owner):
                 mover.party = 2 * group_of(self, unit).party + self.is_station_taken(unit)
             if self.ends[unit] != self.cells[unit] or member.is_fixed or member.is_delayed:
                 self.pibt.claim(unit, self.ends[unit])
+            has_ranks |= member.is_queuing or mover.leader != NOBODY
+        return has_ranks
 
     cdef bint is_station_taken(self, Unit unit) noexcept:
         """Whether a unit is on its way to a station at which another is being served."""
@@ -417,7 +431,7 @@ cdef class LiveCrowd(Owner):
             unit = other
         return 0
 
-    cdef int take_step(self, Unit unit) except -1:
+    cdef inline int take_step(self, Unit unit) except -1:
         """Carry out what PIBT has chosen."""
         cdef Member* member = &self.members[unit]
         cdef Cell here = self.cells[unit], there = self.next[unit]
@@ -426,7 +440,7 @@ cdef class LiveCrowd(Owner):
         if there == here:
             member.credit = 0
             self.note_wait(unit)
-            return self.note_cell(unit)
+            return self.note_cell(unit, member.progress.waited % 4 == 1)
         if self.ends[unit] == here:
             self.ends[unit] = there
             self.note_step(unit, here, there)
@@ -462,24 +476,26 @@ cdef class LiveCrowd(Owner):
             fill(claims, claims.occupants, unit, here, unit)
             claims.movers[unit].allowance = 0
             self.pibt.claim(unit, there)
-            self.ends[unit], member.step_cost = there, cost
+            self.ends[unit], member.step_cost, claims.movers[unit].wanted = there, cost, there
             self.note_step(unit, here, there)
         return 0
 
     # What each move means for its unit.
 
-    cdef int note_step(self, Unit unit, Cell start, Cell end) except -1:
+    cdef inline int note_step(self, Unit unit, Cell start, Cell end) except -1:
         cdef Progress* progress = &self.members[unit].progress
-        cdef const Guide* guide = &self.guides.guides[unit]
-        cdef int64_t after
-        self.pibt.claims.movers[unit].came_from, progress.waited, progress.rested = start, 0, 0
+        cdef Mover* mover = &self.pibt.claims.movers[unit]
+        cdef int64_t before = no_way(), after = 0
+        mover.came_from, progress.waited, progress.rested = start, 0, 0
         # Most units just follow their routes, and to look up a distance would miss the cache.
-        if progress.setbacks or guide.window.size or guide.flow != NULL:
+        if end != mover.wanted:
+            before = self.guides.untolled(unit, start)
+        if end != mover.wanted or progress.setbacks:
             after = self.guides.untolled(unit, end)
-            note_move(progress, end, self.guides.untolled(unit, start), after)
-            if not progress.setbacks and not group_of(self, unit).is_queue:
-                self.members[unit].is_queuing = False
-        return self.note_cell(unit)
+            note_move(progress, end, before, after)
+        if self.members[unit].is_queuing and not progress.setbacks:
+            self.members[unit].is_queuing = group_of(self, unit).is_queue
+        return self.note_cell(unit, after == no_way())
 
     cdef int note_wait(self, Unit unit) except -1:
         cdef Member* member = &self.members[unit]
@@ -490,8 +506,10 @@ cdef class LiveCrowd(Owner):
         cdef const Mover* mover = &claims.movers[unit]
         cdef const Graph* graph = graph_of(self.guides, unit)
         cdef Group group = group_of(self, unit)
-        cdef Cell here = self.cells[unit], wanted = self.guides.next_on_route(unit, here)
+        cdef Cell here = self.cells[unit], wanted = mover.wanted
         cdef bint is_blocked = False, is_behind_party = False, is_behind_mover = False
+        cdef bint is_in_line = False
+        cdef int64_t left
         cdef Unit other
         for i in range(area_of(graph) if wanted != NOWHERE else 0):
             other = unit_at(claims.claimants, part_of(graph, wanted, i))
@@ -499,6 +517,8 @@ cdef class LiveCrowd(Owner):
                 continue
             is_behind_party |= group_of(self, other).party == group.party or other == mover.leader
             is_behind_mover |= claims.movers[other].lingers or self.members[other].is_delayed
+            if mover.party and mover.party == claims.movers[other].party:
+                is_in_line |= self.members[other].progress.setbacks <= member.progress.setbacks
             if self.members[other].is_fixed:
                 is_blocked = member.is_queuing = True
             elif not self.is_walking(other):
@@ -513,8 +533,9 @@ cdef class LiveCrowd(Owner):
         if group.is_moving and is_behind_party:
             return 0
         member.progress.waited += 1
-        if not is_behind_mover:
-            note_move(&member.progress, here, self.guides.untolled(unit, here), no_way())
+        if not is_behind_mover and not (is_in_line and member.progress.waited % LONG_WAIT):
+            left = no_way() if member.progress.setbacks else self.guides.untolled(unit, here)
+            note_move(&member.progress, here, left, no_way())
         if is_blocked:
             self.blocked.append(unit)
         elif not member.has_place:
@@ -522,7 +543,7 @@ cdef class LiveCrowd(Owner):
             self.jams[here] = Jam(waits_at(self, here) + 1, self.tick)
         return 0
 
-    cdef inline int note_cell(self, Unit unit) except -1:
+    cdef inline int note_cell(self, Unit unit, bint may_be_lost) except -1:
         """Report a unit that needs a place or a route, now that it is at the end of its step."""
         cdef Cell cell = self.ends[unit]
         cdef const Guide* guide = &self.guides.guides[unit]
@@ -532,7 +553,7 @@ cdef class LiveCrowd(Owner):
                 self.near.append(unit)
         elif not has_place and self.guides.goals[unit] == cell:
             self.lost.append(unit)
-        elif (guide.window.size or guide.flow != NULL) and self.guides.is_lost(unit, cell):
+        elif (may_be_lost or guide.flow != NULL) and self.guides.is_lost(unit, cell):
             self.lost.append(unit)
         return 0
 

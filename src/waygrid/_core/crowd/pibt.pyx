@@ -161,6 +161,7 @@ cdef class Pibt(Owner):
         # Now and then a pushed unit is careless, and leaves more to chance. That ends repetition.
         cdef bint careless = depth > 0 and random_below(&self.random, CARELESS_ODDS) == 0
         careless = careless and not self.are_one_party(unit, pusher)
+        claims.movers[unit].wanted = self.distances.next_on_route(unit, here)
         if not careless and self.follow_route(unit, choices, depth):
             return True
 
@@ -189,8 +190,7 @@ cdef class Pibt(Owner):
     cdef inline bint follow_route(self, Unit unit, Choice* room, int depth) except -1 nogil:
         """A short cut for a unit that has a route: its next cell is a best choice, so try that
         before working out any distances. In a corridor, the swap rule may have to come first."""
-        cdef Cell here = self.claims.now[unit], way
-        cdef Cell ahead = self.distances.next_on_route(unit, here)
+        cdef Cell here = self.claims.now[unit], ahead = self.claims.movers[unit].wanted, way
         if ahead == NOWHERE or self.ways_on(graph_in(&self.claims, unit), here, ahead, &way) < 2:
             return False
         if depth and self.claims.movers[unit].allowance < NO_LIMIT:
