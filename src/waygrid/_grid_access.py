@@ -31,7 +31,6 @@ from ._map.elevation import as_slope as as_slope
 from ._map.move_tables import move_tables_for as move_tables_for
 from ._map.parts import GridParts as GridParts
 from ._map.passages import set_passage
-from ._map.real_walls import RealWalls
 from ._map.visibility import sensed_cells
 from ._planning.penalties import Penalties as Penalties
 from .grid import Grid
@@ -71,6 +70,12 @@ def too_tight(grid: Grid) -> NDArray[np.bool_] | None:
     """A `[y, x]` mask of the floor on which a large walker did not fit, if the grid is for one."""
     real_walls = grid._real_walls
     return None if real_walls is None else real_walls.too_tight.reshape(grid.height, grid.width)
+
+
+def unit_size(grid: Grid) -> int:
+    """The side of the square unit that `for_size` made the grid for, and 1 for any other grid."""
+    real_walls = grid._real_walls
+    return 1 if real_walls is None else real_walls.size
 
 
 def unknown_space(grid: Grid) -> NDArray[np.bool_] | None:
@@ -262,7 +267,7 @@ def copy_cells(source: Grid, target: Grid, cells: Indices) -> None:
     if theirs is not None:
         too_tight = np.zeros_like(theirs.too_tight) if ours is None else ours.too_tight
         too_tight[cells] = theirs.too_tight[cells]
-        target._editor.real_walls = RealWalls(too_tight, theirs.blocks)
+        target._editor.real_walls = theirs._replace(too_tight=too_tight)
     elif ours is not None:
         ours.too_tight[cells] = False
     if source._editor.terrain.has_passages or target._editor.terrain.has_passages:

@@ -291,6 +291,7 @@ class _Pricing:
 
     reach = (0, 0)
     grows_walls = False
+    size = 1
 
     def __init__(self, table: CostTable, ids: list[Hashable]) -> None:
         self._table, self._ids = table, ids

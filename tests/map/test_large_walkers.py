@@ -12,6 +12,7 @@ from PIL import Image
 
 import waygrid as wg
 from strategies import scenes
+from waygrid._grid_access import separate_copy, unit_size
 
 METRES = wg.Placement((0.05, 0, 0, 0, -0.05, 0), "metres")
 
@@ -157,3 +158,16 @@ def test_a_thin_wall_leaves_blocks_only_round_its_edge():
     wide = grid.for_size(100)
     assert (wide.costs[:301, :301] == wg.WALL).sum() == 99 * 100
     assert len(wide.blocks) == 4 * 100
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_a_grid_knows_the_size_of_its_unit(live, tmp_path):
+    grid = wg.Grid.from_costs(np.ones((9, 9)))
+    large = grid.for_size(2, live=live).inflated(0.6, live=live).for_size(3, live=live)
+    snapshot = large.copy()  # so that the edit of a live grid has to copy its real walls
+    grid[4, 4] = wg.WALL
+    large.save(tmp_path / "large.waygrid")
+    twins = [snapshot, separate_copy(large), pickle.loads(pickle.dumps(large))]
+    for each in [large, *twins, wg.load(tmp_path / "large.waygrid")]:
+        assert unit_size(each) == 4
+    assert unit_size(grid) == unit_size(grid.inflated(2)) == 1

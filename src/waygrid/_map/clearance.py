@@ -39,12 +39,12 @@ class Square:
     grows_walls = True
 
     def __init__(self, moves: Moves, n: object) -> None:
-        self._size = count(n, "the unit's size", least=1)
+        self.size = count(n, "the unit's size", least=1)
         if moves.layout:
             raise WaygridError(f"a square unit needs square cells, not {moves.kind}: use inflated")
         # Whether a step is barred depends on the cells under the unit at both ends of the step.
         longest_step = max(max(abs(dx), abs(dy)) for dx, dy, _ in lattice.steps(moves))
-        self.reach = (self._size - 1 + longest_step,) * 2
+        self.reach = (self.size - 1 + longest_step,) * 2
 
     def check_blocks(self) -> None:
         """A square unit can keep clear of blocks."""
@@ -52,7 +52,7 @@ class Square:
     def apply(
         self, costs: Costs, blocks: set[Pair], moves: Moves, rows: Span
     ) -> tuple[Costs, Collection[Pair]]:
-        costs, barred = _for_square(costs, moves, blocks, self._size)
+        costs, barred = _for_square(costs, moves, blocks, self.size)
         width = costs.shape[1]
         return costs, [(cell_at(a, width), cell_at(b, width)) for a, b in barred]
 
@@ -65,6 +65,7 @@ class Disc:
     """
 
     grows_walls = True
+    size = 1
 
     def __init__(
         self,

@@ -31,6 +31,7 @@ class Rule(Protocol):
 
     reach: Cell  # how many columns, and rows, away a cell can have an effect
     grows_walls: bool  # then the new map remembers which of its walls are real
+    size: int  # the side of the square walker that the new map is for, or else 1
 
     def check_blocks(self) -> None:
         """Raise an error if the rule cannot be applied to a map that has blocks."""
@@ -52,12 +53,15 @@ def derived(parts: GridParts, rule: Rule) -> GridParts:
         return parts._replace(costs=costs, blocks=blocks)
 
     too_tight = ((costs == WALL) & (parts.costs < WALL)).ravel()
+    size = rule.size
     if parts.real_walls is None:
         real_blocks = {(y * width + x, v * width + u) for (x, y), (u, v) in parts.blocks}
     else:
         too_tight |= parts.real_walls.too_tight
         real_blocks = set(parts.real_walls.blocks)
-    return parts._replace(costs=costs, blocks=blocks, real_walls=RealWalls(too_tight, real_blocks))
+        size += parts.real_walls.size - 1
+    real_walls = RealWalls(too_tight, real_blocks, size)
+    return parts._replace(costs=costs, blocks=blocks, real_walls=real_walls)
 
 
 def pass_on(draft: Draft, passage_ends: Iterable[Cell]) -> None:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from .._core.geometry.real_floor import FloorFlood
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices
+from .._inputs.scalars import count
 from ..errors import WaygridError
 
 
@@ -24,10 +25,11 @@ class RealWalls(NamedTuple):
 
     too_tight: NDArray[np.bool_]  # by cell index: it is a wall only because of the walker's size
     blocks: set[tuple[int, int]]  # the blocks of the original map, as cell indices
+    size: int = 1  # the side of a square walker, in cells
 
     def copy(self) -> "RealWalls":
         """Grids share their real walls. An edit of a live grid first copies them if it does."""
-        return RealWalls(self.too_tight.copy(), set(self.blocks))
+        return RealWalls(self.too_tight.copy(), set(self.blocks), self.size)
 
     def floor(self, terrain: Terrain, cells: Indices) -> Indices:
         """Those of the cells that are not real walls."""
@@ -56,13 +58,16 @@ class RealWalls(NamedTuple):
 
     def encoded(self) -> dict[str, Any]:
         """As plain data, for a pickle or the header of a saved grid."""
-        return {"too_tight": encode_mask(self.too_tight), "blocks": sorted(self.blocks)}
+        data = {"too_tight": encode_mask(self.too_tight), "blocks": sorted(self.blocks)}
+        return data | {"size": self.size} if self.size > 1 else data
 
     @classmethod
     def decoded(cls, data: Any, size: int) -> Self:
         """The opposite of `encoded`, for a grid of `size` cells."""
         try:
-            return cls(decode_mask(data["too_tight"], size), {(a, b) for a, b in data["blocks"]})
+            too_tight = decode_mask(data["too_tight"], size)
+            side = count(data.get("size", 1), "size", least=1)
+            return cls(too_tight, {(a, b) for a, b in data["blocks"]}, side)
         except (ValueError, TypeError, LookupError):
             raise WaygridError(
                 "the saved grid is damaged: its real_walls do not describe its cells"
