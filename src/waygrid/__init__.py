@@ -32,6 +32,7 @@ __all__ = [
     "Moves",
     "Navigator",
     "Placement",
+    "PlanExecution",
     "Polyline",
     "Route",
     "Search",
@@ -66,6 +67,7 @@ _old_pickles.register()
 if TYPE_CHECKING:
     from . import generate, gis
     from .crowd import Crowd, CrowdPlan, plan_crowd
+    from .crowd.execution import PlanExecution
     from .field import Field
     from .formats import load, load_tiles
     from .gis.disk import DiskField, field_on_disk
@@ -91,6 +93,7 @@ else:
         "Crowd": ".crowd",
         "CrowdPlan": ".crowd",
         "plan_crowd": ".crowd",
+        "PlanExecution": ".crowd.execution",
         "DiskField": ".gis.disk",
         "field_on_disk": ".gis.disk",
         "Field": ".field",

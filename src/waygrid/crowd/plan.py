@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._grid_access import Context
+from ..errors import WaygridError
 from ..grid import Grid
 from ..placement import Placement
 from ..route import Status
+from .dependencies import Dependencies
+from .execution import PlanExecution
+from .footprints import Geometry
 from .inputs import terrain_of
 
 
@@ -23,17 +28,47 @@ class CrowdPlan:
         positions: The `(x, y)` of each unit at each tick, with shape `(makespan + 1, n, 2)`. The
             first row is the starts and the last is the goals. With no plan there are no rows.
         lower_bound: The sum of costs if each unit had the map to itself and took the fewest
-            steps. No plan can beat it. It is 0 if there is no plan.
+            steps, with `assign` to the goals that make it least. No plan can beat it. It is 0 if
+            there is no plan.
+        assignment: For each unit, the index of its goal in `goals`. Without `assign` that is the
+            unit's own number. With it, this is empty if there is no plan.
+        sizes: The side of each unit's square body, in cells.
     """
 
     status: Status
     positions: NDArray[np.int32]
     lower_bound: int
+    assignment: NDArray[np.int32] = field(kw_only=True)
+    sizes: NDArray[np.int32] = field(kw_only=True)
+    _following: bool = field(kw_only=True)
+    _geometry: Geometry = field(kw_only=True)
     _context: Context = field(kw_only=True)
     _version: int = field(kw_only=True)  # of the map
 
     def __post_init__(self) -> None:
-        self.positions.flags.writeable = False
+        for array in (self.positions, self.assignment, self.sizes):
+            array.flags.writeable = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_geometry" not in state:  # it is from version 0.2.0
+            state = _with_later_fields(state)
+        self.__dict__.update(state)
+        self.__post_init__()
+
+    def execute(self) -> PlanExecution:
+        """Begin to carry out the plan, with units that may be delayed.
+
+        It needs only the plan, and takes no notice of later edits of the grid.
+
+        Returns:
+            A new execution, with every unit at its start.
+        """
+        if not self:
+            raise WaygridError(f"there is no plan to execute: its status is {self.status.name}")
+        width = self._geometry.width
+        cells = self.positions[..., 1] * width + self.positions[..., 0]
+        graph = Dependencies(cells, self.sizes, self._geometry, self._following)
+        return PlanExecution(graph, width)
 
     @property
     def makespan(self) -> int:
@@ -74,3 +109,16 @@ class CrowdPlan:
         if self:
             summary += f", {self.makespan} ticks, sum of costs {self.sum_of_costs}"
         return f"<CrowdPlan {summary}>"
+
+
+def _with_later_fields(state: dict[str, Any]) -> dict[str, Any]:
+    """Such a plan lacks its map's size. That matters only to steps over a wrapped edge, and a plan
+    with those reaches the edge. A wrapped map of shoved rows has an even size."""
+    positions, moves = state["positions"], state["_context"].moves
+    sides = positions.max(axis=(0, 1), initial=0) + 1
+    return state | {
+        "assignment": np.arange(positions.shape[1], dtype=np.int32),
+        "sizes": np.ones(positions.shape[1], np.int32),
+        "_following": True,
+        "_geometry": Geometry(moves, *(sides + sides % 2 * bool(moves.layout)).tolist()),
+    }

@@ -16,6 +16,7 @@ from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..route import Status
 from . import first_plan
+from .footprints import Geometry
 from .improving import improved
 from .inputs import Cells, as_grid, as_seed, terrain_of
 from .plan import CrowdPlan
@@ -83,7 +84,17 @@ def plan_crowd(
             status, cells, bound = Status.LIMIT, np.empty((0, units), np.int32), 0
         report(_PARTS, _PARTS)
     positions = pairs_of(cells.ravel(), terrain.width).reshape(*cells.shape, 2)
-    return CrowdPlan(status, positions, bound, _context=grid._context, _version=terrain.version)
+    return CrowdPlan(
+        status,
+        positions,
+        bound,
+        assignment=np.arange(units, dtype=np.int32),
+        sizes=np.ones(units, np.int32),
+        _following=True,
+        _geometry=Geometry(grid.moves, grid.width, grid.height),
+        _context=grid._context,
+        _version=terrain.version,
+    )
 
 
 def _solve(

@@ -1,0 +1,54 @@
+"""What a unit takes up on the map: the cells under its body, and the corners that it passes."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._grid_access import lattice
+from ..moves import Moves
+
+Numbers = NDArray[np.signedinteger[Any]]
+
+
+class Geometry(NamedTuple):
+    """A map without its costs and walls. Cells are indices, y * width + x."""
+
+    moves: Moves
+    width: int
+    height: int
+
+    def under(self, cells: Numbers, sizes: Numbers) -> tuple[Numbers, Numbers]:
+        """List the cells under some bodies, which are placed by their top left cells.
+
+        Returns:
+            For each cell under a body, that body's index, in rising order; and the cell.
+        """
+        bodies, parts = ranges(np.zeros(len(cells), np.int64), sizes.astype(np.int64) ** 2)
+        y, x = np.divmod(cells[bodies], self.width)
+        down, across = np.divmod(parts, sizes[bodies])
+        return bodies, (y + down) % self.height * self.width + (x + across) % self.width
+
+    def corners(self, starts: Numbers, ends: Numbers) -> Iterator[tuple[Numbers, Numbers]]:
+        """For each diagonal direction, the indices of the steps that go that way, and a number for
+        the corner that each passes through. Two steps cross if they pass through one corner."""
+        if self.moves.kind == "hex":
+            return
+        (x, y), (u, v) = (
+            lattice.points(self.moves, *np.divmod(cells, self.width)[::-1])
+            for cells in (starts, ends)
+        )
+        width, height = np.left_shift((self.width, self.height), lattice.doubled(self.moves))
+        for dx, dy in np.matmul([(1, 1), (1, -1), (-1, 1), (-1, -1)], lattice.axes(self.moves)):
+            to_x = (x + dx) % width if "x" in self.moves.wrap else x + dx
+            to_y = (y + dy) % height if "y" in self.moves.wrap else y + dy
+            steps = np.flatnonzero((to_x == u) & (to_y == v))
+            middle = (2 * x[steps] + dx) % (2 * width), (2 * y[steps] + dy) % (2 * height)
+            yield steps, middle[1] * 2 * width + middle[0]
+
+
+def ranges(firsts: Numbers, lengths: Numbers) -> tuple[Numbers, Numbers]:
+    """Join many ranges. For each number in them, give the index of its range, and the number."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    return owners, np.arange(len(owners)) + (firsts - np.cumsum(lengths) + lengths)[owners]
