@@ -33,6 +33,7 @@ MODULE_FLAGS = {
     "flood": [INLINE],
     "components": [INLINE],
     "repair": [INLINE],
+    "flow": [INLINE],
     "guides": [INLINE],
     "lns": [INLINE],
     "pibt": [INLINE],

@@ -1,12 +1,13 @@
 """What a unit takes up on the map: the cells under its body, and the corners that it passes."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._grid_access import lattice
+from ..grid import Grid
 from ..moves import Moves
 
 Numbers = NDArray[np.signedinteger[Any]]
@@ -19,6 +20,10 @@ class Geometry(NamedTuple):
     width: int
     height: int
 
+    @classmethod
+    def of(cls, grid: Grid) -> Self:
+        return cls(grid.moves, grid.width, grid.height)
+
     def under(self, cells: Numbers, sizes: Numbers) -> tuple[Numbers, Numbers]:
         """List the cells under some bodies, which are placed by their top left cells.
 
@@ -29,6 +34,14 @@ class Geometry(NamedTuple):
         y, x = np.divmod(cells[bodies], self.width)
         down, across = np.divmod(parts, sizes[bodies])
         return bodies, (y + down) % self.height * self.width + (x + across) % self.width
+
+    def overlap(self, cells: Numbers, sizes: Numbers) -> tuple[int, int] | None:
+        """The first body that shares a cell with an earlier one, after that earlier one."""
+        bodies, covered = self.under(cells, sizes)
+        _, firsts, places = np.unique(covered, return_index=True, return_inverse=True)
+        owners = bodies[firsts[places]]
+        shared = np.flatnonzero(owners != bodies)
+        return (int(owners[shared[0]]), int(bodies[shared[0]])) if len(shared) else None
 
     def corners(self, starts: Numbers, ends: Numbers) -> Iterator[tuple[Numbers, Numbers]]:
         """For each diagonal direction, the indices of the steps that go that way, and a number for

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.crowd.distances import TYPICAL_STEP, typical_scale
-from .._core.crowd.lacam import Lacam
 from .._core.crowd.lns import Lns
 from .._core.crowd.tables import Tables, bytes_per_table, count_traffic
 from .._core.map.terrain import Terrain
 from . import first_plan
 from .inputs import Cells
-from .steering import MAX_TABLE_BYTES, OutOfTimeError, Problem, Steering, filled_tables
+from .problem import Problem
+from .steering import MAX_TABLE_BYTES, OutOfTimeError, Steering, empty_tables, filled_tables
 
 _SHARE_FOR_TOLLS = 0.5  # of the time, at most
 _PATIENCE = 4  # plans in a row that are no better
@@ -36,14 +36,14 @@ def improved(
     began, tables = time.monotonic(), steering.distances
     if not isinstance(tables, Tables):
         slots = _CACHE_BYTES // bytes_per_table(problem.terrain, steering.scale)
-        tables = Tables(problem.terrain, problem.goals, steering.scale, slots, None)
-    best = Lns(tables, plan, steering.weights, problem.seed)
+        tables = empty_tables(problem, steering.scale, slots, None)
+    best = Lns(tables, plan, steering.weights, problem.seed, problem.following)
 
     if best.delay > 0 and tables is steering.distances and _has_room_for_tolls(problem, steering):
         failures, deadline = 0, began + _SHARE_FOR_TOLLS * seconds
         with suppress(OutOfTimeError):
             for other_plan in _plans_with_tolls(problem, steering, plan, deadline):
-                other = Lns(tables, other_plan, steering.weights, problem.seed)
+                other = Lns(tables, other_plan, steering.weights, problem.seed, problem.following)
                 is_better = other.delay < best.delay and other.ticks <= best.ticks
                 best, failures = (other, 0) if is_better else (best, failures + 1)
                 watch()
@@ -67,17 +67,14 @@ def _plans_with_tolls(
     problem: Problem, steering: Steering, plan: Cells, deadline: float
 ) -> Iterator[Cells]:
     scale, most_nodes = steering.scale or typical_scale(problem.terrain), 4 * len(plan) + 1000
-
-    def give_up_if_stuck(lacam: Lacam) -> None:
-        if lacam.node_count > most_nodes:
-            raise OutOfTimeError
-
     tolls = _LEARNING_RATE * _tolls_for(problem.terrain, plan)
     while True:
         problem = problem._replace(seed=problem.seed + 1)
         rounded = tolls.clip(0, np.iinfo(np.uint16).max).astype(np.uint16)
         tables = filled_tables(problem, scale, rounded, deadline)
-        _, plan = first_plan.search(problem, tables, steering.weights, deadline, give_up_if_stuck)
+        _, plan = first_plan.search(
+            problem, tables, steering.weights, deadline, lambda _: None, most_nodes
+        )
         del tables  # before the next are made
         if not len(plan):
             return

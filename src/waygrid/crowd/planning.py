@@ -2,25 +2,25 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Never
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._grid_access import as_it_is_now
-from .._inputs.cells import CellLike, cell_at, index_of, pairs_of, refuse_dict
-from .._inputs.costs import WALL
+from .._inputs.cells import CellLike, pairs_of
 from .._inputs.options import checked_options
-from .._inputs.scalars import amount, finite_amount, is_many
+from .._inputs.scalars import amount, finite_amount
 from .._support.progress import Report, reporting
-from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..route import Status
-from . import first_plan
-from .footprints import Geometry
+from . import assigning, first_plan
 from .improving import improved
-from .inputs import Cells, as_grid, as_seed, terrain_of
+from .inputs import Cells, as_grid, terrain_of
 from .plan import CrowdPlan
-from .steering import OutOfTimeError, Problem, lower_bound, steering_for
+from .problem import Problem, read_problem
+from .steering import OutOfTimeError, lower_bound, steering_for
 
 _PARTS = 1000  # into which progress is divided
 
@@ -30,6 +30,9 @@ def plan_crowd(
     starts: Iterable[CellLike],
     goals: Iterable[CellLike],
     *,
+    sizes: int | Iterable[int] | None = None,
+    assign: bool = False,
+    following: bool = True,
     improve: float = 0,
     time_limit: float = 60,
     seed: int = 0,
@@ -44,8 +47,13 @@ def plan_crowd(
 
     Args:
         grid: The map, with any movement rule.
-        starts: Each unit's cell. No two may be the same, and none a wall.
+        starts: Each unit's cell. No two units may overlap, and none be on a wall.
         goals: Each unit's goal, likewise.
+        sizes: The side of a square unit in cells, for all or for each. Its position is its top left
+            cell. On a grid from `for_size`, no unit is smaller than that grid's size.
+        assign: Whether any unit may take any goal at which it fits. There may then be more goals
+            than units, and the plan's `assignment` says which each takes.
+        following: Whether a unit may enter a cell in the tick in which another leaves it.
         improve: Seconds to spend on a better plan, once there is one.
         time_limit: Seconds in which to find the first plan.
         seed: The same seed gives the same plan, unless the clock cuts the work short, as it
@@ -65,35 +73,25 @@ def plan_crowd(
     """
     checked_options(options, "plan_crowd")
     began, grid = time.monotonic(), as_it_is_now(as_grid(grid))
-    terrain = terrain_of(grid)
     improve, deadline = finite_amount(improve, "improve"), began + amount(time_limit, "time_limit")
-    problem = Problem(
-        grid, terrain, _as_ends(grid, starts, "start"), _as_ends(grid, goals, "goal"), as_seed(seed)
-    )
-    units = len(problem.starts)
-    if units != len(problem.goals):
-        raise WaygridError(
-            f"each unit needs a start and a goal, but there are {units} starts "
-            f"and {len(problem.goals)} goals"
-        )
+    problem = read_problem(grid, starts, goals, sizes, assign, following, seed)
 
     with reporting(progress, "Planning") as report:
         try:
             status, cells, bound = _solve(problem, improve, deadline, report)
         except OutOfTimeError:
-            status, cells, bound = Status.LIMIT, np.empty((0, units), np.int32), 0
+            status, cells, bound = Status.LIMIT, problem.no_plan, 0
         report(_PARTS, _PARTS)
-    positions = pairs_of(cells.ravel(), terrain.width).reshape(*cells.shape, 2)
     return CrowdPlan(
         status,
-        positions,
-        bound,
-        assignment=np.arange(units, dtype=np.int32),
-        sizes=np.ones(units, np.int32),
-        _following=True,
-        _geometry=Geometry(grid.moves, grid.width, grid.height),
+        pairs_of(cells.ravel(), grid.width).reshape(*cells.shape, 2),
+        bound if status is Status.FOUND else 0,
+        assignment=_assignment(problem, cells),
+        sizes=problem.sizes,
+        _following=problem.following,
+        _geometry=problem.geometry,
         _context=grid._context,
-        _version=terrain.version,
+        _version=terrain_of(grid).version,
     )
 
 
@@ -101,52 +99,44 @@ def _solve(
     problem: Problem, improve: float, deadline: float, report: Report
 ) -> tuple[Status, Cells, int]:
     """Return the status, the `[tick, unit]` cells and the lower bound."""
-    units = len(problem.starts)
-    if np.array_equal(problem.starts, problem.goals):
+    units, first_parts = len(problem.starts), _PARTS // 10 if improve else _PARTS
+    if not units or np.array_equal(problem.starts, problem.goals):
         return Status.FOUND, problem.starts[None], 0
-    steering = steering_for(problem, deadline)
-    if steering is None:
-        return Status.UNREACHABLE, np.empty((0, units), np.int32), 0
-    bound = lower_bound(problem, steering, deadline)
+    most_done = 0
 
-    first_parts = _PARTS // 10 if improve else _PARTS
-    status, cells = first_plan.search(
-        problem,
-        steering.distances,
-        steering.weights,
-        deadline,
-        lambda lacam: report(first_parts * lacam.most_arrived // units, _PARTS),
-    )
-    if status is not Status.FOUND:
-        return status, cells, 0
-    if improve:
-        began = time.monotonic()
+    def report_units(done: int) -> None:
+        nonlocal most_done  # as one search may follow another
+        most_done = max(most_done, done)
+        report(first_parts * most_done // units, _PARTS)
 
-        def report_time() -> None:
-            share = min((time.monotonic() - began) / improve, 1)
-            report(first_parts + int(share * (_PARTS - first_parts)), _PARTS)
+    steering = None
+    if problem.assign:
+        status, cells, bound = assigning.search(problem, deadline, report_units)
+    elif steering := steering_for(problem, deadline):
+        bound = lower_bound(problem, steering, deadline)
+        status, cells = first_plan.search(
+            problem, steering.distances, steering.weights, deadline, report_units
+        )
+    else:
+        return Status.UNREACHABLE, problem.no_plan, 0
+    if status is not Status.FOUND or not improve:
+        return status, cells, bound
 
-        cells = improved(problem, steering, cells, improve, report_time)
+    began, problem = time.monotonic(), problem._replace(goals=cells[-1])
+
+    def report_time() -> None:
+        share = min((time.monotonic() - began) / improve, 1)
+        report(first_parts + int(share * (_PARTS - first_parts)), _PARTS)
+
+    with suppress(OutOfTimeError):
+        if steering := steering or steering_for(problem, began + improve):
+            seconds = began + improve - time.monotonic()
+            cells = improved(problem, steering, cells, seconds, report_time)
     return status, cells, bound
 
 
-def _as_ends(grid: Grid, cells: Iterable[CellLike], role: str) -> Cells:
-    """Read the starts or the goals. An error names the unit, counting from 0."""
-    refuse_dict(cells, role)
-    listed = cells.tolist() if isinstance(cells, np.ndarray) else cells
-    if isinstance(listed, (set, frozenset)) or not is_many(listed):
-        raise WaygridError(
-            f"the {role}s must be a list of (x, y) cells in the units' order, not {quote(cells)}"
-        )
-    terrain, width = terrain_of(grid), grid.width
-    owners: dict[int, int] = {}
-    for unit, cell in enumerate(listed):
-        index = index_of(cell, terrain, f"{role} of unit {unit}")
-        if terrain.cost_at(index) == WALL:
-            raise WaygridError(f"the {role} of unit {unit}, {cell_at(index, width)}, is a wall")
-        if owners.setdefault(index, unit) != unit:
-            raise WaygridError(
-                f"unit {owners[index]} and unit {unit} have the same {role}, "
-                f"{cell_at(index, width)}: each needs its own"
-            )
-    return np.array(list(owners), np.int32)
+def _assignment(problem: Problem, plan: Cells) -> NDArray[np.int32]:
+    if not problem.assign:
+        return np.arange(len(problem.starts), dtype=np.int32)
+    order = np.argsort(problem.goals).astype(np.int32)
+    return order[np.searchsorted(problem.goals, plan[-1:].ravel(), sorter=order)]

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +19,16 @@ from .._inputs.cells import cell_at
 from .._inputs.costs import WALL
 from ..grid import Grid
 from ..route import Route
-from .inputs import Cells, cells_of
+from .inputs import cells_of, terrain_of
+from .problem import Problem
 
 MAX_TABLE_BYTES = 1200 * 2**20  # for all units together
 # On a map with more open cells than this, a table takes longer to fill than a route takes to find
 # and follow. That does not matter while all the tables have only a few cells in sum.
 _MAX_TABLE_CELLS = 2**16
 _FEW_CELLS = 2**21  # some milliseconds' work
+
+SomeDistances = TypeVar("SomeDistances", bound=Distances)
 
 
 class OutOfTimeError(Exception):
@@ -37,36 +40,47 @@ def check_time(deadline: float) -> None:
         raise OutOfTimeError
 
 
-class Problem(NamedTuple):
-    grid: Grid  # which no edit reaches
-    terrain: Terrain
-    starts: Cells
-    goals: Cells
-    seed: int
-
-
 class Steering(NamedTuple):
     distances: Distances
     scale: float  # a step's weight over its cost, or 0 if all steps weigh 1
     weights: list[int]  # of each unit's best way, with no other unit on the map
 
 
+def scale_for(terrain: Terrain) -> float:
+    return 0.0 if all_steps_cost_the_same(terrain) else typical_scale(terrain)
+
+
 def steering_for(problem: Problem, deadline: float) -> Steering | None:
     """None if some unit could not reach its goal even alone."""
     terrain, units = problem.terrain, len(problem.starts)
-    scale = 0.0 if all_steps_cost_the_same(terrain) else typical_scale(terrain)
+    scale = scale_for(terrain)
     tables_pay = terrain.open_count <= _MAX_TABLE_CELLS or units * terrain.size <= _FEW_CELLS
     if tables_pay and units * bytes_per_table(terrain, scale) <= MAX_TABLE_BYTES:
         tables = filled_tables(problem, scale, None, deadline)
         weights = [weight for weight in tables.from_cells(problem.starts) if weight is not None]
         return Steering(tables, scale, weights) if len(weights) == units else None
 
-    guides, weights = Guides(terrain, problem.goals, scale), []
-    for unit, route in enumerate(_routes(problem, problem.grid, "auto", deadline)):
+    guides, weights = _with_layers(Guides(terrain, problem.goals, scale), problem, scale), []
+    for unit, route in enumerate(_routes(problem, problem.grids, "auto", deadline)):
         if not route:
             return None
         weights.append(guides.set_route(unit, cells_of(route, terrain.width)))
     return Steering(guides, scale, weights)
+
+
+def empty_tables(
+    problem: Problem, scale: float, slots: int, tolls: NDArray[np.uint16] | None
+) -> Tables:
+    return _with_layers(Tables(problem.terrain, problem.goals, scale, slots, tolls), problem, scale)
+
+
+def _with_layers(distances: SomeDistances, problem: Problem, scale: float) -> SomeDistances:
+    if problem.has_bodies:
+        for layer, size in enumerate(np.unique(problem.sizes).tolist()):
+            distances.set_layer(layer, terrain_of(problem.grids[layer]), size, scale)
+        for unit, layer in enumerate(problem.layers.tolist()):
+            distances.put_on_layer(unit, layer)
+    return distances
 
 
 def filled_tables(
@@ -74,7 +88,7 @@ def filled_tables(
 ) -> Tables:
     """Make a table for each unit, on all cores if there is enough to do."""
     units = len(problem.goals)
-    tables = Tables(problem.terrain, problem.goals, scale, units, tolls)
+    tables = empty_tables(problem, scale, units, tolls)
     share = max(_FEW_CELLS // problem.terrain.size // (8 if scale else 1), 1)
 
     def fill(first: int) -> None:
@@ -97,18 +111,20 @@ def lower_bound(problem: Problem, steering: Steering, deadline: float) -> int:
     if not steering.scale:
         return sum(steering.weights)
     if problem.terrain.elevation is None:
-        routes = _routes(problem, _with_steps_of_one(problem.terrain), "auto", deadline)
+        grids = [_with_steps_of_one(terrain_of(grid)) for grid in problem.grids]
+        routes = _routes(problem, grids, "auto", deadline)
     else:  # which steps are too steep depends on their true lengths, so those cannot all be made 1
-        routes = _routes(problem, problem.grid, "bfs", deadline)
+        routes = _routes(problem, problem.grids, "bfs", deadline)
     return sum(route.steps for route in routes)
 
 
 def _routes(
-    problem: Problem, grid: Grid, algorithm: Literal["auto", "bfs"], deadline: float
+    problem: Problem, grids: list[Grid], algorithm: Literal["auto", "bfs"], deadline: float
 ) -> Iterator[Route]:
-    """Each unit's route, with no other unit on the map."""
-    for start, goal in zip(problem.starts.tolist(), problem.goals.tolist(), strict=True):
+    """Each unit's route on the grid of its layer, with no other unit on the map."""
+    for start, goal, layer in np.stack([problem.starts, problem.goals, problem.layers], 1).tolist():
         check_time(deadline)
+        grid = grids[layer]
         yield grid.route(cell_at(start, grid.width), cell_at(goal, grid.width), algorithm=algorithm)
 
 

@@ -19,10 +19,12 @@ from ..base.array cimport reserve
 from ..base.owner cimport Owner
 from ..frontier.frontier cimport release_frontier
 from ..map.edges cimport Edges, next_edge
+from .bodies cimport area_of, part_of
+from .distances cimport graph_of
 from .graph cimport NOBODY, Cell, Graph, Unit, list_steps, weight_between, weight_of_waiting
 from .random cimport mixed, random_below
 from .reservations cimport Path, Tick, Timeline, release_path, reserve_path, visitor_at
-from .sipp cimport Block, Sipp, search
+from .sipp cimport Block, Merged, Sipp, search
 from .tables cimport Tables, look_up
 
 cdef enum:
@@ -39,10 +41,10 @@ cdef struct Member:  # a unit, and its part in the plan
 
 @cython.final
 cdef class Lns(Owner):
-    """`plan` is a legal plan: [tick, unit] cells."""
+    """`plan` is a legal plan: [tick, unit] cells. Without `following`, no unit enters a cell in
+    the tick in which another leaves it."""
 
     cdef Tables tables
-    cdef const Graph* graph
     cdef Sipp sipp
     cdef uint64_t random
     cdef Py_ssize_t count  # of units
@@ -58,17 +60,23 @@ cdef class Lns(Owner):
     cdef int group_size
 
     def __cinit__(
-        self, Tables tables not None, const Cell[:, ::1] plan not None, least_weights, uint64_t seed
+        self,
+        Tables tables not None,
+        const Cell[:, ::1] plan not None,
+        least_weights,
+        uint64_t seed,
+        bint following,
     ):
         if not len(plan) or not 0 < plan.shape[1] == tables.count:
             raise ValueError("the plan must have a cell for each unit")
         for tick in range(len(plan)):
             tables.check_cells(plan[tick])
-        self.tables, self.graph, self.random = tables, tables.graphs, mixed(seed)
+        self.tables, self.random = tables, mixed(seed)
         self.members = <Member*>self.zeros(tables.count, sizeof(Member))
         self.reservations = <Timeline*>self.zeros(tables.cell_count, sizeof(Timeline))
         self.sipp.blocks = <Block*>self.zeros(tables.cell_count, sizeof(Block))
-        self.sipp.graph, self.sipp.reservations = self.graph, self.reservations
+        self.sipp.merged = <Merged*>self.zeros(tables.cell_count, sizeof(Merged))
+        self.sipp.reservations, self.sipp.gap = self.reservations, not following
         self.sipp.random = seed
         self.count, self.cell_count = tables.count, tables.cell_count
         for unit in range(self.count):
@@ -82,6 +90,7 @@ cdef class Lns(Owner):
             free(self.proposals[i].path.cells)
         for i in range(self.cell_count):
             free(self.reservations[i].visits)
+            free(self.sipp.merged[i].line.visits)
         free(self.sipp.nodes)
         release_frontier(&self.sipp.frontier)
 
@@ -94,10 +103,16 @@ cdef class Lns(Owner):
         reserve(&path.cells, &path.capacity, path.arrival + 1, sizeof(Cell))
         for tick in range(path.arrival + 1):
             path.cells[tick] = cells[tick]
-        member.weight = weight_of_path(self.graph, path)
+        member.weight = weight_of_path(graph_of(self.tables, unit), path)
         self.ticks += path.arrival
         self.delay += member.weight - member.least_weight
-        return reserve_path(self.reservations, path, unit)
+        return self.reserve(unit, path)
+
+    cdef inline int reserve(self, Unit unit, const Path* path) except -1 nogil:
+        return reserve_path(self.reservations, graph_of(self.tables, unit), path, unit)
+
+    cdef inline void release(self, Unit unit, const Path* path) noexcept nogil:
+        release_path(self.reservations, graph_of(self.tables, unit), path)
 
     @property
     def makespan(self):
@@ -130,7 +145,7 @@ cdef class Lns(Owner):
         cdef Member* new
         for i in range(self.group_size):
             old = &self.members[self.group[i]]
-            release_path(self.reservations, &old.path)
+            self.release(self.group[i], &old.path)
             spare += old.weight - old.least_weight
 
         while planned < self.group_size:
@@ -138,8 +153,9 @@ cdef class Lns(Owner):
             unit, limit = self.group[planned], old.least_weight + spare
             if not search(&self.sipp, self.tables, unit, old.path.cells[0], limit, &new.path):
                 break
-            reserve_path(self.reservations, &new.path, unit)
-            new.weight, new.least_weight = weight_of_path(self.graph, &new.path), old.least_weight
+            self.reserve(unit, &new.path)
+            new.weight = weight_of_path(graph_of(self.tables, unit), &new.path)
+            new.least_weight = old.least_weight
             spare -= new.weight - new.least_weight
             ticks_saved += old.path.arrival - new.path.arrival
             planned += 1
@@ -152,9 +168,9 @@ cdef class Lns(Owner):
             self.delay -= spare
             return 0
         for i in range(planned):
-            release_path(self.reservations, &self.proposals[i].path)
+            self.release(self.group[i], &self.proposals[i].path)
         for i in range(self.group_size):
-            reserve_path(self.reservations, &self.members[self.group[i]].path, self.group[i])
+            self.reserve(self.group[i], &self.members[self.group[i]].path)
         return 0
 
     cdef int choose_group(self) except -1 nogil:
@@ -185,36 +201,51 @@ cdef class Lns(Owner):
 
     cdef void add_goal_visitors(self, Unit unit, int size) noexcept nogil:
         """Add the last units to pass over this one's goal, as it cannot finish before them."""
-        cdef const Timeline* line = &self.reservations[self.tables.goals[unit]]
-        cdef Py_ssize_t i = line.count - 2
-        cdef int64_t waiting = weight_of_waiting(self.graph)
-        while i >= 0 and self.group_size < size:
-            if line.visits[i].last * waiting >= self.members[unit].least_weight:
-                self.add_to_group(line.visits[i].unit)
-            i -= 1
+        cdef const Graph* graph = graph_of(self.tables, unit)
+        cdef int64_t waiting = weight_of_waiting(graph), least = self.members[unit].least_weight
+        cdef const Timeline* line
+        cdef Py_ssize_t i
+        for part in range(area_of(graph)):
+            line = &self.reservations[part_of(graph, self.tables.goals[unit], part)]
+            i = line.count - 2
+            while i >= 0 and self.group_size < size:
+                if (line.visits[i].last + self.sipp.gap) * waiting >= least:
+                    self.add_to_group(line.visits[i].unit)
+                i -= 1
 
     cdef int add_blockers(self, Unit unit, int size) except -1 nogil:
         """Walk at random from some point of a unit's path, by steps that could still bring it in
         sooner, and add the units that it runs into."""
         cdef const Member* member = &self.members[unit]
+        cdef const Graph* graph = graph_of(self.tables, unit)
         cdef const char* table = self.tables.table_of(unit)
         cdef Tick tick = random_below(&self.random, member.path.arrival + 1)
         cdef Cell cell = member.path.cells[tick]
-        cdef int64_t waiting = weight_of_waiting(self.graph), left
+        cdef int64_t waiting = weight_of_waiting(graph), left
         cdef int options = 1
         cdef Edges steps
         while options and self.group_size < size:
             tick += 1
             left, options = (member.path.arrival - tick) * waiting, 0
-            list_steps(&steps, self.graph, cell)
+            list_steps(&steps, graph, cell)
             while next_edge(&steps):
                 if look_up(table, self.tables.narrow, steps.neighbor) < left:
                     options += 1
                     if random_below(&self.random, options) == 0:  # reservoir sampling
                         cell = steps.neighbor
             if options:
-                self.add_to_group(visitor_at(&self.reservations[cell], tick))
+                self.add_visitors(graph, cell, tick, size)
         return 0
+
+    cdef void add_visitors(self, const Graph* graph, Cell cell, Tick tick, int size) noexcept nogil:
+        """Add the units that would keep a body from being at a cell at that tick."""
+        cdef const Timeline* line
+        cdef Tick near
+        for part in range(area_of(graph)):
+            line = &self.reservations[part_of(graph, cell, part)]
+            for near in range(tick - self.sipp.gap, tick + self.sipp.gap + 1):
+                if self.group_size < size:
+                    self.add_to_group(visitor_at(line, near))
 
     cdef void add_to_group(self, Unit unit) noexcept nogil:
         for i in range(self.group_size):

@@ -8,6 +8,9 @@
 #
 # Where steps differ in weight, a node keeps its lightest way, which may not be its earliest. The
 # path is then still legal, but may not be the best.
+#
+# A large body needs all its cells at once, and a unit that may not follow needs a tick to spare on
+# each side of another's visit. Their intervals are worked out for each cell that a search comes to.
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
@@ -15,7 +18,7 @@ from ..base.array cimport raise_out_of_memory, reserve
 from ..frontier.frontier cimport HEAP, Frontier, clear, is_empty, peek, pop, push
 from ..frontier.heap cimport entry_for
 from ..map.edges cimport Edges, next_edge
-from .distances cimport no_way
+from .distances cimport graph_of, no_way
 from .graph cimport Cell, Graph, Unit, list_steps, weight_of, weight_of_waiting
 from .random cimport random_bits
 from .reservations cimport (
@@ -26,6 +29,8 @@ from .reservations cimport (
     interval_end,
     interval_start,
     is_crossed,
+    meets_a_step,
+    merge_visits,
 )
 from .tables cimport Tables, look_up
 
@@ -48,10 +53,16 @@ cdef struct Block:  # where a cell's nodes are, side by side
     Py_ssize_t first
 
 
-cdef struct Sipp:  # its owner sets the first four, and frees the nodes and the frontier
-    const Graph* graph
+cdef struct Merged:  # a cell's timeline, as a unit that is not plain sees it
+    uint64_t generation
+    Timeline line
+
+
+cdef struct Sipp:  # its owner sets the first five, and frees the nodes, timelines and frontier
     const Timeline* reservations
     Block* blocks  # by cell, and 0 at first
+    Merged* merged  # likewise
+    Tick gap  # how long a cell stays empty between two units: 1 if they may not follow, or else 0
     uint64_t random
     uint64_t generation
     Node* nodes
@@ -61,6 +72,8 @@ cdef struct Sipp:  # its owner sets the first four, and frees the nodes and the 
     int64_t expanded
 
     # The present search.
+    const Graph* graph
+    bint is_plain  # the unit is one cell, and may follow
     const char* table
     bint narrow
     Tick goal_free_from
@@ -73,8 +86,11 @@ cdef inline bint search(
     """Find a path that weighs at most `limit`. False if there is none."""
     cdef Cell goal = tables.goals[unit]
     s.table, s.narrow, s.limit = tables.table_of(unit), tables.narrow, limit
-    s.goal_free_from = interval_start(&s.reservations[goal], s.reservations[goal].count)
+    s.graph = graph_of(tables, unit)
+    s.is_plain = s.graph.size == 1 and not s.gap
     s.generation += 1
+    cdef const Timeline* line = timeline_of(s, goal)
+    s.goal_free_from = interval_start(line, line.count)
     s.node_count = 0
     clear(&s.frontier, HEAP)
     cdef int64_t distance = look_up(s.table, s.narrow, start)
@@ -100,7 +116,7 @@ cdef inline int expand(Sipp* s, int32_t index) except -1 nogil:
     """Relax each interval of each neighbour that can be reached before this one ends."""
     cdef const Graph* graph = s.graph
     cdef Node node = s.nodes[index], way
-    cdef const Timeline* line = &s.reservations[node.cell]
+    cdef const Timeline* line = timeline_of(s, node.cell)
     cdef Tick latest = interval_end(line, index - s.blocks[node.cell].first) + 1
     cdef int64_t waiting = weight_of_waiting(graph), distance, weight, spare
     cdef Tick arrival, last
@@ -114,7 +130,7 @@ cdef inline int expand(Sipp* s, int32_t index) except -1 nogil:
         spare = s.limit - weight - distance
         if spare < 0:
             continue
-        line = &s.reservations[steps.neighbor]
+        line = timeline_of(s, steps.neighbor)
         for i in range(first_visit_from(line, node.arrival + 1), line.count + 1):
             arrival = max(node.arrival + 1, interval_start(line, i))
             if arrival > latest or (arrival - node.arrival - 1) * waiting > spare:
@@ -123,15 +139,30 @@ cdef inline int expand(Sipp* s, int32_t index) except -1 nogil:
                 if line.visits[i - 1].leaves_to == node.cell:
                     break  # the two units would swap
             last = min(latest, interval_end(line, i))
-            while arrival <= last and is_crossed(
-                s.reservations, graph.map, node.cell, steps.neighbor, arrival - 1
-            ):
+            while arrival <= last and is_barred(s, node.cell, steps.neighbor, arrival - 1):
                 arrival += 1
             if arrival <= last:
                 way = Node(weight, arrival, steps.neighbor, index, False)
                 way.weight += (arrival - node.arrival - 1) * waiting
                 relax(s, i, way, distance)
     return 0
+
+
+cdef inline const Timeline* timeline_of(Sipp* s, Cell cell) except NULL nogil:
+    if s.is_plain:
+        return &s.reservations[cell]
+    cdef Merged* merged = &s.merged[cell]
+    if merged.generation != s.generation:
+        merge_visits(s.reservations, s.graph, cell, s.gap, &merged.line)
+        merged.generation = s.generation
+    return &merged.line
+
+
+cdef inline bint is_barred(const Sipp* s, Cell a, Cell b, Tick tick) noexcept nogil:
+    """Whether a step meets another on the way. For one cell, `expand` has seen to swaps."""
+    if s.graph.size == 1:
+        return is_crossed(s.reservations, s.graph.map, a, b, tick)
+    return meets_a_step(s.reservations, s.graph, a, b, tick)
 
 
 cdef inline int relax(Sipp* s, Py_ssize_t interval, Node way, int64_t distance) except -1 nogil:
@@ -145,7 +176,7 @@ cdef inline int relax(Sipp* s, Py_ssize_t interval, Node way, int64_t distance) 
     cdef Py_ssize_t i
     if block.generation != s.generation:
         block.generation, block.first = s.generation, s.node_count
-        s.node_count += s.reservations[way.cell].count + 1
+        s.node_count += timeline_of(s, way.cell).count + 1
         reserve(&s.nodes, &s.node_capacity, s.node_count, sizeof(Node))
         for i in range(block.first, s.node_count):
             s.nodes[i].weight = no_way()

@@ -6,6 +6,11 @@ from .distances cimport Distances, no_way
 from .graph cimport Cell, Unit
 
 
+cdef struct WaveRules:
+    const Successors* successors  # NULL unless a layer's tables are filled by a wave
+    int64_t step_weights[STEP_HEADINGS]
+
+
 @cython.final
 cdef class Tables(Distances):
     cdef bint narrow  # whether an entry has 16 bits, not 32
@@ -14,10 +19,10 @@ cdef class Tables(Distances):
     cdef char* entries
     cdef Unit* owners  # of each slot
     cdef const uint16_t[::1] tolls
-    cdef const Successors* successors  # NULL unless the tables are filled by a wave
-    cdef int64_t step_weights[STEP_HEADINGS]
+    cdef WaveRules* waves  # by layer
+    cdef Py_ssize_t wave_capacity
 
-    cdef int choose_wave(self) except -1
+    cdef int set_up_layer(self, Py_ssize_t layer) except -1
     cdef const char* table_of(self, Unit unit) except NULL nogil
 
 

@@ -14,7 +14,7 @@ from libc.stdint cimport UINT16_MAX, UINT32_MAX
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from ..base.array cimport raise_out_of_memory
+from ..base.array cimport raise_out_of_memory, reserve
 from ..base.memory cimport try_resize
 from ..frontier.frontier cimport Frontier, release_frontier
 from ..graph.breadth_first cimport Flood, Mark, flood_over, spread, visit
@@ -36,6 +36,7 @@ from ..wavefront.wave cimport (
     release_wave,
     set_lengths,
 )
+from .distances cimport graph_of
 from .graph cimport NOBODY, Graph, toll_index, weigh, weight_for
 
 
@@ -54,31 +55,49 @@ cdef class Tables(Distances):
         if tolls is not None:
             if not scale or len(tolls) != terrain.size * terrain.map.rules.count:
                 raise ValueError("tolls need a scale, and one entry for each cell and direction")
-            self.tolls, self.graphs.tolls = tolls, &tolls[0]
+        self.tolls = tolls
         self.table_bytes, self.slots = bytes_per_table(terrain, scale), max(slots, 1)
         self.narrow = self.table_bytes == 2 * terrain.size
         self.entries = <char*>self.empty(self.slots, self.table_bytes)
         self.owners = <Unit*>self.empty(self.slots, sizeof(Unit))
         for slot in range(self.slots):
             self.owners[slot] = NOBODY
-        if tolls is None and suits_wavefront(terrain) and not terrain.map.links.count:
-            self.choose_wave()
+        self.set_up_layer(0)
 
-    cdef int choose_wave(self) except -1:
+    def __dealloc__(self):
+        free(self.waves)
+
+    def set_layer(self, Py_ssize_t layer, Terrain terrain not None, int size, double scale):
+        """The layers share the tolls and the size of a table, so the first must be the roomiest."""
+        if bytes_per_table(terrain, scale) > self.table_bytes or (
+            terrain.map.rules.count != self.graphs.map.rules.count
+        ):
+            raise ValueError("a layer must have the moves of the first, and no larger tables")
+        Distances.set_layer(self, layer, terrain, size, scale)
+        self.set_up_layer(layer)
+
+    cdef int set_up_layer(self, Py_ssize_t layer) except -1:
         """A wave takes the place of a heap, or of listing each hexagon's edges. Equal steps on
         squares are left to breadth-first search, which is as fast and needs no array of costs."""
-        cdef const Map* map = self.graphs.map
-        cdef (double, double) prices = step_prices(map)
-        cdef int64_t straight = weight_for(self.graphs, prices[0])
-        cdef int64_t diagonal = weight_for(self.graphs, prices[1])
-        if map.rules.hexagons or straight < diagonal < 2 * straight:  # as pruning needs
-            self.successors = successors_for(&map.rules, NO_TIES)
-            set_lengths(&self.step_weights[0], straight, diagonal)
+        cdef Graph* graph = &self.graphs[layer]
+        reserve(&self.waves, &self.wave_capacity, layer + 1, sizeof(WaveRules))
+        self.waves[layer].successors = NULL
+        if self.tolls is not None:
+            graph.tolls = &self.tolls[0]
+            return 0
+        if not suits_wavefront(self.terrains[layer]) or graph.map.links.count:
+            return 0
+        cdef (double, double) prices = step_prices(graph.map)
+        cdef int64_t straight = weight_for(graph, prices[0])
+        cdef int64_t diagonal = weight_for(graph, prices[1])
+        if graph.map.rules.hexagons or straight < diagonal < 2 * straight:  # as pruning needs
+            self.waves[layer].successors = successors_for(&graph.map.rules, NO_TIES)
+            set_lengths(&self.waves[layer].step_weights[0], straight, diagonal)
         return 0
 
     @property
     def uses_wave(self):
-        return self.successors != NULL
+        return self.waves.successors != NULL
 
     def fill(self, Py_ssize_t first, Py_ssize_t stop):
         """Fill the tables of a range of units. Threads may fill different ranges at once."""
@@ -112,14 +131,15 @@ cdef class Tables(Distances):
             return table
         self.owners[slot] = NOBODY
         memset(table, 0, self.table_bytes)
-        if self.successors != NULL:
-            spread_wave(self, self.goals[unit], table)
+        cdef const Graph* graph = graph_of(self, unit)
+        if self.waves[self.layers[unit]].successors != NULL:
+            spread_wave(self, unit, table)
         elif self.narrow:
-            count_steps(plain_view(self.graphs.map), self.goals[unit], <uint16_t*>table)
-        elif not self.graphs.scale:
-            count_steps(plain_view(self.graphs.map), self.goals[unit], <uint32_t*>table)
+            count_steps(plain_view(graph.map), self.goals[unit], <uint16_t*>table)
+        elif not graph.scale:
+            count_steps(plain_view(graph.map), self.goals[unit], <uint32_t*>table)
         else:
-            add_up_weights(self.graphs, self.cell_count, self.goals[unit], <uint32_t*>table)
+            add_up_weights(graph, self.cell_count, self.goals[unit], <uint32_t*>table)
         self.owners[slot] = unit
         return table
 
@@ -137,24 +157,25 @@ cdef int count_steps(View view, Cell goal, Mark* table) except -1 nogil:
     return 0
 
 
-cdef int spread_wave(Tables tables, Cell goal, char* table) except -1 nogil:
+cdef int spread_wave(Tables tables, Unit unit, char* table) except -1 nogil:
     """On uniform ground a step weighs the same both ways, so the wave can start at the goal."""
-    cdef const Map* map = tables.graphs.map
+    cdef const Map* map = graph_of(tables, unit).map
+    cdef WaveRules* rules = &tables.waves[tables.layers[unit]]
     cdef Py_ssize_t size = map.width * map.height
     cdef int64_t limit = ORIGIN, entry
     cdef uint32_t cell
     cdef Wave wave
     memset(&wave, 0, sizeof(Wave))
-    begin_wave(&wave, plain_view(map), tables.successors)
+    begin_wave(&wave, plain_view(map), rules.successors)
     cdef int64_t* costs = <int64_t*>calloc(size, sizeof(int64_t))
     wave.reached_cells = <uint32_t*>try_resize(NULL, size + 1, sizeof(uint32_t))
     wave.out_of_memory = costs == NULL or wave.reached_cells == NULL
     if not wave.out_of_memory:
-        add_source(&wave, costs, goal, ORIGIN)
+        add_source(&wave, costs, tables.goals[unit], ORIGIN)
         while next_round(&wave):
-            limit += tables.step_weights[0]
+            limit += rules.step_weights[0]
             while wave.now.count:
-                expand_batch(&wave, costs, tables.step_weights, limit, NULL)
+                expand_batch(&wave, costs, rules.step_weights, limit, NULL)
         for cell in wave.reached_cells[: wave.reached]:
             entry = min(costs[cell] - ORIGIN + 1, <int64_t>UINT32_MAX)
             if tables.narrow:

@@ -1,0 +1,11 @@
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .flow import Flow
+
+@final
+class AnonymousUnits:
+    def __new__(cls, flow: Flow) -> Self: ...
+    def step(self, cells: NDArray[np.int32]) -> bool: ...
