@@ -1,18 +1,18 @@
 """`waygrid crowd`: plans for many units at once."""
 
+import re
 import sys
 import time
 from contextlib import closing
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 
 import click
-import numpy as np
 
-from .._inputs.cells import Cell, as_cell, as_list, pairs_of
-from .._inputs.costs import WALL
+from .._inputs.cells import Cell
 from ..crowd import CrowdPlan, plan_crowd
-from ..errors import WaygridError
+from ..crowd.problem import EndError
+from ..errors import WaygridError, quote
 from ..formats import pairs, scenario
 from ..grid import Grid
 from ..render.words import counted
@@ -21,14 +21,20 @@ from . import flags
 from .job import Job, command, plain_console
 from .maps import map_options, open_map
 from .places import Places
+from .random_units import DEFAULT_AGENTS, placed_at_random
 
-_DEFAULT_AGENTS = 100  # that are placed from a seed
 _FAILURES = {
     Status.UNREACHABLE: "No plan exists (UNREACHABLE).",
     Status.LIMIT: "Time or memory ran out (LIMIT). There may still be a plan.",
 }
 
 _Unit = tuple[int, Cell, Cell]  # its line in a file, its start and its goal
+
+
+def _sizes(text: str) -> list[int]:
+    if not re.fullmatch(r"\s*[1-9]\d{0,8}(\s*,\s*[1-9]\d{0,8})*\s*", text):
+        raise click.BadParameter(f"give whole numbers from 1 up, as in 1,1,2, not {quote(text)}")
+    return [int(size) for size in text.split(",")]
 
 
 @command()
@@ -39,8 +45,11 @@ _Unit = tuple[int, Cell, Cell]  # its line in a file, its start and its goal
 @click.option(
     "--agents",
     type=click.IntRange(1),
-    help=f"How many units. Default: all of SCEN, or else up to {_DEFAULT_AGENTS}.",
+    help=f"How many units. Default: all of SCEN, or else up to {DEFAULT_AGENTS}.",
 )
+@click.option("--sizes", type=_sizes, metavar="N,N,...", help="Given to the units in turn.")
+@click.option("--assign", is_flag=True, help="Let any unit take any goal.")
+@click.option("--no-following", is_flag=True, help="Let no unit enter a cell as another leaves.")
 @click.option("--improve", type=float, default=0, metavar="SECONDS", help="For a better plan.")
 @click.option("--time-limit", type=float, default=60, metavar="SECONDS", help="For the first plan.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Places units, and breaks ties.")
@@ -52,11 +61,27 @@ def crowd(job: Job) -> int:
     SCEN is a Moving AI .scen file, or a table of start x, start y, goal x, goal y. Without it the
     units are placed at random. Exits with 0 if there is a plan, 1 if not and 2 on bad input.
     """
-    grid = open_map(job)
-    starts, goals = _read(job, grid) if job.table else _placed_at_random(grid, job.agents, job.seed)
+    if job.size is not None and job.sizes:
+        raise WaygridError("--size and --sizes each give all the units' sizes: use one of them")
+    grid, pattern = open_map(job), job.sizes or [job.size or 1]
+    if job.table:
+        units = _read(job, grid)
+        starts, goals = [start for _, start, _ in units], [goal for _, _, goal in units]
+    else:
+        starts, goals = placed_at_random(grid, job.agents, pattern, job.seed)
+    if job.sizes and len(pattern) > len(starts):
+        raise WaygridError(f"--sizes has {len(pattern)} sizes, for {counted(len(starts), 'unit')}")
     began, show_bar = time.monotonic(), plain_console(stderr=True).is_terminal
-    options = job.pick("improve", "time_limit", "seed")
-    plan = plan_crowd(grid, starts, goals, progress=show_bar, **options)
+    options = job.pick("improve", "time_limit", "seed") | {
+        "sizes": list(islice(cycle(pattern), len(starts))),
+        "assign": job.assign,
+        "following": not job.no_following,
+    }
+    try:
+        plan = plan_crowd(grid, starts, goals, progress=show_bar, **options)
+    except EndError as error:  # which units that are placed at random never cause
+        lines = " and ".join(f"line {units[row][0]}" for row in error.rows)
+        raise WaygridError(f"{job.table}: {lines}: {error}") from None
     if not plan:
         click.echo(_FAILURES[plan.status])
         return 1
@@ -74,23 +99,7 @@ def _summary(plan: CrowdPlan) -> str:
     )
 
 
-def _placed_at_random(grid: Grid, agents: int | None, seed: int) -> tuple[list[Cell], list[Cell]]:
-    """All are in the largest connected component."""
-    labels = grid.regions()
-    if not labels.any():
-        raise WaygridError("the map has no open cell on which to place a unit")
-    room = np.flatnonzero(labels == np.bincount(labels[labels > 0]).argmax())
-    agents = agents or min(_DEFAULT_AGENTS, max(len(room) // 4, 1))
-    if agents > len(room):
-        raise WaygridError(
-            f"{agents:,} units do not fit: the largest region has {counted(len(room), 'cell')}"
-        )
-    chance = np.random.default_rng(seed)
-    starts, goals = (chance.choice(room, agents, replace=False) for _ in range(2))
-    return as_list(pairs_of(starts, grid.width)), as_list(pairs_of(goals, grid.width))
-
-
-def _read(job: Job, grid: Grid) -> tuple[list[Cell], list[Cell]]:
+def _read(job: Job, grid: Grid) -> list[_Unit]:
     """The first `agents` rows. One bad row is an error, since each unit's plan depends on all."""
     path, agents = job.table, job.agents
     job.protect([path], "the units are")
@@ -98,18 +107,7 @@ def _read(job: Job, grid: Grid) -> tuple[list[Cell], list[Cell]]:
     units = _scenario(path, grid, agents) if is_scenario else _table(job, grid)
     if agents is not None and len(units) < agents:
         raise WaygridError(f"{path} has {counted(len(units), 'unit')}, not {agents:,}")
-    lines: dict[tuple[str, Cell], int] = {}
-    for unit, (line, *ends) in enumerate(units):
-        for role, cell in zip(("start", "goal"), ends, strict=True):
-            end = f"{role} of unit {unit}"
-            try:
-                if grid[as_cell(cell, grid, end)] == WALL:
-                    raise WaygridError(f"the {end}, {cell}, is a wall")
-                if (first := lines.setdefault((role, cell), line)) != line:
-                    raise WaygridError(f"the {end}, {cell}, is the {role} on line {first} too")
-            except WaygridError as error:
-                raise WaygridError(f"{path}: line {line}: {error}") from None
-    return [start for _, start, _ in units], [goal for _, _, goal in units]
+    return units
 
 
 def _scenario(path: Path, grid: Grid, agents: int | None) -> list[_Unit]:

@@ -33,7 +33,7 @@ def frames(plan: CrowdPlan, grid: Grid | None, crop: bool) -> Iterator[Image.Ima
         )
     picture.check_fits(plan.positions, grid)
     units = plan.positions.shape[1]
-    scene = Scene(grid, PIXELS, [plan.positions.reshape(-1, 2)] if crop else ())
+    scene = Scene(grid, PIXELS, [plan.positions.reshape(-1, 2), _far_corners(plan, grid)] if crop else ())
     ground = scene.canvas.paint(scene.shades)
     ground = ground.resize(
         (ground.width * _SMOOTHING, ground.height * _SMOOTHING), Image.Resampling.NEAREST
@@ -43,15 +43,26 @@ def frames(plan: CrowdPlan, grid: Grid | None, crop: bool) -> Iterator[Image.Ima
     edges = inks // 2 + palette.COLOURS[palette.GROUND_SHADES.start] // 2
     colours, all_inks = list(map(tuple, inks.tolist())), np.vstack([palette.for_gif(), inks, edges])
     radius = _SMOOTHING * max(0.42 * scene.canvas.cell, 1.2)
+    reaches = (radius + _SMOOTHING * scene.canvas.cell * (plan.sizes - 1) / 2).tolist()
 
     for moment in _moments(plan.makespan):
         image, arrived = ground.copy(), plan.arrivals <= moment
         pen, shades = ImageDraw.Draw(image), np.arange(units) % len(_INKS) + len(_INKS) * arrived
         centres = _SMOOTHING * _centres(scene, plan, moment) - 0.5
-        for centre, shade in zip(centres.tolist(), shades.tolist(), strict=True):
-            pen.circle(centre, radius, colours[shade])
+        for (x, y), reach, shade in zip(centres.tolist(), reaches, shades.tolist(), strict=True):
+            if reach == radius:
+                pen.circle((x, y), radius, colours[shade])
+            else:
+                box = x - reach, y - reach, x + reach, y + reach
+                pen.rounded_rectangle(box, radius, colours[shade])
         caption = f"Tick {int(moment):,}: {arrived.sum():,} of {units:,} arrived"
         yield frame(image.reduce(_SMOOTHING), scene.caption(caption), all_inks)
+
+
+def _far_corners(plan: CrowdPlan, grid: Grid) -> NDArray[np.int32]:
+    """For each unit, the last column and the last row that its body comes to."""
+    corners = plan.positions.max(axis=0) + plan.sizes[:, None] - 1
+    return np.minimum(corners, (grid.width - 1, grid.height - 1), dtype=np.int32)
 
 
 def _moments(makespan: int) -> list[float]:
@@ -63,10 +74,11 @@ def _moments(makespan: int) -> list[float]:
 
 
 def _centres(scene: Scene, plan: CrowdPlan, moment: float) -> NDArray[np.float64]:
-    """Each unit's place in pixels. One that takes a link or a wrapped edge jumps."""
+    """Each body's centre in pixels. One that takes a link or a wrapped edge jumps."""
     before, after = plan.positions[math.floor(moment)], plan.positions[math.ceil(moment)]
     reach = max((max(abs(dx), abs(dy)) for dx, dy, _ in scene.grid.moves.steps), default=2)
     glides = np.abs(after - before).max(axis=1, keepdims=True) <= reach
-    start, end = scene.canvas.centres(before), scene.canvas.centres(after)
+    middle = (plan.sizes[:, None] - 1) / 2
+    start, end = scene.canvas.centres(before + middle), scene.canvas.centres(after + middle)
     centres: NDArray[np.float64] = start + (end - start) * (moment % 1) * glides
     return centres

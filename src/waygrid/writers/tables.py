@@ -66,8 +66,9 @@ def write_json(members: Mapping[str, Any], path: Path) -> None:
 
 def write_plan(plan: CrowdPlan, path: Path) -> None:
     """`positions` is written a tick at a time, since as Python lists it could take gigabytes."""
-    sizes = {name: getattr(plan, name) for name in ("makespan", "sum_of_costs", "lower_bound")}
-    opening = json.dumps({"status": plan.status.name, **sizes}).removesuffix("}")
+    totals = {name: getattr(plan, name) for name in ("makespan", "sum_of_costs", "lower_bound")}
+    units = {"assignment": plan.assignment.tolist(), "sizes": plan.sizes.tolist()}
+    opening = json.dumps({"status": plan.status.name, **totals, **units}).removesuffix("}")
     with path.open("w", encoding="utf-8") as file:
         file.write(f'{opening}, "positions": [')
         for tick, cells in enumerate(plan.positions):
@@ -117,8 +118,9 @@ def write_csv(thing: Route | Polyline | CrowdPlan, path: Path) -> None:
         _write_cells(["x", "y", "cost"], blocks, thing.placement, path)
     else:
         units, ticks = np.arange(thing.positions.shape[1]), enumerate(thing.positions)
-        blocks = ((at, [np.full_like(units, tick), units, *at.T]) for tick, at in ticks)
-        _write_cells(["tick", "unit", "x", "y"], blocks, thing.placement, path)
+        sizes = {"size": thing.sizes} if (thing.sizes > 1).any() else {}
+        blocks = ((at, [np.full_like(units, t), units, *at.T, *sizes.values()]) for t, at in ticks)
+        _write_cells(["tick", "unit", "x", "y", *sizes], blocks, thing.placement, path)
 
 
 def _write_cells(
