@@ -68,18 +68,18 @@ def test_bodies_agree_with_brute_force(scene, count, spare, mix, following):
     assume(None not in goals)
     goals += scatter(oracle.costs.keys() - goals, spare, scene.chance)
     plan = wg.plan_crowd(scene.grid, starts, goals, sizes=sizes, assign=True, following=following)
-    solvable = [
+    assignments = [
         ends
         for ends in permutations(goals, len(starts))
         if all(end in for_size(oracle, n).costs for end, n in zip(ends, sizes, strict=True))
         and not collision(oracle, ends, ends, sizes)
-        and is_solvable(oracle, starts, ends, sizes, following)
     ]
-    if solvable:
+    if plan:
         check_assigned(oracle, plan, starts, goals, following)
-        assert plan.lower_bound <= min(least_steps(oracle, starts, e, sizes) for e in solvable)
+        assert plan.lower_bound <= min(least_steps(oracle, starts, e, sizes) for e in assignments)
     else:
         assert plan.status is wg.Status.UNREACHABLE
+        assert not any(is_solvable(oracle, starts, ends, sizes, following) for ends in assignments)
 
 
 def test_units_in_aisles_lose_little_time():

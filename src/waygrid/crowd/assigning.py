@@ -32,13 +32,12 @@ _COARSEST_STEP = 2  # beside which a diagonal weighs 3
 
 def search(problem: Problem, deadline: float, watch: Watch) -> tuple[Status, Cells, int]:
     """Return how the search ended, the plan as `[tick, unit]` cells, and the lower bound."""
-    fits, scale = _fits(problem), _scale(problem)
-    flow = _flow(problem, fits, scale, deadline, watch)
-    fewest = _flow(problem, fits, 0, deadline, watch) if flow and scale else flow
-    if flow is None or fewest is None:
-        return Status.UNREACHABLE, problem.no_plan, 0
-    bound, plan = fewest.steps, _plan_along(problem, flow, deadline)
-    del flow, fewest  # which take much memory
+    fits = _fits(problem)
+    plan, bound = _along_flow(problem, fits, 0, deadline, watch)
+    if not len(plan):
+        return Status.UNREACHABLE, plan, 0
+    if scale := _scale(problem):
+        plan, _ = _along_flow(problem, fits, scale, deadline, watch)
     if not problem.has_bodies:
         return Status.FOUND, first_plan.retimed(problem, plan, deadline), bound
 
@@ -63,23 +62,24 @@ def _scale(problem: Problem) -> float:
     return scale_for(problem.terrain) * step / TYPICAL_STEP
 
 
-def _flow(problem: Problem, fits: Fits, scale: float, deadline: float, watch: Watch) -> Flow | None:
-    """None if there is no assignment in which each unit could reach its goal, even alone."""
+def _along_flow(
+    problem: Problem, fits: Fits, scale: float, deadline: float, watch: Watch
+) -> tuple[Cells, int]:
+    """The plan that the cheapest flow gives, which ignores bodies, and its number of steps. It has
+    no rows if there is no assignment in which each unit could reach its goal, even alone."""
     terrains = [terrain_of(grid) for grid in problem.grids]
     starts = problem.layers.astype(np.int64) * problem.terrain.size + problem.starts
     flow = Flow(terrains, starts, problem.goals, fits.view(np.uint8), scale, problem.seed)
     while (ending := flow.advance(_NODES_PER_SLICE)) == Ending.RUNNING:
         check_time(deadline)
         watch(len(starts) - flow.unassigned)
-    return flow if ending == Ending.FOUND else None
-
-
-def _plan_along(problem: Problem, flow: Flow, deadline: float) -> Cells:
+    if ending != Ending.FOUND:
+        return problem.no_plan, 0
     units, cells, rows = AnonymousUnits(flow), problem.starts.copy(), [problem.starts]
     while units.step(cells):
         check_time(deadline)
         rows.append(cells.copy())
-    return np.array(rows)
+    return np.array(rows), flow.steps
 
 
 def _fits(problem: Problem) -> Fits:
@@ -114,9 +114,10 @@ def _without_overlaps(problem: Problem, goals: Cells, fits: Fits, deadline: floa
                 taken.update(body)
                 kept[problem.layers[unit], index_of[goals[unit]]] = True
         fits &= kept | [_covered(problem, size, list(taken)) == 0 for size in sides]
-        if not (flow := _flow(problem, fits, _scale(problem), deadline, lambda _: None)):
+        plan, _ = _along_flow(problem, fits, _scale(problem), deadline, lambda _: None)
+        if not len(plan):
             return None
-        goals = _plan_along(problem, flow, deadline)[-1]
+        goals = plan[-1]
     return goals
 
 

@@ -40,7 +40,7 @@ cdef struct Residuals:  # lists the edges into a node along which more flow coul
 
     # The present edge.
     Node start
-    int64_t weight  # less the fall in potential
+    bint is_reversed  # it takes flow back
 
 
 cdef class Flow(Owner):
@@ -144,12 +144,11 @@ cdef class Flow(Owner):
         cdef Residuals edges
         list_residuals(&edges, self, node)
         while next_residual(&edges, self):
-            if edges.weight == 0 and marks[edges.start] < INFINITY:
+            if marks[edges.start] < INFINITY and reduced_weight(&edges, self) == 0:
                 is_dead_end = False
                 if marks[edges.start] != VISITED:
                     rank = self.load_of(edges.start) << 32 | random_bits(&self.random)
-                    if self.potentials[edges.start] < self.potentials[node]:
-                        rank += 1LL << 62
+                    rank |= <int64_t>edges.is_reversed << 62
                     if rank < least:
                         best, least = edges.start, rank
         if is_dead_end:
@@ -201,8 +200,10 @@ cdef void begin_phase(Flow flow) noexcept nogil:
 
 
 cdef bint search(Flow flow, Py_ssize_t nodes) except -1 nogil:
-    """Go on with Dijkstra's algorithm. True once it has passed all the free starts, or ended."""
+    """Go on with Dijkstra's algorithm. True once it has ended, or is beyond all the free starts.
+    It does not stop at the last of them, as that would hide the ways that tie."""
     cdef Node node
+    cdef int64_t weight
     cdef Residuals edges
     for _ in range(nodes):
         if flow.frontier.out_of_memory:
@@ -219,9 +220,11 @@ cdef bint search(Flow flow, Py_ssize_t nodes) except -1 nogil:
             flow.unreached -= 1
         list_residuals(&edges, flow, node)
         while next_residual(&edges, flow):
-            if edges.weight:
-                relax(&flow.dijkstra, edges.start, flow.radius + edges.weight)
-            elif flow.radius < flow.dijkstra.costs[edges.start]:
+            if flow.dijkstra.costs[edges.start] <= flow.radius:
+                continue
+            if weight := reduced_weight(&edges, flow):
+                relax(&flow.dijkstra, edges.start, flow.radius + weight)
+            else:
                 overwrite(&flow.dijkstra, edges.start, flow.radius)
                 reserve(&flow.level, &flow.level_capacity, flow.level_count + 1, sizeof(Node))
                 flow.level[flow.level_count] = edges.start
@@ -265,19 +268,26 @@ cdef inline bint next_residual(Residuals* edges, Flow flow) noexcept nogil:
     cdef const Arc* arc
     while edges.arc:
         arc = &flow.arcs[edges.arc]
-        edges.start, edges.weight, edges.arc = arc.end, 0, arc.next
+        edges.start, edges.is_reversed, edges.arc = arc.end, True, arc.next
         if arc.amount:
             return True
+    edges.is_reversed = False
     if edges.node >= flow.first_goal:
-        if not next_layer(edges, flow, edges.node - flow.first_goal):
-            return False
-    elif next_edge(&edges.steps):
-        edges.start = edges.layer * flow.size + edges.steps.neighbor
-        edges.weight = weight_of(&flow.graphs[edges.layer], &edges.steps)
-    else:
+        return next_layer(edges, flow, edges.node - flow.first_goal)
+    if not next_edge(&edges.steps):
         return False
-    edges.weight += flow.potentials[edges.node] - flow.potentials[edges.start]
+    edges.start = edges.layer * flow.size + edges.steps.neighbor
     return True
+
+
+cdef inline int64_t reduced_weight(const Residuals* edges, Flow flow) noexcept nogil:
+    """The present edge's weight, less the fall in potential. It is 0 wherever there is flow."""
+    if edges.is_reversed:
+        return 0
+    cdef int64_t weight = flow.potentials[edges.node] - flow.potentials[edges.start]
+    if edges.node < flow.first_goal:
+        weight += weight_of(&flow.graphs[edges.layer], &edges.steps)
+    return weight
 
 
 cdef inline bint next_layer(Residuals* edges, Flow flow, Py_ssize_t goal) noexcept nogil:
@@ -286,6 +296,6 @@ cdef inline bint next_layer(Residuals* edges, Flow flow, Py_ssize_t goal) noexce
     cdef Py_ssize_t layer
     for layer in range(edges.layer, flow.fits.shape[0]):
         if flow.fits[layer, goal] and is_open(plain_view(flow.graphs[layer].map), cell):
-            edges.start, edges.weight, edges.layer = layer * flow.size + cell, 0, layer + 1
+            edges.start, edges.layer = layer * flow.size + cell, layer + 1
             return True
     return False
