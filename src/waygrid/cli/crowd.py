@@ -6,6 +6,7 @@ import time
 from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -72,7 +73,7 @@ def crowd(job: Job) -> int:
     if job.sizes and len(pattern) > len(starts):
         raise WaygridError(f"--sizes has {len(pattern)} sizes, for {counted(len(starts), 'unit')}")
     began, show_bar = time.monotonic(), plain_console(stderr=True).is_terminal
-    options = job.pick("improve", "time_limit", "seed") | {
+    options: dict[str, Any] = job.pick("improve", "time_limit", "seed") | {
         "sizes": list(islice(cycle(pattern), len(starts))),
         "assign": job.assign,
         "following": not job.no_following,

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .._core.crowd.anonymous import AnonymousUnits
 from .._core.crowd.distances import TYPICAL_STEP
-from .._core.crowd.flow import Flow
+from .._core.crowd.min_cost_flow import Flow
 from .._core.search.result import Ending
 from .._inputs.cells import cell_at
 from ..route import Status

@@ -61,8 +61,8 @@ def frames(plan: CrowdPlan, grid: Grid | None, crop: bool) -> Iterator[Image.Ima
 
 def _far_corners(plan: CrowdPlan, grid: Grid) -> NDArray[np.int32]:
     """For each unit, the last column and the last row that its body comes to."""
-    corners = plan.positions.max(axis=0) + plan.sizes[:, None] - 1
-    return np.minimum(corners, (grid.width - 1, grid.height - 1), dtype=np.int32)
+    corners: NDArray[np.int32] = plan.positions.max(axis=0) + plan.sizes[:, None] - 1
+    return corners.clip(0, np.array([grid.width - 1, grid.height - 1], np.int32))
 
 
 def _moments(makespan: int) -> list[float]:

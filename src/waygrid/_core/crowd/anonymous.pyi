@@ -3,7 +3,7 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from .flow import Flow
+from .min_cost_flow import Flow
 
 @final
 class AnonymousUnits:

@@ -19,7 +19,7 @@ from libc.stdlib cimport qsort
 
 from ..base.owner cimport Owner
 from ..map.crossings cimport Sides, find_sides
-from .flow cimport Arc, Flow, Node
+from .min_cost_flow cimport Arc, Flow, Node
 from .graph cimport NOBODY, Cell, Unit
 
 

@@ -106,12 +106,12 @@ cdef class Lns(Owner):
         member.weight = weight_of_path(graph_of(self.tables, unit), path)
         self.ticks += path.arrival
         self.delay += member.weight - member.least_weight
-        return self.reserve(unit, path)
+        return self.reserve_for(unit, path)
 
-    cdef inline int reserve(self, Unit unit, const Path* path) except -1 nogil:
+    cdef inline int reserve_for(self, Unit unit, const Path* path) except -1 nogil:
         return reserve_path(self.reservations, graph_of(self.tables, unit), path, unit)
 
-    cdef inline void release(self, Unit unit, const Path* path) noexcept nogil:
+    cdef inline void release_for(self, Unit unit, const Path* path) noexcept nogil:
         release_path(self.reservations, graph_of(self.tables, unit), path)
 
     @property
@@ -145,7 +145,7 @@ cdef class Lns(Owner):
         cdef Member* new
         for i in range(self.group_size):
             old = &self.members[self.group[i]]
-            self.release(self.group[i], &old.path)
+            self.release_for(self.group[i], &old.path)
             spare += old.weight - old.least_weight
 
         while planned < self.group_size:
@@ -153,7 +153,7 @@ cdef class Lns(Owner):
             unit, limit = self.group[planned], old.least_weight + spare
             if not search(&self.sipp, self.tables, unit, old.path.cells[0], limit, &new.path):
                 break
-            self.reserve(unit, &new.path)
+            self.reserve_for(unit, &new.path)
             new.weight = weight_of_path(graph_of(self.tables, unit), &new.path)
             new.least_weight = old.least_weight
             spare -= new.weight - new.least_weight
@@ -168,9 +168,9 @@ cdef class Lns(Owner):
             self.delay -= spare
             return 0
         for i in range(planned):
-            self.release(self.group[i], &self.proposals[i].path)
+            self.release_for(self.group[i], &self.proposals[i].path)
         for i in range(self.group_size):
-            self.reserve(self.group[i], &self.members[self.group[i]].path)
+            self.reserve_for(self.group[i], &self.members[self.group[i]].path)
         return 0
 
     cdef int choose_group(self) except -1 nogil:

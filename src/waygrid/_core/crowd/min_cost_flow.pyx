@@ -15,6 +15,7 @@ Units of each size have a layer, with their own graph. The layers meet only at t
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 from ..base.array cimport raise_out_of_memory, reserve
 from ..frontier.frontier cimport release_frontier
@@ -254,14 +255,13 @@ cdef int end_phase(Flow flow) except -1 nogil:
 
 cdef inline void list_residuals(Residuals* edges, Flow flow, Node node) noexcept nogil:
     edges.node, edges.arc, edges.layer = node, flow.first_arcs[node], 0
-    if node < flow.first_goal:
-        edges.layer = node // flow.size if node >= flow.size else 0
-        list_edges(
-            &edges.steps,
-            plain_view(flow.graphs[edges.layer].map),
-            node - edges.layer * flow.size,
-            True,
-        )
+    if node >= flow.first_goal:
+        memset(&edges.steps, 0, sizeof(Edges))
+        return
+    if node >= flow.size:  # as to divide is slow
+        edges.layer = node // flow.size
+    cdef Cell cell = node - edges.layer * flow.size
+    list_edges(&edges.steps, plain_view(flow.graphs[edges.layer].map), cell, True)
 
 
 cdef inline bint next_residual(Residuals* edges, Flow flow) noexcept nogil:
