@@ -23,7 +23,16 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 TUTORIAL = ROOT / "docs" / "tutorial.md"
 # Classes whose instances come from a method, so that their constructors are not public.
-NOT_CALLED_BY_USERS = {"DiskField", "Field", "Grid", "PlanExecution", "Polyline", "Route", "Search", "World"}
+NOT_CALLED_BY_USERS = {
+    "DiskField",
+    "Field",
+    "Grid",
+    "PlanExecution",
+    "Polyline",
+    "Route",
+    "Search",
+    "World",
+}
 
 
 def blocks(page, language):

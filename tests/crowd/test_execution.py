@@ -53,7 +53,9 @@ def test_delays_cause_no_collision_under_any_rule(scene, count, mix, following):
     oracle, chance = scene.oracle(), scene.chance
     sizes, starts = fleet(scene, min(count, len(oracle.costs) // 4 + 1), mix)
     goals = shuffled(oracle, starts, sizes, chance)
-    plan = wg.plan_crowd(scene.grid, starts, goals, sizes=sizes, following=following, time_limit=0.3)
+    plan = wg.plan_crowd(
+        scene.grid, starts, goals, sizes=sizes, following=following, time_limit=0.3
+    )
     assume(plan and plan.makespan < 200)
     assert check_run(oracle, plan, 0, chance, following) <= plan.makespan
     check_run(oracle, plan, 0.3, chance, following)

@@ -33,7 +33,9 @@ def frames(plan: CrowdPlan, grid: Grid | None, crop: bool) -> Iterator[Image.Ima
         )
     picture.check_fits(plan.positions, grid)
     units = plan.positions.shape[1]
-    scene = Scene(grid, PIXELS, [plan.positions.reshape(-1, 2), _far_corners(plan, grid)] if crop else ())
+    scene = Scene(
+        grid, PIXELS, [plan.positions.reshape(-1, 2), _far_corners(plan, grid)] if crop else ()
+    )
     ground = scene.canvas.paint(scene.shades)
     ground = ground.resize(
         (ground.width * _SMOOTHING, ground.height * _SMOOTHING), Image.Resampling.NEAREST
