@@ -69,7 +69,7 @@ class Dependencies:
         waits[followers[steps_to_go > self._may_coincide[edges]]] = True
         in_train = (steps_to_go == 1) & ~waits[followers]
         waits[_held_up(leaders[in_train], followers[in_train], waits)] = True
-        return visits + ~waits
+        return np.where(waits, visits, visits + 1)
 
 
 def _in_turn(visits: Numbers, places: Numbers, ticks: Numbers) -> tuple[Numbers, Numbers]:
