@@ -37,6 +37,7 @@ MODULE_FLAGS = {
     "guides": [INLINE],
     "live": [INLINE],
     "lns": [INLINE],
+    "min_cost_flow": [INLINE],
     "pibt": [INLINE],
     "tables": [INLINE],
     "field": ["-O2", "-ftree-vectorize", INLINE],
