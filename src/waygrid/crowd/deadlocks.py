@@ -31,7 +31,7 @@ _WINDOW_CELLS = 128
 _HORIZON = 16  # steps of each route that A* plans
 _LONG_HORIZON = 64  # and LaCAM
 _SEARCH_BYTES = 128 * 2**20
-_PATIENCE = 20  # ticks between two looks for units that are stuck, and for which a script may stand still
+_PATIENCE = 20  # ticks between two looks for stuck units, and that a script may stand still
 # After each two failures, a unit's next attempt comes twice as late and may search twice as long.
 _MOST_DOUBLINGS = 5
 
@@ -73,7 +73,9 @@ class DeadlockBreaker:
 
     @property
     def units_with_plans(self) -> list[int]:
-        return [unit for script in self._scripts if not script.is_searching for unit in script.units]
+        return [
+            unit for script in self._scripts if not script.is_searching for unit in script.units
+        ]
 
     def next_moves(self) -> Moves:
         """The moves that the scripts call for in this tick."""
@@ -100,9 +102,9 @@ class DeadlockBreaker:
         if self._savings > 0 and (unit := deadlocks.find_deadlock(core, busy)) is not None:
             close = deadlocks.units_near(core, unit, deadlocks.CLOSE_CELLS)
             is_few = len(close) <= deadlocks.FEW_UNITS
-            if is_few and unit not in self._records and busy.isdisjoint(close):
-                if self._plan_for_few(close):
-                    return
+            is_fresh = unit not in self._records and busy.isdisjoint(close)
+            if is_few and is_fresh and self._plan_for_few(close):
+                return
             if not is_few or deadlocks.setbacks_of(core, unit) >= _PATIENCE // 2:
                 suspects.append(unit)
         if core.tick % _PATIENCE == 0:
@@ -130,7 +132,9 @@ class DeadlockBreaker:
         if len(units) > 1:
             held = [(other, core.end_of(other)) for other in units if is_brief or other in stuck]
             work = _BRIEF_SEARCH if is_brief else _LONG_SEARCH << doublings
-            self._savings = max(self._savings - _BRIEF_SEARCH - _OVERHEAD * len(units), -_BRIEF_SEARCH)
+            self._savings = max(
+                self._savings - _BRIEF_SEARCH - _OVERHEAD * len(units), -_BRIEF_SEARCH
+            )
             script = _Script(units, iter(()), is_searching=True)
             script.ticks = self._search_then_follow(script, self._lacam_for(units), work, held)
             self._scripts.append(script)
@@ -220,8 +224,7 @@ class DeadlockBreaker:
         goes_on = rows[-1] != [core.place_of(unit) for unit in units]
         for tick, row in enumerate(rows.tolist()):
             is_free = is_over[max(tick - 1, 0)] & goes_on
-            moves, idle = [move for move in zip(units, row, strict=True)], 0
-            moves = list(compress(moves, ~is_free))
+            moves, idle = list(compress(zip(units, row, strict=True), ~is_free)), 0
             while any(core.cell_of(unit) != cell for unit, cell in moves):
                 is_stepping = any(core.cell_of(unit) != core.end_of(unit) for unit, _ in moves)
                 if idle > (_PATIENCE if core.has_laggards else 0):

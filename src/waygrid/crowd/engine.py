@@ -1,4 +1,4 @@
-"""Runs a live crowd's ticks. All that it keeps can be made again from the units and their orders."""
+"""Runs a live crowd's ticks. All that it keeps can be made again from the units and orders."""
 
 import math
 from dataclasses import dataclass

@@ -136,7 +136,10 @@ class Places:
                 break
             enough = max(2 * enough, len(group.ranked))
         if group.is_queue:
-            group.ranked, group.steps = group.ranked[group.steps == 0], group.steps[group.steps == 0]
+            group.ranked, group.steps = (
+                group.ranked[group.steps == 0],
+                group.steps[group.steps == 0],
+            )
         group.near, group.has_room = CellSet(layer.terrain, group.ranked.view(np.uint32)), True
 
     def choices(self, group: Group, here: int, expected: int) -> Iterator[Cells]:

@@ -57,7 +57,9 @@ class Layer:
     def distances(self, cells: Cells, cell: int) -> NDArray[np.float64]:
         """Roughly how far each of some cells is from one, as the crow flies."""
         rows, columns = np.divmod(cells, self.width)
-        return np.hypot(columns - cell % self.width, rows - cell // self.width)
+        y, x = divmod(cell, self.width)
+        distances: NDArray[np.float64] = np.hypot(columns - x, rows - y)
+        return distances
 
     def in_range(self, cells: Cells, reach: int) -> Cells:
         """Where a body has a cell within so many steps of any of these, walls or no."""

@@ -120,7 +120,7 @@ class Crowd:
         Args:
             units: One unit's number, or several.
             target: The number of the unit to follow.
-            within: How near to come, in steps from body to body. Those that do not fit gather round.
+            within: How near to come, in steps from body to body. Any more gather round.
         """
         followers, number = self._units_of(units), self._number_of(target)
         if self._engine.units[number] in followers:
@@ -331,7 +331,9 @@ class Crowd:
     def _all_occupants(self) -> dict[int, int]:
         if self._occupants is None:
             core, units = self._engine.core, self._engine.units
-            self._occupants = dict(zip(self._in_order(core.all_cells()).tolist(), units, strict=True))
+            self._occupants = dict(
+                zip(self._in_order(core.all_cells()).tolist(), units, strict=True)
+            )
             for number, unit in units.items() if self._engine.is_mixed else ():
                 self._occupants.update(dict.fromkeys(self._held_by(unit), number))
         return self._occupants

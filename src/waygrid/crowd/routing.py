@@ -133,7 +133,7 @@ class Router:
                 self._retry_budget -= route.expanded + _OVERHEAD
 
     def _review_groups(self) -> None:
-        """All the places are released before any is taken, so that a unit gets its own goal back."""
+        """All the places are released before any is taken, so a unit gets its own goal back."""
         core, places = self._core, self._places
         places.update_wants()
         changed, places.changed = [group for group in places.changed if not group.is_moving], {}
@@ -258,7 +258,9 @@ class Router:
             goal = pairs_of(ends, layer.width)
         # Among shelves, routes that keep to the straight line would all crowd the middle aisles.
         has_aisles = grid.moves.count == 4 and kind_of_walls(layer.terrain) == _DENSE
-        route = grid.route(start, goal, prefer="few_turns") if has_aisles else grid.route(start, goal)
+        route = (
+            grid.route(start, goal, prefer="few_turns") if has_aisles else grid.route(start, goal)
+        )
         if not route and route.expanded:
             self._failures += 1
             if self._failures == _FAILURES_BEFORE_LABELLING:

@@ -33,9 +33,13 @@ class Spreader:
     def update(self, outdated: list[int]) -> None:
         """Make the fields that the last tick calls for, and replace those that are outdated."""
         core = self._core
-        if not (core.jammed or core.blocked or outdated or self._jammed or self._budget < _MOST_SAVED):
+        if not (
+            core.jammed or core.blocked or outdated or self._jammed or self._budget < _MOST_SAVED
+        ):
             return
-        self._budget = min(self._budget + _INCOME + _INCOME_FOR_EACH * len(core.jammed), _MOST_SAVED)
+        self._budget = min(
+            self._budget + _INCOME + _INCOME_FOR_EACH * len(core.jammed), _MOST_SAVED
+        )
         self._jammed.update(dict.fromkeys(core.jammed))
         for units in self._by_destination(outdated):
             if len(units) >= _LEAST_JAM:  # for fewer, new routes take less time

@@ -48,6 +48,10 @@ cdef inline const Graph* graph_in(const Claims* claims, Unit unit) noexcept nogi
     return &claims.graphs[claims.layers[unit]]
 
 
+cdef inline bint are_one_party(const Claims* claims, Unit a, Unit b) noexcept nogil:
+    return 0 != claims.movers[a].party == claims.movers[b].party
+
+
 cdef inline Unit unit_at(const Unit* table, Cell cell) noexcept nogil:
     """Read `occupants` or `claimants`."""
     return table[cell] - 1

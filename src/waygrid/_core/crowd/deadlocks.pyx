@@ -23,7 +23,7 @@ cpdef enum:
 
 cdef enum:
     MOST_LOOKS = 2  # in one tick
-    MOST_MOVES = 16  # that it tries for each
+    MOST_MOVES = 16  # that `shortest_plan` tries for each unit
 
 
 def find_deadlock(LiveCrowd crowd not None, set busy not None):

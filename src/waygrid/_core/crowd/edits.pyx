@@ -7,12 +7,11 @@ from libc.string cimport memset
 from ..map.cell_set cimport Cells, CellSet, is_listed
 from ..map.coarse_mask cimport CoarseMask, add_to_mask, may_overlap
 from ..map.components cimport cells_known_apart
-from ..map.edges cimport cost_between
 from ..map.map cimport Map
 from ..map.view cimport is_open, plain_view
 from .distances cimport graph_of, no_way
 from .flow cimport Flow
-from .graph cimport NOWHERE, Cell, Unit
+from .graph cimport NOWHERE, Cell, Graph, Unit, cost_of_step
 from .guides cimport Guide, Guides
 from .live cimport LiveCrowd
 from .window cimport find_place
@@ -80,9 +79,9 @@ def may_reach(LiveCrowd crowd not None, Unit unit, Cell goal):
 
 
 cdef bint reprice_step(LiveCrowd crowd, Unit unit) except -1:
-    """The share of a slow step that is done stays as it is. One that is no longer legal is undone."""
-    cdef const Map* map = graph_of(crowd.guides, unit).map
-    cdef double cost = cost_between(plain_view(map), crowd.cells[unit], crowd.ends[unit])
+    """Keep the share of a slow step that is done, or undo the step if it is no longer legal."""
+    cdef const Graph* graph = graph_of(crowd.guides, unit)
+    cdef double cost = cost_of_step(graph, crowd.cells[unit], crowd.ends[unit])
     if cost == crowd.members[unit].step_cost:
         return True
     crowd.undo.append((unit, crowd.step_of(unit)))

@@ -1,4 +1,4 @@
-# A flow field: a large window that several units share in place of their routes. flows.pyx makes it.
+# A flow field: a large window that several units share in place of their routes. See flows.pyx.
 
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free

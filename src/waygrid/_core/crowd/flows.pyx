@@ -23,19 +23,16 @@ from .flow cimport Flow, release_flow, untolled_distance
 from .graph cimport NOBODY, NOWHERE, TYPICAL_WEIGHT, Cell, Graph, Unit, weigh
 from .guides cimport Guide, Guides
 from .live cimport LiveCrowd, group_of, waits_at
+from .members cimport is_slower
 from .window cimport Place, add_place, clear_window, find_place
 
 cdef extern from *:
     const int64_t BARRED "((int64_t)1 << 36)"  # the toll for a unit that will not move
 
 cdef enum:
-    LARGER_UNIT = 4 * TYPICAL_WEIGHT  # the toll for each step into one that is at rest
+    IN_THE_WAY = 4 * TYPICAL_WEIGHT  # for a step into a larger unit at rest, or a slower one
+    WAIT_TOLL = 40  # for each recent wait on a cell. Much more than this makes units dither.
     NO_PARENT = 0xFFFFFFFF
-
-cdef double TOLL = 40
-def tune(t):
-    global TOLL
-    TOLL = t
 
 
 def steer_by_flow(
@@ -62,7 +59,9 @@ def steer_by_flow(
     cdef const Graph* graph = graph_of(guides, units[0])
     cdef Flow* flow = <Flow*>zeroed(1, sizeof(Flow))
     cdef Flood region = guides.flood_from_all(graph, around, to_those, reach)
-    cdef Dijkstra search = dijkstra_over(plain_view(graph.map), True, guides.costs, &guides.frontier)
+    cdef Dijkstra search = dijkstra_over(
+        plain_view(graph.map), True, guides.costs, &guides.frontier
+    )
     flow.users, flow.reach, flow.is_whole = 1, reach, region.head == region.tail
     flow.releases = crowd.releases
     try:
@@ -155,14 +154,18 @@ cdef inline int64_t toll_at(LiveCrowd crowd, Unit unit, Cell cell, bint for_jams
     for i in range(area_of(graph)):
         part = part_of(graph, cell, i)
         other = unit_at(crowd.pibt.claims.occupants, part)
-        if other != NOBODY and crowd.members[other].is_fixed:
+        toll = max(toll, <int64_t>(WAIT_TOLL * waits_at(crowd, part)))
+        if other == NOBODY:
+            continue
+        if crowd.members[other].is_fixed:
             return BARRED
-        if other != NOBODY and not crowd.is_walking(other):
-            if other == crowd.pibt.claims.movers[unit].leader and not group_of(crowd, unit).is_moving:
-                return BARRED
-            if graph_of(crowd.guides, other).size > graph.size:
-                toll = LARGER_UNIT
-        toll = max(toll, <int64_t>(TOLL * waits_at(crowd, part)))
+        if crowd.is_walking(other):
+            if is_slower(&crowd.members[other], &crowd.members[unit]):
+                toll = max(toll, <int64_t>IN_THE_WAY)
+        elif other == crowd.pibt.claims.movers[unit].leader and not group_of(crowd, unit).is_moving:
+            return BARRED
+        elif graph_of(crowd.guides, other).size > graph.size:
+            toll = max(toll, <int64_t>IN_THE_WAY)
     return toll if for_jams else 0
 
 

@@ -10,7 +10,16 @@
 
 from libc.stdint cimport int32_t, int64_t, uint16_t
 
-from ..map.edges cimport LINK, Edges, cost_of, ends_of, is_legal, list_edges, next_candidate
+from ..map.edges cimport (
+    LINK,
+    Edges,
+    cost_between,
+    cost_of,
+    ends_of,
+    is_legal,
+    list_edges,
+    next_candidate,
+)
 from ..map.map cimport Map
 from ..map.view cimport is_open, plain_view
 
@@ -62,6 +71,11 @@ cdef inline double weigh(const void* graph, const Edges* edges) noexcept nogil:
 
 cdef inline int64_t weight_of_waiting(const Graph* graph) noexcept nogil:
     return TYPICAL_WEIGHT if graph.scale else 1
+
+
+cdef inline double cost_of_step(const Graph* graph, Cell a, Cell b) noexcept nogil:
+    """Infinity if there is none."""
+    return cost_between(plain_view(graph.map), a, b)
 
 
 cdef inline int64_t weight_between(const Graph* graph, Cell a, Cell b) noexcept nogil:

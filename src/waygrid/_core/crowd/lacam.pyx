@@ -46,7 +46,7 @@ cdef struct Node:
 
 @cython.final
 cdef class Lacam(Owner):
-    """`ranking` lists the units in their order of priority at the start. For `rotates`, see `Pibt`."""
+    """`ranking` lists the units by their priority at the start. For `rotates`, see `Pibt`."""
 
     cdef Distances distances
     cdef Pibt pibt

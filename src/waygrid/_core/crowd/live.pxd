@@ -59,17 +59,9 @@ cdef class LiveCrowd(Owner):
     cdef bint has_arrived(self, Unit unit) noexcept
     cdef bytes bytes_of(self, const Cell* cells)
 
-    cdef bint brief_movers(self) noexcept
-    cdef bint is_station_taken(self, Unit unit) noexcept
-    cdef void rank_units(self) noexcept
-    cdef int rank_of(self, Unit unit) noexcept
     cdef int exchange_places(self, Unit unit) except -1
     cdef int take_step(self, Unit unit) except -1
     cdef int start_next_step(self, Unit unit) except -1
-    cdef int note_step(self, Unit unit, Cell start, Cell end) except -1
-    cdef int note_wait(self, Unit unit) except -1
-    cdef int note_cell(self, Unit unit, bint may_be_lost) except -1
-    cdef void update_ages(self) noexcept
 
 
 cdef inline Group group_of(LiveCrowd crowd, Unit unit):

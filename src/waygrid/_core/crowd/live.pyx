@@ -7,37 +7,20 @@ places for units that share a goal, is left to waygrid/crowd/.
 from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memmove, memset
 
 from cpython.object cimport PyObject
 
 from ..base.memory cimport resized
 from ..map.cell_set cimport is_listed
-from ..map.edges cimport cost_between
-from ..map.view cimport plain_view
-from .bodies cimport area_of, overlap, part_of
-from .claims cimport Claims, Mover, collides, fill, first_other, replace, unit_at
+from .bodies cimport overlap
+from .claims cimport Claims, Mover, collides, fill, first_other, replace
 from .distances cimport graph_of, no_way
-from .graph cimport NOBODY, NOWHERE, Graph, weight_between
+from .graph cimport NOBODY, NOWHERE, Graph, cost_of_step, weight_between
 from .guides cimport Guide
-from .members cimport STUCK, Progress, no_progress, note_move, note_rest
-
-cdef extern from *:
-    const double SLACK "(1 + 1e-9)"  # so that ten ticks at a speed of 0.1 cover a cost of 1
-
-cdef enum:
-    PATIENCE = 3  # setbacks before a unit pushes a larger one that is at rest
-    LONG_WAIT = 16
-    LONG_PATIENCE = 12  # and before it pushes its own party aside
-
-cdef enum:  # ranks, the first to choose first
-    SCRIPTED
-    FOLLOWED
-    LARGEST
-    SMALLEST = LARGEST + 3
-    QUEUING
-    AT_REST
-    RANK_COUNT
+from .members cimport SLACK, STUCK, no_progress
+from .priorities cimport brief_movers, rank_units, update_ages
+from .reports cimport note_cell, note_step, note_wait
 
 
 cdef class Group:
@@ -257,7 +240,8 @@ cdef class LiveCrowd(Owner):
         found = bytearray(self.guides.count)
         cdef char* mask = found
         for unit in range(self.guides.count):
-            mask[unit] = self.members[unit].progress.setbacks >= STUCK and not self.has_arrived(unit)
+            if self.members[unit].progress.setbacks >= STUCK:
+                mask[unit] = not self.has_arrived(unit)
         return found
 
     def by_seniority(self, Group group not None):
@@ -311,14 +295,14 @@ cdef class LiveCrowd(Owner):
         for unit in delayed:
             self.check_unit(unit)
             self.members[unit].is_delayed = True
-        cdef bint has_ranks = self.brief_movers() or len(scripted) > 0
+        cdef bint has_ranks = brief_movers(self) or len(scripted) > 0
         for unit, cell in scripted:
             self.check_unit(unit)
             self.guides.prepare(unit, self.ends[unit])  # so that it drags its route along
             is_step = weight_between(graph_of(self.guides, unit), self.ends[unit], cell)
             movers[unit].wish = cell if is_step else self.ends[unit]
         if has_ranks or not self.pibt.claims.is_plain:
-            self.rank_units()
+            rank_units(self)
         for i in range(self.count if goals_are_shared else 0):
             self.exchange_places(self.order[i])
         self.pibt.move_all()
@@ -330,71 +314,7 @@ cdef class LiveCrowd(Owner):
             self.take_step(self.order[i])
         for i in range(self.count if self.pibt.has_slow_units else 0):
             self.start_next_step(self.order[i])
-        self.update_ages()
-
-    cdef bint brief_movers(self) noexcept:
-        """Tell PIBT of each unit, and settle the moves of those that have no choice. Returns whether
-        any is followed or is queuing."""
-        cdef bint has_ranks = False
-        cdef Member* member
-        cdef Mover* mover
-        cdef Py_ssize_t i
-        cdef Unit unit
-        for i in range(self.count):
-            unit = self.order[i]
-            member, mover = &self.members[unit], &self.pibt.claims.movers[unit]
-            mover.wish, mover.wanted, mover.party = NOWHERE, NOWHERE, 0
-            mover.allowance = 0 if member.is_delayed else (member.credit + member.speed) * SLACK
-            mover.spares_larger = member.progress.setbacks < PATIENCE
-            if mover.spares_larger and not self.pibt.claims.is_plain:
-                mover.spares_larger = self.guides.guides[unit].flow == NULL
-            if mover.leader != NOBODY:
-                self.members[mover.leader].is_followed = True
-            if not member.has_place and member.progress.setbacks < LONG_PATIENCE:
-                mover.party = 2 * group_of(self, unit).party + self.is_station_taken(unit)
-            if self.ends[unit] != self.cells[unit] or member.is_fixed or member.is_delayed:
-                self.pibt.claim(unit, self.ends[unit])
-            has_ranks |= member.is_queuing or mover.leader != NOBODY
-        return has_ranks
-
-    cdef bint is_station_taken(self, Unit unit) noexcept:
-        """Whether a unit is on its way to a station at which another is being served."""
-        if not group_of(self, unit).is_queue or self.guides.goals[unit] == NOWHERE:
-            return False
-        cdef const Claims* claims = &self.pibt.claims
-        cdef const Graph* graph = graph_of(self.guides, unit)
-        cdef Unit other
-        for i in range(area_of(graph)):
-            other = unit_at(claims.occupants, part_of(graph, self.guides.goals[unit], i))
-            if other != NOBODY and self.members[other].is_fixed and group_of(self, other).is_queue:
-                return True
-        return False
-
-    cdef void rank_units(self) noexcept:
-        """A counting sort by rank, which keeps the order of age within each."""
-        cdef Py_ssize_t firsts[RANK_COUNT + 1]
-        cdef Py_ssize_t i
-        cdef int rank
-        memset(firsts, 0, sizeof(firsts))
-        for i in range(self.count):
-            firsts[self.rank_of(self.by_age[i]) + 1] += 1
-        for rank in range(RANK_COUNT):
-            firsts[rank + 1] += firsts[rank]
-        for i in range(self.count):
-            rank = self.rank_of(self.by_age[i])
-            self.order[firsts[rank]], firsts[rank] = self.by_age[i], firsts[rank] + 1
-
-    cdef inline int rank_of(self, Unit unit) noexcept:
-        """A large unit chooses before a small one, for which it is easier to go round."""
-        if self.pibt.claims.movers[unit].wish != NOWHERE:
-            return SCRIPTED
-        if not self.is_walking(unit):
-            return AT_REST
-        if self.members[unit].is_followed:
-            return FOLLOWED
-        if self.members[unit].is_queuing:
-            return QUEUING
-        return max(SMALLEST + 1 - graph_of(self.guides, unit).size, <int>LARGEST)
+        update_ages(self)
 
     cdef int exchange_places(self, Unit unit) except -1:
         """A unit need not get past one of its group that rests in its way. It takes that place, and
@@ -419,8 +339,9 @@ cdef class LiveCrowd(Owner):
                 break
             if not may_exchange(self, other):
                 break
-            rests, ahead = not self.is_walking(other), guides.next_on_route(other, self.cells[other])
-            if not rests and (ahead == NOWHERE or not overlap(graph, ahead, graph, self.cells[unit])):
+            rests = not self.is_walking(other)
+            ahead = guides.next_on_route(other, self.cells[other])
+            if not (rests or ahead != NOWHERE and overlap(graph, ahead, graph, self.cells[unit])):
                 break
             guides.exchange(unit, other)
             members[unit].progress, members[other].progress = (
@@ -439,13 +360,13 @@ cdef class LiveCrowd(Owner):
             return 0
         if there == here:
             member.credit = 0
-            self.note_wait(unit)
-            return self.note_cell(unit, member.progress.waited % 4 == 1)
+            note_wait(self, unit)
+            return note_cell(self, unit, member.progress.waited % 4 == 1)
         if self.ends[unit] == here:
             self.ends[unit] = there
-            self.note_step(unit, here, there)
+            note_step(self, unit, here, there)
         if member.speed < INFINITY:
-            member.step_cost = cost_between(plain_view(graph_of(self.guides, unit).map), here, there)
+            member.step_cost = cost_of_step(graph_of(self.guides, unit), here, there)
             member.credit += member.speed
             if self.pibt.claims.movers[unit].lingers:
                 return 0
@@ -466,7 +387,7 @@ cdef class LiveCrowd(Owner):
         cdef Cell there = self.guides.next_on_route(unit, here)
         if there == NOWHERE or (group_of(self, unit).is_queue and self.has_arrived(unit)):
             return 0
-        cdef double cost = cost_between(plain_view(graph_of(self.guides, unit).map), here, there)
+        cdef double cost = cost_of_step(graph_of(self.guides, unit), here, there)
         if not max(member.speed, member.credit * SLACK) <= cost < INFINITY:
             return 0
         # From here on, PIBT's tables have the unit on its new cell.
@@ -477,105 +398,8 @@ cdef class LiveCrowd(Owner):
             claims.movers[unit].allowance = 0
             self.pibt.claim(unit, there)
             self.ends[unit], member.step_cost, claims.movers[unit].wanted = there, cost, there
-            self.note_step(unit, here, there)
+            note_step(self, unit, here, there)
         return 0
-
-    # What each move means for its unit.
-
-    cdef inline int note_step(self, Unit unit, Cell start, Cell end) except -1:
-        cdef Progress* progress = &self.members[unit].progress
-        cdef Mover* mover = &self.pibt.claims.movers[unit]
-        cdef int64_t before = no_way(), after = 0
-        mover.came_from, progress.waited, progress.rested = start, 0, 0
-        # Most units just follow their routes, and to look up a distance would miss the cache.
-        if end != mover.wanted:
-            before = self.guides.untolled(unit, start)
-        if end != mover.wanted or progress.setbacks:
-            after = self.guides.untolled(unit, end)
-            note_move(progress, end, before, after)
-        if self.members[unit].is_queuing and not progress.setbacks:
-            self.members[unit].is_queuing = group_of(self, unit).is_queue
-        return self.note_cell(unit, after == no_way())
-
-    cdef int note_wait(self, Unit unit) except -1:
-        cdef Member* member = &self.members[unit]
-        if not self.is_walking(unit):
-            note_rest(&member.progress)
-            return 0
-        cdef const Claims* claims = &self.pibt.claims
-        cdef const Mover* mover = &claims.movers[unit]
-        cdef const Graph* graph = graph_of(self.guides, unit)
-        cdef Group group = group_of(self, unit)
-        cdef Cell here = self.cells[unit], wanted = mover.wanted
-        cdef bint is_blocked = False, is_behind_party = False, is_behind_mover = False
-        cdef bint is_in_line = False
-        cdef int64_t left
-        cdef Unit other
-        for i in range(area_of(graph) if wanted != NOWHERE else 0):
-            other = unit_at(claims.claimants, part_of(graph, wanted, i))
-            if other in (NOBODY, unit):
-                continue
-            is_behind_party |= group_of(self, other).party == group.party or other == mover.leader
-            is_behind_mover |= claims.movers[other].lingers or self.members[other].is_delayed
-            if mover.party and mover.party == claims.movers[other].party:
-                is_in_line |= self.members[other].progress.setbacks <= member.progress.setbacks
-            if self.members[other].is_fixed:
-                is_blocked = member.is_queuing = True
-            elif not self.is_walking(other):
-                is_blocked |= other == mover.leader
-                is_blocked |= mover.spares_larger and graph_of(self.guides, other).size > graph.size
-            elif self.members[other].is_queuing:
-                member.is_queuing = True
-
-        if self.is_station_taken(unit) and (is_behind_party or is_blocked and is_near(group, wanted)):
-            member.is_queuing = True
-            return 0
-        if group.is_moving and is_behind_party:
-            return 0
-        member.progress.waited += 1
-        if not is_behind_mover and not (is_in_line and member.progress.waited % LONG_WAIT):
-            left = no_way() if member.progress.setbacks else self.guides.untolled(unit, here)
-            note_move(&member.progress, here, left, no_way())
-        if is_blocked:
-            self.blocked.append(unit)
-        elif not member.has_place:
-            self.jammed.append(unit)
-            self.jams[here] = Jam(waits_at(self, here) + 1, self.tick)
-        return 0
-
-    cdef inline int note_cell(self, Unit unit, bint may_be_lost) except -1:
-        """Report a unit that needs a place or a route, now that it is at the end of its step."""
-        cdef Cell cell = self.ends[unit]
-        cdef const Guide* guide = &self.guides.guides[unit]
-        cdef bint has_place = self.members[unit].has_place
-        if not has_place and is_near(group_of(self, unit), cell):
-            if not group_of(self, unit).is_moving:
-                self.near.append(unit)
-        elif not has_place and self.guides.goals[unit] == cell:
-            self.lost.append(unit)
-        elif (may_be_lost or guide.flow != NULL) and self.guides.is_lost(unit, cell):
-            self.lost.append(unit)
-        return 0
-
-    cdef void update_ages(self) noexcept:
-        """Units at rest go to the back, so the rest are in order of how long they have walked."""
-        cdef Py_ssize_t walking = 0, resting = 0, i
-        cdef Unit unit
-        self.pibt.end()
-        self.pibt.count = 0
-        for i in range(self.count):
-            unit = self.by_age[i]
-            self.members[unit].is_delayed = self.members[unit].is_followed = False
-            if self.is_walking(unit):
-                self.by_age[walking], walking = unit, walking + 1
-            else:
-                self.order[resting], resting = unit, resting + 1
-        if resting:
-            memcpy(self.by_age + walking, self.order, resting * sizeof(Unit))
-
-
-cdef inline bint is_near(Group group, Cell cell) noexcept:
-    return group.near is not None and is_listed(&group.near.cells, cell)
 
 
 cdef inline bint may_exchange(LiveCrowd crowd, Unit unit) noexcept:

@@ -7,6 +7,9 @@ from .distances cimport no_way
 from .graph cimport Cell
 from .random cimport mixed
 
+cdef extern from *:
+    const double SLACK "(1 + 1e-9)"  # so that ten ticks at a speed of 0.1 cover a cost of 1
+
 cdef enum:
     LONG_REST = 16  # ticks. After a shorter one, a unit that is pushed off again is still stalled.
     FIRST_LOOK = 2  # setbacks before a unit is suspected of a deadlock
@@ -36,6 +39,11 @@ cdef struct Member:
     bint is_delayed  # in this tick
     bint is_followed  # in this tick
     bint is_queuing  # it has been held up by a fixed unit or its queue, so others go first
+
+
+cdef inline bint is_slower(const Member* member, const Member* other) noexcept nogil:
+    """Whether it is so much slower that the other gains by going round it."""
+    return 1.3 * member.speed < other.speed
 
 
 cdef inline Progress no_progress() noexcept nogil:

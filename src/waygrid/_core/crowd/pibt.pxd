@@ -44,7 +44,6 @@ cdef class Pibt(Owner):
     cdef bint move(self, Unit unit, Unit pusher, Choice* choices, int depth) except -1 nogil
     cdef bint choose(self, Unit unit, Unit pusher, Choice* choices, int depth) except -1 nogil
     cdef bint follow_route(self, Unit unit, Choice* room, int depth) except -1 nogil
-    cdef bint are_one_party(self, Unit a, Unit b) noexcept nogil
     cdef bint keeps_its_turn(self, Unit unit, Unit pusher, Cell wanted) noexcept nogil
     cdef bint try_steps_forward(
         self, Unit unit, Choice* choices, Py_ssize_t count, int depth
@@ -52,6 +51,7 @@ cdef class Pibt(Owner):
     cdef bint make_way(
         self, Unit unit, Unit pusher, Choice* choices, Py_ssize_t count, int depth
     ) except -1 nogil
+    cdef void pull(self, Unit unit, Cell cell) noexcept nogil
     cdef bint may_return_from(self, Unit unit, Cell cell) noexcept nogil
 
     cdef bint claim(self, Unit unit, Cell cell) noexcept nogil
@@ -69,16 +69,3 @@ cdef class Pibt(Owner):
     cdef Py_ssize_t rank_choices(self, Unit unit, Choice* choices, bint careless) noexcept nogil
     cdef bint would_dither(self, Unit unit, Cell cell) noexcept nogil
     cdef void add_hindrance(self, Unit unit, Choice* steps, Py_ssize_t count) noexcept nogil
-    cdef bint wants_step(self, Unit unit, Cell a, Cell b) noexcept nogil
-    cdef bint gains_in_full(self, Unit unit, Cell a, Cell b, int64_t gain) noexcept nogil
-
-    cdef Unit swap_partner(
-        self, Unit unit, const Choice* choices, Py_ssize_t count
-    ) except -2 nogil
-    cdef bint may_swap(self, Unit unit, Unit other) noexcept nogil
-    cdef void pull(self, Unit unit, Cell cell) noexcept nogil
-    cdef bint must_swap(self, Unit pusher, Unit pushed, Cell behind, Cell ahead) noexcept nogil
-    cdef bint wants_far_step(self, Unit unit, Cell a, Cell b) noexcept nogil
-    cdef bint has_room_to_swap(self, const Graph* graph, Cell behind, Cell ahead) noexcept nogil
-    cdef int ways_on(self, const Graph* graph, Cell behind, Cell ahead, Cell* way) noexcept nogil
-    cdef bint is_filled_dead_end(self, const Graph* graph, Cell cell) noexcept nogil

@@ -6,9 +6,8 @@ at once. If it has none, it stays, and the pusher backtracks to its next choice.
 is the time for which it has been away from its goal, so each in turn comes first and gets its way.
 
     Okumura, Machida, Defago and Tamura, "Priority Inheritance with Backtracking for Iterative
-    Multi-agent Path Finding", 2022. The swap rule is from Okumura, "Improving LaCAM for Scalable
-    Eventually Optimal Multi-Agent Pathfinding", 2023, and hindrance from Okumura and Nagai,
-    "Lightweight and Effective Preference Construction in PIBT", 2025.
+    Multi-agent Path Finding", 2022. Hindrance is from Okumura and Nagai, "Lightweight and
+    Effective Preference Construction in PIBT", 2025.
 
 The paper's units are one cell, and leave it in the tick in which they are pushed. A large or a slow
 unit may need several ticks to clear a cell. Its pusher then waits, and reserves the cell.
@@ -19,10 +18,9 @@ A tick is `begin`, any calls of `force`, `move_all`, and `end`.
 from libc.stdlib cimport free
 
 from ..base.array cimport reserve
-from ..map.edges cimport Edges, cost_between, next_edge
+from ..map.edges cimport Edges, next_edge
 from ..map.lattice cimport Point, nearest_copy, point_of
 from ..map.map cimport Map
-from ..map.view cimport plain_view
 from .bodies cimport area_of, overlap, part_of
 from .choices cimport (
     BEST_STEP,
@@ -37,6 +35,7 @@ from .choices cimport (
 from .claims cimport (
     NO_LIMIT,
     Mover,
+    are_one_party,
     collides,
     fill,
     graph_in,
@@ -47,13 +46,13 @@ from .claims cimport (
     unit_at,
 )
 from .distances cimport no_way
-from .graph cimport NOBODY, NOWHERE, list_steps, weight_between, weight_of
+from .graph cimport NOBODY, NOWHERE, cost_of_step, list_steps, weight_between, weight_of
 from .making_way cimport way_out
 from .random cimport random_below, random_bits
+from .swaps cimport gains_in_full, swap_partner, ways_on
 
 cdef enum:
     LONGEST_CHAIN = 512  # of pushes, so that the recursion fits on any thread's stack
-    LONGEST_CORRIDOR = 4096  # that the swap rule follows, as one-way steps can lead in circles
     CARELESS_ODDS = 8  # a unit is careless at one push in this many
     RANDOM_BITS = 24  # of a tie-break; the hindrance is above them
 
@@ -153,14 +152,16 @@ cdef class Pibt(Owner):
             self.keep_cells(unit, depth)
         return has_chosen
 
-    cdef inline bint choose(self, Unit unit, Unit pusher, Choice* choices, int depth) except -1 nogil:
+    cdef inline bint choose(
+        self, Unit unit, Unit pusher, Choice* choices, int depth
+    ) except -1 nogil:
         cdef Claims* claims = &self.claims
         cdef Cell here = claims.now[unit]
         if self.distances.goals[unit] == here and self.claim(unit, here):
             return True
         # Now and then a pushed unit is careless, and leaves more to chance. That ends repetition.
         cdef bint careless = depth > 0 and random_below(&self.random, CARELESS_ODDS) == 0
-        careless = careless and not self.are_one_party(unit, pusher)
+        careless = careless and not are_one_party(&self.claims, unit, pusher)
         claims.movers[unit].wanted = self.distances.next_on_route(unit, here)
         if not careless and self.follow_route(unit, choices, depth):
             return True
@@ -174,7 +175,7 @@ cdef class Pibt(Owner):
             if self.make_way(unit, pusher, choices, count, depth):
                 return True
         if graph_in(claims, unit).size == 1:
-            partner = self.swap_partner(unit, choices, count)
+            partner = swap_partner(self, unit, choices, count)
         if partner != NOBODY:
             prefer_backing_away(choices, count, here)
         for i in range(count):
@@ -191,21 +192,18 @@ cdef class Pibt(Owner):
         """A short cut for a unit that has a route: its next cell is a best choice, so try that
         before working out any distances. In a corridor, the swap rule may have to come first."""
         cdef Cell here = self.claims.now[unit], ahead = self.claims.movers[unit].wanted, way
-        if ahead == NOWHERE or self.ways_on(graph_in(&self.claims, unit), here, ahead, &way) < 2:
+        if ahead == NOWHERE or ways_on(self, graph_in(&self.claims, unit), here, ahead, &way) < 2:
             return False
         if depth and self.claims.movers[unit].allowance < NO_LIMIT:
             return False  # see `make_way`
         return self.try_cell(unit, ahead, room, depth)
-
-    cdef inline bint are_one_party(self, Unit a, Unit b) noexcept nogil:
-        return 0 != self.claims.movers[a].party == self.claims.movers[b].party
 
     cdef inline bint keeps_its_turn(self, Unit unit, Unit pusher, Cell wanted) noexcept nogil:
         """Whether a unit is merely ahead of one that is going to the same goal. To push it aside
         would bring the goal no nearer to either, and makes a crowd at a gap seethe."""
         cdef const Graph* graph = graph_in(&self.claims, unit)
         cdef const Graph* theirs = graph_in(&self.claims, pusher)
-        if not self.are_one_party(unit, pusher) or theirs.size > graph.size:
+        if not are_one_party(&self.claims, unit, pusher) or theirs.size > graph.size:
             return False
         return not overlap(graph, wanted, theirs, self.claims.now[pusher])
 
@@ -240,6 +238,12 @@ cdef class Pibt(Owner):
                         return True
         return False
 
+    cdef void pull(self, Unit unit, Cell cell) noexcept nogil:
+        """Bring a unit into the cell that its partner leaves, if it can go there and on."""
+        if self.may_return_from(unit, cell):
+            if weight_between(graph_in(&self.claims, unit), self.claims.now[unit], cell):
+                self.claim(unit, cell)
+
     cdef inline bint may_return_from(self, Unit unit, Cell cell) noexcept nogil:
         """False of a one-way step after which the unit could never arrive."""
         cdef bint has_way = self.distances.to_goal(unit, self.claims.now[unit]) < no_way()
@@ -263,7 +267,7 @@ cdef class Pibt(Owner):
         cdef Cell here = self.claims.now[unit]
         if allowance == NO_LIMIT or cell == here:
             return False
-        return cost_between(plain_view(graph_in(&self.claims, unit).map), here, cell) > allowance
+        return cost_of_step(graph_in(&self.claims, unit), here, cell) > allowance
 
     cdef inline void linger(self, Unit unit) noexcept nogil:
         self.claims.movers[unit].lingers = True
@@ -429,117 +433,5 @@ cdef class Pibt(Owner):
                 continue  # it is not coming this way
             for j in range(count):
                 gain = before - self.distances.to_goal(other, steps[j].cell)
-                if j != i and self.gains_in_full(unit, here, steps[j].cell, gain):
+                if j != i and gains_in_full(self, unit, here, steps[j].cell, gain):
                     steps[j].tie_break += 1 << RANDOM_BITS
-
-    cdef inline bint wants_step(self, Unit unit, Cell a, Cell b) noexcept nogil:
-        """Whether a best way from a to the unit's goal begins with the step to b."""
-        cdef int64_t before = self.distances.to_goal(unit, a)
-        return self.gains_in_full(unit, a, b, before - self.distances.to_goal(unit, b))
-
-    cdef inline bint gains_in_full(self, Unit unit, Cell a, Cell b, int64_t gain) noexcept nogil:
-        """Whether a step that gets this much nearer to a goal wastes none of its weight."""
-        cdef const Graph* graph = graph_in(&self.claims, unit)
-        return gain > 0 and (not graph.scale or gain >= weight_between(graph, a, b))
-
-    # The swap rule. Pushing never changes the order of two units in a corridor. If they have to
-    # pass, one backs away to a junction and pulls the other after it, and there they can.
-
-    cdef Unit swap_partner(
-        self, Unit unit, const Choice* choices, Py_ssize_t count
-    ) except -2 nogil:
-        """The unit that this one should back away from and pull along, or NOBODY."""
-        cdef const Claims* claims = &self.claims
-        cdef const Graph* graph = graph_in(claims, unit)
-        cdef Cell here = claims.now[unit], wanted = choices[0].cell, way
-        if wanted == here or self.ways_on(graph, here, wanted, &way) > 1:
-            return NOBODY
-        cdef Unit other = unit_at(claims.occupants, wanted)
-        if self.may_swap(unit, other) and claims.next[other] == NOWHERE:
-            self.distances.prepare(other, wanted)
-            if self.must_swap(unit, other, here, wanted):
-                if self.has_room_to_swap(graph, wanted, here):
-                    return other
-
-        # At the junction, let the other go first, if it would only have to pass again inside.
-        cdef Py_ssize_t i
-        for i in range(1, count):
-            other = unit_at(claims.occupants, choices[i].cell)
-            if not self.may_swap(unit, other):
-                continue
-            self.distances.prepare(other, choices[i].cell)
-            if self.must_swap(other, unit, here, wanted):
-                if self.has_room_to_swap(graph, wanted, here):
-                    return other
-        return NOBODY
-
-    cdef inline bint may_swap(self, Unit unit, Unit other) noexcept nogil:
-        if other in (NOBODY, unit) or self.are_one_party(unit, other):
-            return False
-        cdef const Mover* mover = &self.claims.movers[other]
-        if mover.wish != NOWHERE or mover.guards or mover.lingers:
-            return False
-        return graph_in(&self.claims, other).size == 1
-
-    cdef void pull(self, Unit unit, Cell cell) noexcept nogil:
-        """Bring a unit into the cell that its partner leaves, if it can go there and on."""
-        if self.may_return_from(unit, cell):
-            if weight_between(graph_in(&self.claims, unit), self.claims.now[unit], cell):
-                self.claim(unit, cell)
-
-    cdef bint must_swap(self, Unit pusher, Unit pushed, Cell behind, Cell ahead) noexcept nogil:
-        """Imagine one unit pushing another down a corridor. They must swap if there is nowhere
-        to step aside before its end or the pusher's goal, and the other wants to come back."""
-        cdef const Cell* goals = self.distances.goals
-        cdef Cell way = NOWHERE
-        cdef bint wants_on = self.wants_step(pusher, behind, ahead)
-        cdef bint passes_its_goal = behind == goals[pushed]
-        cdef int ways
-        while wants_on:
-            ways = self.ways_on(graph_in(&self.claims, pusher), behind, ahead, &way)
-            if ways > 1:
-                return False
-            if ways == 0:
-                break
-            behind, ahead = ahead, way
-            wants_on = self.wants_far_step(pusher, behind, ahead)
-            passes_its_goal |= behind == goals[pushed]
-        if not wants_on and behind != goals[pusher]:
-            return False
-        if passes_its_goal or self.distances.to_goal_from_afar(pushed, ahead) == no_way():
-            return True
-        return self.wants_far_step(pushed, ahead, behind)
-
-    cdef inline bint wants_far_step(self, Unit unit, Cell a, Cell b) noexcept nogil:
-        cdef int64_t before = self.distances.to_goal_from_afar(unit, a)
-        return self.gains_in_full(unit, a, b, before - self.distances.to_goal_from_afar(unit, b))
-
-    cdef bint has_room_to_swap(self, const Graph* graph, Cell behind, Cell ahead) noexcept nogil:
-        """Whether the corridor that leads from `behind` through `ahead` comes to a junction."""
-        cdef Cell first = behind, way = NOWHERE
-        cdef int ways
-        for _ in range(LONGEST_CORRIDOR):
-            ways = self.ways_on(graph, behind, ahead, &way)
-            if ways != 1 or way == first:
-                return ways > 1
-            behind, ahead = ahead, way
-        return False
-
-    cdef int ways_on(self, const Graph* graph, Cell behind, Cell ahead, Cell* way) noexcept nogil:
-        """Count the ways on from `ahead`, up to 2. If there is just one, it is put in `way`."""
-        cdef int ways = 0
-        cdef Edges steps
-        list_steps(&steps, graph, ahead)
-        while ways < 2 and next_edge(&steps):
-            if steps.neighbor != behind and not self.is_filled_dead_end(graph, steps.neighbor):
-                ways, way[0] = ways + 1, steps.neighbor
-        return ways
-
-    cdef inline bint is_filled_dead_end(self, const Graph* graph, Cell cell) noexcept nogil:
-        """Whether a cell has one way out and a unit at rest in it, so that it is no use."""
-        cdef Unit unit = unit_at(self.claims.occupants, cell)
-        if unit == NOBODY or self.distances.goals[unit] != cell:
-            return False
-        cdef Edges steps
-        list_steps(&steps, graph, cell)
-        return not (next_edge(&steps) and next_edge(&steps))
