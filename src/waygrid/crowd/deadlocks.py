@@ -38,7 +38,7 @@ _MOST_DOUBLINGS = 5
 # Work is counted in moves of one unit by one tick, of which 4,000 take about a millisecond.
 _INCOME = 100  # a tick, for the attempts that are made before a unit is stuck
 _MOST_SAVED = 400_000
-_MOST_FOR_A_STAR = 100_000
+_MOST_FOR_A_STAR = 48_000
 _OVERHEAD = 400  # for each unit of an attempt
 _BRIEF_SEARCH, _LONG_SEARCH = 8_000, 256_000
 _MOVES_PER_TICK = 8_000
@@ -136,7 +136,9 @@ class DeadlockBreaker:
                 self._savings - _BRIEF_SEARCH - _OVERHEAD * len(units), -_BRIEF_SEARCH
             )
             script = _Script(units, iter(()), is_searching=True)
-            script.ticks = self._search_then_follow(script, self._lacam_for(units), work, held)
+            script.ticks = self._search_then_follow(
+                script, self._lacam_for(units, is_brief), work, held
+            )
             self._scripts.append(script)
 
     def _plan_for_few(self, units: list[int]) -> bool:
@@ -144,7 +146,7 @@ class DeadlockBreaker:
         guides.window_cells = _WINDOW_CELLS
         # Units that are only passing through get by with less.
         are_near = all(len(self._core.guides.route_of(unit)) <= _HORIZON for unit in units)
-        work = (_MOST_FOR_A_STAR if are_near else _MOST_FOR_A_STAR // 32) // len(units)
+        work = (_MOST_FOR_A_STAR if are_near else _MOST_FOR_A_STAR // 16) // len(units)
         rotates = not any(map(self._is_slow, units))
         plan, tried = deadlocks.shortest_plan(guides, starts, self._fixed(units), rotates, work)
         self._savings -= (tried + _OVERHEAD) * len(units)
@@ -152,9 +154,10 @@ class DeadlockBreaker:
             self._scripts.append(_Script(units, self._follow(units, plan)))
         return plan is not None
 
-    def _lacam_for(self, units: list[int]) -> Lacam:
+    def _lacam_for(self, units: list[int], is_brief: bool) -> Lacam:
         guides, starts = self._guides_for(units, _LONG_HORIZON)
-        guides.window_cells = _WINDOW_CELLS
+        if not is_brief:
+            guides.window_cells = _WINDOW_CELLS
         ranking, rotates = np.arange(len(units), dtype=np.int32), not any(map(self._is_slow, units))
         lacam = Lacam(guides, starts, ranking, self._seed + self._core.tick, _SEARCH_BYTES, rotates)
         for index in self._fixed(units):
@@ -222,12 +225,12 @@ class DeadlockBreaker:
             return
         is_over = np.logical_and.accumulate(rows[::-1] == rows[-1])[::-1]
         goes_on = rows[-1] != [core.place_of(unit) for unit in units]
-        for tick, row in enumerate(rows.tolist()):
-            is_free = is_over[max(tick - 1, 0)] & goes_on
-            moves, idle = list(compress(zip(units, row, strict=True), ~is_free)), 0
-            while any(core.cell_of(unit) != cell for unit, cell in moves):
-                is_stepping = any(core.cell_of(unit) != core.end_of(unit) for unit, _ in moves)
+        is_scripted = ~(np.vstack([is_over[0], is_over[:-1]]) & goes_on)
+        for row, mask in zip(rows.tolist(), is_scripted.tolist(), strict=True):
+            scripted, wanted, idle = list(compress(units, mask)), list(compress(row, mask)), 0
+            while (cells := list(map(core.cell_of, scripted))) != wanted:
                 if idle > (_PATIENCE if core.has_laggards else 0):
                     return
+                is_stepping = core.has_laggards and cells != list(map(core.end_of, scripted))
                 idle = 0 if is_stepping else idle + 1
-                yield moves
+                yield list(zip(scripted, wanted, strict=True))

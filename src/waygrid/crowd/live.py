@@ -314,8 +314,8 @@ class Crowd:
         return grid
 
     def _check_room(self, layer: Layer, cell: int) -> None:
-        where = cell_at(cell, layer.width)
         if terrain_of(layer.grid).cost_at(cell) == WALL:
+            where = cell_at(cell, layer.width)
             if layer.size == 1:
                 raise WaygridError(f"a unit cannot be added at {where}, a wall")
             raise WaygridError(

@@ -45,6 +45,7 @@ cdef class AnonymousUnits(Owner):
         self.now = <Node*>self.empty(self.mover_count, sizeof(Node))
         self.before = <Node*>self.empty(self.mover_count, sizeof(Node))
         self.occupants = <Unit*>self.zeros(flow.first_goal, sizeof(Unit))
+        cdef Unit unit
         for unit in range(self.mover_count):
             self.movers[unit].unit, self.now[unit] = unit, flow.starts[unit]
             self.occupants[self.now[unit]] = unit + 1

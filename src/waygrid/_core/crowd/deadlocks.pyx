@@ -131,9 +131,14 @@ def shortest_plan(
     cdef const Cell* now
     cdef int64_t tried = 0, so_far, weight, total
     cdef bint is_legal
+    cdef int64_t successors = 1, steps = 0
     for i in range(count):
         order[i] = i
         guides.prepare(i, starts[i])
+        list_moves(&moves[i], guides, i, starts[i], i in fixed)
+        successors, steps = successors * moves[i].count, max(steps, guides.guides[i].length - 1)
+    if successors * steps > work:  # even a search that went straight there would run out
+        return None, 0
     cdef bytes state = (<const char*>&starts[0])[:count * sizeof(Cell)], successor
     cdef dict parents = {}, best = {state: 0}
     cdef list frontier = [(0, 1, 0, state, None)]

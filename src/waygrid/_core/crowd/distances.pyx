@@ -9,10 +9,9 @@ from libc.stdlib cimport free
 from ..base.array cimport reserve
 from ..base.memory cimport uninitialized, zeroed
 from ..map.edges cimport Edges, cost_of, next_edge
-from ..map.map cimport has_slope, is_uniform
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
-from .graph cimport NOWHERE, TYPICAL_WEIGHT, list_steps
+from .graph cimport NOWHERE, TYPICAL_WEIGHT, graph_over, has_one_cost, list_steps
 
 cdef enum:
     COST_SAMPLES = 101
@@ -45,7 +44,7 @@ cdef class Distances(Owner):
         require_neighborhoods(terrain)
         reserve(&self.graphs, &self.graph_capacity, layer + 1, sizeof(Graph))
         self.terrains[layer : layer + 1] = [terrain]
-        self.graphs[layer] = Graph(&terrain.map, scale, NULL, size)
+        self.graphs[layer] = graph_over(&terrain.map, scale, size)
         self.layer_count = len(self.terrains)
 
     def put_on_layer(self, Py_ssize_t unit, Py_ssize_t layer):
@@ -82,17 +81,14 @@ cdef class Distances(Owner):
 
 
 def all_steps_cost_the_same(Terrain terrain not None):
-    if has_slope(&terrain.map):
-        return False
-    cdef bint same_length = terrain.map.lengths.shortest == terrain.map.lengths.longest
-    return same_length and is_uniform(&terrain.map) and not terrain.map.links.count
+    return has_one_cost(&terrain.map)
 
 
 def typical_scale(Terrain terrain not None):
     """The scale at which a typical step weighs TYPICAL_WEIGHT. It goes by the median of a sample,
     so that a few very cheap or very dear cells do not flatten all the other weights."""
     require_neighborhoods(terrain)
-    cdef Graph graph = Graph(&terrain.map, 0, NULL, 1)
+    cdef Graph graph = graph_over(&terrain.map, 0, 1)
     cdef Py_ssize_t cell = 0
     cdef Edges steps
     cdef list costs = []

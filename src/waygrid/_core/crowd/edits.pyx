@@ -11,7 +11,7 @@ from ..map.map cimport Map
 from ..map.view cimport is_open, plain_view
 from .distances cimport graph_of, no_way
 from .flow cimport Flow
-from .graph cimport NOWHERE, Cell, Graph, Unit, cost_of_step
+from .graph cimport NOWHERE, Cell, Graph, Unit, edge_cost
 from .guides cimport Guide, Guides
 from .live cimport LiveCrowd
 from .window cimport find_place
@@ -81,7 +81,7 @@ def may_reach(LiveCrowd crowd not None, Unit unit, Cell goal):
 cdef bint reprice_step(LiveCrowd crowd, Unit unit) except -1:
     """Keep the share of a slow step that is done, or undo the step if it is no longer legal."""
     cdef const Graph* graph = graph_of(crowd.guides, unit)
-    cdef double cost = cost_of_step(graph, crowd.cells[unit], crowd.ends[unit])
+    cdef double cost = edge_cost(graph, crowd.cells[unit], crowd.ends[unit])
     if cost == crowd.members[unit].step_cost:
         return True
     crowd.undo.append((unit, crowd.step_of(unit)))

@@ -16,7 +16,7 @@ from ..map.cell_set cimport is_listed
 from .bodies cimport overlap
 from .claims cimport Claims, Mover, collides, fill, first_other, replace
 from .distances cimport graph_of, no_way
-from .graph cimport NOBODY, NOWHERE, Graph, cost_of_step, weight_between
+from .graph cimport NOBODY, NOWHERE, Graph, edge_cost, weight_between
 from .guides cimport Guide
 from .members cimport SLACK, STUCK, no_progress
 from .priorities cimport brief_movers, rank_units, update_ages
@@ -366,7 +366,7 @@ cdef class LiveCrowd(Owner):
             self.ends[unit] = there
             note_step(self, unit, here, there)
         if member.speed < INFINITY:
-            member.step_cost = cost_of_step(graph_of(self.guides, unit), here, there)
+            member.step_cost = edge_cost(graph_of(self.guides, unit), here, there)
             member.credit += member.speed
             if self.pibt.claims.movers[unit].lingers:
                 return 0
@@ -387,7 +387,7 @@ cdef class LiveCrowd(Owner):
         cdef Cell there = self.guides.next_on_route(unit, here)
         if there == NOWHERE or (group_of(self, unit).is_queue and self.has_arrived(unit)):
             return 0
-        cdef double cost = cost_of_step(graph_of(self.guides, unit), here, there)
+        cdef double cost = edge_cost(graph_of(self.guides, unit), here, there)
         if not max(member.speed, member.credit * SLACK) <= cost < INFINITY:
             return 0
         # From here on, PIBT's tables have the unit on its new cell.

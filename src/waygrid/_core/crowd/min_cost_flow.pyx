@@ -25,7 +25,7 @@ from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
 from ..search.result cimport FOUND, RUNNING, UNREACHABLE
-from .graph cimport weight_of
+from .graph cimport graph_over, weight_of
 from .random cimport random_bits
 
 cdef enum:
@@ -67,7 +67,7 @@ cdef class Flow(Owner):
             for goal in goals:
                 terrain.check(goal)
             require_neighborhoods(terrain)
-            self.graphs[layer] = Graph(&terrain.map, scale, NULL, 1)
+            self.graphs[layer] = graph_over(&terrain.map, scale, 1)
         self.starts, self.goals, self.fits, self.random = starts, goals, fits, seed
         self.first_goal, self.unassigned, self.arc_count = len(terrains) * self.size, len(starts), 1
 

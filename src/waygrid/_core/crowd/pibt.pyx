@@ -46,10 +46,10 @@ from .claims cimport (
     unit_at,
 )
 from .distances cimport no_way
-from .graph cimport NOBODY, NOWHERE, cost_of_step, list_steps, weight_between, weight_of
+from .graph cimport NOBODY, NOWHERE, edge_cost, list_steps, weight_between, weight_of
 from .making_way cimport way_out
 from .random cimport random_below, random_bits
-from .swaps cimport gains_in_full, swap_partner, ways_on
+from .swaps cimport gains_in_full, might_swap, swap_partner
 
 cdef enum:
     LONGEST_CHAIN = 512  # of pushes, so that the recursion fits on any thread's stack
@@ -191,8 +191,8 @@ cdef class Pibt(Owner):
     cdef inline bint follow_route(self, Unit unit, Choice* room, int depth) except -1 nogil:
         """A short cut for a unit that has a route: its next cell is a best choice, so try that
         before working out any distances. In a corridor, the swap rule may have to come first."""
-        cdef Cell here = self.claims.now[unit], ahead = self.claims.movers[unit].wanted, way
-        if ahead == NOWHERE or ways_on(self, graph_in(&self.claims, unit), here, ahead, &way) < 2:
+        cdef Cell ahead = self.claims.movers[unit].wanted
+        if ahead == NOWHERE or might_swap(self, unit, ahead):
             return False
         if depth and self.claims.movers[unit].allowance < NO_LIMIT:
             return False  # see `make_way`
@@ -267,7 +267,7 @@ cdef class Pibt(Owner):
         cdef Cell here = self.claims.now[unit]
         if allowance == NO_LIMIT or cell == here:
             return False
-        return cost_of_step(graph_in(&self.claims, unit), here, cell) > allowance
+        return edge_cost(graph_in(&self.claims, unit), here, cell) > allowance
 
     cdef inline void linger(self, Unit unit) noexcept nogil:
         self.claims.movers[unit].lingers = True

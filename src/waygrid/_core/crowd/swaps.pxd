@@ -5,7 +5,9 @@
 
 from libc.stdint cimport int64_t
 
+from ..base.bits cimport count_bits
 from ..map.edges cimport Edges, next_edge
+from ..map.map cimport has_slope
 from .choices cimport Choice
 from .claims cimport Claims, Mover, are_one_party, graph_in, unit_at
 from .distances cimport no_way
@@ -14,6 +16,21 @@ from .pibt cimport Pibt
 
 cdef enum:
     LONGEST_CORRIDOR = 4096  # that the rule follows, as one-way steps can lead in circles
+
+
+cdef inline bint might_swap(Pibt pibt, Unit unit, Cell ahead) noexcept nogil:
+    """A quick test that rules out most steps: those into open ground, or with no unit beside."""
+    cdef const Graph* graph = graph_in(&pibt.claims, unit)
+    cdef Cell here = pibt.claims.now[unit], way
+    cdef Edges steps
+    list_steps(&steps, graph, ahead)
+    if steps.by_table and count_bits(steps.untried) >= 4 and not has_slope(graph.map):
+        return False
+    list_steps(&steps, graph, here)
+    while next_edge(&steps):
+        if unit_at(pibt.claims.occupants, steps.neighbor) != NOBODY:
+            return ways_on(pibt, graph, here, ahead, &way) < 2
+    return False
 
 
 cdef inline Unit swap_partner(
@@ -94,7 +111,9 @@ cdef inline bint wants_far_step(Pibt pibt, Unit unit, Cell a, Cell b) noexcept n
 cdef inline bint gains_in_full(Pibt pibt, Unit unit, Cell a, Cell b, int64_t gain) noexcept nogil:
     """Whether a step that gets this much nearer to a goal wastes none of its weight."""
     cdef const Graph* graph = graph_in(&pibt.claims, unit)
-    return gain > 0 and (not graph.scale or gain >= weight_between(graph, a, b))
+    if graph.one_weight and graph.tolls == NULL:
+        return gain >= graph.one_weight
+    return gain > 0 and gain >= weight_between(graph, a, b)
 
 
 cdef inline bint has_room_to_swap(

@@ -11,7 +11,7 @@ from libc.math cimport INFINITY, fabs
 from ..base.array cimport try_reserve
 from ..frontier.frontier cimport HEAP, Frontier, clear, pop_heap, push
 from ..frontier.heap cimport Entry, entry_for, node_of, priority_of
-from ..map.edges cimport Edges, cost_of, list_edges, next_edge
+from ..map.edges cimport Edges, cost_of, is_legal, list_edges, next_candidate
 from ..map.view cimport View, leads_on
 
 
@@ -64,7 +64,9 @@ cdef inline void expand(Dijkstra* search, Py_ssize_t cell) noexcept nogil:
     cdef Edges edges
     list_edges(&edges, search.view, cell, search.backward)
     cdef double cost_so_far = search.costs[cell], cost
-    while next_edge(&edges):
+    while next_candidate(&edges):
+        if search.costs[edges.neighbor] <= cost_so_far or not is_legal(&edges):
+            continue  # no edge costs less than 0, so that one need not be priced
         cost = cost_of(&edges) if search.weigh == NULL else search.weigh(search.context, &edges)
         relax(search, edges.neighbor, cost_so_far + cost)
 
