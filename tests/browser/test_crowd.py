@@ -8,6 +8,7 @@ from crowd.referee import check_tick
 from oracle import Oracle
 
 SCENE = "Each going alone gets stuck"
+STUCK = "Some chicks are stuck"
 
 # Notes each tick that the page shows.
 WATCH = """void (() => {
@@ -15,6 +16,15 @@ WATCH = """void (() => {
     const look = () => {
         window.ticks.set(crowd.cells, [crowd.from, crowd.cells]);
         requestAnimationFrame(look);
+    };
+    look();
+})()"""
+
+PAUSE_IN_MUD = """void (() => {
+    const look = () => {
+        if (![...crowd.waded.values()].some(([, share]) => share > 0.7))
+            return requestAnimationFrame(look);
+        document.getElementById("march").click();
     };
     look();
 })()"""
@@ -88,12 +98,69 @@ def test_a_chick_under_a_new_rock_hatches_elsewhere(player):
 def test_two_flocks_jam_alone_and_pass_together(player):
     player.press(SCENE)
     counts(player, "Stuck: 12.")
+    player.hears(STUCK)
     player.finds_no_barriers()
     player.read("crowd", WATCH)
     switch(player, "Cooperate").check()
     counts(player, "Arrived: 12 of 12.")
     expect(player.page.locator("#lesson")).to_be_visible()
     check_ticks(player, player.download())
+
+
+def test_a_chick_is_drawn_part_of_the_way_into_mud(player):
+    player.open("S.~...")
+    player.press("Flow")
+    size(player, 2)
+    counts(player, "Arrived: 2 of 2.")
+    player.waits_for("crowd", "crowd.still && crowd.progress === 1 && !crowd.waded.size")
+    player.read("crowd", PAUSE_IN_MUD)
+    player.click(5, 0)
+    expect(player.page.locator("#march")).to_have_text("Play")
+    assert sorted(player.read("crowd", "crowd.from")) == [0, 1]
+    columns = (player.picture(-1) == (0xFF, 0xE0, 0x66, 0xFF)).all(axis=2).any(axis=0)
+    ground, mud = (player.pixel_of(x, 0)[1] for x in (1, 2))
+    assert not columns[ground]
+    assert columns[(ground + mud) // 2 : mud].any()
+    player.press("Play")
+    counts(player, "Arrived: 2 of 2.")
+
+
+def two_flocks_get_stuck(player, goal):
+    player.page.clock.install()
+    player.press("Flow")
+    player.click(*goal)
+    switch(player, "Two flocks").check()
+    runs_until(player, STUCK)
+    counts(player, "Stuck: ")
+    spoken = player.status.locator(":not([aria-live=off]):not(p)")
+    expect(spoken.filter(has_text=STUCK)).to_be_visible()
+
+
+def runs_until(player, text):
+    """Run the page's clock on, as the chicks would take many seconds."""
+    for _ in range(2000):
+        if text in player.status.inner_text():
+            break
+        player.page.clock.fast_forward(100)
+    player.hears(text)
+
+
+def test_flocks_behind_a_wall_are_said_to_be_stuck_until_it_is_undone(player):
+    player.press("Build")
+    player.drag((7, 4), (7, 9))
+    two_flocks_get_stuck(player, (9, 9))
+    player.finds_no_barriers()
+    player.keys("Control+z")
+    runs_until(player, "Arrived: 20 of 20.")
+    expect(player.status).not_to_contain_text("stuck", ignore_case=True)
+
+
+def test_flocks_in_a_maze_are_said_to_be_stuck_until_the_mode_changes(player):
+    player.press("Build", "Maze")
+    player.hears("Generated a maze")
+    two_flocks_get_stuck(player, (8, 8))
+    player.press("Walk")
+    expect(player.status).not_to_contain_text("stuck", ignore_case=True)
 
 
 def test_a_link_to_the_scene_sets_its_switches(player, visit):

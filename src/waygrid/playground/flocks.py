@@ -5,6 +5,7 @@ cache: it is made again whenever it does not agree with the page. Chicks take tu
 goals, of which there is one for each flock.
 """
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -15,12 +16,27 @@ from . import wire
 from .wire import Cell
 
 MAX_CHICKS = 500
+DEAREST_TERRAIN = 10  # where most ground costs more, the map has its own unit, such as seconds
+
+
+def speed_on(grid: Grid) -> float:
+    """The speed at which any step on the map's ordinary ground takes one tick, diagonals too."""
+    moves = grid.moves
+    lengths = {8: moves.diagonal, 16: math.hypot(1, 2), 32: math.hypot(2, 3)}
+    longest = max([1, lengths.get(moves.count, 1), *(length for _, _, length in moves.steps)])
+    cells = np.flatnonzero(grid.costs < WALL)
+    sample = [wire.read_cell(cell, grid) for cell in cells[:: len(cells) // 64 + 1].tolist()]
+    costs = [grid.cost_of([cell, ahead]) for cell in sample for ahead in grid.neighbors(cell)]
+    usual = float(np.median(costs)) if costs else 1
+    # A step that needs the whole tick is begun in the tick before, and then holds two cells.
+    return 1.001 * longest * (usual if usual > DEAREST_TERRAIN * longest else 1)
 
 
 class Flocks:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._crowd = Crowd(grid)
+        self._before: list[Cell] = []  # the crowd's cells before its last tick
         self.field_to = lru_cache(2)(grid.field_to)  # one for each flock, until an edit
 
     def hatch(self, fields: wire.Fields) -> bytes:
@@ -49,26 +65,65 @@ class Flocks:
         return wire.pack(cells=chicks)
 
     def step(self, fields: wire.Fields) -> bytes:
-        """One tick. The reply has the new cells, and how many have arrived or are cut off."""
-        cells, ends = self._read(fields)
-        goals = [ends[number % len(ends)] for number in range(len(cells))]
-        if fields.get("alone"):
-            after, arrived, cut_off = self._step_alone(cells, ends)
-        else:
-            after, arrived, cut_off = self._step_together(cells, goals)
-        indices = [wire.index(cell, self._grid.width) for cell in after]
-        return wire.pack(cells=indices, arrived=arrived, cutOff=cut_off)
+        """One tick. The reply has the new cells, and counts of the arrived, cut off and stuck.
 
-    def _step_together(self, cells: list[Cell], goals: list[Cell]) -> tuple[list[Cell], int, int]:
-        if self._crowd.positions.tolist() != list(map(list, cells)):
-            self._crowd = Crowd(self._grid)
+        Its `wading` has `[chick, end, share]` for each that is part of the way through a slow step.
+        """
+        cells, goals = self._read(fields)
+        if fields.get("alone"):
+            after, arrived, cut_off = self._step_alone(cells, goals)
+            stuck, wading = len(cells) - arrived - cut_off if after == cells else 0, []
+        else:
+            crowd = self._step_together(cells, goals)
+            after, wading = self._cells(), self._wading()
+            masks = crowd.arrived, crowd.cut_off, crowd.stuck
+            arrived, cut_off, stuck = (int(mask.sum()) for mask in masks)
+        indices = [wire.index(cell, self._grid.width) for cell in after]
+        return wire.pack(cells=indices, wading=wading, arrived=arrived, cutOff=cut_off, stuck=stuck)
+
+    def _step_together(self, cells: list[Cell], goals: list[Cell]) -> Crowd:
+        # At an edit or a new goal, the page drops any tick that it has yet to show. It gets that
+        # tick again, since in a new crowd each chick in mud would be back at the start of its step.
+        is_behind = self._cells() != cells
+        if is_behind and not self._can_repeat_tick(cells):
+            self._crowd, speed, is_behind = Crowd(self._grid), speed_on(self._grid), False
             for cell in cells:
-                self._crowd.add(cell)
-        crowd = self._crowd
-        for unit, goal in zip(crowd.units, goals, strict=True):
-            crowd.set_goal(unit, goal)
-        after = [(x, y) for x, y in crowd.step().tolist()]
-        return after, int(crowd.arrived.sum()), int(crowd.cut_off.sum())
+                self._crowd.add(cell, speed=speed)
+        crowd, self._before = self._crowd, cells
+        for flock, goal in enumerate(goals):
+            crowd.set_goal(crowd.units[flock :: len(goals)], goal)
+        if not is_behind:
+            crowd.step()
+        return crowd
+
+    def _can_repeat_tick(self, cells: list[Cell]) -> bool:
+        """Whether the last tick began on these cells, and its steps are still legal."""
+        return cells == self._before and all(
+            end == cell or end in self._grid.neighbors(cell)
+            for cell, end in zip(cells, self._cells(), strict=True)
+        )
+
+    def _cells(self) -> list[Cell]:
+        return [(x, y) for x, y in self._crowd.positions.tolist()]
+
+    def _wading(self) -> list[tuple[int, int, float]]:
+        """The crowd's `points` as shares of steps, since on hexagons x and y are not to scale.
+
+        A step that its point does not tell, as through a portal, is left out.
+        """
+        cells, offsets = self._cells(), self._crowd.points - self._crowd.positions
+        wading = []
+        for chick in np.flatnonzero(offsets.any(axis=1)).tolist():
+            (x, y), (dx, dy) = cells[chick], offsets[chick].tolist()
+            steps = []
+            for end in self._grid.neighbors((x, y)):
+                across, down = end[0] - x, end[1] - y
+                share = math.hypot(dx, dy) / (math.hypot(across, down) or 1)
+                if share <= 1 and math.dist((dx, dy), (share * across, share * down)) < 1e-9:
+                    steps.append((chick, wire.index(end, self._grid.width), share))
+            if len(steps) == 1:
+                wading += steps
+        return wading
 
     def _step_alone(self, cells: list[Cell], goals: list[Cell]) -> tuple[list[Cell], int, int]:
         """Each follows its own arrow, and waits if another is in the way."""

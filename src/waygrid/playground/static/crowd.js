@@ -4,29 +4,43 @@
 import { redraw } from "./board.js";
 import { camera } from "./camera.js";
 import { element, input } from "./dom.js";
-import { figure, mover } from "./drawing.js";
+import { between, figure, mover } from "./drawing.js";
 import { ask, Latest } from "./engine.js";
 import { lattice } from "./lattice.js";
 import { drawChick } from "./marks.js";
-import { report } from "./status.js";
+import { crowdNews, report } from "./status.js";
 import { counted, number } from "./words.js";
 import { WALL, world } from "./world.js";
 
-const TICK = 240; // milliseconds, whatever the ground costs
+const TICK = 240; // milliseconds, for a step on ordinary ground
 const ASK_AT = 0.7; // of the way through a tick, so that the next is there when it ends
 const FLOCKS = ["#ffe066", "#8fd0ff"];
+const STUCK = "Some chicks are stuck: others are in their way.";
+const STUCK_FOR = 8; // ticks after the last is freed, so that a brief shuffle is not news
 
-/** @typedef {{cells: number[], arrived: number, cutOff: number}} Tick */
+/** @typedef {{cells: number[], wading: number[][], arrived: number, cutOff: number, stuck: number}} Tick */
+/** @typedef {Map<number, number[]>} Wading For each chick in a slow step, its end and the share that is done. */
+
+/** Where a chick is on the screen. @param {number} cell @param {number[]} step */
+function spot(cell, [end, share] = [cell, 0]) {
+  const middle = camera.middleOf(cell);
+  return !share || lattice.isLeap(cell, end)
+    ? middle
+    : between(middle, camera.middleOf(end), share);
+}
 
 class Crowd {
   /** Each chick is on its way between these. @type {number[]} */ from = [];
   /** @type {number[]} */ cells = [];
+  /** How far they are beyond `from`. @type {Wading} */ waded = new Map();
+  /** And beyond `cells`. @type {Wading} */ wading = new Map();
   /** One for each flock. The chicks take turns. @type {number[]} */ goals = [];
   progress = 1;
   arrived = 0;
   /** Whether no more ticks are needed until something changes. */ still = true;
   /** @type {Tick | null} */ #next = null;
   #waiting = false;
+  #stuckFor = 0; // more ticks
   #size = 0; // that was asked for
   #asking = new Latest();
 
@@ -40,7 +54,7 @@ class Crowd {
 
   clear() {
     this.halt();
-    Object.assign(this, { from: [], cells: [], progress: 1 });
+    Object.assign(this, { from: [], cells: [], waded: new Map(), wading: new Map(), progress: 1 });
     this.dropCount();
   }
 
@@ -48,6 +62,8 @@ class Crowd {
   dropCount() {
     this.arrived = 0;
     element("crowd-count").textContent = "";
+    this.#stuckFor = 0;
+    crowdNews("");
   }
 
   /** Show the count, and why the crowd is not as it was asked to be. @param {string[]} sentences */
@@ -78,6 +94,8 @@ class Crowd {
       () => ask("hatch", { cells: this.cells, goals, size }),
       (/** @type {{cells: number[]}} */ { cells }) => {
         this.from = cells.map((cell, i) => (cell === this.cells[i] ? this.from[i] : cell));
+        for (const steps of [this.waded, this.wading])
+          for (const i of steps.keys()) if (cells[i] !== this.cells[i]) steps.delete(i);
         this.cells = cells;
         redraw("actors");
         setOff();
@@ -109,11 +127,13 @@ class Crowd {
   }
 
   /** @param {Tick} tick */
-  #begin({ cells, arrived, cutOff }) {
-    const moved = cells.some((cell, i) => cell !== this.cells[i]);
+  #begin({ cells, wading, arrived, cutOff, stuck }) {
+    const moved = wading.length > 0 || cells.some((cell, i) => cell !== this.cells[i]);
     const onTheWay = cells.length - arrived - cutOff;
-    const jammed = !moved && onTheWay > 0 && !input("cooperate").checked;
+    const jammed = stuck > 0 && !input("cooperate").checked; // a real crowd goes on trying
     Object.assign(this, { from: this.cells, cells, progress: 0, arrived });
+    this.waded = this.wading;
+    this.wading = new Map(wading.map(([chick, ...step]) => [chick, step]));
     this.#next = null;
     this.#waiting = false;
     this.still = jammed || (!moved && !onTheWay);
@@ -122,8 +142,10 @@ class Crowd {
     this.#showCount(
       `Arrived: ${number(arrived)} of ${number(cells.length)}.`,
       cutOff ? `${barrier}: ${number(cutOff)}.` : "",
-      jammed ? `Stuck: ${number(onTheWay)}.` : "",
+      stuck ? `Stuck: ${number(stuck)}.` : "",
     );
+    this.#stuckFor = stuck ? STUCK_FOR : Math.max(this.#stuckFor - 1, 0);
+    crowdNews(this.#stuckFor && onTheWay ? STUCK : "");
   }
 
   /** @param {Pen} g */
@@ -133,8 +155,10 @@ class Crowd {
       const from = this.from[i];
       if (!camera.shows(from) && !camera.shows(cell)) return;
       const leaping = from !== cell && lattice.isLeap(from, cell);
-      const { middle, scale, look, hop } = mover(from, cell, this.progress, leaping);
-      const [lift, down] = [from === cell ? 0 : hop, FLOCKS[i % this.goals.length]];
+      const ends = [spot(from, this.waded.get(i)), spot(cell, this.wading.get(i))];
+      const { middle, scale, look, hop } = mover(from, cell, this.progress, leaping, ends);
+      const lift = from === cell || this.waded.has(i) ? 0 : hop;
+      const down = FLOCKS[i % this.goals.length];
       figure(g, middle, (pen) => drawChick(pen, look[0], lift, down), size * scale);
     });
   }

@@ -48,19 +48,23 @@ export function stampArrow(g, cell, name, to) {
 }
 
 /** The pose of someone in mid-step. In a leap, they shrink at one end and grow at the other.
- * @param {number} from @param {number} to @param {number} progress @param {boolean} leaping */
-export function mover(from, to, progress, leaping) {
+ * @param {number} from @param {number} to @param {number} progress @param {boolean} leaping
+ * @param {number[][]} [ends] on the screen, if they are not the middles of the cells */
+export function mover(from, to, progress, leaping, ends) {
   const moved = reducedMotion.matches ? Math.floor(progress) : progress;
-  const [a, b] = [camera.middleOf(from), camera.middleOf(to)];
+  const [a, b] = ends ?? [camera.middleOf(from), camera.middleOf(to)];
   if (leaping)
     return { middle: moved < 0.5 ? a : b, scale: Math.abs(2 * moved - 1), look: [0, 0], hop: 0 };
   return {
-    middle: a.map((at, axis) => at + (b[axis] - at) * moved),
+    middle: between(a, b, moved),
     scale: 1,
     look: a.map((at, axis) => Math.sign(b[axis] - at)),
     hop: world.map.costs[to] ? Math.sin(Math.PI * moved) : 0, // one glides on ice
   };
 }
+
+/** @param {number[]} a @param {number[]} b @param {number} share of the way from a to b */
+export const between = (a, b, share) => a.map((at, axis) => at + (b[axis] - at) * share);
 
 export const figureSize = () => Math.max(camera.size * lattice.inner, 24);
 

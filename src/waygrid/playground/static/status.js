@@ -42,6 +42,9 @@ export const isSaying = (text) => element("message").textContent === text;
 /** @param {string} text */
 export const caption = (text) => write("caption", text);
 
+/** Part of the caption, for a crowd. Its count changes too often to be spoken. @param {string} text */
+export const crowdNews = (text) => write("crowd-news", text);
+
 /** @param {string | null} text */
 export const hint = (text) => write("hint", text ?? "");
 
