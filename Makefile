@@ -48,6 +48,7 @@ picture: .venv/.dev .venv/.built
 	$(BIN)/python -m scripts.draw_sweeps
 	$(BIN)/python -m scripts.draw_hierarchy
 	$(BIN)/python -m scripts.draw_crowd
+	$(BIN)/python -m scripts.draw_armies
 	$(BIN)/python -m scripts.draw_examples
 	$(BIN)/python -m scripts.take_picture
 
