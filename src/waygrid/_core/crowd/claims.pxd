@@ -19,7 +19,7 @@ cdef struct Mover:  # what PIBT knows of a unit besides its distances. The calle
     int32_t party  # units of one party, unless it is 0, do not push each other back or aside
     Cell came_from  # by its last step; or NOWHERE
     double allowance  # a step that costs more than this does not end in this tick
-    bint spares_larger  # unless it is pushed, it pushes no larger unit that is at rest
+    bint spares_larger  # it pushes no larger unit that is at rest, not even through others
 
     Cell wanted  # the next cell of its route, if it has asked for that in this tick; or NOWHERE
     Cell reserved  # where it will go once others have left; or NOWHERE

@@ -19,8 +19,11 @@ from .distances cimport graph_of, no_way
 from .graph cimport NOBODY, NOWHERE, Graph, edge_cost, weight_between
 from .guides cimport Guide
 from .members cimport SLACK, STUCK, no_progress
-from .priorities cimport brief_movers, rank_units, update_ages
+from .priorities cimport brief_movers, keep_way_clear, rank_units, update_ages
 from .reports cimport note_cell, note_step, note_wait
+
+cdef enum:
+    HELD_UP = 4  # ticks of waiting
 
 
 cdef class Group:
@@ -303,6 +306,8 @@ cdef class LiveCrowd(Owner):
             movers[unit].wish = cell if is_step else self.ends[unit]
         if has_ranks or not self.pibt.claims.is_plain:
             rank_units(self)
+        for i in range(self.count if self.pibt.has_slow_units else 0):
+            keep_way_clear(self, self.order[i])
         for i in range(self.count if goals_are_shared else 0):
             self.exchange_places(self.order[i])
         self.pibt.move_all()
@@ -319,7 +324,8 @@ cdef class LiveCrowd(Owner):
     cdef int exchange_places(self, Unit unit) except -1:
         """A unit need not get past one of its group that rests in its way. It takes that place, and
         the other goes on to its own. A whole line can shift like this in a tick. Two that meet head
-        on exchange places too.
+        on exchange places too. So, now and then, do two of which the one in front is held up, since
+        they may be in a ring that cannot rotate.
 
         The idea is from Okumura and Defago, "Solving Simultaneous Target Assignment and Path
         Planning Efficiently with Time-Independent Execution", 2022.
@@ -329,7 +335,7 @@ cdef class LiveCrowd(Owner):
         cdef Member* members = self.members
         cdef Cell ahead
         cdef Unit other
-        cdef bint rests = True
+        cdef bint rests = True, is_head_on
         while rests and may_exchange(self, unit):
             ahead = guides.next_on_route(unit, self.cells[unit])
             if ahead == NOWHERE:
@@ -341,7 +347,8 @@ cdef class LiveCrowd(Owner):
                 break
             rests = not self.is_walking(other)
             ahead = guides.next_on_route(other, self.cells[other])
-            if not (rests or ahead != NOWHERE and overlap(graph, ahead, graph, self.cells[unit])):
+            is_head_on = ahead != NOWHERE and overlap(graph, ahead, graph, self.cells[unit])
+            if not (rests or is_head_on or members[other].progress.waited % HELD_UP == HELD_UP - 1):
                 break
             guides.exchange(unit, other)
             members[unit].progress, members[other].progress = (
@@ -393,13 +400,14 @@ cdef class LiveCrowd(Owner):
         # From here on, PIBT's tables have the unit on its new cell.
         replace(claims, claims.occupants, unit, before, unit, NOBODY)
         self.now[unit] = here
-        if not collides(claims, unit, there):
-            fill(claims, claims.occupants, unit, here, unit)
-            claims.movers[unit].allowance = 0
-            self.pibt.claim(unit, there)
-            self.ends[unit], member.step_cost, claims.movers[unit].wanted = there, cost, there
-            note_step(self, unit, here, there)
-        return 0
+        if collides(claims, unit, there):
+            member.credit = 0  # it waits for the rest of the tick
+            return 0
+        fill(claims, claims.occupants, unit, here, unit)
+        claims.movers[unit].allowance = 0
+        self.pibt.claim(unit, there)
+        self.ends[unit], member.step_cost, claims.movers[unit].wanted = there, cost, there
+        return note_step(self, unit, here, there)
 
 
 cdef inline bint may_exchange(LiveCrowd crowd, Unit unit) noexcept:

@@ -30,7 +30,8 @@ cdef class Pibt(Owner):
     cdef const Unit* order
     cdef Py_ssize_t count
     cdef Claims claims
-    cdef int uncertain_steps  # in the chain of pushes, that may not leave their cells in this tick
+    cdef Unit first_pusher  # of the chain of pushes
+    cdef int uncertain_steps  # in that chain, that may not leave their cells in this tick
     cdef bint has_failed
 
     cdef int reset_mover(self, Unit unit) except -1

@@ -112,6 +112,7 @@ cdef class Pibt(Owner):
         cdef Py_ssize_t i
         for i in range(self.count):
             if self.claims.next[self.order[i]] == NOWHERE:
+                self.first_pusher = self.order[i]
                 self.move(self.order[i], NOBODY, self.choices, 0)
                 if self.has_failed:
                     return False
@@ -342,6 +343,7 @@ cdef class Pibt(Owner):
     ) noexcept nogil:
         cdef Claims* claims = &self.claims
         cdef const Graph* graph = graph_in(claims, unit)
+        cdef const Mover* first = &claims.movers[self.first_pusher]
         cdef const Mover* other
         cdef Unit occupant
         cdef Cell part
@@ -362,8 +364,8 @@ cdef class Pibt(Owner):
                 continue
             if claims.movers[occupant].guards or depth == LONGEST_CHAIN:
                 return False
-            if not depth and claims.movers[unit].spares_larger and claims.movers[unit].wish < 0:
-                if graph_in(claims, occupant).size > graph.size:
+            if first.spares_larger and first.wish == NOWHERE:
+                if graph_in(claims, occupant).size > graph_in(claims, self.first_pusher).size:
                     if self.distances.goals[occupant] == claims.now[occupant]:
                         return False
         return not meets(claims, unit, cell)

@@ -4,15 +4,14 @@
 from libc.string cimport memcpy, memset
 
 from .bodies cimport area_of, part_of
-from .claims cimport Claims, Mover, unit_at
+from .claims cimport Claims, Mover, first_other, graph_in, unit_at
 from .distances cimport graph_of
-from .graph cimport NOBODY, NOWHERE, Graph, Unit
+from .graph cimport NOBODY, NOWHERE, Cell, Graph, Unit
 from .live cimport LiveCrowd, group_of
 from .members cimport SLACK, Member
 
 cdef enum:
-    PATIENCE = 3  # setbacks before a unit pushes a larger one that is at rest
-    LONG_PATIENCE = 12  # and before it pushes its own party aside
+    PATIENCE = 12  # setbacks before a unit pushes its own party aside, or a larger unit at rest
 
 cdef enum:  # ranks, the first to choose first
     SCRIPTED
@@ -37,17 +36,42 @@ cdef inline bint brief_movers(LiveCrowd crowd) noexcept:
         member, mover = &crowd.members[unit], &crowd.pibt.claims.movers[unit]
         mover.wish, mover.wanted, mover.party = NOWHERE, NOWHERE, 0
         mover.allowance = 0 if member.is_delayed else (member.credit + member.speed) * SLACK
-        mover.spares_larger = member.progress.setbacks < PATIENCE
-        if mover.spares_larger and not crowd.pibt.claims.is_plain:
-            mover.spares_larger = crowd.guides.guides[unit].flow == NULL
+        if not crowd.pibt.claims.is_plain:
+            mover.spares_larger = member.progress.setbacks < PATIENCE and has_way_round(crowd, unit)
         if mover.leader != NOBODY:
             crowd.members[mover.leader].is_followed = True
-        if not member.has_place and member.progress.setbacks < LONG_PATIENCE:
+        if not member.has_place and member.progress.setbacks < PATIENCE:
             mover.party = 2 * group_of(crowd, unit).party + is_station_taken(crowd, unit)
         if crowd.ends[unit] != crowd.cells[unit] or member.is_fixed or member.is_delayed:
             crowd.pibt.claim(unit, crowd.ends[unit])
         has_ranks |= member.is_queuing or mover.leader != NOBODY
     return has_ranks
+
+
+cdef inline bint has_way_round(LiveCrowd crowd, Unit unit) noexcept:
+    """False if the unit's flow field leads it into a larger unit, in spite of the toll for that."""
+    if crowd.guides.guides[unit].flow == NULL:
+        return True
+    cdef const Claims* claims = &crowd.pibt.claims
+    cdef Cell ahead = crowd.guides.next_on_route(unit, crowd.ends[unit])
+    cdef Unit other = NOBODY if ahead < 0 else first_other(claims, claims.occupants, unit, ahead)
+    return other == NOBODY or graph_in(claims, other).size <= graph_in(claims, unit).size
+
+
+cdef inline int keep_way_clear(LiveCrowd crowd, Unit unit) except -1:
+    """A large unit in a slow step reserves the empty cells of its next one. Otherwise the small
+    units round it would cut in, and it would have to stop and push them."""
+    cdef Claims* claims = &crowd.pibt.claims
+    cdef const Graph* graph = graph_of(crowd.guides, unit)
+    if graph.size == 1 or crowd.ends[unit] == crowd.cells[unit] or crowd.members[unit].is_delayed:
+        return 0
+    cdef Cell ahead = crowd.guides.next_on_route(unit, crowd.ends[unit]), part
+    claims.movers[unit].reserved = ahead
+    for i in range(area_of(graph) if ahead != NOWHERE else 0):
+        part = part_of(graph, ahead, i)
+        if unit_at(claims.occupants, part) == NOBODY == unit_at(claims.claimants, part):
+            claims.claimants[part] = unit + 1
+    return 0
 
 
 cdef inline bint is_station_taken(LiveCrowd crowd, Unit unit) noexcept:
