@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 import waygrid as wg
 
 from .contenders import Cell
-from .crowds import Task, at_random, crowd_of, game_map, largest_component, mapf_folder, peer_query
+from .crowds import Task, at_random, crowd_of, game_map, largest_component, peer_query
+from .fleets import DELAYED, SHARES, WAREHOUSE, collisions, fleet
 from .report import duration, row, table_head, times
 
 MOST_TICKS = 10_000
@@ -20,7 +21,6 @@ RING = ".....\n.###.\n....."
 SMALL_TASKS = 300
 ARMY, SIZES, SPEEDS = 300, (1, 2, 3), (0.5, 0.75, 1)
 BUILDING, BUILDINGS, TICKS_A_BUILDING = 4, 20, 5  # its side, the most that stand, and how often
-WAREHOUSE, SCATTERED = "warehouse-10-20-10-2-1", "random-32-32-10"
 
 
 def measure(maps: Path | None) -> Iterator[str]:
@@ -33,7 +33,7 @@ def measure(maps: Path | None) -> Iterator[str]:
     yield mixed_army(maps)
     for units in (200, 600):
         yield endless_tasks(maps, units)
-    for (name, units), rate in product(((SCATTERED, 100), (WAREHOUSE, 600)), (0.05, 0.3)):
+    for (name, units), rate in product(DELAYED, SHARES):
         yield delays(maps, name, units, rate)
 
 
@@ -197,20 +197,9 @@ def mixed_army(maps: Path | None) -> str:
     )
 
 
-def _fleet(maps: Path | None, name: str, units: int) -> Task:
-    if folder := mapf_folder(maps):
-        return at_random(name, wg.load(folder / f"{name}.map", moves=4), units)
-    if name == SCATTERED:
-        walls = np.random.default_rng(0).random((32, 32)) < 0.1
-        return at_random("generated random-32", wg.Grid.from_walls(walls), units)
-    walls = np.zeros((58, 160), np.bool_)
-    walls[:, 20:140] = np.outer(np.arange(58) % 3, np.arange(120) % 10)
-    return at_random("a generated warehouse", wg.Grid.from_walls(walls), units)
-
-
 def endless_tasks(maps: Path | None, units: int, ticks: int = 1000) -> str:
     """A new goal is never another unit's, so that each one counted is really reached."""
-    task, chance = _fleet(maps, WAREHOUSE, units), np.random.default_rng(1)
+    task, chance = fleet(maps, WAREHOUSE, units), np.random.default_rng(1)
     crowd, goals, reached = crowd_of(task), list(task.goals), 0
     spare = sorted(set(largest_component(task.grid)) - set(goals))
     for _ in range(ticks):
@@ -225,17 +214,15 @@ def endless_tasks(maps: Path | None, units: int, ticks: int = 1000) -> str:
 
 
 def delays(maps: Path | None, name: str, units: int, rate: float) -> str:
-    task, chance = _fleet(maps, name, units), np.random.default_rng(1)
+    task, chance = fleet(maps, name, units), np.random.default_rng(1)
     crowd = crowd_of(task)
 
     def tick() -> None:
         before, delayed = crowd.positions, np.flatnonzero(chance.random(units) < rate)
         after = crowd.step(delayed=delayed.tolist())
         lengths = abs(after - before).sum(axis=1)
-        # Two units that swap have one midpoint.
-        for places in after, before + after:
-            if len(np.unique(places, axis=0)) < units:
-                raise RuntimeError(f"units collide in {task.name}")
+        if collisions(before, after):
+            raise RuntimeError(f"units collide in {task.name}")
         if lengths.max() > 1 or lengths[delayed].any():
             raise RuntimeError(f"a unit makes a move that it cannot in {task.name}")
 

@@ -28,17 +28,17 @@ def measure(maps: Path | None) -> Iterator[str]:
         "Map", "Units", "Delayed", "Planned ticks", "Ticks taken", "Arrived", "Collisions", "A step"
     )
     for (name, units), share in product(DELAYED, SHARES):
-        yield _delayed(_task(maps, name, units), share)
+        yield _delayed(fleet(maps, name, units), share)
     yield ""
     yield table_head(
         "Map", "Units", "Best assignment's distances", "Sum of costs with `assign`", "Excess",
         "Its time", "Fields and SciPy, for the assignment alone",
     )  # fmt: skip
     for name, units in ASSIGNED:
-        yield _assigned(_task(maps, name, units))
+        yield _assigned(fleet(maps, name, units))
 
 
-def _task(maps: Path | None, name: str, units: int) -> Task:
+def fleet(maps: Path | None, name: str, units: int) -> Task:
     if (folder := mapf_folder(maps)) is not None:
         rows = scenario.read(folder / f"{name}-random-1.scen")[:units]
         grid = wg.load(folder / f"{name}.map", moves=4)
@@ -52,21 +52,21 @@ def _task(maps: Path | None, name: str, units: int) -> Task:
 
 def _delayed(task: Task, share: float) -> str:
     plan, units = wg.plan_crowd(task.grid, task.starts, task.goals), len(task.starts)
-    run, chance, collisions = plan.execute(), np.random.default_rng(0), 0
+    run, chance, collided = plan.execute(), np.random.default_rng(0), 0
     seconds: list[float] = []
     while not run.done and len(seconds) < MOST_TICKS:
         before, delayed, began = run.positions, chance.random(units) < share, time.perf_counter()
         after = run.step(delayed)
         seconds.append(time.perf_counter() - began)
-        collisions += _collisions(before, after)
+        collided += collisions(before, after)
     arrived = (run.positions == task.goals).all(axis=1).sum()
     return row(
         task.name, f"{units:,}", f"{share:.0%}", f"{plan.makespan:,}", f"{len(seconds):,}",
-        f"{arrived:,}", str(collisions), duration(sum(seconds) / len(seconds)),
+        f"{arrived:,}", str(collided), duration(sum(seconds) / len(seconds)),
     )  # fmt: skip
 
 
-def _collisions(before: np.ndarray, after: np.ndarray) -> int:
+def collisions(before: np.ndarray, after: np.ndarray) -> int:
     """Units that share a cell, and pairs that swap, whose steps have the same midpoint."""
     return sum(len(places) - len(np.unique(places, axis=0)) for places in (after, before + after))
 

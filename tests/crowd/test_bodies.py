@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from itertools import pairwise
+from itertools import cycle, pairwise, product
 
 import numpy as np
 import pytest
@@ -315,3 +315,46 @@ def test_bad_input_is_named_and_changes_nothing(call, message):
         call(referee.crowd)
     assert referee.settle(5) == [[(1, 0)], [(1, 0)], [(2, 0)]]
     assert referee.add((5, 0)) == 1
+
+
+def test_a_unit_that_is_held_up_never_makes_up_for_it():
+    referee = referee_on("." * 14)
+    referee.add((0, 0), (12, 0), speed=0.45)
+    referee.add((2, 0), (13, 0), speed=0.3)
+    for _ in range(30):
+        before = referee.crowd.points
+        referee.step()
+        assert referee.crowd.points[0, 0] - before[0, 0] <= 0.45 + 1e-9
+
+
+def test_soldiers_do_not_shove_a_tank_that_has_arrived():
+    referee = referee_on(field(20, 14, moves=8))
+    tank = referee.add((8, 5), size=3, speed=0.3)
+    soldiers = [referee.add((i // 6, 4 + i % 6), speed=0.5) for i in range(9)]
+    referee.set_goal([tank, *soldiers], (15, 6), within=4)
+    assert {row[0] for row in referee.settle(100)} == {(8, 5), (9, 5)}
+
+
+@pytest.mark.parametrize(("moves", "goal"), list(product((4, 8), [(30, 10), (37, 2), (24, 18)])))
+def test_an_army_of_mixed_sizes_comes_to_rest_round_its_goal(moves, goal):
+    referee = referee_on(field(40, 21, moves))
+    kinds = cycle(product((1, 2, 1, 3), (None, 0.5)))
+    camp = product(range(0, 12, 3), range(0, 21, 3))
+    army = [
+        referee.add(cell, size=size, speed=speed)
+        for cell, (size, speed) in zip(camp, kinds, strict=False)
+    ]
+    referee.set_goal(army, goal)
+    assert abs(np.array(referee.settle(500)[-1]) - goal).max() <= 14
+
+
+def test_slow_units_fill_a_pocket_in_which_they_cannot_rotate():
+    grid = wg.generate.cave(24, 24, seed=14, moves=8)
+    room = grid.field_from(grid.route((0, 0), (0, 0), snap=30).cells[0]).cells()
+    crowd = wg.Crowd(grid)
+    for i in range(20):
+        crowd.add(room[i], room[-1], speed=0.5)
+        crowd.add(room[-1 - i], room[0], speed=0.5)
+    for _ in range(1500):
+        crowd.step()
+    assert crowd.arrived.all()

@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 
 from .._core.crowd import flows
+from .._core.crowd.deadlocks import stuck_units
 from .._core.crowd.guides import Guides
 from .._core.crowd.live import LiveCrowd
 from ..grid import Grid
@@ -19,6 +20,9 @@ from .orders import NOBODY, Group, Order
 from .queues import fill_stations
 from .routing import Router
 from .spreading import Spreader
+
+_SETTLE_EVERY = 8  # ticks
+_SETBACKS_TO_SETTLE = 16
 
 
 @dataclass(slots=True, eq=False)
@@ -118,6 +122,8 @@ class Engine:
             if self._followers.chases:
                 self._followers.move_zones()
                 outdated += self._followers.update(outdated)
+            if core.tick % _SETTLE_EVERY == 0 and self.layers.has_bodies:
+                self._settle_gatherings()
             self.deadlocks.drop_scripts(router.update(core.near))
             self._spreader.update(outdated)
             if outdated:
@@ -134,6 +140,16 @@ class Engine:
         finally:
             core.detach()
             self.layers.let_go()
+
+    def _settle_gatherings(self) -> None:
+        units = []
+        for unit in stuck_units(self.core, _SETBACKS_TO_SETTLE):
+            group = self.router.groups[unit]
+            is_shared = len(group.members) > 1 or len(self._groups[group.order]) > 1
+            if is_shared and unit in group.members and not (group.is_queue or group.is_moving):
+                units.append(unit)
+        self.router.settle(units)
+        self.deadlocks.drop_scripts(set(units))
 
     def goals(self) -> Cells:
         """By index."""

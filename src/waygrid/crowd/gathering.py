@@ -177,6 +177,9 @@ class Places:
         holders = self._holders[group.layer.bodies(group.ranked[group.steps == 0])]
         return not group.is_queue and bool((holders[holders > 0] != group.number).any())
 
+    def vacant(self, group: Group) -> Cells:
+        return group.ranked[self._is_vacant(group)]
+
     def vacant_in_zone(self, group: Group) -> Cells:
         in_zone = group.ranked[: np.searchsorted(group.steps, 1)]
         return in_zone[self._is_vacant(group, len(in_zone))]

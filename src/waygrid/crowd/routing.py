@@ -168,17 +168,36 @@ class Router:
 
     def _place(self, unit: int, group: Group, expected: int) -> None:
         """Give a unit the nearest of the best cells that are left, if it can get to any."""
-        here, is_full = self._core.end_of(unit), True
-        for ring in self._places.choices(group, here, expected):
-            is_full = False
-            if group.is_queue and here not in ring:
+        here, places = self._core.end_of(unit), self._places
+        if group.has_room and not group.is_queue and not len(places.vacant(group)):
+            places.rank_cells(group)  # other groups have taken the cells that it had in view
+            group.has_room = len(places.vacant(group)) > 0
+        for ring in places.choices(group, here, expected):
+            if (group.is_queue and here not in ring) or self._take_nearest(unit, group, ring):
                 return
-            if route := self.search(unit, here if here in ring else ring):
-                cells = cells_of(route, group.layer.width)
-                self._places.take(unit, group, int(cells[-1]))
-                self._follow(unit, cells)
-                return
-        group.has_room = group.is_queue or not is_full
+
+    def _take_nearest(self, unit: int, group: Group, choices: Cells) -> bool:
+        here = self._core.end_of(unit)
+        if route := self.search(unit, here if here in choices else choices):
+            cells = cells_of(route, group.layer.width)
+            self._places.take(unit, group, int(cells[-1]))
+            self._follow(unit, cells)
+        return bool(route)
+
+    def settle(self, units: list[int]) -> None:
+        """Let those of these units that have come to their gatherings rest where they are, or as
+        near as there is room. Units of different sizes cannot exchange places, so one may never
+        get through to its own."""
+        core, places = self._core, self._places
+        for group in dict.fromkeys(self.groups[unit] for unit in units):
+            places.rank_cells(group)
+        units = [unit for unit in units if core.end_of(unit) in (self.groups[unit].near or ())]
+        for unit in units:
+            places.release(unit, self.groups[unit])
+        for unit in units:
+            vacant = places.vacant(group := self.groups[unit])
+            if not (len(vacant) and self._take_nearest(unit, group, vacant)):
+                self.route_now([unit])
 
     def _route_unrouted(self) -> None:
         by_group = defaultdict(list)

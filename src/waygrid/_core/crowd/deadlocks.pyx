@@ -83,12 +83,12 @@ cpdef int setbacks_of(LiveCrowd crowd, Unit unit) except -1:
     return crowd.members[unit].progress.setbacks
 
 
-def stuck_units(LiveCrowd crowd not None):
-    """Those that have walked longest come first."""
+def stuck_units(LiveCrowd crowd not None, int setbacks=STUCK):
+    """The units that have had so many setbacks. Those that have walked longest come first."""
     return [
         crowd.by_age[i]
         for i in range(crowd.count)
-        if crowd.members[crowd.by_age[i]].progress.setbacks >= STUCK
+        if crowd.members[crowd.by_age[i]].progress.setbacks >= setbacks
     ]
 
 
