@@ -61,6 +61,7 @@ nav:
       - any-angle.md
       - navigator.md
       - crowds.md
+      - fleets.md
   - Recipes for GIS:
       - gis.md
       - large-rasters.md

@@ -302,7 +302,7 @@ def add_with(**traits):
         (lambda crowd: crowd.add((1, 1), size=2), "unit 0"),
         (lambda crowd: crowd.add((2, 0)), "unit 0"),  # where its step ends
         (lambda crowd: crowd.step(delayed=[7]), "no unit 7"),
-        (lambda crowd: crowd.step(delayed=crowd.arrived), "no unit False"),
+        (lambda crowd: crowd.step(delayed=[True] * 7), "mask must have True or False"),
         (lambda _: wg.Crowd(field(4, 4, wg.Moves.hex())).add((0, 0), size=2), "square"),
         (lambda _: wg.Crowd(field(4, 4, wg.Moves.staggered())).add((0, 0), size=2), "square"),
     ],

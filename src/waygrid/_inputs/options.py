@@ -163,8 +163,8 @@ _FIELD = _options_in(FieldOptions)
 _FIELD["max_cost"] = _FIELD["max_cost"]._replace(check=any_number)  # its costs may be negative
 _IN_LEGS = ("closest", "snap", "via")  # each is off if its value is false
 _OF_A_CROWD = (
-    "its units all go by the grid's own steps and costs, and make way for one another; "
-    "edit the grid or a copy of it, or give a lone walker a Navigator"
+    "its units go by their grids' own steps and costs, and make way for one another; edit the "
+    "grid or a copy of it, give a Crowd's unit a grid of its own, or use a Navigator"
 )
 
 CALLS = {

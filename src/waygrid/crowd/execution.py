@@ -1,14 +1,11 @@
 """`PlanExecution`, which carries out a plan under delays."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs.cells import is_dict, pairs_of
-from .._inputs.scalars import is_many, whole
-from ..errors import WaygridError, quote
+from .._inputs.cells import pairs_of
 from .dependencies import Dependencies
+from .inputs import Delayed, as_delayed
 
 
 class PlanExecution:
@@ -40,9 +37,7 @@ class PlanExecution:
         """Whether every unit has come to the end of its path."""
         return np.array_equal(self._visits, self._graph.last)
 
-    def step(
-        self, delayed: int | Iterable[int] | NDArray[np.integer | np.bool_] = ()
-    ) -> NDArray[np.int32]:
+    def step(self, delayed: Delayed = ()) -> NDArray[np.int32]:
         """Move each unit whose turn it is by one step.
 
         A unit that follows a delayed one waits too, as do all the units of a ring that rotates.
@@ -54,36 +49,11 @@ class PlanExecution:
         Returns:
             The new `positions`.
         """
-        self._visits = self._graph.advanced(self._visits, _as_mask(delayed, len(self._visits)))
+        is_delayed = np.zeros(len(self._visits), np.bool_)
+        is_delayed[as_delayed(delayed, range(len(is_delayed)))] = True
+        self._visits = self._graph.advanced(self._visits, is_delayed)
         return self.positions
 
     def __repr__(self) -> str:
         steps_left = (self._graph.last - self._visits).sum()
         return f"<PlanExecution {len(self._visits)} units, {steps_left} steps to go>"
-
-
-def _as_mask(delayed: object, units: int) -> NDArray[np.bool_]:
-    listed = delayed.tolist() if isinstance(delayed, np.ndarray) else delayed
-    values = list(listed) if is_many(listed) and not is_dict(listed) else [listed]
-    if values and all(isinstance(value, (bool, np.bool_)) for value in values):
-        if len(values) != units or isinstance(listed, (set, frozenset)):
-            raise WaygridError(
-                f"delayed as a mask must have True or False for each of the {units} units, "
-                f"not {quote(delayed)}"
-            )
-        return np.array(values)
-    numbers = [value if type(value) is int else whole(value) for value in values]
-    for value, number in zip(values, numbers, strict=True):
-        if number is None or not 0 <= number < units:
-            raise WaygridError(
-                f"delayed must list units by their numbers, from 0 and below {units}, "
-                f"not {quote(value)}"
-            )
-    if len(numbers) == units > len(set(numbers)) and set(numbers) <= {0, 1}:
-        raise WaygridError(
-            f"delayed looks like a mask of 0 and 1, {quote(delayed)}: give True and False, "
-            "or each unit's number once"
-        )
-    mask = np.zeros(units, np.bool_)
-    mask[np.array(numbers, np.intp)] = True
-    return mask

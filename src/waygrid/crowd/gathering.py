@@ -153,7 +153,7 @@ class Places:
         if not group.is_queue and (not len(steps) or (steps[0] and self._is_kept_out(group))):
             self._kept_out[group] = None
         area = cells[: max(expected - len(group.places), 0) * group.layer.size**2]
-        if len(area) > 1 and steps[0]:
+        if len(area) and steps[0]:
             side = math.isqrt(expected) * group.layer.size
             apart = group.layer.distances(area, here)
             area, apart = area[apart <= 4 * side], apart[apart <= 4 * side]
@@ -170,7 +170,7 @@ class Places:
             return 0
         cells = np.frombuffer(self._core.all_ends(), np.int32)[list(group.members)]
         apart = group.layer.distances(cells, int(group.ranked[0]))
-        return int(np.count_nonzero(apart <= len(cells) * group.layer.size))
+        return int(np.count_nonzero(apart <= group.steps[-1] + len(cells) * group.layer.size))
 
     def _is_kept_out(self, group: Group) -> bool:
         """Whether another group has some of this one's zone."""

@@ -1,18 +1,21 @@
 """Reads the arguments that plans and live crowds have in common."""
 
 import hashlib
+from collections.abc import Collection, Iterable
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map.terrain import Terrain
-from .._inputs.cells import indices_of
-from .._inputs.scalars import count
+from .._inputs.cells import indices_of, is_dict
+from .._inputs.scalars import count, is_many, whole
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..route import Route
 
 Cells = NDArray[np.int32]  # each is an index, y * width + x
+Delayed = int | Iterable[int] | NDArray[np.integer | np.bool_]
 
 
 def as_grid(grid: object) -> Grid:
@@ -30,6 +33,43 @@ def as_seed(seed: object) -> int:
     """Any whole number from 0 up, as 63 well-mixed bits, to which a small number may be added."""
     digest = hashlib.sha256(hex(count(seed, "seed")).encode()).digest()
     return int.from_bytes(digest[:8]) >> 1
+
+
+def as_unit(unit: object, units: Collection[int]) -> int:
+    number = whole(unit)
+    if number is None or number not in units:
+        raise WaygridError(
+            f"there is no unit {quote(unit)}: a unit is its number, counting from 0 in the order "
+            "in which they were given"
+        )
+    return number
+
+
+def as_list(units: object) -> list[object]:
+    """One unit or several."""
+    listed = units.tolist() if isinstance(units, np.ndarray) else units
+    return list(listed) if is_many(listed) and not is_dict(listed) else [listed]
+
+
+def as_delayed(delayed: object, units: Collection[int]) -> list[int]:
+    """Some of the units' numbers, from those numbers or from a mask."""
+    if type(delayed) is tuple and not delayed:
+        return []
+    values = as_list(delayed)
+    if values and all(isinstance(value, (bool, np.bool_)) for value in values):
+        if len(values) != len(units) or isinstance(delayed, (set, frozenset)):
+            raise WaygridError(
+                f"delayed as a mask must have True or False for each of the {len(units)} units, "
+                f"not {quote(delayed)}"
+            )
+        return list(compress(units, values))
+    numbers = [as_unit(value, units) for value in values]
+    if len(numbers) == len(units) > len(set(numbers)) and set(numbers) <= {0, 1}:
+        raise WaygridError(
+            f"delayed looks like a mask of 0 and 1, {quote(delayed)}: give True and False, "
+            "or each unit's number once"
+        )
+    return numbers
 
 
 def cells_of(route: Route, width: int) -> Cells:

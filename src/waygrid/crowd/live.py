@@ -13,11 +13,11 @@ from .._inputs.cell_sets import as_indices, is_one_cell
 from .._inputs.cells import CellLike, cell_at, index_of, pairs_of
 from .._inputs.costs import WALL
 from .._inputs.options import checked_options
-from .._inputs.scalars import count, is_many, real, switch, whole
+from .._inputs.scalars import count, is_many, real, switch
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from .engine import Engine, Unit
-from .inputs import Cells, as_grid, terrain_of
+from .inputs import Cells, Delayed, as_delayed, as_grid, as_list, as_unit, terrain_of
 from .layers import Layer
 from .orders import Order
 
@@ -122,7 +122,7 @@ class Crowd:
             target: The number of the unit to follow.
             within: How near to come, in steps from body to body. Any more gather round.
         """
-        followers, number = self._units_of(units), self._number_of(target)
+        followers, number = self._units_of(units), as_unit(target, self._engine.units)
         if self._engine.units[number] in followers:
             raise WaygridError(f"unit {number} cannot follow itself")
         self._give(followers, Order(within=self._as_range(within, least=1), target=number))
@@ -143,24 +143,26 @@ class Crowd:
             unit: Its number.
         """
         self._recover()
-        number = self._number_of(unit)
+        number = as_unit(unit, self._engine.units)
         self._is_changing, self._rows = True, None
         for cell in () if self._occupants is None else self._held_by(self._engine.units[number]):
             self._all_occupants().pop(cell, None)
         self._engine.remove(number)
         self._is_changing = False
 
-    def step(self, delayed: Units = ()) -> NDArray[np.int32]:
+    def step(self, delayed: Delayed = ()) -> NDArray[np.int32]:
         """Move the crowd by one tick, on the grid as it is now. After Ctrl-C, the tick has happened
         whole or not at all.
 
         Args:
-            delayed: The numbers of the units that fail to move in this tick.
+            delayed: The units that fail to move in this tick: their numbers, or a mask.
 
         Returns:
             The new `positions`.
         """
-        indices = [unit.index for unit in self._units_of(delayed)]
+        self._recover()
+        units = self._engine.units
+        indices = [units[number].index for number in as_delayed(delayed, units)]
         self._is_changing, self._occupants = True, None
         self._engine.step(indices)
         self._is_changing = False
@@ -276,17 +278,8 @@ class Crowd:
 
     def _units_of(self, units: Any) -> list[Unit]:
         self._recover()
-        listed = units.tolist() if isinstance(units, np.ndarray) else units
-        numbers = listed if type(listed) is tuple or is_many(listed) else [listed]
-        return [self._engine.units[self._number_of(unit)] for unit in numbers]
-
-    def _number_of(self, unit: object) -> int:
-        number = whole(unit)
-        if number is None or number not in self._engine.units:
-            raise WaygridError(
-                f"the crowd has no unit {quote(unit)}: a unit is the number that add gave for it"
-            )
-        return number
+        known = self._engine.units
+        return [known[as_unit(unit, known)] for unit in as_list(units)]
 
     def _order_for(self, goal: Any, within: int = 0, queue: bool = False) -> Order:
         terrain, within = terrain_of(self._grid), within and self._as_range(within)
