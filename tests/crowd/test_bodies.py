@@ -358,3 +358,13 @@ def test_slow_units_fill_a_pocket_in_which_they_cannot_rotate():
     for _ in range(1500):
         crowd.step()
     assert crowd.arrived.all()
+
+
+def test_a_step_that_becomes_free_keeps_its_share_while_it_is_delayed():
+    crowd = wg.Crowd(wg.Grid.from_costs([[1, 4]]))
+    unit = crowd.add((0, 0), (1, 0), speed=1)
+    crowd.step()
+    for cost in 0, 8:
+        crowd.grid[1, 0] = cost
+        crowd.step(delayed=unit)
+        assert crowd.points[0, 0] == pytest.approx(0.25)

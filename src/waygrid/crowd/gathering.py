@@ -154,7 +154,7 @@ class Places:
             self._kept_out[group] = None
         area = cells[: max(expected - len(group.places), 0) * group.layer.size**2]
         if len(area) and steps[0]:
-            side = math.isqrt(expected) * group.layer.size
+            side = math.ceil(math.sqrt(expected)) * group.layer.size
             apart = group.layer.distances(area, here)
             area, apart = area[apart <= 4 * side], apart[apart <= 4 * side]
             if len(area):

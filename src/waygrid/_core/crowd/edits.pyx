@@ -82,6 +82,7 @@ cdef bint reprice_step(LiveCrowd crowd, Unit unit) except -1:
     """Keep the share of a slow step that is done, or undo the step if it is no longer legal."""
     cdef const Graph* graph = graph_of(crowd.guides, unit)
     cdef double cost = edge_cost(graph, crowd.cells[unit], crowd.ends[unit])
+    cost = max(cost, 1e-290)  # a step that has become free must still have a share
     if cost == crowd.members[unit].step_cost:
         return True
     crowd.undo.append((unit, crowd.step_of(unit)))
