@@ -35,6 +35,21 @@ def test_an_army_spreads_over_a_wide_gap(moves, most_ticks):
     assert len(through_the_gap(moves)) - 1 <= most_ticks
 
 
+def test_an_army_with_4_moves_crosses_a_field_in_a_body():
+    starts = [(i % 20, i // 20) for i in range(400)]
+    rows = settle(crowd_of(field(100, 100), starts, [(80, 80)] * 400), 215)
+    assert abs(np.diff(rows[70])).max() <= 25  # from the diagonal
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_army_fills_a_dead_end_without_backing_out_to_change_its_order(seed):
+    crowd = wg.Crowd(
+        wg.Grid.from_text(f"{'#' * 12}.....\n" * 4 + f"{'#' * 12}.####\n{'.' * 13}####"), seed
+    )
+    crowd.set_goal([crowd.add((12 + i % 5, i // 5)) for i in range(14)], (0, 5))
+    assert {(x, 5) for x in range(13)} < set(settle(crowd, 50)[-1])
+
+
 def test_an_army_seldom_turns_back():
     paths = np.diff(through_the_gap(8), axis=0).swapaxes(0, 1)
     steps = [path[path.any(axis=1)] for path in paths]

@@ -1,5 +1,6 @@
 """The orders of a live crowd: goals of many cells, ranges, following, holding and queueing."""
 
+import copy
 from collections import Counter
 from itertools import product
 
@@ -351,3 +352,37 @@ def test_bad_input_is_named_and_changes_nothing(call, message):
     with pytest.raises(wg.WaygridError, match=message):
         call(referee.crowd)
     assert referee.settle(4)[-1] == [(4, 0), (0, 1)]
+
+
+@pytest.mark.parametrize("order", ["follow", "go to a unit that holds"])
+def test_units_settle_on_their_own_side_of_one_that_bars_a_corridor(order):
+    referee = referee_on("." * 10)
+    target, *others = add_all(referee, [(5, 0), (0, 0), (1, 0)])
+    if order == "follow":
+        referee.follow(others, target)
+    else:
+        referee.hold(target)
+        referee.set_goal(others, (5, 0))
+    assert referee.settle(80)[-1] == [(5, 0), (3, 0), (4, 0)]
+
+
+def test_a_large_unit_in_range_has_arrived_though_there_is_no_room_for_a_place():
+    referee = referee_on("...\n.#.\n...\n...")
+    referee.set_goal([referee.add((2, 2)), referee.add((0, 2), size=2)], (0, 3), within=2)
+    referee.run(60)
+    assert (referee.crowd.arrived | referee.crowd.stuck).all()
+
+
+def test_a_copy_knows_who_has_arrived_and_who_has_the_station():
+    referee = referee_on(field(12, 5))
+    king, guard, archer, *robots = add_all(referee, column(5))
+    referee.set_goal(king, (9, 0))
+    referee.follow(guard, king)
+    referee.set_goal(archer, (6, 2), within=2)
+    referee.set_goal(robots, (9, 4), queue=True)
+    referee.run(40)
+    copied = copy.deepcopy(referee.crowd)
+    for _ in range(10):
+        assert copied.arrived.tolist() == referee.crowd.arrived.tolist()
+        assert copied.arrived.sum() == 4
+        copied.step()

@@ -43,8 +43,7 @@ class Square:
         if moves.layout:
             raise WaygridError(f"a square unit needs square cells, not {moves.kind}: use inflated")
         # Whether a step is barred depends on the cells under the unit at both ends of the step.
-        longest_step = max(max(abs(dx), abs(dy)) for dx, dy, _ in lattice.steps(moves))
-        self.reach = (self.size - 1 + longest_step,) * 2
+        self.reach = (self.size - 1 + lattice.reach(moves),) * 2
 
     def check_blocks(self) -> None:
         """A square unit can keep clear of blocks."""

@@ -45,6 +45,11 @@ def steps(moves: Moves) -> list[tuple[int, int, float]]:
     return [(u, v, moves.diagonal if u and v else 1) for u, v in DIRECTIONS[: moves.count]]
 
 
+def reach(moves: Moves) -> int:
+    """The most cells that a step goes along either of the lattice's axes."""
+    return max(max(abs(u), abs(v)) for u, v, _ in steps(moves))
+
+
 def point_steps(moves: Moves) -> Numbers:
     """What each step adds to a point."""
     return np.array(np.matmul([step[:2] for step in steps(moves)], axes(moves)))

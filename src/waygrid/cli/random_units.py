@@ -1,12 +1,13 @@
 """Places the units of `waygrid crowd` at random."""
 
-from itertools import cycle, islice, product
+from itertools import cycle, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs.cells import Cell
-from ..crowd.problem import grid_for
+from .._inputs.cells import Cell, cell_at
+from ..crowd.footprints import Geometry
+from ..crowd.inputs import grid_for
 from ..errors import WaygridError
 from ..grid import Grid
 from ..render.words import counted
@@ -44,8 +45,7 @@ def _scattered(
     grid: Grid, rooms: dict[int, NDArray[np.intp]], sizes: list[int], chance: np.random.Generator
 ) -> list[Cell]:
     """The largest are placed first, while there is most room."""
-    width, height = grid.width, grid.height
-    taken: set[Cell] = set()
+    geometry, taken = Geometry.of(grid), set[int]()
     placed: dict[int, Cell] = {}
     for size in sorted(set(sizes), reverse=True):
         units = [unit for unit, own in enumerate(sizes) if own == size]
@@ -54,12 +54,10 @@ def _scattered(
         candidates = iter(chance.choice(rooms[size], enough, replace=False).tolist())
         for unit in units:
             for index in candidates:
-                y, x = divmod(index, width)
-                offsets = product(range(size), repeat=2)
-                body = {((x + dx) % width, (y + dy) % height) for dx, dy in offsets}
+                body = geometry.squares(np.array([index]), size)[0].tolist()
                 if taken.isdisjoint(body):
-                    placed[unit] = x, y
-                    taken |= body
+                    placed[unit] = cell_at(index, grid.width)
+                    taken.update(body)
                     break
             else:
                 raise WaygridError(

@@ -18,7 +18,7 @@
     routing.py         keeps the routes up to date
     gathering.py       finds places for units that share a goal
     queues.py          calls units to vacant stations
-    following.py       keeps units up with one that moves
+    pursuit.py         keeps units up with one that moves
     spreading.py       steers them round jams
     deadlocks.py       plans for those that block each other
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .._core.crowd.anonymous import AnonymousUnits
 from .._core.crowd.distances import TYPICAL_STEP
-from .._core.crowd.min_cost_flow import Flow
+from .._core.crowd.min_cost_flow import MinCostFlow
 from .._core.search.result import Ending
 from .._inputs.cells import cell_at
 from ..route import Status
@@ -69,7 +69,7 @@ def _along_flow(
     no rows if there is no assignment in which each unit could reach its goal, even alone."""
     terrains = [terrain_of(grid) for grid in problem.grids]
     starts = problem.layers.astype(np.int64) * problem.terrain.size + problem.starts
-    flow = Flow(terrains, starts, problem.goals, fits.view(np.uint8), scale, problem.seed)
+    flow = MinCostFlow(terrains, starts, problem.goals, fits.view(np.uint8), scale, problem.seed)
     while (ending := flow.advance(_NODES_PER_SLICE)) == Ending.RUNNING:
         check_time(deadline)
         watch(len(starts) - flow.unassigned)

@@ -43,13 +43,13 @@ _OVERHEAD = 400  # for each unit of an attempt
 _BRIEF_SEARCH, _LONG_SEARCH = 8_000, 256_000
 _MOVES_PER_TICK = 8_000
 
-Moves = list[tuple[int, int]]  # each a unit, and the only cell that it may take
+Forced = list[tuple[int, int]]  # each a unit, and the only cell that it may take
 
 
 @dataclass
 class _Script:
     units: list[int]
-    ticks: Iterator[Moves]
+    ticks: Iterator[Forced]
     is_searching: bool = False
 
 
@@ -77,11 +77,11 @@ class DeadlockBreaker:
             unit for script in self._scripts if not script.is_searching for unit in script.units
         ]
 
-    def next_moves(self) -> Moves:
+    def next_moves(self) -> Forced:
         """The moves that the scripts call for in this tick."""
         self._savings = min(self._savings + _INCOME, _MOST_SAVED)
         self._look_for_deadlock()
-        moves: Moves = []
+        moves: Forced = []
         for script in list(self._scripts):
             if (scripted := next(script.ticks, None)) is None:
                 self._scripts.remove(script)
@@ -207,8 +207,8 @@ class DeadlockBreaker:
         return route or [core.end_of(unit)]
 
     def _search_then_follow(
-        self, script: _Script, lacam: Lacam, work: int, held: Moves
-    ) -> Iterator[Moves]:
+        self, script: _Script, lacam: Lacam, work: int, held: Forced
+    ) -> Iterator[Forced]:
         for _ in range(math.ceil(work / _MOVES_PER_TICK)):
             if lacam.advance(_MOVES_PER_TICK // len(script.units)) != Ending.RUNNING:
                 break
@@ -217,7 +217,7 @@ class DeadlockBreaker:
         del lacam  # it holds the map, which the next edit would have to copy
         yield from self._follow(script.units, plan)
 
-    def _follow(self, units: list[int], plan: bytes) -> Iterator[Moves]:
+    def _follow(self, units: list[int], plan: bytes) -> Iterator[Forced]:
         """Slow and delayed units fall behind, so all finish one tick of the plan before the next.
         A unit whose part is over goes its own way."""
         core, rows = self._core, np.frombuffer(plan, np.int32).reshape(-1, len(units))
@@ -229,8 +229,8 @@ class DeadlockBreaker:
         for row, mask in zip(rows.tolist(), is_scripted.tolist(), strict=True):
             scripted, wanted, idle = list(compress(units, mask)), list(compress(row, mask)), 0
             while (cells := list(map(core.cell_of, scripted))) != wanted:
-                if idle > (_PATIENCE if core.has_laggards else 0):
+                if idle > (_PATIENCE if core.steps_may_lag else 0):
                     return
-                is_stepping = core.has_laggards and cells != list(map(core.end_of, scripted))
+                is_stepping = core.steps_may_lag and cells != list(map(core.end_of, scripted))
                 idle = 0 if is_stepping else idle + 1
                 yield list(zip(scripted, wanted, strict=True))

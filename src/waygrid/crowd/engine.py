@@ -1,6 +1,7 @@
 """Runs a live crowd's ticks. All that it keeps can be made again from the units and orders."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import count
 
@@ -12,11 +13,11 @@ from .._core.crowd.guides import Guides
 from .._core.crowd.live import LiveCrowd
 from ..grid import Grid
 from .deadlocks import DeadlockBreaker
-from .following import Followers
 from .gathering import Places
 from .inputs import Cells, as_seed, terrain_of
 from .layers import Layer, Layers
 from .orders import NOBODY, Group, Order
+from .pursuit import Followers
 from .queues import fill_stations
 from .routing import Router
 from .spreading import Spreader
@@ -66,7 +67,8 @@ class Engine:
         return unit
 
     def remove(self, number: int) -> None:
-        for follower in self.units.values() if self._followers.chases else ():
+        is_followed = any(group.order.target == number for group in self._followers.chases)
+        for follower in self.units.values() if is_followed else ():
             if follower.order.target == number:
                 self.give_order(follower, Order(self.core.end_of(follower.index)))
         unit = self.units.pop(number)
@@ -85,6 +87,10 @@ class Engine:
         group = self._groups.get(order, {}).get(unit.layer) or self._new_group(unit, leader)
         self.core.send(unit.index, group, order.goal, leader)
         self.router.join(unit.index, group)
+
+    def restore_place(self, unit: Unit) -> None:
+        """Give a unit the cell that it stands on, which it had in a crowd that was copied."""
+        self._places.take(unit.index, self.router.groups[unit.index], self.core.end_of(unit.index))
 
     def _new_group(self, unit: Unit, leader: int) -> Group:
         group = Group(next(self._group_numbers), unit.layer, unit.order)
@@ -122,7 +128,7 @@ class Engine:
             if self._followers.chases:
                 self._followers.move_zones()
                 outdated += self._followers.update(outdated)
-            if core.tick % _SETTLE_EVERY == 0 and self.layers.has_bodies:
+            if core.tick % _SETTLE_EVERY == 0:
                 self._settle_gatherings()
             self.deadlocks.drop_scripts(router.update(core.near))
             self._spreader.update(outdated)
@@ -142,31 +148,38 @@ class Engine:
             self.layers.let_go()
 
     def _settle_gatherings(self) -> None:
-        units = []
-        for unit in stuck_units(self.core, _SETBACKS_TO_SETTLE):
+        """Units of different sizes cannot exchange places, nor can any get past a unit that will
+        not move. So one may never get through to its own, and then takes the nearest."""
+        core, has_bodies = self.core, self.layers.has_bodies
+        by_group = defaultdict[Group, list[int]](list)
+        for unit in stuck_units(core, _SETBACKS_TO_SETTLE):
             group = self.router.groups[unit]
-            is_shared = len(group.members) > 1 or len(self._groups[group.order]) > 1
-            if is_shared and unit in group.members and not (group.is_queue or group.is_moving):
-                units.append(unit)
-        self.router.settle(units)
-        self.deadlocks.drop_scripts(set(units))
+            is_barred = has_bodies or group.order.target is not None or core.is_held_up(unit)
+            if is_barred and not (group.is_queue or group.target_moves or unit in group.cut_off):
+                by_group[group].append(unit)
+        for group, units in by_group.items():
+            if group.near is None or self._places.is_alone(group):
+                continue
+            party = (unit for it in self._groups[group.order].values() for unit in it.members)
+            if not (any(map(core.is_at_rest, party)) or self._places.is_kept_out(group)):
+                units = [unit for unit in units if core.end_of(unit) in group.zone]
+            self.deadlocks.drop_scripts(self.router.settle(group, units))
 
     def goals(self) -> Cells:
-        """By index."""
+        """What `Crowd.goals` gives, as cells by the units' indices."""
         core = self.core
         goals = np.frombuffer(core.all_goals(), np.int32).copy()
         for order, groups in self._groups.items():
             if order.target is None and not order.others:
                 continue
-            units = [unit for group in groups.values() for unit in group.members | group.cut_off]
+            units = np.array([u for it in groups.values() for u in it.members | it.cut_off])
             if order.target is not None:
                 goals[units] = core.cell_of(self.units[order.target].index)
                 continue
-            cells = order.cells
-            for unit in units:
-                end = core.destination_of(unit)
-                apart = self.layers.first.distances(cells, core.end_of(unit) if end < 0 else end)
-                goals[unit] = cells[apart.argmin()]
+            ends, cells = np.frombuffer(core.all_destinations(), np.int32)[units], order.cells
+            goals[units] = np.where(ends < 0, np.frombuffer(core.all_ends(), np.int32)[units], ends)
+            for unit in units[~np.isin(goals[units], cells)].tolist():
+                goals[unit] = cells[self.layers.first.distances(cells, goals[unit]).argmin()]
         return goals
 
     def _hold_where_they_stand(self) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .._grid_access import lattice
 from ..grid import Grid
 from ..moves import Moves
+from .inputs import Cells
 
 Numbers = NDArray[np.signedinteger[Any]]
 
@@ -31,9 +32,23 @@ class Geometry(NamedTuple):
             For each cell under a body, that body's index, in rising order; and the cell.
         """
         bodies, parts = ranges(np.zeros(len(cells), np.int64), sizes.astype(np.int64) ** 2)
-        y, x = np.divmod(cells[bodies], self.width)
-        down, across = np.divmod(parts, sizes[bodies])
-        return bodies, (y + down) % self.height * self.width + (x + across) % self.width
+        return bodies, self._shifted(cells[bodies], *np.divmod(parts, sizes[bodies]))
+
+    def squares(self, cells: Numbers, size: int, sign: int = 1) -> Cells:
+        """A row for each cell, with the square that has it at the top left or, if `sign` is -1, at
+        the bottom right."""
+        if size == 1:
+            return cells[:, None].astype(np.int32, copy=False)
+        down, across = np.divmod(np.arange(size**2), size)
+        return self._shifted(cells[:, None], sign * down, sign * across)
+
+    def _shifted(self, cells: Numbers, down: Numbers, across: Numbers) -> Cells:
+        """One that would be off the map stays where it is."""
+        y, x = cells // self.width + down, cells % self.width + across
+        y = y % self.height if "y" in self.moves.wrap else y
+        x = x % self.width if "x" in self.moves.wrap else x
+        on_map = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
+        return np.where(on_map, y * self.width + x, cells).astype(np.int32)
 
     def overlap(self, cells: Numbers, sizes: Numbers) -> tuple[int, int] | None:
         """The first body that shares a cell with an earlier one, after that earlier one."""

@@ -6,7 +6,6 @@ the goal. Which unit of a group has which place hardly matters, since they excha
 is in another's way: see _core/crowd/live.pyx. So this module knows only which places are a group's.
 """
 
-import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -107,13 +106,12 @@ class Places:
                 self.release(unit, group)
         self._kept_out.pop(group, None)
         self.rank_cells(group)
-        if self._is_kept_out(group):
+        if self.is_kept_out(group):
             self._kept_out[group] = None
 
         is_own = np.isin(group.ranked, list(settled)) & self._is_allowed(group)
         places, steps = group.ranked[is_own][::-1], group.steps[is_own][::-1]
-        coming = max(self.expected(group) - len(places), 0) * group.layer.size**2
-        vacant = group.steps[self._is_vacant(group)][coming:][: len(places)]
+        vacant = group.steps[self._is_vacant(group)][: len(places)]
         kept = places[np.count_nonzero(vacant < steps[: len(vacant)]) :]
         for place in sorted(settled.keys() - kept.tolist()):
             unsettled.append(settled[place])
@@ -142,40 +140,25 @@ class Places:
             )
         group.near, group.has_room = CellSet(layer.terrain, group.ranked.view(np.uint32)), True
 
-    def choices(self, group: Group, here: int, expected: int) -> Iterator[Cells]:
-        """The cells that a unit could take, in sets of equally good ones, the best first.
-
-        The zone comes first. After that, if the unit took the next best cell, those that come after
-        it would have to get past. So it goes to the far side of the area that they will fill.
-        """
+    def choices(self, group: Group) -> Iterator[Cells]:
+        """The cells that a unit could take, in sets of equally good ones, the best first."""
         is_vacant = self._is_vacant(group)
         cells, steps = group.ranked[is_vacant], group.steps[is_vacant]
-        if not group.is_queue and (not len(steps) or (steps[0] and self._is_kept_out(group))):
+        if not group.is_queue and (not len(steps) or (steps[0] and self.is_kept_out(group))):
             self._kept_out[group] = None
-        area = cells[: max(expected - len(group.places), 0) * group.layer.size**2]
-        if len(area) and steps[0]:
-            side = math.ceil(math.sqrt(expected)) * group.layer.size
-            apart = group.layer.distances(area, here)
-            area, apart = area[apart <= 4 * side], apart[apart <= 4 * side]
-            if len(area):
-                yield area[apart >= apart.max() - 1]
+        # Outside the zone, a group fills the same cells whichever way its units come.
+        needed = max(len(group.members) - len(group.places), 1) * group.layer.size**2
         while len(cells):
             count = int(np.searchsorted(steps, steps[0], "right"))
+            count = min(count, needed) if steps[0] else count
             yield cells[:count]
-            cells, steps = cells[count:], steps[count:]
+            cells, steps, needed = cells[count:], steps[count:], len(cells)
 
-    def expected(self, group: Group) -> int:
-        """How many of a group's units are there, or will come before all could have got in."""
-        if len(group.members) <= 2 or group.is_queue or not len(group.ranked):
-            return 0
-        cells = np.frombuffer(self._core.all_ends(), np.int32)[list(group.members)]
-        apart = group.layer.distances(cells, int(group.ranked[0]))
-        return int(np.count_nonzero(apart <= group.steps[-1] + len(cells) * group.layer.size))
-
-    def _is_kept_out(self, group: Group) -> bool:
+    def is_kept_out(self, group: Group) -> bool:
         """Whether another group has some of this one's zone."""
-        holders = self._holders[group.layer.bodies(group.ranked[group.steps == 0])]
-        return not group.is_queue and bool((holders[holders > 0] != group.number).any())
+        zone, own = group.ranked[group.steps == 0], group.number
+        is_held = group.layer.covers(zone, self._holders, lambda it: (it > 0) & (it != own))
+        return not group.is_queue and bool(is_held.any())
 
     def vacant(self, group: Group) -> Cells:
         return group.ranked[self._is_vacant(group)]
@@ -186,12 +169,12 @@ class Places:
 
     def _is_vacant(self, group: Group, count: int | None = None) -> NDArray[np.bool_]:
         """A mask of the first so many of the ranked cells."""
-        is_held = self._holders[group.layer.bodies(group.ranked[:count])].any(axis=1)
+        is_held = group.layer.covers(group.ranked[:count], self._holders)
         return ~is_held & self._is_allowed(group, count)
 
     def _is_allowed(self, group: Group, count: int | None = None) -> NDArray[np.bool_]:
         """Nobody gathers on a unit's goal, but all who have that goal have a right to it."""
-        is_wanted = self._wanted[group.layer.bodies(group.ranked[:count])].any(axis=1)
+        is_wanted = group.layer.covers(group.ranked[:count], self._wanted)
         allowed: NDArray[np.bool_] = ~is_wanted | (group.steps[:count] == 0) & bool(group.wanted)
         if group.off_limits is not None:
             allowed &= ~np.isin(group.ranked[:count], group.off_limits)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map.terrain import Terrain
+from .._grid_access import unit_size
 from .._inputs.cells import indices_of, is_dict
 from .._inputs.scalars import count, is_many, whole
 from ..errors import WaygridError, quote
@@ -27,6 +28,19 @@ def as_grid(grid: object) -> Grid:
 def terrain_of(grid: Grid) -> Terrain:
     """The grid's map as it is now. While this is held, each edit of the grid copies the map."""
     return grid._editor.terrain
+
+
+def grid_for(grid: Grid, size: int, live: bool = False) -> Grid:
+    """The grid on which a body walks, given one that may be from `for_size` already."""
+    growth = size - unit_size(grid)
+    return grid.for_size(growth + 1, live=live) if growth > 0 else grid
+
+
+def no_room(size: int) -> str:
+    return (
+        f"has no room for a unit of size {quote(size)}, which is placed by its top left cell and "
+        "would overlap a wall or the map's edge"
+    )
 
 
 def as_seed(seed: object) -> int:

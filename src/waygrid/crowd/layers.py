@@ -1,5 +1,6 @@
 """The maps on which a live crowd walks: one layer for each grid and size that its units have."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 
@@ -14,8 +15,10 @@ from .._core.map.terrain import Terrain
 from .._grid_access import unit_size
 from .._inputs.cell_sets import members
 from ..grid import Grid
-from .inputs import Cells
+from .footprints import Geometry
+from .inputs import Cells, grid_for
 
+Mask = NDArray[np.bool_]
 Edits = dict[int, float] | None  # as `Follower.catch_up` gives them
 
 
@@ -26,14 +29,13 @@ class Layer:
 
     def __init__(self, number: int, source: Grid, size: int) -> None:
         self.number, self.source, self.size, self.width = number, source, size, source.width
-        growth = size - unit_size(source)
-        self.grid = source.for_size(growth + 1, live=True) if growth > 0 else source
+        self.grid, self._geometry = grid_for(source, size, live=True), Geometry.of(source)
         self.scale = 0.0
         self.units = 0
-        self._follower = Follower()
+        self._edit_reader = Follower()
 
     def take_map(self) -> Edits:
-        self.terrain, edits = self._follower.catch_up(self.grid._editor)
+        self.terrain, edits = self._edit_reader.catch_up(self.grid._editor)
         if edits is None:
             self.scale = typical_scale(self.terrain)
         return edits
@@ -52,7 +54,24 @@ class Layer:
 
     def bodies(self, cells: Cells) -> Cells:
         """A row for each of some cells, with those of the body that is placed there."""
-        return self._squares(cells, 1)
+        return self._geometry.squares(cells, self.size)
+
+    def covers(
+        self, cells: Cells, table: Cells, test: Callable[[Cells], Mask] = lambda values: values > 0
+    ) -> Mask:
+        """Whether the body at each of some cells covers any whose value passes a test."""
+        if self.size == 1 or not len(cells):
+            return test(table[cells])
+        size, (y, x) = self.size, np.divmod(cells, self.width)
+        rows, columns = np.arange(y.min(), y.max() + size), np.arange(x.min(), x.max() + size)
+        if len(cells) * size**2 < 2 * len(rows) * len(columns):
+            return np.asarray(test(table[self.bodies(cells)]).any(axis=1))
+        # A summed-area table takes no longer for a large body than for a small one.
+        box = table[(rows % self.grid.height * self.width)[:, None] + columns % self.width]
+        sums = np.pad(test(box), (1, 0)).cumsum(axis=0).cumsum(axis=1)
+        bands = sums[size:] - sums[:-size]
+        within = bands[:, size:] - bands[:, :-size]
+        return np.asarray(within[y - rows[0], x - columns[0]] > 0)
 
     def distances(self, cells: Cells, cell: int) -> NDArray[np.float64]:
         """Roughly how far each of some cells is from one, as the crow flies."""
@@ -68,20 +87,7 @@ class Layer:
 
     def overlapping(self, cells: Cells) -> Cells:
         """Where a body covers any of these cells."""
-        return cells if self.size == 1 else np.unique(self._squares(cells, -1))
-
-    def _squares(self, cells: Cells, sign: int) -> Cells:
-        """Each cell, and those to the right and below or else to the left and above. In place of
-        one that is off the map is the cell itself."""
-        if self.size == 1:
-            return cells[:, None]
-        offsets, wrap, height = sign * np.arange(self.size), self.grid.moves.wrap, self.grid.height
-        y, x = np.divmod(cells[:, None, None], self.width)
-        y, x = y + offsets[:, None], x + offsets
-        y, x = y % height if "y" in wrap else y, x % self.width if "x" in wrap else x
-        on_map = (x >= 0) & (x < self.width) & (y >= 0) & (y < height)
-        squares = np.where(on_map, y * self.width + x, cells[:, None, None])
-        return squares.reshape(len(cells), self.size**2).astype(np.int32)
+        return cells if self.size == 1 else np.unique(self._geometry.squares(cells, self.size, -1))
 
 
 class Layers:

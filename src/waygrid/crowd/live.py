@@ -17,7 +17,7 @@ from .._inputs.scalars import count, is_many, real, switch
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from .engine import Engine, Unit
-from .inputs import Cells, Delayed, as_delayed, as_grid, as_list, as_unit, terrain_of
+from .inputs import Cells, Delayed, as_delayed, as_grid, as_list, as_unit, no_room, terrain_of
 from .layers import Layer
 from .orders import Order
 
@@ -190,8 +190,7 @@ class Crowd:
         steps, sides = self._step_ends() - starts, np.array([grid.width, grid.height])
         wraps = np.array([axis in grid.moves.wrap for axis in "xy"])
         steps = np.where(wraps, (steps + sides // 2) % sides - sides // 2, steps)
-        shares = np.frombuffer(self._engine.core.all_shares())[self._row_indices()]
-        points = starts + steps * shares[:, None]
+        points = starts + steps * self._step_shares()[:, None]
         return np.where(wraps, points % sides, points)
 
     @property
@@ -242,6 +241,7 @@ class Crowd:
                 "size": unit.layer.size,
                 "speed": unit.speed,
                 "order": tuple(unit.order),
+                "is_settled": core.place_of(unit.index) == core.end_of(unit.index),
             }
             for number, unit in self._engine.units.items()
         ]
@@ -249,8 +249,8 @@ class Crowd:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         grid, engine = state["grid"], Engine(state["grid"], state["seed"])
-        plain = {"grid": grid, "size": 1, "speed": math.inf}
-        members = state.get("members") or [  # version 0.2 had only cells and goals
+        plain = {"grid": grid, "size": 1, "speed": math.inf, "is_settled": False}
+        members = state.get("members") or [  # version 0.2.0 had only cells and goals
             plain | {"number": number, "cell": cell, "step": (cell, 0, 0), "order": (goal,)}
             for number, cell, goal in state.get("units", ())
         ]
@@ -259,6 +259,8 @@ class Crowd:
             engine.add(it["number"], it["cell"], layer, it["speed"], it["step"])
         for it in members:
             engine.give_order(engine.units[it["number"]], Order(*it["order"]))
+            if it["is_settled"]:
+                engine.restore_place(engine.units[it["number"]])
         self._grid, self._seed, self._added = grid, state["seed"], state["added"]
         self._rows = self._occupants = None
         self._engine, self._is_changing = engine, False
@@ -311,10 +313,7 @@ class Crowd:
             where = cell_at(cell, layer.width)
             if layer.size == 1:
                 raise WaygridError(f"a unit cannot be added at {where}, a wall")
-            raise WaygridError(
-                f"a unit of size {layer.size} does not fit at {where}: it would overlap a wall or "
-                "the map's edge"
-            )
+            raise WaygridError(f"the cell {where} {no_room(layer.size)}")
         for part in layer.body(cell):
             if (other := self._all_occupants().get(part)) is not None:
                 raise WaygridError(f"unit {other} is already at {cell_at(part, layer.width)}")
@@ -338,6 +337,9 @@ class Crowd:
 
     def _step_ends(self) -> NDArray[np.int32]:
         return pairs_of(self._in_order(self._engine.core.all_ends()), self._grid.width)
+
+    def _step_shares(self) -> NDArray[np.float64]:
+        return np.frombuffer(self._engine.core.all_shares())[self._row_indices()]
 
     def _row_indices(self) -> NDArray[np.intp]:
         if self._rows is None:

@@ -34,9 +34,10 @@ class Order(NamedTuple):
 
 
 class Group(live.Group):
-    """The units of one layer that have one order, and are not cut off. They are the core's units.
+    """The units of one layer that have one order, by their indices in the compiled crowd.
 
     Attributes:
+        members: Those that are not `cut_off`.
         zone: The cells on which a unit has carried the order out. Some may be walls.
         ranked: The cells on which its units might rest: the zone's, and then those round it.
         steps: From each of those to the zone.

@@ -14,7 +14,7 @@ from .._inputs.scalars import count, is_many, switch
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from .footprints import Geometry
-from .inputs import Cells, as_seed, terrain_of
+from .inputs import Cells, as_seed, grid_for, no_room, terrain_of
 
 
 class Problem(NamedTuple):
@@ -89,12 +89,6 @@ def read_problem(
     )
 
 
-def grid_for(grid: Grid, size: int) -> Grid:
-    """The grid on which a body walks, given one that may be from `for_size` already."""
-    growth = size - unit_size(grid)
-    return grid.for_size(growth + 1) if growth > 0 else grid
-
-
 def _as_sizes(sizes: object, units: int, least: int) -> list[int]:
     given = sizes.tolist() if isinstance(sizes, np.ndarray) else sizes
     if not is_many(given) or is_dict(given) or isinstance(given, (set, frozenset)):
@@ -127,7 +121,7 @@ class _Ends:
             except WaygridError as error:
                 raise EndError(str(error), row) from None
             if terrain.cost_at(index) == WALL:
-                fault = "is a wall" if unit_size(grid) == 1 else _no_room(unit_size(grid))
+                fault = "is a wall" if unit_size(grid) == 1 else no_room(unit_size(grid))
                 raise EndError(f"{self._describe(row, index)} {fault}", row)
             if (other := rows.setdefault(index, row)) != row:
                 both = f"unit {other} and unit {row} have the same {role}"
@@ -142,7 +136,7 @@ class _Ends:
         cells = self.cells.tolist()
         for row, (cell, size) in enumerate(zip(cells, sizes, strict=True)):
             if terrain_of(grids[size]).cost_at(cell) == WALL:
-                raise EndError(f"{self._describe(row, cell)} {_no_room(size)}", row)
+                raise EndError(f"{self._describe(row, cell)} {no_room(size)}", row)
         if rows := Geometry.of(self._grid).overlap(self.cells, np.array(sizes)):
             a, b = rows
             raise EndError(
@@ -156,7 +150,3 @@ class _Ends:
 
     def _describe(self, row: int, cell: int) -> str:
         return f"the {self._name(row)}, {cell_at(cell, self._grid.width)},"
-
-
-def _no_room(size: int) -> str:
-    return f"has no room for a unit of size {quote(size)}, which is placed by its top left cell"

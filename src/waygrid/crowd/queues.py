@@ -18,19 +18,17 @@ def fill_stations(core: LiveCrowd, router: Router, places: Places, group: Group)
     """Call the nearest unit to each vacant station, unless one that is nearer is bound for it."""
     if group.near is None or len(group.members) == len(group.places):
         return
-    vacant, width = places.vacant_in_zone(group), group.layer.width
+    vacant = places.vacant_in_zone(group)
     if not len(vacant):
         return
     units = [unit for unit in core.by_seniority(group) if core.place_of(unit) == NOWHERE]
     cells = np.array([core.end_of(unit) for unit in units])
     ends = np.array([core.destination_of(unit) for unit in units])
-    is_waiting = np.array([core.is_queuing(unit) for unit in units]) & ~np.isin(ends, vacant)
+    is_waiting = np.array([core.is_held_up(unit) for unit in units]) & ~np.isin(ends, vacant)
     is_free = np.ones(len(units), np.bool_)
     if np.isin(ends, vacant).all() and len(set(ends.tolist())) == len(ends):
         return
-    apart = np.hypot(
-        cells % width - vacant[:, None] % width, cells // width - vacant[:, None] // width
-    )
+    apart = np.array([group.layer.distances(cells, station) for station in vacant.tolist()])
     is_eligible = is_waiting | (ends == vacant[:, None]) | (apart < _BESIDE)
     apart[~is_eligible] = np.inf
     for station in np.argsort(apart.min(axis=1), kind="stable")[: len(units)].tolist():

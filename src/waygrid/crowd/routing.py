@@ -15,6 +15,7 @@ from .._core.crowd.live import LiveCrowd
 from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet
 from .._core.map.neighborhoods import Walls, kind_of_walls
+from .._grid_access import lattice
 from .._inputs.cell_sets import members
 from .._inputs.cells import Cell, cell_at, pairs_of
 from ..route import Route
@@ -77,7 +78,7 @@ class Router:
                 self._unrouted.pop(unit, None)
 
     def route_soon(self, units: Iterable[int]) -> None:
-        """The same, as far as the budget goes."""
+        """Have these get new routes in turn, as far as the budget goes."""
         self._stale.update(dict.fromkeys(units))
 
     def retry_soon(self, units: Iterable[int]) -> None:
@@ -136,7 +137,7 @@ class Router:
         """All the places are released before any is taken, so a unit gets its own goal back."""
         core, places = self._core, self._places
         places.update_wants()
-        changed, places.changed = [group for group in places.changed if not group.is_moving], {}
+        changed, places.changed = [group for group in places.changed if not group.target_moves], {}
         shared = [group for group in changed if not places.is_alone(group)]
         for group in shared:
             self.route_now(places.review(group))
@@ -155,24 +156,24 @@ class Router:
         core, by_group = self._core, defaultdict[Group, dict[int, int]](dict)
         for unit in units:
             group = self.groups.get(unit)
-            if group is None or group.near is None or group.is_moving or not group.has_room:
+            if group is None or group.near is None or group.target_moves or not group.has_room:
                 continue
             if (cell := core.end_of(unit)) in group.near and core.place_of(unit) == NOWHERE:
                 by_group[group][cell] = unit
         for group, by_cell in by_group.items():
-            cells, expected = list(by_cell), self._places.expected(group)
+            cells = list(by_cell)
             if len(cells) > 1:  # the nearest first
                 cells = group.ranked[np.isin(group.ranked, cells)].tolist()
             for cell in cells:
-                self._place(by_cell[cell], group, expected)
+                self._place(by_cell[cell], group)
 
-    def _place(self, unit: int, group: Group, expected: int) -> None:
+    def _place(self, unit: int, group: Group) -> None:
         """Give a unit the nearest of the best cells that are left, if it can get to any."""
         here, places = self._core.end_of(unit), self._places
         if group.has_room and not group.is_queue and not len(places.vacant(group)):
             places.rank_cells(group)  # other groups have taken the cells that it had in view
             group.has_room = len(places.vacant(group)) > 0
-        for ring in places.choices(group, here, expected):
+        for ring in places.choices(group):
             if (group.is_queue and here not in ring) or self._take_nearest(unit, group, ring):
                 return
 
@@ -184,20 +185,19 @@ class Router:
             self._follow(unit, cells)
         return bool(route)
 
-    def settle(self, units: list[int]) -> None:
-        """Let those of these units that have come to their gatherings rest where they are, or as
-        near as there is room. Units of different sizes cannot exchange places, so one may never
-        get through to its own."""
-        core, places = self._core, self._places
-        for group in dict.fromkeys(self.groups[unit] for unit in units):
-            places.rank_cells(group)
-        units = [unit for unit in units if core.end_of(unit) in (self.groups[unit].near or ())]
+    def settle(self, group: Group, units: list[int]) -> set[int]:
+        """Let those of these units that have come to their gathering rest where they are, or as
+        near as there is room. Returns those."""
+        places = self._places
+        places.rank_cells(group)
+        units = [unit for unit in units if self._core.end_of(unit) in (group.near or ())]
         for unit in units:
-            places.release(unit, self.groups[unit])
+            places.release(unit, group)
         for unit in units:
-            vacant = places.vacant(group := self.groups[unit])
+            vacant = places.vacant(group)
             if not (len(vacant) and self._take_nearest(unit, group, vacant)):
                 self.route_now([unit])
+        return set(units)
 
     def _route_unrouted(self) -> None:
         by_group = defaultdict(list)
@@ -206,7 +206,7 @@ class Router:
         for group, units in by_group.items():
             expanded = 0
             while units and expanded <= group.layer.terrain.open_count:
-                expanded += self.route(units.pop())
+                expanded += self.route(units.pop()) + len(group.zone)
             if units:  # the searches have cost as much as a field, which serves all the rest
                 self._route_by_field(group, units)
 
@@ -227,7 +227,7 @@ class Router:
 
     def _ends_for(self, group: Group) -> list[Cells]:
         """Where a unit with no place heads: for a vacant cell of its goal, or else for any."""
-        if len(group.zone) == 1 or group.is_moving or group.near is None:
+        if len(group.zone) == 1 or group.target_moves or group.near is None:
             return [group.zone]
         vacant = self._places.vacant_in_zone(group)
         return [vacant, group.zone] if len(vacant) else [group.zone]
@@ -298,6 +298,5 @@ def _cells_with_steps_over(layer: Layer, cells: list[int]) -> CellSet:
     """The cells from which a step may enter or pass one of these. A link is not a step of that
     kind, but a route that takes one has both its ends."""
     moves, terrain = layer.grid.moves, layer.terrain
-    is_local = moves.jump or not moves.steps
-    reach = 1 if is_local else max(abs(int(part)) for *offset, _ in moves.steps for part in offset)
+    reach = 1 if moves.jump else lattice.reach(moves)
     return in_range(terrain, CellSet(terrain, np.array(cells, np.uint32)), reach)

@@ -64,7 +64,11 @@ class Spreader:
         found = defaultdict[Group | int, list[int]](list)
         for unit in units:
             group = self._router.groups.get(unit)
-            if group is not None and unit in group.members and (movers_too or not group.is_moving):
+            if (
+                group is not None
+                and unit in group.members
+                and (movers_too or not group.target_moves)
+            ):
                 found[group if self._core.place_of(unit) == NOWHERE else unit].append(unit)
         return list(found.values())
 

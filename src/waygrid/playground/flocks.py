@@ -5,13 +5,13 @@ cache: it is made again whenever it does not agree with the page. Chicks take tu
 goals, of which there is one for each flock.
 """
 
-import math
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import WALL, Crowd, Grid, WaygridError
+from .._grid_access import lattice
 from . import wire
 from .wire import Cell
 
@@ -21,9 +21,7 @@ DEAREST_TERRAIN = 10  # where most ground costs more, the map has its own unit, 
 
 def speed_on(grid: Grid) -> float:
     """The speed at which any step on the map's ordinary ground takes one tick, diagonals too."""
-    moves = grid.moves
-    lengths = {8: moves.diagonal, 16: math.hypot(1, 2), 32: math.hypot(2, 3)}
-    longest = max([1, lengths.get(moves.count, 1), *(length for _, _, length in moves.steps)])
+    longest = max(1, *(length for _, _, length in lattice.steps(grid.moves)))
     cells = np.flatnonzero(grid.costs < WALL)
     sample = [wire.read_cell(cell, grid) for cell in cells[:: len(cells) // 64 + 1].tolist()]
     costs = [grid.cost_of([cell, ahead]) for cell in sample for ahead in grid.neighbors(cell)]
@@ -107,23 +105,14 @@ class Flocks:
         return [(x, y) for x, y in self._crowd.positions.tolist()]
 
     def _wading(self) -> list[tuple[int, int, float]]:
-        """The crowd's `points` as shares of steps, since on hexagons x and y are not to scale.
-
-        A step that its point does not tell, as through a portal, is left out.
-        """
-        cells, offsets = self._cells(), self._crowd.points - self._crowd.positions
-        wading = []
-        for chick in np.flatnonzero(offsets.any(axis=1)).tolist():
-            (x, y), (dx, dy) = cells[chick], offsets[chick].tolist()
-            steps = []
-            for end in self._grid.neighbors((x, y)):
-                across, down = end[0] - x, end[1] - y
-                share = math.hypot(dx, dy) / (math.hypot(across, down) or 1)
-                if share <= 1 and math.dist((dx, dy), (share * across, share * down)) < 1e-9:
-                    steps.append((chick, wire.index(end, self._grid.width), share))
-            if len(steps) == 1:
-                wading += steps
-        return wading
+        """The slow steps that the page can draw: not those through a portal or a wrapped edge."""
+        crowd, reach = self._crowd, max(lattice.reach(self._grid.moves), 2)
+        ends, shares = crowd._step_ends(), crowd._step_shares()
+        is_drawn = (shares > 0) & (abs(ends - crowd.positions).max(axis=1, initial=0) <= reach)
+        return [
+            (chick, wire.index(ends[chick].tolist(), self._grid.width), float(shares[chick]))
+            for chick in np.flatnonzero(is_drawn).tolist()
+        ]
 
     def _step_alone(self, cells: list[Cell], goals: list[Cell]) -> tuple[list[Cell], int, int]:
         """Each follows its own arrow, and waits if another is in the way."""

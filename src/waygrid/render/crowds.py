@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 
+from .._grid_access import lattice
 from ..crowd import CrowdPlan
 from ..errors import WaygridError
 from ..grid import Grid
@@ -78,7 +79,7 @@ def _moments(makespan: int) -> list[float]:
 def _centres(scene: Scene, plan: CrowdPlan, moment: float) -> NDArray[np.float64]:
     """Each body's centre in pixels. One that takes a link or a wrapped edge jumps."""
     before, after = plan.positions[math.floor(moment)], plan.positions[math.ceil(moment)]
-    reach = max((max(abs(dx), abs(dy)) for dx, dy, _ in scene.grid.moves.steps), default=2)
+    reach = max(lattice.reach(scene.grid.moves), 2)  # on a staggered map, a step may be 2 rows
     glides = np.abs(after - before).max(axis=1, keepdims=True) <= reach
     middle = (plan.sizes[:, None] - 1) / 2
     start, end = scene.canvas.centres(before + middle), scene.canvas.centres(after + middle)

@@ -19,11 +19,11 @@ from libc.stdlib cimport qsort
 
 from ..base.owner cimport Owner
 from ..map.crossings cimport Sides, find_sides
-from .min_cost_flow cimport Arc, Flow, Node
+from .min_cost_flow cimport Arc, MinCostFlow, Node
 from .graph cimport NOBODY, Cell, Unit
 
 
-cdef struct Mover:  # a unit that may have farther to go
+cdef struct Walking:  # a unit that may have farther to go
     int64_t potential
     Unit unit
 
@@ -32,16 +32,16 @@ cdef struct Mover:  # a unit that may have farther to go
 cdef class AnonymousUnits(Owner):
     """It uses up the flow, which must be whole."""
 
-    cdef Flow flow
-    cdef Mover* movers
+    cdef MinCostFlow flow
+    cdef Walking* movers
     cdef Py_ssize_t mover_count
     cdef Node* now  # by unit
     cdef Node* before  # a tick ago
     cdef Unit* occupants  # by node: 1 + the unit that is there, or 0
 
-    def __cinit__(self, Flow flow not None):
+    def __cinit__(self, MinCostFlow flow not None):
         self.flow, self.mover_count = flow, len(flow.starts)
-        self.movers = <Mover*>self.empty(self.mover_count, sizeof(Mover))
+        self.movers = <Walking*>self.empty(self.mover_count, sizeof(Walking))
         self.now = <Node*>self.empty(self.mover_count, sizeof(Node))
         self.before = <Node*>self.empty(self.mover_count, sizeof(Node))
         self.occupants = <Unit*>self.zeros(flow.first_goal, sizeof(Unit))
@@ -61,7 +61,7 @@ cdef class AnonymousUnits(Owner):
             unit = self.movers[i].unit
             self.before[unit] = self.now[unit]
             self.movers[i].potential = self.flow.potentials[self.now[unit]]
-        qsort(self.movers, count, sizeof(Mover), compare)  # so each moves after the one ahead
+        qsort(self.movers, count, sizeof(Walking), compare)  # so each moves after the one ahead
         self.mover_count = 0
         for i in range(count):
             unit = self.movers[i].unit
@@ -108,8 +108,8 @@ cdef class AnonymousUnits(Owner):
 
 
 cdef int compare(const void* left, const void* right) noexcept nogil:
-    cdef const Mover* a = <const Mover*>left
-    cdef const Mover* b = <const Mover*>right
+    cdef const Walking* a = <const Walking*>left
+    cdef const Walking* b = <const Walking*>right
     if a.potential == b.potential:
         return a.unit - b.unit
     return -1 if a.potential < b.potential else 1

@@ -13,10 +13,11 @@ cdef extern from *:
     const double NO_LIMIT "HUGE_VAL"  # the allowance of a unit that has no speed
 
 
-cdef struct Mover:  # what PIBT knows of a unit besides its distances. The caller sets the first 6.
-    Cell wish  # the only cell that it may take, or NOWHERE
+cdef struct Mover:  # what PIBT knows of a unit besides its distances. The caller sets the first 7.
+    Cell forced  # the only cell that it may take, or NOWHERE
     Unit leader  # the unit that it never pushes, not even through others; or NOBODY
     int32_t party  # units of one party, unless it is 0, do not push each other back or aside
+    const void* group  # units of one group, unless it is NULL, exchange goals and need not swap
     Cell came_from  # by its last step; or NOWHERE
     double allowance  # a step that costs more than this does not end in this tick
     bint spares_larger  # it pushes no larger unit that is at rest, not even through others
@@ -25,7 +26,7 @@ cdef struct Mover:  # what PIBT knows of a unit besides its distances. The calle
     Cell reserved  # where it will go once others have left; or NOWHERE
     int32_t guards  # how many of the units in the chain of pushes have it as their leader
     bint is_pending  # it is in that chain, so its claim may yet be withdrawn
-    bint lingers  # its step does not end in this tick, so it claims both ends
+    bint is_mid_step  # its step does not end in this tick, so it claims both ends
 
 
 cdef struct Claims:
@@ -41,7 +42,9 @@ cdef struct Claims:
 
 
 cdef inline Mover plain_mover() noexcept nogil:
-    return Mover(NOWHERE, NOBODY, 0, NOWHERE, NO_LIMIT, False, NOWHERE, NOWHERE, 0, False, False)
+    return Mover(
+        NOWHERE, NOBODY, 0, NULL, NOWHERE, NO_LIMIT, False, NOWHERE, NOWHERE, 0, False, False
+    )
 
 
 cdef inline const Graph* graph_in(const Claims* claims, Unit unit) noexcept nogil:

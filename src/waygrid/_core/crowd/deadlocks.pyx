@@ -44,7 +44,7 @@ def find_deadlock(LiveCrowd crowd not None, set busy not None):
         if progress.setbacks < progress.next_look or not crowd.is_walking(unit) or unit in busy:
             continue
         progress.next_look = progress.setbacks + min(progress.setbacks // 2 + 1, STUCK // 2)
-        if not crowd.members[unit].is_queuing and is_deadlocked(crowd, unit):
+        if not crowd.members[unit].is_held_up and is_deadlocked(crowd, unit):
             return unit
         if (looks := looks + 1) == MOST_LOOKS:
             break
@@ -126,7 +126,7 @@ def shortest_plan(
     cdef Pibt pibt = Pibt(guides, 0, rotates)
     cdef Unit order[FEW_UNITS]
     cdef Cell next[FEW_UNITS]
-    cdef Moves moves[FEW_UNITS]
+    cdef Options moves[FEW_UNITS]
     cdef int digits[FEW_UNITS + 1]
     cdef const Cell* now
     cdef int64_t tried = 0, so_far, weight, total
@@ -135,7 +135,7 @@ def shortest_plan(
     for i in range(count):
         order[i] = i
         guides.prepare(i, starts[i])
-        list_moves(&moves[i], guides, i, starts[i], i in fixed)
+        list_options(&moves[i], guides, i, starts[i], i in fixed)
         successors, steps = successors * moves[i].count, max(steps, guides.guides[i].length - 1)
     if successors * steps > work:  # even a search that went straight there would run out
         return None, 0
@@ -156,7 +156,7 @@ def shortest_plan(
 
         now = <const Cell*><const char*>state
         for i in range(count):
-            list_moves(&moves[i], guides, i, now[i], i in fixed)
+            list_options(&moves[i], guides, i, now[i], i in fixed)
             digits[i] = 0
         digits[count] = 0
         while not digits[count]:  # the digits count through every choice of moves
@@ -180,14 +180,14 @@ def shortest_plan(
     return None, tried
 
 
-cdef struct Moves:  # of one unit: waiting, and then its steps
+cdef struct Options:  # of one unit: waiting, and then its steps
     int count
     Cell cells[MOST_MOVES]
     int64_t weights[MOST_MOVES]
     int64_t left[MOST_MOVES]
 
 
-cdef void list_moves(Moves* moves, Guides guides, Unit unit, Cell cell, bint is_fixed) noexcept:
+cdef void list_options(Options* moves, Guides guides, Unit unit, Cell cell, bint is_fixed) noexcept:
     cdef const Graph* graph = graph_of(guides, unit)
     cdef Edges steps
     cdef int i = 1

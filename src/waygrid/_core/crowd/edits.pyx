@@ -14,7 +14,7 @@ from .flow cimport Flow
 from .graph cimport NOWHERE, Cell, Graph, Unit, edge_cost
 from .guides cimport Guide, Guides
 from .live cimport LiveCrowd
-from .window cimport find_place
+from .window cimport find_slot
 
 cdef enum:
     FILTER_SIZE = 1 << 13
@@ -123,7 +123,7 @@ cdef void index_cells(Touched* touched, const Map* map, const Cells* cells) noex
 cdef bint covers_any(const Flow* flow, const Touched* touched) noexcept:
     cdef Py_ssize_t i
     for i in range(touched.cells.count if touched.cells != NULL else 0):
-        if find_place(&flow.window, touched.cells.sorted[i]) != NULL:
+        if find_slot(&flow.window, touched.cells.sorted[i]) != NULL:
             return True
     return touched.cells == NULL
 

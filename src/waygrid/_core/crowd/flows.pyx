@@ -1,7 +1,7 @@
 """Flow fields, which steer units round a jam or a unit that will not move, or after a target.
 
-Units that each take a best route all pass a corner by the same cell. So where they have lately
-stood waiting there is a toll, and Dijkstra's algorithm finds the best ways with those tolls from
+Units that each take a best route all pass a corner by the same cell. So there is a toll where
+they are or have lately waited, and Dijkstra's algorithm finds the best ways with those tolls from
 all the cells round them. An army then spreads over a gap, or goes by another.
 
 A field covers only so many cells, so its cost does not depend on the size of the map. It leads to
@@ -24,14 +24,16 @@ from .graph cimport NOBODY, NOWHERE, TYPICAL_WEIGHT, Cell, Graph, Unit, weigh
 from .guides cimport Guide, Guides
 from .live cimport LiveCrowd, group_of, waits_at
 from .members cimport is_slower
-from .window cimport Place, add_place, clear_window, find_place
+from .window cimport Slot, add_slot, clear_window, find_slot
 
 cdef extern from *:
     const int64_t BARRED "((int64_t)1 << 36)"  # the toll for a unit that will not move
 
 cdef enum:
     IN_THE_WAY = 4 * TYPICAL_WEIGHT  # for a step into a larger unit at rest, or a slower one
-    WAIT_TOLL = 40  # for each recent wait on a cell. Much more than this makes units dither.
+    # Much more than these two makes units dither.
+    WAIT_TOLL = 36  # for each recent wait on a cell
+    TRAFFIC_TOLL = 24  # for a walking unit on it, so that a lane which is full draws no more
     NO_PARENT = 0xFFFFFFFF
 
 
@@ -86,13 +88,14 @@ def steer_by_flow(
 
 
 def reach_needed(LiveCrowd crowd not None, Unit unit):
-    """For a unit that has run into one that will not move: 0 if its field did not know of that, or
-    it has none. Otherwise the field has no way round, and this is its reach, or None if it covered
-    all that there is and no unit has been set free since."""
+    """How many cells are known to hold no way round the unit that has blocked this one.
+
+    That is 0 unless its field shows none. It is None if no field of any size would help.
+    """
     crowd.check_unit(unit)
     cdef const Flow* flow = crowd.guides.guides[unit].flow
-    cdef const Place* place = NULL if flow == NULL else find_place(&flow.window, crowd.ends[unit])
-    if place == NULL or place.distance - untolled_distance(flow, place) < BARRED:
+    cdef const Slot* slot = NULL if flow == NULL else find_slot(&flow.window, crowd.ends[unit])
+    if slot == NULL or slot.distance - untolled_distance(flow, slot) < BARRED:
         return 0
     if flow.is_whole:
         return None if flow.releases == crowd.releases else 0
@@ -125,20 +128,20 @@ cdef int fill_flow(Flow* flow, Dijkstra* search, LiveCrowd crowd, Unit unit) exc
     """Dijkstra's algorithm, backwards. A cell's toll is paid by each step into it."""
     cdef Guides guides = crowd.guides
     cdef Py_ssize_t cell, i
-    cdef const Place* parent
-    cdef Place* place
+    cdef const Slot* parent
+    cdef Slot* slot
     cdef double cost
     search.weigh, search.context, search.log = weigh, graph_of(guides, unit), &guides.improved
     while (cell := next_cell(search)) >= 0:
-        cost, place = search.costs[cell], add_place(&flow.window, cell, True)
-        flow.untolled[place - flow.window.slots] = <int64_t>cost
+        cost, slot = search.costs[cell], add_slot(&flow.window, cell, True)
+        flow.untolled[slot - flow.window.slots] = <int64_t>cost
         if guides.marks[cell] != <uint32_t>NO_PARENT:
-            place.next, parent = guides.marks[cell], find_place(&flow.window, guides.marks[cell])
-            flow.untolled[place - flow.window.slots] += untolled_distance(flow, parent)
-            flow.untolled[place - flow.window.slots] -= parent.distance
-        place.distance = <int64_t>cost + toll_at(crowd, unit, cell, cost > 0)
+            slot.next, parent = guides.marks[cell], find_slot(&flow.window, guides.marks[cell])
+            flow.untolled[slot - flow.window.slots] += untolled_distance(flow, parent)
+            flow.untolled[slot - flow.window.slots] -= parent.distance
+        slot.distance = <int64_t>cost + toll_at(crowd, unit, cell, cost > 0)
 
-        search.costs[cell], guides.improved.count = place.distance, 0
+        search.costs[cell], guides.improved.count = slot.distance, 0
         expand(search, cell)
         search.costs[cell] = cost
         for i in range(guides.improved.count):
@@ -148,21 +151,23 @@ cdef int fill_flow(Flow* flow, Dijkstra* search, LiveCrowd crowd, Unit unit) exc
 
 cdef inline int64_t toll_at(LiveCrowd crowd, Unit unit, Cell cell, bint for_jams) noexcept:
     cdef const Graph* graph = graph_of(crowd.guides, unit)
-    cdef int64_t toll = 0
+    cdef int64_t toll = 0, waiting
     cdef Cell part
-    cdef Unit other
+    cdef Unit leader = crowd.pibt.claims.movers[unit].leader, other
     for i in range(area_of(graph)):
         part = part_of(graph, cell, i)
         other = unit_at(crowd.pibt.claims.occupants, part)
-        toll = max(toll, <int64_t>(WAIT_TOLL * waits_at(crowd, part)))
+        waiting = <int64_t>(WAIT_TOLL * waits_at(crowd, part))
+        toll = max(toll, waiting)
         if other == NOBODY:
             continue
         if crowd.members[other].is_fixed:
             return BARRED
         if crowd.is_walking(other):
+            toll = max(toll, waiting + TRAFFIC_TOLL)
             if is_slower(&crowd.members[other], &crowd.members[unit]):
                 toll = max(toll, <int64_t>IN_THE_WAY)
-        elif other == crowd.pibt.claims.movers[unit].leader and not group_of(crowd, unit).is_moving:
+        elif other == leader and not group_of(crowd, unit).target_moves:
             return BARRED
         elif graph_of(crowd.guides, other).size > graph.size:
             toll = max(toll, <int64_t>IN_THE_WAY)
@@ -172,11 +177,11 @@ cdef inline int64_t toll_at(LiveCrowd crowd, Unit unit, Cell cell, bint for_jams
 cdef void join(LiveCrowd crowd, Unit unit, Flow* flow, bint goals_have_moved) noexcept:
     """Give a unit the field, if it leads on from the unit's cell."""
     cdef Guide* guide = &crowd.guides.guides[unit]
-    cdef const Place* place = find_place(&flow.window, crowd.ends[unit])
+    cdef const Slot* slot = find_slot(&flow.window, crowd.ends[unit])
     cdef int64_t* least = &crowd.members[unit].progress.least_distance
     if goals_have_moved and guide.flow != NULL:
         guide.flow.is_outdated = True
-    if place == NULL or (place.next == NOWHERE and place.distance):
+    if slot == NULL or (slot.next == NOWHERE and slot.distance):
         return
     if goals_have_moved:
         least[0], guide.length, crowd.guides.goals[unit] = no_way(), 0, NOWHERE

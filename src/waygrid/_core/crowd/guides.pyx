@@ -22,9 +22,9 @@ from ..map.coarse_mask cimport add_to_mask, clear_mask
 from ..map.edges cimport Edges, is_two_way, list_edges, next_edge
 from ..map.view cimport is_open, plain_view
 from .distances cimport graph_of, no_way
-from .flow cimport release_flow, untolled_distance
+from .flow cimport next_in_flow, release_flow, untolled_distance
 from .graph cimport MAX_WEIGHT, NOWHERE, list_steps, weigh, weight_between
-from .window cimport OFF_ROUTE, Place, add_place, clear_window, find_place
+from .window cimport OFF_ROUTE, Slot, add_slot, clear_window, find_slot
 
 cdef enum:
     WINDOW_CELLS = 32
@@ -125,35 +125,35 @@ cdef class Guides(Distances):
 
     cdef Cell next_on_route(self, Unit unit, Cell cell) except -2 nogil:
         cdef Guide* guide = &self.guides[unit]
-        cdef const Place* place = find_place(window_of(guide), cell)
+        cdef const Slot* slot = find_slot(window_of(guide), cell)
         if guide.flow != NULL:
-            return NOWHERE if place == NULL else place.next
+            return next_in_flow(guide.flow, graph_of(self, unit), slot, self.goals[unit])
         if not guide.length or cell == self.goals[unit]:
             return NOWHERE
-        if place != NULL and place.inner:
-            return guide.cells[place.route_index - 1] if place.route_index > 0 else place.next
+        if slot != NULL and slot.inner:
+            return guide.cells[slot.route_index - 1] if slot.route_index > 0 else slot.next
         return guide.cells[guide.length - 2] if self.follow_window(guide, cell) else NOWHERE
 
     cdef int prepare(self, Unit unit, Cell cell) except -1 nogil:
         cdef Guide* guide = &self.guides[unit]
         if not guide.length or guide.flow != NULL:
             return 0
-        cdef const Place* place = find_place(&guide.window, cell)
-        if place == NULL or not place.inner or not (knows_way(place) or place.checked):
+        cdef const Slot* slot = find_slot(&guide.window, cell)
+        if slot == NULL or not slot.inner or not (knows_way(slot) or slot.checked):
             if self.follow_window(guide, cell) or self.rejoin(guide, cell, NO_LIMIT):
                 self.fill_window(guide, cell)
             else:
                 clear_window(&guide.window, 1)
-                add_place(&guide.window, cell, True).checked = True
+                add_slot(&guide.window, cell, True).checked = True
         if not is_two_way(graph_of(self, unit).map):
             self.check_one_way_steps(guide, cell)
         return 0
 
     cdef int64_t to_goal(self, Unit unit, Cell cell) noexcept nogil:
         cdef const Guide* guide = &self.guides[unit]
-        cdef const Place* place = find_place(window_of(guide), cell)
+        cdef const Slot* slot = find_slot(window_of(guide), cell)
         if window_of(guide).size:
-            return no_way() if place == NULL else place.distance
+            return no_way() if slot == NULL else slot.distance
         cdef Py_ssize_t i
         for i in range(max(guide.length - NEAR_STEPS, 0), guide.length):
             if guide.cells[i] == cell:
@@ -162,9 +162,9 @@ cdef class Guides(Distances):
 
     cdef int64_t to_goal_from_afar(self, Unit unit, Cell cell) noexcept nogil:
         cdef Guide* guide = &self.guides[unit]
-        cdef const Place* place = find_place(window_of(guide), cell)
-        if place != NULL or guide.flow != NULL:
-            return no_way() if place == NULL else place.distance
+        cdef const Slot* slot = find_slot(window_of(guide), cell)
+        if slot != NULL or guide.flow != NULL:
+            return no_way() if slot == NULL else slot.distance
         # The swap rule asks for one cell after another, so go on from the last, and then wrap.
         cdef Py_ssize_t i = min(guide.last_found + 1, guide.length - 1)
         for _ in range(guide.length):
@@ -181,16 +181,16 @@ cdef class Guides(Distances):
         cdef const Flow* flow = self.guides[unit].flow
         if flow == NULL:
             return self.to_goal(unit, cell)
-        cdef const Place* place = find_place(&flow.window, cell)
-        return no_way() if place == NULL else untolled_distance(flow, place)
+        cdef const Slot* slot = find_slot(&flow.window, cell)
+        return no_way() if slot == NULL else untolled_distance(flow, slot)
 
     cdef bint is_lost(self, Unit unit, Cell cell) noexcept nogil:
         """Whether the unit's field leads no further from this cell, or a search has found no way
         from it back to the route."""
-        cdef const Place* place = find_place(window_of(&self.guides[unit]), cell)
+        cdef const Slot* slot = find_slot(window_of(&self.guides[unit]), cell)
         if self.guides[unit].flow != NULL:
-            return place == NULL or (place.next == NOWHERE and place.distance > 0)
-        return place != NULL and place.checked
+            return slot == NULL or (slot.next == NOWHERE and slot.distance > 0)
+        return slot != NULL and slot.checked
 
     # Keeping the route's end at the unit.
 
@@ -230,7 +230,7 @@ cdef class Guides(Distances):
     cdef int follow_window(self, Guide* guide, Cell cell) except -1 nogil:
         """Make the route start at a cell, by the way that the window knows. False if it has none.
         The route gets no heavier from that cell, so an undisturbed unit never goes in circles."""
-        cdef const Place* first = find_place(&guide.window, cell)
+        cdef const Slot* first = find_slot(&guide.window, cell)
         if first == NULL or not knows_way(first):
             if guide.length > 1 and guide.cells[guide.length - 2] == cell:  # it took a step
                 guide.length -= 1
@@ -238,15 +238,15 @@ cdef class Guides(Distances):
                 return False
             guide.window.size = 0
             return True
-        cdef const Place* place = first
+        cdef const Slot* slot = first
         cdef Py_ssize_t steps = 0, i
-        while place.route_index == OFF_ROUTE:
-            place, steps = find_place(&guide.window, place.next), steps + 1
-        resize_route(guide, place.route_index + 1 + steps)
-        place = first
+        while slot.route_index == OFF_ROUTE:
+            slot, steps = find_slot(&guide.window, slot.next), steps + 1
+        resize_route(guide, slot.route_index + 1 + steps)
+        slot = first
         for i in range(guide.length - 1, guide.length - 1 - steps, -1):
-            guide.cells[i], guide.distances[i] = place.cell, place.distance
-            place = find_place(&guide.window, place.next)
+            guide.cells[i], guide.distances[i] = slot.cell, slot.distance
+            slot = find_slot(&guide.window, slot.next)
         guide.window.size = 0  # it refers to the route as it was
         return True
 
@@ -270,19 +270,19 @@ cdef class Guides(Distances):
         """PIBT takes no step from which there is no way. So where the window shows none, find
         out whether there is a long way round. It is then known only to be a poor choice."""
         cdef const Graph* graph = self.graph_for(guide)
-        cdef int64_t left = find_place(&guide.window, cell).distance
-        cdef Place* place
+        cdef int64_t left = find_slot(&guide.window, cell).distance
+        cdef Slot* slot
         cdef Flood flood
         cdef Edges steps
         list_steps(&steps, graph, cell)
         while left < no_way() and next_edge(&steps):
-            place = find_place(&guide.window, steps.neighbor)
-            if place.distance == no_way() and not place.checked:
+            slot = find_slot(&guide.window, steps.neighbor)
+            if slot.distance == no_way() and not slot.checked:
                 flood = self.flood_from(graph, steps.neighbor)
                 if self.spread_to_route(&flood, guide, NO_LIMIT) == NOT_FOUND:
-                    place.checked = True
+                    slot.checked = True
                 else:
-                    place.distance = left + MAX_WEIGHT
+                    slot.distance = left + MAX_WEIGHT
                 self.clear_marks(&flood)
         return 0
 
@@ -295,7 +295,7 @@ cdef class Guides(Distances):
         cdef Py_ssize_t i
         clear_window(&guide.window, near.tail)
         for i in range(near.tail):
-            add_place(&guide.window, near.queue[i], i < near.head)
+            add_slot(&guide.window, near.queue[i], i < near.head)
             add_to_mask(&guide.mask, graph.map, near.queue[i])
             self.costs[near.queue[i]] = INFINITY
         self.find_ways_to_route(guide)
@@ -310,13 +310,13 @@ cdef class Guides(Distances):
         cdef Dijkstra search = dijkstra_over(
             plain_view(graph.map), True, self.costs, &self.frontier
         )
-        cdef Place* place
+        cdef Slot* slot
         cdef Py_ssize_t cell, i
         for i in range(guide.length - 1, -1, -1):
-            place = find_place(&guide.window, guide.cells[i])
-            if place != NULL:
-                place.distance, place.route_index = guide.distances[i], i
-                relax(&search, place.cell, place.distance)
+            slot = find_slot(&guide.window, guide.cells[i])
+            if slot != NULL:
+                slot.distance, slot.route_index = guide.distances[i], i
+                relax(&search, slot.cell, slot.distance)
             elif guide.length - i > self.window_cells:
                 break  # the route has left, and is not likely to come back
 
@@ -325,9 +325,9 @@ cdef class Guides(Distances):
             self.improved.count = 0
             expand(&search, cell)
             for i in range(self.improved.count):
-                place = find_place(&guide.window, self.improved.entries[i].cell)
-                place.distance = <int64_t>self.costs[place.cell]
-                place.next, place.route_index = cell, OFF_ROUTE
+                slot = find_slot(&guide.window, self.improved.entries[i].cell)
+                slot.distance = <int64_t>self.costs[slot.cell]
+                slot.next, slot.route_index = cell, OFF_ROUTE
 
     # Floods. A cell's mark is 1 more than the fewest steps to it.
 
@@ -393,8 +393,8 @@ cdef inline const Window* window_of(const Guide* guide) noexcept nogil:
     return &guide.window if guide.flow == NULL else &guide.flow.window
 
 
-cdef inline bint knows_way(const Place* place) noexcept nogil:
-    return place.next != NOWHERE or place.route_index != OFF_ROUTE
+cdef inline bint knows_way(const Slot* slot) noexcept nogil:
+    return slot.next != NOWHERE or slot.route_index != OFF_ROUTE
 
 
 cdef int resize_route(Guide* guide, Py_ssize_t length) except -1 nogil:

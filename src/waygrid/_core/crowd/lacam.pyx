@@ -99,7 +99,7 @@ cdef class Lacam(Owner):
         """Keep a unit on its start. This must come before the search."""
         if not 0 <= unit < self.count:
             raise IndexError(f"there is no unit {unit}")
-        self.pibt.claims.movers[unit].wish = self.start.cells[unit]
+        self.pibt.claims.movers[unit].forced = self.start.cells[unit]
 
     def advance(self, Py_ssize_t visits):
         """Visit up to so many nodes. Returns an `Ending`, which is LIMIT if memory ran out."""
@@ -177,14 +177,14 @@ cdef class Lacam(Owner):
         cdef uint64_t count = 1
         cdef Edges steps
         list_steps(&steps, graph_of(self.distances, unit), cell)
-        while self.pibt.claims.movers[unit].wish == NOWHERE and next_edge(&steps):
+        while self.pibt.claims.movers[unit].forced == NOWHERE and next_edge(&steps):
             count += 1
         return count
 
     cdef Cell nth_move(self, Unit unit, Cell cell, uint64_t n) noexcept nogil:
         cdef Edges steps
         list_steps(&steps, graph_of(self.distances, unit), cell)
-        while self.pibt.claims.movers[unit].wish == NOWHERE and next_edge(&steps):
+        while self.pibt.claims.movers[unit].forced == NOWHERE and next_edge(&steps):
             if n == 0:
                 return steps.neighbor
             n -= 1

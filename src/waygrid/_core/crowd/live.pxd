@@ -18,7 +18,7 @@ cdef class Group:
     cdef public CellSet near
     cdef public int32_t party
     cdef public bint is_queue
-    cdef public bint is_moving
+    cdef public bint target_moves
 
 
 @cython.final
@@ -34,7 +34,7 @@ cdef class LiveCrowd(Owner):
     cdef Jam* jams  # by cell
 
     # What the last tick found.
-    cdef readonly bint has_laggards  # units that are delayed, slow or large
+    cdef readonly bint steps_may_lag  # units that are delayed, slow or large
     cdef readonly list lost
     cdef readonly list near
     cdef readonly list blocked

@@ -19,19 +19,19 @@ from .distances cimport graph_of, no_way
 from .graph cimport NOBODY, NOWHERE, Graph, edge_cost, weight_between
 from .guides cimport Guide
 from .members cimport SLACK, STUCK, no_progress
-from .priorities cimport brief_movers, keep_way_clear, rank_units, update_ages
+from .priorities cimport prepare_movers, keep_way_clear, rank_units, update_ages
 from .reports cimport note_cell, note_step, note_wait
 
 cdef enum:
-    HELD_UP = 4  # ticks of waiting
+    LONG_HALT = 4  # ticks of waiting
 
 
 cdef class Group:
     """The units of one layer that have one order.
 
     A member with no place is reported when it comes to a `near` cell. Groups with one order have
-    one `party`. The `near` cells of a queue are its stations, and those of a group that `is_moving`
-    are the ones in range of the unit that it follows. A member on either has arrived.
+    one `party`. The `near` cells of a queue are its stations, and while a `target_moves` they are
+    the ones in range of it. A member on either has arrived.
     """
 
 
@@ -150,7 +150,7 @@ cdef class LiveCrowd(Owner):
         self.groups[unit], member.group = group, <PyObject*>group
         self.goals[unit], self.pibt.claims.movers[unit].leader = goal, leader
         self.set_place(unit, NOWHERE, False)
-        member.progress, member.is_queuing = no_progress(), False
+        member.progress, member.is_held_up = no_progress(), False
 
     def set_place(self, Unit unit, Cell place, bint is_fixed):
         """Give a unit a place, or none if that is -1, and drop its route."""
@@ -200,9 +200,9 @@ cdef class LiveCrowd(Owner):
         self.check_unit(unit)
         return self.members[unit].is_fixed
 
-    def is_queuing(self, Unit unit):
+    def is_held_up(self, Unit unit):
         self.check_unit(unit)
-        return self.members[unit].is_queuing
+        return self.members[unit].is_held_up
 
     def is_at_rest(self, Unit unit):
         self.check_unit(unit)
@@ -257,14 +257,14 @@ cdef class LiveCrowd(Owner):
 
     cdef bint has_arrived(self, Unit unit) noexcept:
         cdef Cell cell = self.cells[unit]
-        if cell != self.ends[unit] and not group_of(self, unit).is_moving:
+        if cell != self.ends[unit] and not group_of(self, unit).target_moves:
             return False
         if self.members[unit].has_place:
             return cell == self.guides.goals[unit]
         cdef Group group = group_of(self, unit)
-        if group.near is not None and (group.is_queue or group.is_moving):
+        if group.near is not None and (group.is_queue or group.target_moves):
             return is_listed(&group.near.cells, cell)
-        return cell == self.goals[unit]
+        return cell in (self.goals[unit], self.guides.goals[unit])
 
     cdef inline bint is_walking(self, Unit unit) noexcept:
         if self.guides.guides[unit].flow != NULL:
@@ -298,12 +298,12 @@ cdef class LiveCrowd(Owner):
         for unit in delayed:
             self.check_unit(unit)
             self.members[unit].is_delayed = True
-        cdef bint has_ranks = brief_movers(self) or len(scripted) > 0
+        cdef bint has_ranks = prepare_movers(self) or len(scripted) > 0
         for unit, cell in scripted:
             self.check_unit(unit)
             self.guides.prepare(unit, self.ends[unit])  # so that it drags its route along
             is_step = weight_between(graph_of(self.guides, unit), self.ends[unit], cell)
-            movers[unit].wish = cell if is_step else self.ends[unit]
+            movers[unit].forced = cell if is_step else self.ends[unit]
         if has_ranks or not self.pibt.claims.is_plain:
             rank_units(self)
         for i in range(self.count if self.pibt.has_slow_units else 0):
@@ -313,7 +313,7 @@ cdef class LiveCrowd(Owner):
         self.pibt.move_all()
 
         self.lost, self.near, self.blocked, self.jammed = [], [], [], []
-        self.has_laggards = len(delayed) > 0 or not self.pibt.claims.is_plain
+        self.steps_may_lag = len(delayed) > 0 or not self.pibt.claims.is_plain
         self.tick, self.undo = self.tick + 1, []
         for i in range(self.count):
             self.take_step(self.order[i])
@@ -348,7 +348,7 @@ cdef class LiveCrowd(Owner):
             rests = not self.is_walking(other)
             ahead = guides.next_on_route(other, self.cells[other])
             is_head_on = ahead != NOWHERE and overlap(graph, ahead, graph, self.cells[unit])
-            if not (rests or is_head_on or members[other].progress.waited % HELD_UP == HELD_UP - 1):
+            if not (rests or is_head_on or (members[other].progress.waited + 1) % LONG_HALT == 0):
                 break
             guides.exchange(unit, other)
             members[unit].progress, members[other].progress = (
@@ -375,7 +375,7 @@ cdef class LiveCrowd(Owner):
         if member.speed < INFINITY:
             member.step_cost = edge_cost(graph_of(self.guides, unit), here, there)
             member.credit += member.speed
-            if self.pibt.claims.movers[unit].lingers:
+            if self.pibt.claims.movers[unit].is_mid_step:
                 return 0
             member.credit = min(max(member.credit - member.step_cost, 0), member.speed)
         self.cells[unit] = there
@@ -389,7 +389,7 @@ cdef class LiveCrowd(Owner):
         cdef Cell here = self.cells[unit], before = self.now[unit]
         if here == before or member.credit <= member.speed * (SLACK - 1) or member.is_fixed:
             return 0
-        if claims.movers[unit].wish != NOWHERE or member.speed == INFINITY:
+        if claims.movers[unit].forced != NOWHERE or member.speed == INFINITY:
             return 0
         cdef Cell there = self.guides.next_on_route(unit, here)
         if there == NOWHERE or (group_of(self, unit).is_queue and self.has_arrived(unit)):
@@ -414,4 +414,4 @@ cdef inline bint may_exchange(LiveCrowd crowd, Unit unit) noexcept:
     cdef const Guide* guide = &crowd.guides.guides[unit]
     if not crowd.members[unit].has_place or not guide.length or guide.flow != NULL:
         return False
-    return crowd.next[unit] == NOWHERE == crowd.pibt.claims.movers[unit].wish
+    return crowd.next[unit] == NOWHERE == crowd.pibt.claims.movers[unit].forced

@@ -38,7 +38,7 @@ cdef struct Member:
     bint is_fixed  # it gives way to nobody
     bint is_delayed  # in this tick
     bint is_followed  # in this tick
-    bint is_queuing  # it has been held up by a fixed unit or its queue, so others go first
+    bint is_held_up  # it has been held up by a fixed unit or its queue, so others go first
 
 
 cdef inline bint is_slower(const Member* member, const Member* other) noexcept nogil:

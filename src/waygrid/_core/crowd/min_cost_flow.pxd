@@ -22,7 +22,7 @@ cdef struct Visit:  # of a depth-first search
 
 
 @cython.final
-cdef class Flow(Owner):
+cdef class MinCostFlow(Owner):
     cdef list terrains
     cdef Graph* graphs  # by layer
     cdef Py_ssize_t size  # of a layer

@@ -7,7 +7,7 @@ from ..map.terrain import Terrain
 from ..search.result import Ending
 
 @final
-class Flow:
+class MinCostFlow:
     unassigned: Final[int]
     steps: Final[int]
     def __new__(

@@ -44,7 +44,7 @@ cdef struct Residuals:  # lists the edges into a node along which more flow coul
     bint is_reversed  # it takes flow back
 
 
-cdef class Flow(Owner):
+cdef class MinCostFlow(Owner):
     """`starts` are nodes. `fits[layer, goal]` says whether that layer's units may take the goal."""
 
     def __cinit__(
@@ -189,7 +189,7 @@ cdef class Flow(Owner):
         return load
 
 
-cdef void begin_phase(Flow flow) noexcept nogil:
+cdef void begin_phase(MinCostFlow flow) noexcept nogil:
     flow.dijkstra = dijkstra_over(
         plain_view(flow.graphs[0].map), True, flow.dijkstra.costs, &flow.frontier
     )
@@ -200,7 +200,7 @@ cdef void begin_phase(Flow flow) noexcept nogil:
             relax(&flow.dijkstra, goal, 0)
 
 
-cdef bint search(Flow flow, Py_ssize_t nodes) except -1 nogil:
+cdef bint search(MinCostFlow flow, Py_ssize_t nodes) except -1 nogil:
     """Go on with Dijkstra's algorithm. True once it has ended, or is beyond all the free starts.
     It does not stop at the last of them, as that would hide the ways that tie."""
     cdef Node node
@@ -233,7 +233,7 @@ cdef bint search(Flow flow, Py_ssize_t nodes) except -1 nogil:
     return False
 
 
-cdef int end_phase(Flow flow) except -1 nogil:
+cdef int end_phase(MinCostFlow flow) except -1 nogil:
     """Nodes beyond the radius count as lying on it. Only differences of potential matter, so
     theirs can stay as they are."""
     cdef double* costs = flow.dijkstra.costs
@@ -253,7 +253,7 @@ cdef int end_phase(Flow flow) except -1 nogil:
     return 0
 
 
-cdef inline void list_residuals(Residuals* edges, Flow flow, Node node) noexcept nogil:
+cdef inline void list_residuals(Residuals* edges, MinCostFlow flow, Node node) noexcept nogil:
     edges.node, edges.arc, edges.layer = node, flow.first_arcs[node], 0
     if node >= flow.first_goal:
         memset(&edges.steps, 0, sizeof(Edges))
@@ -264,7 +264,7 @@ cdef inline void list_residuals(Residuals* edges, Flow flow, Node node) noexcept
     list_edges(&edges.steps, plain_view(flow.graphs[edges.layer].map), cell, True)
 
 
-cdef inline bint next_residual(Residuals* edges, Flow flow) noexcept nogil:
+cdef inline bint next_residual(Residuals* edges, MinCostFlow flow) noexcept nogil:
     cdef const Arc* arc
     while edges.arc:
         arc = &flow.arcs[edges.arc]
@@ -280,7 +280,7 @@ cdef inline bint next_residual(Residuals* edges, Flow flow) noexcept nogil:
     return True
 
 
-cdef inline int64_t reduced_weight(const Residuals* edges, Flow flow) noexcept nogil:
+cdef inline int64_t reduced_weight(const Residuals* edges, MinCostFlow flow) noexcept nogil:
     """The present edge's weight, less the fall in potential. It is 0 wherever there is flow."""
     if edges.is_reversed:
         return 0
@@ -290,7 +290,7 @@ cdef inline int64_t reduced_weight(const Residuals* edges, Flow flow) noexcept n
     return weight
 
 
-cdef inline bint next_layer(Residuals* edges, Flow flow, Py_ssize_t goal) noexcept nogil:
+cdef inline bint next_layer(Residuals* edges, MinCostFlow flow, Py_ssize_t goal) noexcept nogil:
     """Come to the next edge into a goal, from its cell in a layer."""
     cdef Cell cell = flow.goals[goal]
     cdef Py_ssize_t layer

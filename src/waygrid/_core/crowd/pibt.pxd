@@ -57,7 +57,7 @@ cdef class Pibt(Owner):
 
     cdef bint claim(self, Unit unit, Cell cell) noexcept nogil
     cdef bint is_slow(self, Unit unit, Cell cell) noexcept nogil
-    cdef void linger(self, Unit unit) noexcept nogil
+    cdef void hold_both_cells(self, Unit unit) noexcept nogil
     cdef void keep_cells(self, Unit unit, int depth) noexcept nogil
     cdef bint try_cell(self, Unit unit, Cell cell, Choice* room, int depth) except -1 nogil
     cdef bint try_step(

@@ -131,7 +131,7 @@ cdef class Pibt(Owner):
                 fill(claims, claims.claimants, unit, claims.now[unit], NOBODY)
                 if claims.movers[unit].reserved != NOWHERE:
                     fill(claims, claims.claimants, unit, claims.movers[unit].reserved, NOBODY)
-                claims.movers[unit].reserved, claims.movers[unit].lingers = NOWHERE, False
+                claims.movers[unit].reserved, claims.movers[unit].is_mid_step = NOWHERE, False
 
     # A unit's choice.
 
@@ -142,8 +142,8 @@ cdef class Pibt(Owner):
         cdef bint has_chosen
         if leader != NOBODY:
             movers[leader].guards += 1
-        if movers[unit].wish != NOWHERE:
-            has_chosen = self.try_cell(unit, movers[unit].wish, choices, depth)
+        if movers[unit].forced != NOWHERE:
+            has_chosen = self.try_cell(unit, movers[unit].forced, choices, depth)
         else:
             has_chosen = self.choose(unit, pusher, choices, depth)
         if leader != NOBODY:
@@ -260,7 +260,7 @@ cdef class Pibt(Owner):
         claims.next[unit] = cell
         fill(claims, claims.claimants, unit, cell, unit)
         if not claims.is_plain and self.is_slow(unit, cell):
-            self.linger(unit)
+            self.hold_both_cells(unit)
         return True
 
     cdef inline bint is_slow(self, Unit unit, Cell cell) noexcept nogil:
@@ -270,8 +270,8 @@ cdef class Pibt(Owner):
             return False
         return edge_cost(graph_in(&self.claims, unit), here, cell) > allowance
 
-    cdef inline void linger(self, Unit unit) noexcept nogil:
-        self.claims.movers[unit].lingers = True
+    cdef inline void hold_both_cells(self, Unit unit) noexcept nogil:
+        self.claims.movers[unit].is_mid_step = True
         self.keep_cells(unit, 0)
 
     cdef void keep_cells(self, Unit unit, int depth) noexcept nogil:
@@ -335,7 +335,7 @@ cdef class Pibt(Owner):
             claims.next[unit], mover.reserved = claims.now[unit], cell
             self.keep_cells(unit, depth)
         elif is_slow:
-            self.linger(unit)
+            self.hold_both_cells(unit)
         return True
 
     cdef inline bint may_push_into(
@@ -353,7 +353,7 @@ cdef class Pibt(Owner):
             part = part_of(graph, cell, i)
             if unit_at(claims.claimants, part) not in (NOBODY, unit):
                 other = &claims.movers[unit_at(claims.claimants, part)]
-                if not (other.is_pending if manner == INTRUDING else manner and other.lingers):
+                if not (other.is_pending if manner == INTRUDING else manner and other.is_mid_step):
                     return False
             occupant = unit_at(claims.occupants, part)
             if occupant in (NOBODY, unit):
@@ -364,7 +364,7 @@ cdef class Pibt(Owner):
                 continue
             if claims.movers[occupant].guards or depth == LONGEST_CHAIN:
                 return False
-            if first.spares_larger and first.wish == NOWHERE:
+            if first.spares_larger and first.forced == NOWHERE:
                 if graph_in(claims, occupant).size > graph_in(claims, self.first_pusher).size:
                     if self.distances.goals[occupant] == claims.now[occupant]:
                         return False

@@ -18,14 +18,14 @@ cdef enum:  # ranks, the first to choose first
     FOLLOWED
     LARGEST
     SMALLEST = LARGEST + 3
-    QUEUING
+    HELD_UP
     AT_REST
     RANK_COUNT
 
 
-cdef inline bint brief_movers(LiveCrowd crowd) noexcept:
+cdef inline bint prepare_movers(LiveCrowd crowd) noexcept:
     """Tell PIBT of each unit, and settle the moves of those that have no choice. Returns whether
-    any is followed or is queuing."""
+    any is followed or is held up."""
     cdef bint has_ranks = False
     cdef Member* member
     cdef Mover* mover
@@ -34,7 +34,8 @@ cdef inline bint brief_movers(LiveCrowd crowd) noexcept:
     for i in range(crowd.count):
         unit = crowd.order[i]
         member, mover = &crowd.members[unit], &crowd.pibt.claims.movers[unit]
-        mover.wish, mover.wanted, mover.party = NOWHERE, NOWHERE, 0
+        mover.forced, mover.wanted, mover.party = NOWHERE, NOWHERE, 0
+        mover.group = member.group if member.has_place else NULL
         mover.allowance = 0 if member.is_delayed else (member.credit + member.speed) * SLACK
         if not crowd.pibt.claims.is_plain:
             mover.spares_larger = member.progress.setbacks < PATIENCE and has_way_round(crowd, unit)
@@ -44,7 +45,7 @@ cdef inline bint brief_movers(LiveCrowd crowd) noexcept:
             mover.party = 2 * group_of(crowd, unit).party + is_station_taken(crowd, unit)
         if crowd.ends[unit] != crowd.cells[unit] or member.is_fixed or member.is_delayed:
             crowd.pibt.claim(unit, crowd.ends[unit])
-        has_ranks |= member.is_queuing or mover.leader != NOBODY
+        has_ranks |= member.is_held_up or mover.leader != NOBODY
     return has_ranks
 
 
@@ -105,14 +106,14 @@ cdef inline void rank_units(LiveCrowd crowd) noexcept:
 
 cdef inline int rank_of(LiveCrowd crowd, Unit unit) noexcept:
     """A large unit chooses before a small one, for which it is easier to go round."""
-    if crowd.pibt.claims.movers[unit].wish != NOWHERE:
+    if crowd.pibt.claims.movers[unit].forced != NOWHERE:
         return SCRIPTED
     if not crowd.is_walking(unit):
         return AT_REST
     if crowd.members[unit].is_followed:
         return FOLLOWED
-    if crowd.members[unit].is_queuing:
-        return QUEUING
+    if crowd.members[unit].is_held_up:
+        return HELD_UP
     return max(SMALLEST + 1 - graph_of(crowd.guides, unit).size, <int>LARGEST)
 
 

@@ -31,9 +31,9 @@ cdef inline int note_step(LiveCrowd crowd, Unit unit, Cell start, Cell end) exce
         after = crowd.guides.untolled(unit, end)
         note_move(progress, end, before, after)
     if not group_of(crowd, unit).is_queue:
-        crowd.members[unit].is_queuing &= progress.setbacks > 0
-    elif not crowd.members[unit].is_queuing:  # it must not slip in before those that wait
-        crowd.members[unit].is_queuing = is_beside_queue(crowd, unit)
+        crowd.members[unit].is_held_up &= progress.setbacks > 0
+    elif not crowd.members[unit].is_held_up:  # it must not slip in before those that wait
+        crowd.members[unit].is_held_up = is_beside_queue(crowd, unit)
     return note_cell(crowd, unit, after == no_way())
 
 
@@ -56,25 +56,25 @@ cdef inline int note_wait(LiveCrowd crowd, Unit unit) except -1:
         if other in (NOBODY, unit):
             continue
         is_behind_party |= group_of(crowd, other).party == group.party or other == mover.leader
-        is_behind_mover |= claims.movers[other].lingers or crowd.members[other].is_delayed
+        is_behind_mover |= claims.movers[other].is_mid_step or crowd.members[other].is_delayed
         if mover.party and mover.party == claims.movers[other].party:
             is_in_line |= crowd.members[other].progress.setbacks <= member.progress.setbacks
         if crowd.members[other].is_fixed:
-            is_blocked = member.is_queuing = True
+            is_blocked = member.is_held_up = True
         elif not crowd.is_walking(other):
             is_blocked |= other == mover.leader
             is_blocked |= mover.spares_larger and graph_of(crowd.guides, other).size > graph.size
-        elif crowd.members[other].is_queuing:
+        elif crowd.members[other].is_held_up:
             # One that is on its way out from a station must be able to push the queue back.
             if group_of(crowd, other).party == group.party or not group_of(crowd, other).is_queue:
-                member.is_queuing = True
+                member.is_held_up = True
         elif is_slower(&crowd.members[other], member) and not member.progress.waited:
             is_blocked = True
 
     if is_station_taken(crowd, unit) and (is_behind_party or is_blocked and is_near(group, wanted)):
-        member.is_queuing = True
+        member.is_held_up = True
         return 0
-    if group.is_moving and is_behind_party:
+    if group.target_moves and is_behind_party:
         return 0
     member.progress.waited += 1
     if not is_behind_mover and not (is_in_line and member.progress.waited % LONG_WAIT):
@@ -94,7 +94,7 @@ cdef inline int note_cell(LiveCrowd crowd, Unit unit, bint may_be_lost) except -
     cdef const Guide* guide = &crowd.guides.guides[unit]
     cdef bint has_place = crowd.members[unit].has_place
     if not has_place and is_near(group_of(crowd, unit), cell):
-        if not group_of(crowd, unit).is_moving:
+        if not group_of(crowd, unit).target_moves:
             crowd.near.append(unit)
     elif not has_place and crowd.guides.goals[unit] == cell:
         crowd.lost.append(unit)
@@ -114,7 +114,7 @@ cdef inline bint is_beside_queue(LiveCrowd crowd, Unit unit) noexcept:
     cdef Unit other
     for i in range(near.tail):
         other = unit_at(crowd.pibt.claims.occupants, near.queue[i])
-        if other != NOBODY and crowd.members[other].is_queuing:
+        if other != NOBODY and crowd.members[other].is_held_up:
             if group_of(crowd, other).party == group_of(crowd, unit).party:
                 return True
     return False

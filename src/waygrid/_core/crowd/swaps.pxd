@@ -66,7 +66,9 @@ cdef inline bint may_swap(Pibt pibt, Unit unit, Unit other) noexcept nogil:
     if other in (NOBODY, unit) or are_one_party(&pibt.claims, unit, other):
         return False
     cdef const Mover* mover = &pibt.claims.movers[other]
-    if mover.wish != NOWHERE or mover.guards or mover.lingers:
+    if mover.group != NULL and mover.group == pibt.claims.movers[unit].group:
+        return False
+    if mover.forced != NOWHERE or mover.guards or mover.is_mid_step:
         return False
     return graph_in(&pibt.claims, other).size == 1
 

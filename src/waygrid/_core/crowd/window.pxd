@@ -11,7 +11,7 @@ cdef enum:
     OFF_ROUTE = -1
 
 
-cdef struct Place:
+cdef struct Slot:
     int64_t distance  # to the goal
     Cell cell  # NOWHERE in an empty slot
     Cell next  # on the way to the route; NOWHERE if the way is the route itself, or is unknown
@@ -21,7 +21,7 @@ cdef struct Place:
 
 
 cdef struct Window:
-    Place* slots
+    Slot* slots
     Py_ssize_t size  # a power of two, or 0 if there is no window
     Py_ssize_t capacity
 
@@ -32,14 +32,14 @@ cdef inline int clear_window(Window* window, Py_ssize_t count) except -1 nogil:
     while 2 * size < 3 * count:
         size *= 2
     window.size = 0
-    reserve(&window.slots, &window.capacity, size, sizeof(Place))
+    reserve(&window.slots, &window.capacity, size, sizeof(Slot))
     window.size = size
     for i in range(size):
         window.slots[i].cell = NOWHERE
     return 0
 
 
-cdef inline Place* slot_for(const Window* window, Cell cell) noexcept nogil:
+cdef inline Slot* slot_for(const Window* window, Cell cell) noexcept nogil:
     """The slot that holds a cell, or else the empty one where it belongs."""
     cdef uint32_t hash = <uint32_t>cell * 2654435769u  # Knuth's: its high bits are well mixed
     cdef size_t i = (hash * <uint64_t>window.size) >> 32
@@ -48,15 +48,15 @@ cdef inline Place* slot_for(const Window* window, Cell cell) noexcept nogil:
     return &window.slots[i]
 
 
-cdef inline Place* add_place(Window* window, Cell cell, bint inner) noexcept nogil:
-    cdef Place* place = slot_for(window, cell)
-    place[0] = Place(no_way(), cell, NOWHERE, OFF_ROUTE, inner, False)
-    return place
+cdef inline Slot* add_slot(Window* window, Cell cell, bint inner) noexcept nogil:
+    cdef Slot* slot = slot_for(window, cell)
+    slot[0] = Slot(no_way(), cell, NOWHERE, OFF_ROUTE, inner, False)
+    return slot
 
 
-cdef inline Place* find_place(const Window* window, Cell cell) noexcept nogil:
+cdef inline Slot* find_slot(const Window* window, Cell cell) noexcept nogil:
     """NULL if the cell is not in the window."""
     if not window.size:
         return NULL
-    cdef Place* place = slot_for(window, cell)
-    return place if place.cell == cell else NULL
+    cdef Slot* slot = slot_for(window, cell)
+    return slot if slot.cell == cell else NULL

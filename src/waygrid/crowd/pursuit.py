@@ -55,7 +55,7 @@ class Followers:
             in_range = CellSet(layer.terrain, layer.in_range(body, group.order.within).view("u4"))
             under = CellSet(layer.terrain, group.off_limits.view(np.uint32))
             group.near = in_range.without(layer.terrain, under)
-            group.zone, group.is_moving = np.frombuffer(group.near.tobytes(), np.int32), True
+            group.zone, group.target_moves = np.frombuffer(group.near.tobytes(), np.int32), True
             for unit in sorted(group.members) if group.places else ():
                 if core.place_of(unit) != NOWHERE:
                     self._places.release(unit, group)
@@ -66,14 +66,14 @@ class Followers:
         core, tick, left_out = self._core, self._core.tick, []
         edited = {self._router.groups[unit] for unit in outdated}
         for group, chase in self.chases.items():
-            if not group.is_moving:
+            if not group.target_moves:
                 continue
             has_stopped = core.is_at_rest(chase.target) and tick - chase.moved_at >= _SHORT_STOP
             gathers = has_stopped or tick - chase.moved_at >= _LONG_STOP
             if chase.checked_at < chase.moved_at and (gathers or tick % _CHECK_EVERY == 0):
                 chase.checked_at = tick
                 self._router.retry_soon(group.cut_off)
-                self._router.route_soon(self._heading_wide(group, chase))
+                self._router.route_soon(self._with_stale_routes(group, chase))
             reach = max(_LEAST_CELLS, _CELLS_FOR_EACH * len(group.members) * group.layer.size**2)
             is_due = chase.steered_at < chase.moved_at or self._router.has_unrouted
             if group in edited or (is_due and tick - chase.steered_at >= reach / _CELLS_A_TICK):
@@ -81,11 +81,15 @@ class Followers:
                 flows.steer_by_flow(core, np.array(units, np.int32), group.zone, reach, True)
                 self._router.forget_steered(units)
                 left_out += units
-            if gathers:
-                group.is_moving, self._places.changed[group] = False, None
+            if gathers:  # those in range get their places in this very tick
+                in_range = group.near or ()
+                self._router.route_now(
+                    u for u in sorted(group.members) if core.end_of(u) in in_range
+                )
+                group.target_moves, self._places.changed[group] = False, None
         return left_out
 
-    def _heading_wide(self, group: Group, chase: _Chase) -> list[int]:
+    def _with_stale_routes(self, group: Group, chase: _Chase) -> list[int]:
         core = self._core
         units = np.fromiter(group.members, np.intp, len(group.members))
         units.sort()
