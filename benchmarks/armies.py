@@ -27,6 +27,7 @@ def measure(maps: Path | None) -> Iterator[str]:
     yield table_head("Work", "Result")
     yield gap()
     yield turns()
+    yield gathering()
     yield small_tasks()
     yield five_against_five()
     yield followers(maps)
@@ -77,6 +78,16 @@ def turns() -> str:
     steps = [path[path.any(axis=1)] for path in paths]
     sharp = np.concatenate([(path[1:] * path[:-1]).sum(axis=1) < 0 for path in steps])
     return row("Their steps that turn by over 90°, with 8 moves", f"{sharp.mean():.1%}")
+
+
+def gathering(units: int = 1000) -> str:
+    starts, ticks = [(i % 32, i // 32) for i in range(units)], []
+    for moves in 4, 8:
+        grid = wg.Grid.from_costs(np.ones((200, 200)), moves=moves)
+        crowd = crowd_of(Task("", grid, starts, [(120, 120)] * units))
+        ticks.append(_ticks_to_arrive(crowd, crowd.step))
+    work = f"{units:,} units cross a field and gather, with 4 moves and with 8"
+    return row(work, f"{ticks[0]} and {ticks[1]} ticks")
 
 
 def _fewest_ticks(task: Task) -> int | None:
