@@ -25,7 +25,7 @@ class Order(NamedTuple):
 
     @property
     def cells(self) -> Cells:
-        return np.insert(np.frombuffer(self.others, np.int32), 0, self.goal)
+        return np.frombuffer(np.int32(self.goal).tobytes() + self.others, np.int32).copy()
 
     @property
     def is_one_cell(self) -> bool:

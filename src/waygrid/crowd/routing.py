@@ -206,7 +206,8 @@ class Router:
         for group, units in by_group.items():
             expanded = 0
             while units and expanded <= group.layer.terrain.open_count:
-                expanded += self.route(units.pop()) + len(group.zone)
+                expanded += self.route(units.pop())
+                expanded += len(group.zone) if units else 0  # each search reads all its goals
             if units:  # the searches have cost as much as a field, which serves all the rest
                 self._route_by_field(group, units)
 
