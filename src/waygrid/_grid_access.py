@@ -38,6 +38,7 @@ from .moves import Moves
 from .route import Notes, Route
 
 if TYPE_CHECKING:
+    from ._core.map.terrain import Terrain
     from ._planning.batch import Options as Options
     from ._planning.batch import Solver as Solver
     from ._world.axes import Axes
@@ -54,9 +55,10 @@ def grid_from(parts: GridParts) -> Grid:
     return Grid._of(parts)
 
 
-def as_it_is_now(grid: Grid) -> Grid:
-    """A grid to ask several questions of, which another thread's edits do not reach."""
-    return grid._as_it_is_now()
+def as_it_is_now(grid: Grid, terrain: Terrain | None = None) -> Grid:
+    """A grid to ask several questions of, which another thread's edits do not reach. A caller that
+    has taken the grid's terrain already gives it."""
+    return grid._as_it_is_now(terrain)
 
 
 def source_grid(result: Route | Polyline | Field) -> Grid | None:

@@ -43,13 +43,13 @@ _OVERHEAD = 400  # for each unit of an attempt
 _BRIEF_SEARCH, _LONG_SEARCH = 8_000, 256_000
 _MOVES_PER_TICK = 8_000
 
-Forced = list[tuple[int, int]]  # each a unit, and the only cell that it may take
+ForcedMoves = list[tuple[int, int]]  # each a unit, and the only cell that it may take
 
 
 @dataclass
 class _Script:
     units: list[int]
-    ticks: Iterator[Forced]
+    ticks: Iterator[ForcedMoves]
     is_searching: bool = False
 
 
@@ -77,11 +77,11 @@ class DeadlockBreaker:
             unit for script in self._scripts if not script.is_searching for unit in script.units
         ]
 
-    def next_moves(self) -> Forced:
+    def next_moves(self) -> ForcedMoves:
         """The moves that the scripts call for in this tick."""
         self._savings = min(self._savings + _INCOME, _MOST_SAVED)
         self._look_for_deadlock()
-        moves: Forced = []
+        moves: ForcedMoves = []
         for script in list(self._scripts):
             if (scripted := next(script.ticks, None)) is None:
                 self._scripts.remove(script)
@@ -207,8 +207,8 @@ class DeadlockBreaker:
         return route or [core.end_of(unit)]
 
     def _search_then_follow(
-        self, script: _Script, lacam: Lacam, work: int, held: Forced
-    ) -> Iterator[Forced]:
+        self, script: _Script, lacam: Lacam, work: int, held: ForcedMoves
+    ) -> Iterator[ForcedMoves]:
         for _ in range(math.ceil(work / _MOVES_PER_TICK)):
             if lacam.advance(_MOVES_PER_TICK // len(script.units)) != Ending.RUNNING:
                 break
@@ -217,7 +217,7 @@ class DeadlockBreaker:
         del lacam  # it holds the map, which the next edit would have to copy
         yield from self._follow(script.units, plan)
 
-    def _follow(self, units: list[int], plan: bytes) -> Iterator[Forced]:
+    def _follow(self, units: list[int], plan: bytes) -> Iterator[ForcedMoves]:
         """Slow and delayed units fall behind, so all finish one tick of the plan before the next.
         A unit whose part is over goes its own way."""
         core, rows = self._core, np.frombuffer(plan, np.int32).reshape(-1, len(units))

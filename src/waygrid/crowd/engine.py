@@ -94,9 +94,9 @@ class Engine:
 
     def _new_group(self, unit: Unit, leader: int) -> Group:
         group = Group(next(self._group_numbers), unit.layer, unit.order)
-        party = self._groups.setdefault(unit.order, {})
-        party[unit.layer] = group
-        group.party = next(iter(party.values())).party or group.number
+        by_layer = self._groups.setdefault(unit.order, {})
+        by_layer[unit.layer] = group
+        group.order_id = next(iter(by_layer.values())).order_id or group.number
         if leader != NOBODY:
             self._followers.add(group, leader)
         if group.is_queue and (unit.order.others or unit.order.within):
@@ -148,8 +148,11 @@ class Engine:
             self.layers.let_go()
 
     def _settle_gatherings(self) -> None:
-        """Units of different sizes cannot exchange places, nor can any get past a unit that will
-        not move. So one may never get through to its own, and then takes the nearest."""
+        """Give each unit that cannot get through to its place the nearest vacant one instead.
+
+        That happens because units of different sizes cannot exchange places, and none can push a
+        unit that holds or that it follows.
+        """
         core, has_bodies = self.core, self.layers.has_bodies
         by_group = defaultdict[Group, list[int]](list)
         for unit in stuck_units(core, _SETBACKS_TO_SETTLE):
@@ -160,8 +163,8 @@ class Engine:
         for group, units in by_group.items():
             if group.near is None or self._places.is_alone(group):
                 continue
-            party = (unit for it in self._groups[group.order].values() for unit in it.members)
-            if not (any(map(core.is_at_rest, party)) or self._places.is_kept_out(group)):
+            peers = (unit for it in self._groups[group.order].values() for unit in it.members)
+            if not (any(map(core.is_at_rest, peers)) or self._places.is_kept_out(group)):
                 units = [unit for unit in units if core.end_of(unit) in group.zone]
             self.deadlocks.drop_scripts(self.router.settle(group, units))
 

@@ -134,10 +134,8 @@ class Places:
                 break
             enough = max(2 * enough, len(group.ranked))
         if group.is_queue:
-            group.ranked, group.steps = (
-                group.ranked[group.steps == 0],
-                group.steps[group.steps == 0],
-            )
+            is_station = group.steps == 0
+            group.ranked, group.steps = group.ranked[is_station], group.steps[is_station]
         group.near, group.has_room = CellSet(layer.terrain, group.ranked.view(np.uint32)), True
 
     def choices(self, group: Group) -> Iterator[Cells]:
@@ -146,7 +144,8 @@ class Places:
         cells, steps = group.ranked[is_vacant], group.steps[is_vacant]
         if not group.is_queue and (not len(steps) or (steps[0] and self.is_kept_out(group))):
             self._kept_out[group] = None
-        # Outside the zone, a group fills the same cells whichever way its units come.
+        # Outside the zone, the first set has only as many cells as the group still needs, so that
+        # it fills the same cells whichever way its units come. Later sets are whole rings.
         needed = max(len(group.members) - len(group.places), 1) * group.layer.size**2
         while len(cells):
             count = int(np.searchsorted(steps, steps[0], "right"))
@@ -156,9 +155,11 @@ class Places:
 
     def is_kept_out(self, group: Group) -> bool:
         """Whether another group has some of this one's zone."""
+        if group.is_queue:
+            return False
         zone, own = group.ranked[group.steps == 0], group.number
         is_held = group.layer.covers(zone, self._holders, lambda it: (it > 0) & (it != own))
-        return not group.is_queue and bool(is_held.any())
+        return bool(is_held.any())
 
     def vacant(self, group: Group) -> Cells:
         return group.ranked[self._is_vacant(group)]

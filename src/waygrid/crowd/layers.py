@@ -12,7 +12,7 @@ from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet
 from .._core.map.editor import Follower
 from .._core.map.terrain import Terrain
-from .._grid_access import unit_size
+from .._grid_access import as_it_is_now, unit_size
 from .._inputs.cell_sets import members
 from ..grid import Grid
 from .footprints import Geometry
@@ -43,7 +43,7 @@ class Layer:
     @cached_property
     def snapshot(self) -> Grid:
         """The grid with this tick's terrain, which another thread's edits do not reach."""
-        return self.grid._as_it_is_now(self.terrain)
+        return as_it_is_now(self.grid, self.terrain)
 
     def let_go(self) -> None:
         vars(self).pop("terrain", None)
@@ -74,7 +74,7 @@ class Layer:
         return np.asarray(within[y - rows[0], x - columns[0]] > 0)
 
     def distances(self, cells: Cells, cell: int) -> NDArray[np.float64]:
-        """Roughly how far each of some cells is from one, as the crow flies."""
+        """The Euclidean distance from each of some cells to one, ignoring walls and wrapping."""
         rows, columns = np.divmod(cells, self.width)
         y, x = divmod(cell, self.width)
         distances: NDArray[np.float64] = np.hypot(columns - x, rows - y)

@@ -120,7 +120,8 @@ class Crowd:
         Args:
             units: One unit's number, or several.
             target: The number of the unit to follow.
-            within: How near to come, in steps from body to body. Any more gather round.
+            within: How near to come, in steps from body to body. Followers that find no room
+                in that range gather outside it.
         """
         followers, number = self._units_of(units), as_unit(target, self._engine.units)
         if self._engine.units[number] in followers:

@@ -25,7 +25,7 @@ class Order(NamedTuple):
 
     @property
     def cells(self) -> Cells:
-        return np.frombuffer(np.int32(self.goal).tobytes() + self.others, np.int32).copy()
+        return np.concatenate(([self.goal], np.frombuffer(self.others, np.int32)), dtype=np.int32)
 
     @property
     def is_one_cell(self) -> bool:

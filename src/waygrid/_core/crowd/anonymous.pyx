@@ -23,7 +23,7 @@ from .min_cost_flow cimport Arc, MinCostFlow, Node
 from .graph cimport NOBODY, Cell, Unit
 
 
-cdef struct Walking:  # a unit that may have farther to go
+cdef struct ActiveUnit:  # a unit that may have farther to go
     int64_t potential
     Unit unit
 
@@ -33,7 +33,7 @@ cdef class AnonymousUnits(Owner):
     """It uses up the flow, which must be whole."""
 
     cdef MinCostFlow flow
-    cdef Walking* movers
+    cdef ActiveUnit* movers
     cdef Py_ssize_t mover_count
     cdef Node* now  # by unit
     cdef Node* before  # a tick ago
@@ -41,7 +41,7 @@ cdef class AnonymousUnits(Owner):
 
     def __cinit__(self, MinCostFlow flow not None):
         self.flow, self.mover_count = flow, len(flow.starts)
-        self.movers = <Walking*>self.empty(self.mover_count, sizeof(Walking))
+        self.movers = <ActiveUnit*>self.empty(self.mover_count, sizeof(ActiveUnit))
         self.now = <Node*>self.empty(self.mover_count, sizeof(Node))
         self.before = <Node*>self.empty(self.mover_count, sizeof(Node))
         self.occupants = <Unit*>self.zeros(flow.first_goal, sizeof(Unit))
@@ -61,7 +61,7 @@ cdef class AnonymousUnits(Owner):
             unit = self.movers[i].unit
             self.before[unit] = self.now[unit]
             self.movers[i].potential = self.flow.potentials[self.now[unit]]
-        qsort(self.movers, count, sizeof(Walking), compare)  # so each moves after the one ahead
+        qsort(self.movers, count, sizeof(ActiveUnit), compare)  # so each moves after the one ahead
         self.mover_count = 0
         for i in range(count):
             unit = self.movers[i].unit
@@ -108,8 +108,8 @@ cdef class AnonymousUnits(Owner):
 
 
 cdef int compare(const void* left, const void* right) noexcept nogil:
-    cdef const Walking* a = <const Walking*>left
-    cdef const Walking* b = <const Walking*>right
+    cdef const ActiveUnit* a = <const ActiveUnit*>left
+    cdef const ActiveUnit* b = <const ActiveUnit*>right
     if a.potential == b.potential:
         return a.unit - b.unit
     return -1 if a.potential < b.potential else 1

@@ -16,11 +16,11 @@ cdef extern from *:
 cdef struct Mover:  # what PIBT knows of a unit besides its distances. The caller sets the first 7.
     Cell forced  # the only cell that it may take, or NOWHERE
     Unit leader  # the unit that it never pushes, not even through others; or NOBODY
-    int32_t party  # units of one party, unless it is 0, do not push each other back or aside
+    int32_t order_id  # units with the same, unless it is 0, do not push each other back or aside
     const void* group  # units of one group, unless it is NULL, exchange goals and need not swap
     Cell came_from  # by its last step; or NOWHERE
     double allowance  # a step that costs more than this does not end in this tick
-    bint spares_larger  # it pushes no larger unit that is at rest, not even through others
+    bint avoids_larger  # it pushes no larger unit that is at rest, not even through others
 
     Cell wanted  # the next cell of its route, if it has asked for that in this tick; or NOWHERE
     Cell reserved  # where it will go once others have left; or NOWHERE
@@ -51,8 +51,8 @@ cdef inline const Graph* graph_in(const Claims* claims, Unit unit) noexcept nogi
     return &claims.graphs[claims.layers[unit]]
 
 
-cdef inline bint are_one_party(const Claims* claims, Unit a, Unit b) noexcept nogil:
-    return 0 != claims.movers[a].party == claims.movers[b].party
+cdef inline bint share_order(const Claims* claims, Unit a, Unit b) noexcept nogil:
+    return 0 != claims.movers[a].order_id == claims.movers[b].order_id
 
 
 cdef inline Unit unit_at(const Unit* table, Cell cell) noexcept nogil:

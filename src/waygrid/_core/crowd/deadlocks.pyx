@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t
 from ..graph.breadth_first cimport Flood
 from ..map.edges cimport Edges, next_edge
 from .bodies cimport area_of, part_of
-from .claims cimport unit_at
+from .claims cimport share_order, unit_at
 from .distances cimport graph_of, no_way
 from .graph cimport NOBODY, TYPICAL_WEIGHT, Cell, Graph, Unit, list_steps, weight_of
 from .guides cimport Guides
@@ -56,8 +56,7 @@ cdef bint is_deadlocked(LiveCrowd crowd, Unit unit) except -1:
     if len(close) <= FEW_UNITS:
         close = units_near(crowd, unit, CLOSE_CELLS)
     cdef Unit other
-    cdef int party = crowd.pibt.claims.movers[unit].party
-    if party and all([crowd.pibt.claims.movers[other].party == party for other in close]):
+    if all([share_order(&crowd.pibt.claims, unit, other) for other in close]):
         return False
     if len(close) <= FEW_UNITS:
         if crowd.members[unit].progress.repeats:
@@ -126,7 +125,7 @@ def shortest_plan(
     cdef Pibt pibt = Pibt(guides, 0, rotates)
     cdef Unit order[FEW_UNITS]
     cdef Cell next[FEW_UNITS]
-    cdef Options moves[FEW_UNITS]
+    cdef UnitMoves moves[FEW_UNITS]
     cdef int digits[FEW_UNITS + 1]
     cdef const Cell* now
     cdef int64_t tried = 0, so_far, weight, total
@@ -135,7 +134,7 @@ def shortest_plan(
     for i in range(count):
         order[i] = i
         guides.prepare(i, starts[i])
-        list_options(&moves[i], guides, i, starts[i], i in fixed)
+        list_moves(&moves[i], guides, i, starts[i], i in fixed)
         successors, steps = successors * moves[i].count, max(steps, guides.guides[i].length - 1)
     if successors * steps > work:  # even a search that went straight there would run out
         return None, 0
@@ -156,7 +155,7 @@ def shortest_plan(
 
         now = <const Cell*><const char*>state
         for i in range(count):
-            list_options(&moves[i], guides, i, now[i], i in fixed)
+            list_moves(&moves[i], guides, i, now[i], i in fixed)
             digits[i] = 0
         digits[count] = 0
         while not digits[count]:  # the digits count through every choice of moves
@@ -180,14 +179,14 @@ def shortest_plan(
     return None, tried
 
 
-cdef struct Options:  # of one unit: waiting, and then its steps
+cdef struct UnitMoves:  # of one unit: waiting, and then its steps
     int count
     Cell cells[MOST_MOVES]
     int64_t weights[MOST_MOVES]
     int64_t left[MOST_MOVES]
 
 
-cdef void list_options(Options* moves, Guides guides, Unit unit, Cell cell, bint is_fixed) noexcept:
+cdef void list_moves(UnitMoves* moves, Guides guides, Unit unit, Cell cell, bint is_fixed) noexcept:
     cdef const Graph* graph = graph_of(guides, unit)
     cdef Edges steps
     cdef int i = 1

@@ -11,7 +11,7 @@ from ..base.memory cimport uninitialized, zeroed
 from ..map.edges cimport Edges, cost_of, next_edge
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
-from .graph cimport NOWHERE, TYPICAL_WEIGHT, graph_over, has_one_cost, list_steps
+from .graph cimport NOWHERE, TYPICAL_WEIGHT, graph_over, has_uniform_steps, list_steps
 
 cdef enum:
     COST_SAMPLES = 101
@@ -81,7 +81,7 @@ cdef class Distances(Owner):
 
 
 def all_steps_cost_the_same(Terrain terrain not None):
-    return has_one_cost(&terrain.map)
+    return has_uniform_steps(&terrain.map)
 
 
 def typical_scale(Terrain terrain not None):

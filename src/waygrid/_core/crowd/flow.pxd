@@ -31,8 +31,9 @@ cdef inline Cell next_in_flow(
     """The next cell from a slot, or NOWHERE.
 
     With 4 moves, if ties always went one way, an army would walk an L and narrow to a column. So
-    of the best steps on either side of the line to the goal, each is taken as often as keeps to
-    that line. The choice goes by the distance that is left, so units that are abreast step alike.
+    a tie between a step to the left of the line to the goal and one to its right is dithered, in
+    the proportion that keeps to that line. The dither depends on the distance that is left, so
+    units that are side by side choose alike.
     """
     if slot == NULL:
         return NOWHERE

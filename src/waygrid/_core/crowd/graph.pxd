@@ -38,17 +38,17 @@ cdef struct Graph:
     double scale  # a step's weight over its cost; 0 if every step weighs 1
     const uint16_t* tolls  # more weight for each cell and direction (see tables.pyx), or NULL
     int size  # of the bodies that walk on it: see bodies.pxd
-    int64_t one_weight  # of every step, before any toll; or 0 if they differ
+    int64_t uniform_weight  # of every step, before any toll; or 0 if they differ
 
 
 cdef inline Graph graph_over(const Map* map, double scale, int size) noexcept nogil:
     cdef Graph graph = Graph(map, scale, NULL, size, 0 if scale else 1)
-    if scale and has_one_cost(map):
-        graph.one_weight = weight_for(&graph, map.lengths.shortest * map.cost_range.cheapest)
+    if scale and has_uniform_steps(map):
+        graph.uniform_weight = weight_for(&graph, map.lengths.shortest * map.cost_range.cheapest)
     return graph
 
 
-cdef inline bint has_one_cost(const Map* map) noexcept nogil:
+cdef inline bint has_uniform_steps(const Map* map) noexcept nogil:
     """Whether all steps cost the same."""
     cdef bint same_length = map.lengths.shortest == map.lengths.longest
     return same_length and is_uniform(map) and not (map.links.count or has_slope(map))
@@ -72,7 +72,7 @@ cdef inline int64_t weight_for(const Graph* graph, double cost) noexcept nogil:
 
 
 cdef inline int64_t weight_of(const Graph* graph, const Edges* edges) noexcept nogil:
-    cdef int64_t weight = graph.one_weight or weight_for(graph, cost_of(edges))
+    cdef int64_t weight = graph.uniform_weight or weight_for(graph, cost_of(edges))
     if graph.tolls != NULL and edges.direction != LINK:
         weight += graph.tolls[toll_index(edges)]
     return weight
@@ -88,7 +88,7 @@ cdef inline int64_t weight_of_waiting(const Graph* graph) noexcept nogil:
 
 
 cdef inline double edge_cost(const Graph* graph, Cell a, Cell b) noexcept nogil:
-    """Infinity if there is none."""
+    """The cost of the cheapest step from a to b, or infinity if there is none."""
     return cost_between(plain_view(graph.map), a, b)
 
 

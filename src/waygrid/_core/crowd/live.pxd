@@ -16,7 +16,7 @@ cdef struct Jam:  # how long units have lately waited on a cell
 
 cdef class Group:
     cdef public CellSet near
-    cdef public int32_t party
+    cdef public int32_t order_id
     cdef public bint is_queue
     cdef public bint target_moves
 
@@ -34,7 +34,7 @@ cdef class LiveCrowd(Owner):
     cdef Jam* jams  # by cell
 
     # What the last tick found.
-    cdef readonly bint steps_may_lag  # units that are delayed, slow or large
+    cdef readonly bint steps_may_lag  # whether any unit was delayed, slow or large
     cdef readonly list lost
     cdef readonly list near
     cdef readonly list blocked

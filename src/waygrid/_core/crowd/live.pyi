@@ -9,7 +9,7 @@ from .guides import Guides
 @disjoint_base
 class Group:
     near: CellSet | None
-    party: int
+    order_id: int
     is_queue: bool
     target_moves: bool
 

@@ -19,19 +19,19 @@ from .distances cimport graph_of, no_way
 from .graph cimport NOBODY, NOWHERE, Graph, edge_cost, weight_between
 from .guides cimport Guide
 from .members cimport SLACK, STUCK, no_progress
-from .priorities cimport prepare_movers, keep_way_clear, rank_units, update_ages
+from .priorities cimport keep_way_clear, prepare_movers, rank_units, update_ages
 from .reports cimport note_cell, note_step, note_wait
 
 cdef enum:
-    LONG_HALT = 4  # ticks of waiting
+    LONG_HALT = 4  # ticks for which a unit waits between two such exchanges: see `exchange_places`
 
 
 cdef class Group:
     """The units of one layer that have one order.
 
-    A member with no place is reported when it comes to a `near` cell. Groups with one order have
-    one `party`. The `near` cells of a queue are its stations, and while a `target_moves` they are
-    the ones in range of it. A member on either has arrived.
+    Groups with the same order, on different layers, have the same `order_id`. A member with no
+    place is reported when it comes to a `near` cell. For a queue those are its stations, and for
+    followers of a moving target the cells in range of it. A member on either has arrived.
     """
 
 
@@ -319,13 +319,15 @@ cdef class LiveCrowd(Owner):
             self.take_step(self.order[i])
         for i in range(self.count if self.pibt.has_slow_units else 0):
             self.start_next_step(self.order[i])
+        self.pibt.end()  # now, as it reads `order`
+        self.pibt.count = 0  # so that `detach` has nothing left to clear
         update_ages(self)
 
     cdef int exchange_places(self, Unit unit) except -1:
         """A unit need not get past one of its group that rests in its way. It takes that place, and
         the other goes on to its own. A whole line can shift like this in a tick. Two that meet head
-        on exchange places too. So, now and then, do two of which the one in front is held up, since
-        they may be in a ring that cannot rotate.
+        on exchange places too. So do two of which the one in front keeps waiting, since they may be
+        in a ring that cannot rotate.
 
         The idea is from Okumura and Defago, "Solving Simultaneous Target Assignment and Path
         Planning Efficiently with Time-Independent Execution", 2022.

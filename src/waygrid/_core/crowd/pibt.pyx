@@ -35,7 +35,6 @@ from .choices cimport (
 from .claims cimport (
     NO_LIMIT,
     Mover,
-    are_one_party,
     collides,
     fill,
     graph_in,
@@ -43,6 +42,7 @@ from .claims cimport (
     meets,
     plain_mover,
     replace,
+    share_order,
     unit_at,
 )
 from .distances cimport no_way
@@ -162,7 +162,7 @@ cdef class Pibt(Owner):
             return True
         # Now and then a pushed unit is careless, and leaves more to chance. That ends repetition.
         cdef bint careless = depth > 0 and random_below(&self.random, CARELESS_ODDS) == 0
-        careless = careless and not are_one_party(&self.claims, unit, pusher)
+        careless = careless and not share_order(&self.claims, unit, pusher)
         claims.movers[unit].wanted = self.distances.next_on_route(unit, here)
         if not careless and self.follow_route(unit, choices, depth):
             return True
@@ -201,10 +201,10 @@ cdef class Pibt(Owner):
 
     cdef inline bint keeps_its_turn(self, Unit unit, Unit pusher, Cell wanted) noexcept nogil:
         """Whether a unit is merely ahead of one that is going to the same goal. To push it aside
-        would bring the goal no nearer to either, and makes a crowd at a gap seethe."""
+        would bring the goal no nearer to either, and makes a crowd at a gap jitter."""
         cdef const Graph* graph = graph_in(&self.claims, unit)
         cdef const Graph* theirs = graph_in(&self.claims, pusher)
-        if not are_one_party(&self.claims, unit, pusher) or theirs.size > graph.size:
+        if not share_order(&self.claims, unit, pusher) or theirs.size > graph.size:
             return False
         return not overlap(graph, wanted, theirs, self.claims.now[pusher])
 
@@ -364,7 +364,7 @@ cdef class Pibt(Owner):
                 continue
             if claims.movers[occupant].guards or depth == LONGEST_CHAIN:
                 return False
-            if first.spares_larger and first.forced == NOWHERE:
+            if first.avoids_larger and first.forced == NOWHERE:
                 if graph_in(claims, occupant).size > graph_in(claims, self.first_pusher).size:
                     if self.distances.goals[occupant] == claims.now[occupant]:
                         return False
@@ -407,9 +407,9 @@ cdef class Pibt(Owner):
         return count
 
     cdef inline bint would_dither(self, Unit unit, Cell cell) noexcept nogil:
-        """Whether a step turns a member of a party by more than a right angle."""
+        """Whether a step turns a unit with an `order_id` by more than a right angle."""
         cdef const Mover* mover = &self.claims.movers[unit]
-        if not mover.party or mover.came_from == NOWHERE:
+        if not mover.order_id or mover.came_from == NOWHERE:
             return False
         cdef const Map* map = self.claims.graphs.map
         cdef Point here = point_of(map, self.claims.now[unit])

@@ -11,7 +11,7 @@ from .live cimport LiveCrowd, group_of
 from .members cimport SLACK, Member
 
 cdef enum:
-    PATIENCE = 12  # setbacks before a unit pushes its own party aside, or a larger unit at rest
+    PATIENCE = 12  # setbacks before a unit pushes aside one with its order, or a larger one at rest
 
 cdef enum:  # ranks, the first to choose first
     SCRIPTED
@@ -34,15 +34,16 @@ cdef inline bint prepare_movers(LiveCrowd crowd) noexcept:
     for i in range(crowd.count):
         unit = crowd.order[i]
         member, mover = &crowd.members[unit], &crowd.pibt.claims.movers[unit]
-        mover.forced, mover.wanted, mover.party = NOWHERE, NOWHERE, 0
+        mover.forced, mover.wanted, mover.order_id = NOWHERE, NOWHERE, 0
         mover.group = member.group if member.has_place else NULL
         mover.allowance = 0 if member.is_delayed else (member.credit + member.speed) * SLACK
         if not crowd.pibt.claims.is_plain:
-            mover.spares_larger = member.progress.setbacks < PATIENCE and has_way_round(crowd, unit)
+            mover.avoids_larger = member.progress.setbacks < PATIENCE and has_way_round(crowd, unit)
         if mover.leader != NOBODY:
             crowd.members[mover.leader].is_followed = True
         if not member.has_place and member.progress.setbacks < PATIENCE:
-            mover.party = 2 * group_of(crowd, unit).party + is_station_taken(crowd, unit)
+            # Units that wait for a busy station do not line up with those bound for a free one.
+            mover.order_id = 2 * group_of(crowd, unit).order_id + is_station_taken(crowd, unit)
         if crowd.ends[unit] != crowd.cells[unit] or member.is_fixed or member.is_delayed:
             crowd.pibt.claim(unit, crowd.ends[unit])
         has_ranks |= member.is_held_up or mover.leader != NOBODY
@@ -118,11 +119,10 @@ cdef inline int rank_of(LiveCrowd crowd, Unit unit) noexcept:
 
 
 cdef inline void update_ages(LiveCrowd crowd) noexcept:
-    """Units at rest go to the back, so the rest are in order of how long they have walked."""
+    """Units at rest go to the back, so the rest are in order of how long they have walked.
+    This overwrites `order`, and clears the flags that last for one tick."""
     cdef Py_ssize_t walking = 0, resting = 0, i
     cdef Unit unit
-    crowd.pibt.end()
-    crowd.pibt.count = 0
     for i in range(crowd.count):
         unit = crowd.by_age[i]
         crowd.members[unit].is_delayed = crowd.members[unit].is_followed = False

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from ..graph.breadth_first cimport Flood
 from ..map.cell_set cimport is_listed
 from .bodies cimport area_of, part_of
-from .claims cimport Claims, Mover, unit_at
+from .claims cimport Claims, Mover, share_order, unit_at
 from .distances cimport graph_of, no_way
 from .graph cimport NOBODY, NOWHERE, Cell, Graph, Unit
 from .guides cimport Guide
@@ -15,8 +15,8 @@ from .members cimport Member, Progress, is_slower, note_move, note_rest
 from .priorities cimport is_station_taken
 
 cdef enum:
-    LONG_WAIT = 16  # ticks in line behind its own party, that count as one setback
-    BESIDE = 16  # so many of the cells nearest to a unit
+    LONG_WAIT = 16  # ticks in line behind a unit with its order, that count as one setback
+    BESIDE = 16  # cells round a unit, in which `is_beside_queue` looks
 
 
 cdef inline int note_step(LiveCrowd crowd, Unit unit, Cell start, Cell end) except -1:
@@ -47,34 +47,35 @@ cdef inline int note_wait(LiveCrowd crowd, Unit unit) except -1:
     cdef const Graph* graph = graph_of(crowd.guides, unit)
     cdef Group group = group_of(crowd, unit)
     cdef Cell here = crowd.cells[unit], wanted = mover.wanted
-    cdef bint is_blocked = False, is_behind_party = False, is_behind_mover = False
-    cdef bint is_in_line = False
+    cdef bint is_blocked = False, is_behind_peer = False, is_behind_mover = False
+    cdef bint is_in_line = False, has_same_order
     cdef int64_t left
     cdef Unit other
     for i in range(area_of(graph) if wanted != NOWHERE else 0):
         other = unit_at(claims.claimants, part_of(graph, wanted, i))
         if other in (NOBODY, unit):
             continue
-        is_behind_party |= group_of(crowd, other).party == group.party or other == mover.leader
+        has_same_order = group_of(crowd, other).order_id == group.order_id
+        is_behind_peer |= has_same_order or other == mover.leader
         is_behind_mover |= claims.movers[other].is_mid_step or crowd.members[other].is_delayed
-        if mover.party and mover.party == claims.movers[other].party:
+        if share_order(claims, unit, other):
             is_in_line |= crowd.members[other].progress.setbacks <= member.progress.setbacks
         if crowd.members[other].is_fixed:
             is_blocked = member.is_held_up = True
         elif not crowd.is_walking(other):
             is_blocked |= other == mover.leader
-            is_blocked |= mover.spares_larger and graph_of(crowd.guides, other).size > graph.size
+            is_blocked |= mover.avoids_larger and graph_of(crowd.guides, other).size > graph.size
         elif crowd.members[other].is_held_up:
             # One that is on its way out from a station must be able to push the queue back.
-            if group_of(crowd, other).party == group.party or not group_of(crowd, other).is_queue:
+            if has_same_order or not group_of(crowd, other).is_queue:
                 member.is_held_up = True
         elif is_slower(&crowd.members[other], member) and not member.progress.waited:
             is_blocked = True
 
-    if is_station_taken(crowd, unit) and (is_behind_party or is_blocked and is_near(group, wanted)):
+    if is_station_taken(crowd, unit) and (is_behind_peer or is_blocked and is_near(group, wanted)):
         member.is_held_up = True
         return 0
-    if group.target_moves and is_behind_party:
+    if group.target_moves and is_behind_peer:
         return 0
     member.progress.waited += 1
     if not is_behind_mover and not (is_in_line and member.progress.waited % LONG_WAIT):
@@ -115,6 +116,6 @@ cdef inline bint is_beside_queue(LiveCrowd crowd, Unit unit) noexcept:
     for i in range(near.tail):
         other = unit_at(crowd.pibt.claims.occupants, near.queue[i])
         if other != NOBODY and crowd.members[other].is_held_up:
-            if group_of(crowd, other).party == group_of(crowd, unit).party:
+            if group_of(crowd, other).order_id == group_of(crowd, unit).order_id:
                 return True
     return False

@@ -9,7 +9,7 @@ from ..base.bits cimport count_bits
 from ..map.edges cimport Edges, next_edge
 from ..map.map cimport has_slope
 from .choices cimport Choice
-from .claims cimport Claims, Mover, are_one_party, graph_in, unit_at
+from .claims cimport Claims, Mover, share_order, graph_in, unit_at
 from .distances cimport no_way
 from .graph cimport NOBODY, NOWHERE, Cell, Graph, Unit, list_steps, weight_between
 from .pibt cimport Pibt
@@ -63,7 +63,7 @@ cdef inline Unit swap_partner(
 
 
 cdef inline bint may_swap(Pibt pibt, Unit unit, Unit other) noexcept nogil:
-    if other in (NOBODY, unit) or are_one_party(&pibt.claims, unit, other):
+    if other in (NOBODY, unit) or share_order(&pibt.claims, unit, other):
         return False
     cdef const Mover* mover = &pibt.claims.movers[other]
     if mover.group != NULL and mover.group == pibt.claims.movers[unit].group:
@@ -113,8 +113,8 @@ cdef inline bint wants_far_step(Pibt pibt, Unit unit, Cell a, Cell b) noexcept n
 cdef inline bint gains_in_full(Pibt pibt, Unit unit, Cell a, Cell b, int64_t gain) noexcept nogil:
     """Whether a step that gets this much nearer to a goal wastes none of its weight."""
     cdef const Graph* graph = graph_in(&pibt.claims, unit)
-    if graph.one_weight and graph.tolls == NULL:
-        return gain >= graph.one_weight
+    if graph.uniform_weight and graph.tolls == NULL:
+        return gain >= graph.uniform_weight
     return gain > 0 and gain >= weight_between(graph, a, b)
 
 
