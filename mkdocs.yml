@@ -37,6 +37,7 @@ plugins:
             docstring_section_style: list
             extensions: ["scripts/docs_site.py:Docstrings"]
             filters: ["!^_"]
+            inherited_members: true
             members_order: source
             merge_init_into_class: true
             separate_signature: true

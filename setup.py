@@ -43,6 +43,7 @@ MODULE_FLAGS = {
     "field": ["-O2", "-ftree-vectorize", INLINE],
     "waves": ["-O2", "-ftree-vectorize", INLINE],
     "detours": ["-O2", "-ftree-vectorize", INLINE],
+    "cubes": ["-O2", "-ftree-vectorize", "-funroll-loops", INLINE],
     "block": ["-O2", "-ftree-vectorize", "-funroll-loops", INLINE],
 }
 if "WAYGRID_CFLAGS" in os.environ:

@@ -18,6 +18,7 @@ import pytest
 
 import waygrid as wg
 from waygrid._inputs.options import FieldOptions, RouteOptions
+from waygrid.base_grid import BaseGrid
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,6 +28,7 @@ NOT_CALLED_BY_USERS = {
     "DiskField",
     "Field",
     "Grid",
+    "Grid3D",
     "PlanExecution",
     "Polyline",
     "Route",
@@ -103,7 +105,7 @@ def public_things(module=wg):
         elif callable(thing):
             yield name, thing
         if inspect.isclass(thing):
-            for key in vars(thing):
+            for key in [*vars(thing), *(vars(BaseGrid) if thing is wg.Grid else ())]:
                 member = None if key.startswith("_") else getattr(thing, key)
                 if inspect.isroutine(member) or isinstance(member, (property, cached_property)):
                     yield f"{name}.{key}", member

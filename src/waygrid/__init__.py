@@ -1,4 +1,4 @@
-"""Fast, exact pathfinding on 2D grids.
+"""Fast, exact pathfinding on grids.
 
 Examples:
     >>> import waygrid as wg
@@ -14,7 +14,7 @@ from ._support import notebook as _notebook
 from ._support import old_pickles as _old_pickles
 from .errors import WaygridError
 from .grid import Grid
-from .moves import Moves
+from .moves import Moves, Walk
 from .route import Route, Status
 
 __version__ = "0.2.0"
@@ -26,6 +26,7 @@ __all__ = [
     "Field",
     "Film",
     "Grid",
+    "Grid3D",
     "Journey",
     "JourneyStatus",
     "MapObject",
@@ -41,6 +42,7 @@ __all__ = [
     "Status",
     "Step",
     "TileMap",
+    "Walk",
     "WaygridError",
     "World",
     "draw",
@@ -71,6 +73,7 @@ if TYPE_CHECKING:
     from .field import Field
     from .formats import load, load_tiles
     from .gis.disk import DiskField, field_on_disk
+    from .grid3d import Grid3D
     from .navigation import (
         Journey,
         JourneyStatus,
@@ -98,6 +101,7 @@ else:
         "field_on_disk": ".gis.disk",
         "Field": ".field",
         "Film": ".render.animation",
+        "Grid3D": ".grid3d",
         "MapObject": ".tile_map",
         "Placement": ".placement",
         "Polyline": ".polyline",

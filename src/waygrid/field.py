@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Never, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Generic, Never, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,24 @@ from ._core.search.result import Ending, Result
 from ._core.search.tree import spread_owners
 from ._core.sweep.short_range import as_tuples
 from ._inputs.cell_sets import Cells, is_one_cell
-from ._inputs.cells import Cell, CellLike, as_cell, as_cells, as_list, as_pair, cell_at, pairs_of
+from ._inputs.cells import (
+    Cell,
+    CellLike,
+    CellT,
+    as_cells,
+    as_list,
+    as_pair,
+    as_voxel,
+    cell_in,
+    cells_in,
+    index_of,
+    indices_in,
+    shape_of,
+    shaped,
+    size_in_words,
+)
 from ._inputs.options import FieldOptions, checked_options
+from ._inputs.volume import Volume, Voxel
 from ._map.context import Context
 from ._map.move_tables import move_tables_for
 from ._planning.overlays import notes_for
@@ -35,13 +51,13 @@ from .errors import WaygridError, quote
 from .route import Notes, Route, Status, route_from, too_dear
 
 if TYPE_CHECKING:
-    from .grid import Grid
+    from .base_grid import BaseGrid
     from .placement import Placement
 
-Sources: TypeAlias = Cells | Mapping[Cell, float] | NDArray[np.floating]
+Sources: TypeAlias = Cells | Mapping[Cell, float] | Mapping[Voxel, float] | NDArray[np.floating]
 
 
-class Field(Pictured):
+class Field(Pictured, Generic[CellT]):
     """The cheapest way between some source cells and every other cell. Games call it a Dijkstra
     map or a flow field, and GIS an accumulated cost surface.
 
@@ -49,7 +65,8 @@ class Field(Pictured):
     source's starting cost, and `cell in field` says whether the field reaches it.
 
     A field never changes, whatever is done to its grid, and can be pickled. Its arrays are
-    read-only, and are built only when they are read.
+    read-only, and are built only when they are read. From a `Grid3D`, each cell is `(x, y, z)`, and
+    each array `[z, y, x]`.
 
     Example:
         >>> import waygrid as wg
@@ -80,7 +97,7 @@ class Field(Pictured):
         editor: Editor,
         context: Context,
         request: FieldRequest,
-        earlier: Field | None,
+        earlier: Field[CellT] | None,
     ) -> None:
         """Work out the field, by repairing an earlier one if that is possible."""
         follower = Follower(editor)  # first, so that no other thread's edit can be missed
@@ -106,7 +123,11 @@ class Field(Pictured):
     @property
     def height(self) -> int:
         """The height of the map, in cells."""
-        return self._size[1]
+        return self._size[1] if self._volume is None else self._volume.height
+
+    @property
+    def _volume(self) -> Volume | None:
+        return self._context.volume
 
     @property
     def placement(self) -> Placement | None:
@@ -114,21 +135,21 @@ class Field(Pictured):
         return self._context.placement
 
     @property
-    def sources(self) -> list[Cell]:
+    def sources(self) -> list[CellT]:
         """The starts or goals, in the order given; for a mask, in reading order."""
-        return as_list(pairs_of(self._sources, self.width))
+        return as_list(cells_in(self, self._sources))
 
     @property
-    def blocked(self) -> list[Cell]:
+    def blocked(self) -> list[CellT]:
         """Those of `sources` that are walls. The field does not spread from them. If all the
         sources are, each route says `START_BLOCKED` or `GOAL_BLOCKED`."""
-        return as_list(pairs_of(self._blocked, self.width))
+        return as_list(cells_in(self, self._blocked))
 
     @property
     def costs(self) -> NDArray[np.float64]:
         """Each cell's cost, as a `[y, x]` array. It is infinity where the field does not reach."""
         if self._tree.nodes is None:  # not cached: an update has to copy costs that are held
-            costs = self._tree.costs.reshape(self._size[::-1])
+            costs = shaped(self, self._tree.costs)
             return costs if isinstance(self._tree, SweptTree) else _read_only(costs)
         return _read_only(self._costs)
 
@@ -154,21 +175,23 @@ class Field(Pictured):
         return math.inf if slot < 0 else float(self._tree.costs[slot])
 
     def __contains__(self, cell: CellLike) -> bool:
-        x, y = as_pair(cell)
-        return 0 <= x < self.width and 0 <= y < self.height and self._slot((x, y)) >= 0
+        given = as_pair(cell) if self._volume is None else as_voxel(cell)
+        is_on_map = all(
+            0 <= at < size for at, size in zip(given[::-1], shape_of(self), strict=True)
+        )
+        return is_on_map and self._slot(given) >= 0
 
     __iter__ = None  # or Python would iterate through __getitem__
 
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[CellT]:
         """List the cells that the field reaches, the cheapest first."""
-        if self._short_range is not None:
+        if self._short_range is not None and self._context.volume is None:
             return as_tuples(self._short_range[0], self._size[0])
         slots = self._tree.reached()
         slots = slots[self._tree.costs[slots].argsort(kind="stable")]
-        rows, columns = np.divmod(self._tree.nodes_at(slots), self.width)  # quicker than pairs_of
-        return list(zip(columns.tolist(), rows.tolist(), strict=True))
+        return as_list(cells_in(self, self._tree.nodes_at(slots)))
 
-    def route(self, cell: CellLike) -> Route:
+    def route(self, cell: CellLike) -> Route[CellT]:
         """Read one route off the field, with no search.
 
         Args:
@@ -191,10 +214,10 @@ class Field(Pictured):
         return route_from(result, self._context, self._notes)
 
     @overload
-    def next(self, cell: tuple[int, int]) -> Cell | None: ...
+    def next(self, cell: CellT) -> CellT | None: ...
     @overload
-    def next(self, cell: list[Cell] | NDArray[np.integer[Any]]) -> NDArray[np.int32]: ...
-    def next(self, cell: Any) -> Cell | NDArray[np.int32] | None:
+    def next(self, cell: list[CellT] | NDArray[np.integer[Any]]) -> NDArray[np.int32]: ...
+    def next(self, cell: Any) -> CellT | NDArray[np.int32] | None:
         """Find the cell that is one step nearer to a source. Following it always ends.
 
         In a field from starts, this follows a route backwards.
@@ -211,14 +234,15 @@ class Field(Pictured):
             slot = self._slot(cell)
             if slot < 0 or (parent := tree.parents_at(np.array([slot])))[0] == slot:
                 return None
-            return cell_at(int(tree.nodes_at(parent)[0]), self.width)
+            following: CellT = cell_in(self, int(tree.nodes_at(parent)[0]))
+            return following
         cells = as_cells(cell, self)
-        slots = tree.slots(cells[:, 1].astype(np.int64) * self.width + cells[:, 0])
+        slots = tree.slots(indices_in(self, cells).astype(np.int64))
         moving = slots >= 0
-        cells[moving] = pairs_of(tree.nodes_at(tree.parents_at(slots[moving])), self.width)
+        cells[moving] = cells_in(self, tree.nodes_at(tree.parents_at(slots[moving])))
         return cells
 
-    def updated(self, grid: Grid, **options: Never) -> Field:
+    def updated(self, grid: BaseGrid[CellT], **options: Never) -> Field[CellT]:
         """Make the field with the same sources and options on a grid that has been edited.
 
         This field stays as it is. The time follows the number of cells whose cost changes, and
@@ -245,10 +269,15 @@ class Field(Pictured):
         editor, request = getattr(grid, "_editor", None), self._request
         if not isinstance(editor, Editor):
             raise WaygridError(f"updated needs a wg.Grid, not {quote(grid)}")
-        if (grid.width, grid.height) != self._size:
+        if shape_of(grid) != shape_of(self):
             raise WaygridError(
-                f"the field is for a {self.width} x {self.height} map, and the grid is "
-                f"{grid.width} x {grid.height}: make a new field"
+                f"the field is for a {size_in_words(self)} map, and the grid is "
+                f"{size_in_words(grid)}: make a new field"
+            )
+        if editor.terrain.height != self._size[1]:
+            raise WaygridError(
+                f"the field is for {self._context.moves!r}, and the grid has {grid.moves!r}: "
+                "make a new field"
             )
         if request is None:
             raise WaygridError(
@@ -257,7 +286,7 @@ class Field(Pictured):
             )
         if not isinstance(request, FieldRequest):
             request = FieldRequest.from_stored(editor.terrain, request)
-        field = Field.__new__(Field)
+        field: Field[CellT] = Field.__new__(Field)
         field._solve(editor, grid._context, request, self)
         return field
 
@@ -270,11 +299,13 @@ class Field(Pictured):
         """
         from ._world.axes import data_array
 
+        if self._volume is not None:
+            raise WaygridError("to_xarray is for a flat map: a 3D field's costs are [z, y, x]")
         return data_array(self.costs, self.placement, self._context.axes)
 
     def __repr__(self) -> str:
         way = "to" if self._inward else "from"
-        return f"<Field {self.width} x {self.height}, {way} {len(self._sources)} cells>"
+        return f"<Field {size_in_words(self)}, {way} {len(self._sources)} cells>"
 
     def __getstate__(self) -> dict[str, Any]:
         kept = ("_size", "_context", "_sources", "_inward", "_notes", "_blocked")
@@ -291,11 +322,12 @@ class Field(Pictured):
             self._blocked = self._sources[unreached & (self._tree.ending is not Status.LIMIT)]
         self._context.axes = vars(self).pop("_axes", None)
         self._seeds = Seeds(*state.get("_seeds", (self._sources, None)))
-        self._tables = move_tables_for(self._context.moves, self.placement, *self._size)
+        self._tables = move_tables_for(
+            self._context.moves, self.placement, *self._size, volume=self._volume
+        )
 
     def _slot(self, cell: CellLike) -> int:
-        x, y = as_cell(cell, self)
-        return self._tree.slot(y * self.width + x)
+        return self._tree.slot(index_of(cell, self))
 
     @cached_property
     def _tree(self) -> AnyTree:
@@ -321,9 +353,9 @@ class Field(Pictured):
     def _directions(self) -> NDArray[np.int32]:
         tree = self._tree
         slots = tree.reached()
-        steps = np.zeros((len(tree.parents), 2), np.int32)
+        steps = np.zeros((len(tree.parents), len(shape_of(self))), np.int32)
         here, there = (tree.nodes_at(at) for at in (slots, tree.parents[slots]))
-        steps[slots] = pairs_of(there, self.width) - pairs_of(here, self.width)
+        steps[slots] = cells_in(self, there) - cells_in(self, here)
         return self._laid_out(steps, 0)
 
     @cached_property
@@ -347,8 +379,7 @@ class Field(Pictured):
 
     def _laid_out(self, values: NDArray[Any], elsewhere: float) -> NDArray[Any]:
         """Turn a value for each slot of the tree into a `[y, x]` array."""
-        whole = laid_out(self._tree, values, self.width * self.height, elsewhere)
-        return whole.reshape(self.height, self.width, *values.shape[1:])
+        return shaped(self, laid_out(self._tree, values, math.prod(self._size), elsewhere))
 
 
 def _read_only(array: NDArray[Any]) -> NDArray[Any]:

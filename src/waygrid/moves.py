@@ -1,4 +1,4 @@
-"""`Moves`, the movement rule: which steps a walker may take, and how they are charged."""
+"""`Moves` and `Walk`, the movement rules: which steps may be taken, and how they are charged."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Any, Literal, Self, get_args
 
 from ._core.map.move_tables import MAX_STEPS
+from ._inputs.scalars import count as as_count
 from ._inputs.scalars import is_many, real, whole
 from .errors import WaygridError, quote
 
@@ -14,7 +15,7 @@ Corners = Literal["never", "one", "always"]
 Charge = Literal["enter", "mean"]
 Wrap = Literal["", "x", "y", "xy"]
 Layout = Literal["odd-r", "even-r", "odd-q", "even-q"]
-Kind = Literal["square", "hex", "staggered", "custom"]
+Kind = Literal["square", "hex", "staggered", "custom", "flying", "walking"]
 CORNERS: tuple[Corners, ...] = get_args(Corners)
 CHARGES: tuple[Charge, ...] = get_args(Charge)
 WRAPS: tuple[Wrap, ...] = get_args(Wrap)
@@ -26,6 +27,7 @@ Offset = tuple[int, int]
 
 # 16 and 32 moves have the shortest step in each direction that leads to a cell this near.
 _REACHES = {16: 2, 32: 3}
+_FLYING_COUNTS = (6, 18, 26)
 
 
 @dataclass(frozen=True)
@@ -37,14 +39,16 @@ class Moves:
     Attributes:
         count: 4 for up, down, left and right. 8 adds the diagonals, 16 a knight's moves too, and
             32 the steps (1, 3) and (2, 3) in all directions. Long steps are straight lines that
-            pay for the cells that they cross.
+            pay for the cells that they cross. 6, 18 and 26 fly through a `Grid3D`, to the voxels
+            that share a face, an edge too, or a corner too.
         corners: When a diagonal step may pass a wall: "never" (both cells beside it must be
-            open), "one" (one must be) or "always".
+            open), "one" (one must be) or "always". In flight, "never" needs every voxel of the
+            box that the step spans to be open, and "one" a way through it by straight steps.
         diagonal: The length of a diagonal step.
         charge: "enter" if a step pays for the cell that it enters, or "mean" if it pays the mean
             of its two cells.
         wrap: The axes whose edges join: "", "x", "y" or "xy".
-        kind: "square", "hex", "staggered" or "custom".
+        kind: "square", "hex", "staggered", "custom" or "flying"; or "walking" for a `Walk`.
         layout: Which rows or columns of a hexagonal or staggered map are shoved half a cell.
         steps: The `(dx, dy, length)` of each custom step.
         jump: Whether custom steps leap over the cells between their ends.
@@ -115,7 +119,7 @@ class Moves:
         return cls(len(measured), kind="custom", steps=measured, jump=jump, **rule)
 
     def __post_init__(self) -> None:
-        _check_choice("kind", self.kind, get_args(Kind))
+        _check_choice("kind", self.kind, get_args(Kind)[:-1])
         given = (
             [tuple(s) if is_many(s) else () for s in self.steps] if is_many(self.steps) else None
         )
@@ -129,9 +133,11 @@ class Moves:
             object.__setattr__(self, "kind", "custom")
             near = product(range(-reach, reach + 1), repeat=2)
             given = [(*step, math.hypot(*step)) for step in near if math.gcd(*step) == 1]
+        if self.kind == "square" and whole(self.count) in _FLYING_COUNTS:
+            object.__setattr__(self, "kind", "flying")
         _check_choice("corners", self.corners, CORNERS)
         _check_choice("charge", self.charge, CHARGES)
-        _check_choice("wrap", self.wrap, WRAPS)
+        _check_choice("wrap", self.wrap, ("",) if self.kind == "flying" else WRAPS)
         shoved = self.kind in ("hex", "staggered")
         _check_choice("layout", self.layout, LAYOUTS if shoved else (None,))
         _check_choice("jump", self.jump, (False, True) if self.kind == "custom" else (False,))
@@ -140,9 +146,13 @@ class Moves:
         if (self.kind == "custom") != (0 < len(steps) <= MAX_STEPS):
             raise WaygridError(f"custom moves have 1 to {MAX_STEPS} steps, not {len(steps)}")
         count = whole(self.count)
-        if count not in {"hex": [6], "custom": [len(steps)]}.get(self.kind, [4, 8]):
-            raise WaygridError(f"moves must be 4, 8, 16, 32 or a Moves, not {quote(self.count)}")
-        if self.kind in ("hex", "custom") and self.diagonal != math.sqrt(2):
+        counts = {"hex": (6,), "custom": (len(steps),), "flying": _FLYING_COUNTS}
+        if count not in counts.get(self.kind, (4, 8)):
+            raise WaygridError(
+                f"moves must be 4, 8, 16, 32 or a Moves, not {quote(self.count)}; "
+                "a Grid3D also takes 6, 18, 26 or a Walk"
+            )
+        if self.kind in ("hex", "custom", "flying") and self.diagonal != math.sqrt(2):
             raise WaygridError(f"{self.kind} moves have no diagonal length to set")
         if self.jump and self.corners != "never":
             raise WaygridError("steps that jump pass any corner, so corners cannot be set")
@@ -152,10 +162,57 @@ class Moves:
 
     def __repr__(self) -> str:
         is_named = self.count in _REACHES and self.steps == Moves(self.count).steps
-        usual = Moves(self.count if is_named else 4)
+        usual = Moves(self.count if is_named or self.kind == "flying" else 4)
         fields = {name: value for name, value in vars(self).items() if value != vars(usual)[name]}
         fields = {"count": self.count} | fields
         return f"Moves({', '.join(f'{name}={value!r}' for name, value in fields.items())})"
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Walk(Moves):
+    """The movement rule of a walker under gravity, for a `Grid3D`.
+
+    The walker stands in an open cell that has a wall below it. A step goes to a neighbouring
+    column, and costs its flat length times the cell that it enters. Both columns must be open from
+    the walker's feet in each to its head at the higher end. A diagonal step also needs room for the
+    walker at that height in the two columns that it passes. Space above the map is open, and
+    nothing below it bears a walker.
+
+    Attributes:
+        count: 4 ways, or 8 with the diagonals.
+        height: How many cells the walker fills, from its feet up.
+        climb: The most that a step goes up.
+        drop: The most that a step goes down.
+
+    Example:
+        >>> import waygrid as wg
+        >>> walls = [[[1, 1]], [[0, 1]], [[0, 0]]]
+        >>> wg.Grid3D.from_walls(walls, moves=wg.Walk(climb=1)).route((0, 0, 1), (1, 0, 2)).cost
+        1.0
+    """
+
+    height: int = 2
+    climb: int = 1
+    drop: int = 3
+
+    def __init__(self, count: int = 4, height: int = 2, climb: int = 1, drop: int = 3) -> None:
+        if whole(count) not in (4, 8):
+            raise WaygridError(f"a walker goes 4 or 8 ways, not {quote(count)}")
+        vars(self).update(
+            vars(Moves(count)),
+            kind="walking",
+            height=as_count(height, "a walker's height", least=1),
+            climb=as_count(climb, "climb"),
+            drop=as_count(drop, "drop"),
+        )
+
+    def __repr__(self) -> str:
+        return f"Walk({self.count}, height={self.height}, climb={self.climb}, drop={self.drop})"
+
+
+def is_flat(moves: Moves) -> bool:
+    """Whether every step stays on its floor."""
+    return moves.kind not in ("flying", "walking")
 
 
 def as_moves(moves: int | Moves) -> Moves:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 import sys
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._core.call.front import RouteBase
 from ._core.search.result import Ending, Result
-from ._inputs.cells import Cell, as_list
+from ._inputs.cells import AnyCell, CellT, as_list
 from ._inputs.scalars import amount
 from ._map import lattice
 from ._map.context import Context
@@ -51,7 +51,7 @@ _FOUND = Ending.FOUND.value  # looking up an enum's member is slow
 class Notes(NamedTuple):
     """What a query's options leave on its route, for `snapped` and for smoothing."""
 
-    snapped: tuple[tuple[Cell, Cell], ...] = ()
+    snapped: tuple[tuple[AnyCell, AnyCell], ...] = ()
     stops: tuple[int, ...] = ()  # how many steps come before each
     avoided: bytes = b""  # uint32 indices of the cells that it avoids, penalizes or stops at
     is_penalized: bool = False  # whether it has penalties all over the map, which are not kept
@@ -61,8 +61,9 @@ NO_NOTES = Notes()
 _NO_CONTEXT = Context(Moves(), None)
 
 
-class Route(RouteBase, Pictured):
-    """The answer of `Grid.route`. It is true only if its status is `FOUND`.
+class Route(RouteBase, Pictured, Generic[CellT]):
+    """The answer of `Grid.route`. It is true only if its status is `FOUND`. From a `Grid3D`, each
+    of its cells is `(x, y, z)`.
 
     A route never changes, owns its memory, and can be pickled. Two routes are equal if their
     status, cells and costs are, however much work each took to find.
@@ -79,9 +80,9 @@ class Route(RouteBase, Pictured):
     __slots__ = ()
 
     array: NDArray[np.int32]
-    """The cells as a read-only n x 2 array of x and y."""
+    """The cells as a read-only n x 2 array of x and y, or n x 3 with z."""
 
-    _cells: list[Cell] | None
+    _cells: list[CellT] | None
     _context: Context
     _notes: Notes
 
@@ -129,7 +130,7 @@ class Route(RouteBase, Pictured):
         return self._result.steps
 
     @property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[CellT]:
         """A new list of the cells `(x, y)`, both ends included; empty if there is no route."""
         if self._cells is None:
             self._cells = as_list(self.array)
@@ -142,15 +143,16 @@ class Route(RouteBase, Pictured):
         return costs
 
     @property
-    def waypoints(self) -> list[Cell]:
+    def waypoints(self) -> list[CellT]:
         """The two ends, and the cells between them at which the route turns."""
         array = self.array
         keep = np.ones(len(array), np.bool_)
-        keep[1:-1] = np.diff(lattice.points(self._context.moves, *array.T), n=2).any(axis=0)
+        axes: list[Any] = [*lattice.points(self._context.moves, *array.T[:2]), *array.T[2:]]
+        keep[1:-1] = np.diff(axes, n=2).any(axis=0)
         return as_list(array[keep])
 
     @property
-    def snapped(self) -> dict[Cell, Cell]:
+    def snapped(self) -> dict[CellT, CellT]:
         """For each start, stop or goal that `snap` moved, the cell that took its place."""
         return dict(self._notes.snapped)
 
@@ -164,7 +166,7 @@ class Route(RouteBase, Pictured):
         """The centres of the cells in world coordinates. The map must have a placement."""
         return self._context.to_world(self.array)
 
-    def up_to(self, cost: float) -> Route:
+    def up_to(self, cost: float) -> Route[CellT]:
         """Cut the route to the part that a budget pays for, such as one turn's movement.
 
         Args:
@@ -186,7 +188,7 @@ class Route(RouteBase, Pictured):
         if kept >= len(costs):
             return self
         cells = self.array[:kept]
-        steps = cells.tobytes(), costs[:kept].tobytes()
+        steps = whole.path[: kept * len(whole.path) // len(costs)], costs[:kept].tobytes()
         part = Result(Ending.PARTIAL, whole.algorithm, whole.expanded, whole.version, *steps)
         stops = tuple(stop for stop in notes.stops if stop < kept)
         reached = as_list(cells[[0, *stops]])
@@ -219,14 +221,14 @@ class Route(RouteBase, Pictured):
         return f"<Route {self.status.name}{found}>"
 
     def _answer(self) -> tuple[int, bytes, bytes]:
-        return self._result.ending, self._result.path, self._result.running_costs
+        return self._result.ending, self.array.tobytes(), self._result.running_costs
 
 
-def route_from(result: Result, context: Context, notes: Notes = NO_NOTES) -> Route:
+def route_from(result: Result, context: Context, notes: Notes = NO_NOTES) -> Route[Any]:
     """Make the route for a result of the core. Searches, fields and batches all end here."""
     if result.cost == math.inf and result.path:
         raise too_dear()
-    route = RouteBase.__new__(Route)
+    route: Route[Any] = RouteBase.__new__(Route)
     route._result, route._context, route._notes = result, context, notes
     return route
 

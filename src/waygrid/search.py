@@ -1,7 +1,7 @@
 """`Search`, a search that can be paused, spread over frames, or watched a cell at a time."""
 
 import sys
-from typing import NoReturn, Self
+from typing import Generic, NoReturn, Self
 
 from ._core.map.editor import Editor
 from ._core.map.terrain import Terrain
@@ -9,7 +9,7 @@ from ._core.search.inspection import frontier, heuristic_at
 from ._core.search.query import Query
 from ._core.search.result import Ending, Result
 from ._core.search.run import Run
-from ._inputs.cells import Cell, cell_at
+from ._inputs.cells import CellT, cell_in, index_of
 from ._inputs.scalars import count
 from ._map.context import Context
 from ._planning.overlays import notes_for
@@ -18,7 +18,7 @@ from .route import Route, route_from
 from .step import FrontierLog, Step
 
 
-class Search:
+class Search(Generic[CellT]):
     """A paused search, made by `Grid.search`.
 
     Iterate it to get a `Step` for each cell that it expands, or call `advance` to let it run
@@ -47,7 +47,7 @@ class Search:
         self._editor, self._query, self._context = editor, query, context
         self._log: FrontierLog | None = None
         self._log_began = 0  # cells expanded before the log's first trip
-        self._state: Run | Route = Run(terrain, query)
+        self._state: Run | Route[CellT] = Run(terrain, query)
         self._advance(self._state, terrain, 0)  # a blocked start ends it at once
 
     @property
@@ -56,7 +56,7 @@ class Search:
         return isinstance(self._state, Route)
 
     @property
-    def route(self) -> Route | None:
+    def route(self) -> Route[CellT] | None:
         """The answer, or None until the search is done."""
         return self._state if isinstance(self._state, Route) else None
 
@@ -83,7 +83,7 @@ class Search:
     def __iter__(self) -> Self:
         return self
 
-    def __next__(self) -> Step:
+    def __next__(self) -> Step[CellT]:
         run = self._state
         if not isinstance(run, Run):
             raise StopIteration
@@ -93,8 +93,7 @@ class Search:
                 "each heading: use advance"
             )
         terrain = self._terrain_for(run)
-        width = terrain.width
-        log = self._current_log(run, width)
+        log = self._current_log(run, terrain)
         try:
             trip = run.trace(terrain)
         except StopIteration as error:  # it would end the caller's loop in silence
@@ -104,18 +103,20 @@ class Search:
             raise StopIteration
 
         expanded, cost, events = trip
-        added: dict[Cell, float] = {}
-        skipped: dict[Cell, str] = {}
+        added: dict[CellT, float] = {}
+        skipped: dict[CellT, str] = {}
         for index, verdict, new_cost in events:
-            neighbor = cell_at(index, width)
+            neighbor = cell_in(terrain, index)
             if verdict == "added":
                 added[neighbor] = new_cost
                 skipped.pop(neighbor, None)  # two jumps of one trip can end on one cell
             elif neighbor not in added:
                 skipped[neighbor] = verdict
-        cell = cell_at(expanded, width)
+        cell = cell_in(terrain, expanded)
         log.record(cell, added)
-        heuristics = {(x, y): heuristic_at(run, terrain, y * width + x) for x, y in (cell, *added)}
+        heuristics = {
+            at: heuristic_at(run, terrain, index_of(at, terrain)) for at in (cell, *added)
+        }
         estimates = {at: left for at, left in heuristics.items() if left is not None}
         return Step(cell, cost, added, skipped, estimates, log, len(log))
 
@@ -141,10 +142,10 @@ class Search:
             raise WaygridError("the search is already running: only one caller can advance it")
         return terrain
 
-    def _current_log(self, run: Run, width: int) -> FrontierLog:
+    def _current_log(self, run: Run, terrain: Terrain) -> FrontierLog:
         log = self._log
         if log is None or log.is_full or self._log_began + len(log) != run.expanded:
-            waiting = {cell_at(index, width): cost for index, cost in frontier(run).items()}
+            waiting = {cell_in(terrain, index): cost for index, cost in frontier(run).items()}
             log = self._log = FrontierLog(waiting)
             self._log_began = run.expanded
         return log

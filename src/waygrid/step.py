@@ -1,16 +1,17 @@
 """`Step`, the record of one trip round the search loop, for those who watch a search."""
 
 from dataclasses import dataclass, field
+from typing import Generic
 
-from ._inputs.cells import Cell
+from ._inputs.cells import AnyCell, CellT
 
 
 class FrontierLog:
     """The frontier at one moment, and how each later trip changed it."""
 
-    def __init__(self, frontier: dict[Cell, float]) -> None:
+    def __init__(self, frontier: dict[AnyCell, float]) -> None:
         self._first = frontier
-        self._trips: list[tuple[Cell, dict[Cell, float]]] = []
+        self._trips: list[tuple[AnyCell, dict[AnyCell, float]]] = []
         self._last_read = (0, frontier)
 
     def __len__(self) -> int:
@@ -21,10 +22,10 @@ class FrontierLog:
         """Whether a fresh log would now pay for itself, in memory and in time to replay."""
         return len(self._trips) > len(self._first) + 64
 
-    def record(self, expanded: Cell, added: dict[Cell, float]) -> None:
+    def record(self, expanded: AnyCell, added: dict[AnyCell, float]) -> None:
         self._trips.append((expanded, added.copy()))
 
-    def after(self, trips: int) -> dict[Cell, float]:
+    def after(self, trips: int) -> dict[AnyCell, float]:
         done, known = self._last_read
         if done > trips:
             done, known = 0, self._first
@@ -37,7 +38,7 @@ class FrontierLog:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Step(Generic[CellT]):
     """One trip round the search loop: a cell was expanded, and its successors were looked at.
 
     Attributes:
@@ -52,16 +53,16 @@ class Step:
             "astar", "jps" and "jpsw" and a distance under "greedy". Otherwise there is none.
     """
 
-    cell: Cell
+    cell: CellT
     cost: float
-    added: dict[Cell, float]
-    skipped: dict[Cell, str]
-    estimates: dict[Cell, float]
+    added: dict[CellT, float]
+    skipped: dict[CellT, str]
+    estimates: dict[CellT, float]
     _log: FrontierLog = field(repr=False, compare=False)
     _trips: int = field(repr=False, compare=False)
 
     @property
-    def frontier(self) -> dict[Cell, float]:
+    def frontier(self) -> dict[CellT, float]:
         """The cost of each cell that was on the frontier after this trip, in the order in which
         they joined it. It is worked out when it is read, at any later time."""
         return self._log.after(self._trips)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from numbers import Number
 from typing import Any, TypeAlias
 
@@ -17,17 +18,22 @@ from .cells import (
     all_cells,
     any_geometry,
     as_cells,
+    axes_in_words,
+    by_index,
     has_geo_interface,
     index_of,
-    indices_of,
+    indices_in,
     is_numbers,
     one_by_one,
+    shape_of,
+    size_in_words,
 )
 from .costs import numbers
 from .scalars import is_many, real
+from .volume import Volume
 
 Cells: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_]
-Goal: TypeAlias = Cells | Callable[[int, int], object]
+Goal: TypeAlias = Cells | Callable[[int, int], object] | Callable[[int, int, int], object]
 Indices: TypeAlias = NDArray[np.uint32]
 
 NO_CELLS = np.empty(0, np.uint32)
@@ -36,13 +42,18 @@ NO_CELLS = np.empty(0, np.uint32)
 def as_goals(goal: Any, terrain: Terrain) -> CellSet:
     """Read a goal: one cell, several, a mask or a function."""
     if callable(goal) and not is_one_cell(goal):
-        return CellSet(terrain, goal)
+        volume = terrain._volume
+        return CellSet(terrain, goal if volume is None else partial(_ask_of_voxel, goal, volume))
     if not (is_many(goal) or has_geo_interface(goal)):
-        raise WaygridError(
-            "the goal must be a cell (x, y), a list of cells, a boolean mask, a geometry or a "
-            f"function of x and y, not {quote(goal)}"
-        )
+        forms = "(x, y), a list of cells, a boolean mask, a geometry or a function of x and y"
+        if terrain._volume is not None:
+            forms = "(x, y, z), a list of cells, a boolean mask or a function of x, y and z"
+        raise WaygridError(f"the goal must be a cell {forms}, not {quote(goal)}")
     return as_cell_set(goal, terrain, "goal")
+
+
+def _ask_of_voxel(goal: Callable[..., object], volume: Volume, x: int, row: int) -> object:
+    return goal(x, row % volume.pitch, row // volume.pitch)
 
 
 def as_cell_set(cells: Any, terrain: Terrain, role: str) -> CellSet:
@@ -60,8 +71,8 @@ def as_indices(cells: Any, terrain: Sized, role: str) -> Indices:
     if is_one_cell(cells):
         return np.array([index_of(cells, terrain, role)], np.uint32)
     if _is_mask(cells):
-        return np.flatnonzero(_as_mask(cells, terrain, role)).astype(np.uint32)
-    return indices_of(_several(cells, terrain, role), terrain.width)
+        return np.flatnonzero(by_index(terrain, _as_mask(cells, terrain, role))).astype(np.uint32)
+    return indices_in(terrain, _several(cells, terrain, role))
 
 
 def as_pairs(cells: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
@@ -74,12 +85,32 @@ def as_pairs(cells: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
 
 
 def _several(cells: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
-    if is_numbers(cells) and cells.size and cells.shape[1:] != (2,):
+    axes = len(shape_of(terrain))
+    if is_numbers(cells) and cells.size and cells.shape[1:] != (axes,):
         raise WaygridError(
-            f"an array that gives each {role} must be a boolean mask or n x 2 cells, "
+            f"an array that gives each {role} must be a boolean mask or n x {axes} cells, "
             f"not {cells.dtype} of shape {cells.shape}"
         )
     return all_cells(cells, terrain, role)
+
+
+def as_index_pairs(pairs: Any, terrain: Sized, roles: tuple[str, str]) -> Indices:
+    """Read pairs of cells, from a list or an array, as n x 2 indices. `roles` name the two."""
+    axes, form = len(shape_of(terrain)), f"({', '.join(roles)})"
+    if isinstance(pairs, np.ndarray) and pairs.shape[1:] in ((2, axes), (2 * axes,)):
+        return indices_in(terrain, as_cells(pairs.reshape(-1, axes), terrain)).reshape(-1, 2)
+    if not is_many(pairs):
+        raise WaygridError(f"expected a list of {form} pairs, not {quote(pairs)}")
+    indices: list[int] = []
+    for n, pair in enumerate(pairs):
+        try:
+            a, b = pair
+            indices += index_of(a, terrain, roles[0]), index_of(b, terrain, roles[1])
+        except WaygridError as error:
+            raise WaygridError(f"pair {n}: {error}") from None
+        except (TypeError, ValueError):
+            raise WaygridError(f"pair {n} must be {form}, not {quote(pair)}") from None
+    return np.array(indices, np.uint32).reshape(-1, 2)
 
 
 def as_places(places: Sequence[Any], terrain: Sized, role: str) -> list[Indices]:
@@ -155,6 +186,8 @@ def _is_mask(goal: Any) -> bool:
     if isinstance(goal, np.ndarray):
         return bool(goal.dtype == np.bool_)
     row = goal[0] if isinstance(goal, Sequence) and goal else None
+    if isinstance(row, Sequence) and row and isinstance(row[0], (list, np.ndarray)):
+        row = row[0]  # it was a floor
     if isinstance(row, np.ndarray):
         return bool(row.dtype == np.bool_)
     return isinstance(row, Sequence) and bool(row) and isinstance(row[0], (bool, np.bool_))
@@ -162,9 +195,9 @@ def _is_mask(goal: Any) -> bool:
 
 def _as_mask(mask: Any, terrain: Sized, role: str) -> NDArray[Any]:
     array, missing = numbers(mask, f"{role} mask's values")
-    if array.shape != (terrain.height, terrain.width):
+    if array.shape != shape_of(terrain):
         raise WaygridError(
-            f"the {role} mask has shape {array.shape}, but the {terrain.width} x {terrain.height} "
-            f"map needs {(terrain.height, terrain.width)}: arrays are [y, x]"
+            f"the {role} mask has shape {array.shape}, but the {size_in_words(terrain)} map "
+            f"needs {shape_of(terrain)}: arrays are {axes_in_words(terrain)}"
         )
     return array if missing is None else np.where(missing, False, array)

@@ -1,18 +1,23 @@
 """Reads cells from callers, and checks that they are on the map.
 
 A geometry may stand for any of them. _world/geometries.py works out its cells, and is imported only
-when one is given.
+when one is given. A map is flat unless it has a `Volume`, and then each cell has three numbers.
 """
 
+import typing
 from collections.abc import Iterable, Mapping, Sequence, Set
-from itertools import chain, groupby
-from typing import Any, Protocol, TypeAlias
+from itertools import chain, groupby, islice
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import WaygridError, quote
 from .scalars import is_many, whole
+from .volume import Volume, Voxel
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
 
 
 class Geometry(Protocol):
@@ -24,6 +29,12 @@ class Geometry(Protocol):
 
 Cell: TypeAlias = tuple[int, int]
 CellLike: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]] | Geometry
+AnyCell: TypeAlias = Any  # a `Cell` or a `Voxel`, as the map goes
+# The same, for a class. Type checkers take a bare `Route` or `Field` to be a flat map's.
+if TYPE_CHECKING:
+    CellT = TypeVar("CellT", bound=tuple[int, ...], default=Cell)
+else:
+    CellT = typing.TypeVar("CellT")
 
 _NEVER_GEOMETRIES = frozenset((tuple, list, set, np.ndarray))
 _ENDS = ("start", "goal")  # the roles of the cells at which routes begin and end
@@ -38,6 +49,34 @@ class Sized(Protocol):
     def height(self) -> int: ...
     @property
     def placement(self) -> Any: ...
+    @property
+    def _volume(self) -> Volume | None: ...
+
+
+def shape_of(terrain: Sized) -> tuple[int, ...]:
+    """The shape of an array that has a value for each cell."""
+    volume = terrain._volume
+    return (terrain.height, terrain.width) if volume is None else volume.shape
+
+
+def size_in_words(terrain: Sized) -> str:
+    return " x ".join(map(str, shape_of(terrain)[::-1]))
+
+
+def axes_in_words(terrain: Sized) -> str:
+    return "[y, x]" if terrain._volume is None else "[z, y, x]"
+
+
+def shaped(terrain: Sized, by_index: NDArray[Any]) -> NDArray[Any]:
+    """View an array whose first axis is the cells' indices as `[y, x]`, or as `[z, y, x]`."""
+    if terrain._volume is not None:
+        return terrain._volume.stacked(by_index)
+    return by_index.reshape(terrain.height, terrain.width, *by_index.shape[1:])
+
+
+def by_index(terrain: Sized, array: NDArray[Any], between: float = 0) -> NDArray[Any]:
+    """The opposite of `shaped`. The indices between a volume's floors get the value `between`."""
+    return array.ravel() if terrain._volume is None else terrain._volume.by_index(array, between)
 
 
 def has_geo_interface(value: object) -> bool:
@@ -83,31 +122,79 @@ def as_pair(value: Any, role: str = "cell") -> Cell:
     return x, y
 
 
-def as_cell(value: Any, terrain: Sized, role: str = "cell") -> Cell:
-    """Read a cell that has to be on the map, as a pair of plain ints."""
+def as_voxel(value: Any, role: str = "cell") -> Voxel:
+    """The same as `as_pair`, for a map in three dimensions."""
+    is_ordered = is_many(value) and not isinstance(value, (Set, Mapping))
+    given = tuple(islice(value, 4)) if is_ordered else ()
+    if len(given) != 3:
+        raise WaygridError(
+            f"on a 3D map the {role} must be three numbers (x, y, z), not {quote(value)}"
+        )
+    x, y, z = map(whole, given)
+    if x is None or y is None or z is None:
+        raise WaygridError(f"the {role} {quote(given)} must be three whole numbers, x, y and z")
+    return x, y, z
+
+
+def as_cell(value: Any, terrain: Sized, role: str = "cell") -> AnyCell:
+    """Read a cell that has to be on the map, as a tuple of plain ints."""
+    if (volume := terrain._volume) is not None:
+        x, y, z = voxel = as_voxel(value, role)
+        if 0 <= x < volume.width and 0 <= y < volume.height and 0 <= z < volume.depth:
+            return voxel
+        raise _off_the_map(voxel, terrain, role)
     try:
         x, y = as_pair(value, role)
     except WaygridError:  # a geometry is looked for only now, so that cells lose no time
         if not has_geo_interface(value):
             raise
         x, y = _only_cell_under(value, terrain, role)
-    width, height = terrain.width, terrain.height
-    if not (0 <= x < width and 0 <= y < height):
-        raise WaygridError(
-            f"the {role} {quote((x, y))} is off the {width} x {height} map: "
-            f"x runs from 0 to {width - 1} and y from 0 to {height - 1}"
-        )
-    return x, y
+    if 0 <= x < terrain.width and 0 <= y < terrain.height:
+        return x, y
+    raise _off_the_map((x, y), terrain, role)
+
+
+def _off_the_map(cell: AnyCell, terrain: Sized, role: str) -> WaygridError:
+    x, y, *z = (size - 1 for size in shape_of(terrain)[::-1])
+    others = f", y from 0 to {y} and z from 0 to {z[0]}" if z else f" and y from 0 to {y}"
+    return WaygridError(
+        f"the {role} {quote(cell)} is off the {size_in_words(terrain)} map: "
+        f"x runs from 0 to {x}{others}"
+    )
 
 
 def index_of(value: Any, terrain: Sized, role: str = "cell") -> int:
-    """Read a cell that has to be on the map, and return its index, y * width + x."""
-    x, y = as_cell(value, terrain, role)
-    return y * terrain.width + x
+    """Read a cell that has to be on the map, and return its index, row * width + x."""
+    cell, volume = as_cell(value, terrain, role), terrain._volume
+    index: int = cell[1] * terrain.width + cell[0]
+    return index if volume is None else index + cell[2] * volume.pitch * volume.width
+
+
+def cell_in(terrain: Sized, index: int) -> AnyCell:
+    """The opposite of `index_of`."""
+    row, x = divmod(index, terrain.width)
+    volume = terrain._volume
+    return (x, row) if volume is None else (x, row % volume.pitch, row // volume.pitch)
+
+
+def cells_in(terrain: Sized, indices: NDArray[np.integer[Any]]) -> NDArray[np.int32]:
+    """Turn indices into a new array of cells, n x 2 or n x 3."""
+    pairs, volume = pairs_of(indices, terrain.width), terrain._volume
+    return pairs if volume is None else volume.voxels_at(pairs).copy()
+
+
+def indices_in(terrain: Sized, cells: NDArray[np.int32]) -> NDArray[np.uint32]:
+    """The opposite of `cells_in`."""
+    return indices_of(pairs_in(terrain, cells), terrain.width)
+
+
+def pairs_in(terrain: Sized, cells: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Turn an array of cells into the core's form of a path: n x 2, of x and row."""
+    return cells if terrain._volume is None else terrain._volume.pairs_at(cells)
 
 
 def cell_at(index: int, width: int) -> Cell:
-    """Return the cell (x, y) that has this index."""
+    """Return the cell (x, y) that has this index on a flat map."""
     return index % width, index // width
 
 
@@ -123,9 +210,9 @@ def indices_of(pairs: NDArray[np.int32], width: int) -> NDArray[np.uint32]:
     return (pairs[:, 1] * width + pairs[:, 0]).astype(np.uint32)
 
 
-def as_list(pairs: NDArray[np.int32]) -> list[Cell]:
-    """Turn an n x 2 array of x and y into a list of tuples of plain ints."""
-    return list(zip(pairs[:, 0].tolist(), pairs[:, 1].tolist(), strict=True))
+def as_list(cells: NDArray[np.int32]) -> list[AnyCell]:
+    """Turn an array of cells into a list of tuples of plain ints."""
+    return list(zip(*cells.T.tolist(), strict=True))
 
 
 def is_dict(value: object) -> bool:
@@ -143,16 +230,24 @@ def refuse_dict(values: object, role: str) -> None:
 
 
 def as_cells(values: Any, terrain: Sized, role: str = "cell") -> NDArray[np.int32]:
-    """Any number of cells, as a new n x 2 array. Each geometry has to be one cell."""
+    """Any number of cells, as a new array with a row for each. A geometry has to be one cell."""
+    size = shape_of(terrain)[::-1]
     if isinstance(values, np.ndarray):
-        if values.dtype.kind in "iu" and values.shape[1:] == (2,):
+        if values.dtype.kind in "iu" and values.shape[1:] == (len(size),):
             array = np.asarray(values)
-            for off_map in array[((array < 0) | (array >= (terrain.width, terrain.height))).any(1)]:
+            for off_map in array[((array < 0) | (array >= size)).any(1)]:
                 as_cell(off_map, terrain, role)
             return array.astype(np.int32, order="C")
         values = values.tolist()
     cells = [as_cell(value, terrain, role) for value in one_by_one(values, role)]
-    return np.fromiter(chain.from_iterable(cells), np.int32, 2 * len(cells)).reshape(-1, 2)
+    numbers = np.fromiter(chain.from_iterable(cells), np.int32, len(size) * len(cells))
+    return numbers.reshape(-1, len(size))
+
+
+def refuse_geometry(terrain: Sized, given: object) -> None:
+    """Raise an error if the map is one on which a shape has no place."""
+    if terrain._volume is not None:
+        raise WaygridError(f"a 3D map takes cells (x, y, z), not a geometry: {quote(given)}")
 
 
 def all_cells(values: Any, terrain: Sized, role: str) -> NDArray[np.int32]:
@@ -181,6 +276,7 @@ def _listed(values: Any, role: str) -> list[Any]:
 def _cells_under(given: list[Any], terrain: Sized, role: str) -> NDArray[np.int32]:
     from .._world import geometries, layers
 
+    refuse_geometry(terrain, given[0])
     read = geometries.all_cells_under if role in _ENDS else geometries.cells_marked
     return read(terrain, layers.layers_in(given))
 

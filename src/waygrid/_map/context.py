@@ -12,6 +12,7 @@ from ..errors import WaygridError
 from ..moves import Moves
 
 if TYPE_CHECKING:
+    from .._inputs.volume import Volume
     from .._world.axes import Axes
     from ..placement import Placement
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 class Context:
     """A grid has one context, which all its results share. It does not keep the grid alive."""
 
-    __slots__ = ("_grid", "axes", "moves", "placement")
+    __slots__ = ("_grid", "axes", "moves", "placement", "volume")
 
     def __init__(
         self,
@@ -27,15 +28,21 @@ class Context:
         placement: Placement | None,
         grid: object = None,
         axes: Axes | None = None,
+        volume: Volume | None = None,
     ) -> None:
         self.moves = moves
         self.placement = placement
         self.axes = axes  # those of the `DataArray` that the map came from
+        self.volume = volume
         self._grid = None if grid is None else weakref.ref(grid)
 
     def grid(self) -> Any:
         """Return the grid, or None if it has been dropped or was left behind by a pickle."""
         return self._grid and self._grid()
+
+    def for_grid(self, grid: object) -> Context:
+        """Return the same context for another grid, such as a copy."""
+        return Context(self.moves, self.placement, grid, self.axes, self.volume)
 
     def placed(self) -> Placement:
         """Return the placement, or raise an error that says where one comes from."""
@@ -51,4 +58,4 @@ class Context:
 
     def __reduce__(self) -> tuple[object, ...]:
         # The axes can be as large as the map, so only a field, which needs them, pickles them.
-        return Context, (self.moves, self.placement)
+        return Context, (self.moves, self.placement, None, None, self.volume)

@@ -1,5 +1,7 @@
 """Straight-line distances and ranges between cells, in which walls and costs play no part."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,7 +10,9 @@ from .._core.graph import flood
 from .._core.map.cell_set import CellSet
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices, members
-from ..moves import Moves
+from .._inputs.cells import by_index, cells_in, shape_of, shaped
+from .._inputs.volume import Spacing
+from ..moves import Moves, is_flat
 from . import lattice
 
 Squares = NDArray[np.float64]  # squared distances; those between centres are exact
@@ -22,25 +26,28 @@ def in_range(terrain: Terrain, cells: Indices, reach: int) -> Indices:
 
 
 def squares_between(terrain: Terrain, cells: Indices, targets: Indices) -> Squares:
-    """The squared distance from each cell to the nearest target."""
-    moves = terrain.moves
+    """The squared distance from each cell to the nearest target. Under a flat rule, another floor
+    is further than any cell of the same one."""
+    moves, size = terrain.moves, shape_of(terrain)[::-1]
+    rise = float(size[0] + size[1]) if is_flat(moves) else 1
     if len(targets) > _FEW and len(targets) * len(cells) > 4 * terrain.size:
         marked = np.zeros(terrain.size, np.bool_)
         marked[targets] = True
-        return squares_to(marked.reshape(terrain.height, -1), moves).ravel()[cells]
+        squares = squares_to(shaped(terrain, marked), moves, sides=(1, 1, rise))
+        return by_index(terrain, squares)[cells]
 
-    def points_of(indices: Indices) -> tuple[lattice.Numbers, lattice.Numbers]:
-        y, x = np.divmod(indices.astype(np.int64), terrain.width)
-        return lattice.points(moves, x, y)
+    def points_of(indices: Indices) -> list[lattice.Numbers]:
+        x, y, *z = cells_in(terrain, indices).astype(np.int64).T
+        return [*lattice.points(moves, x, y), *z]
 
-    sizes = np.left_shift((terrain.width, terrain.height), lattice.doubled(moves))
+    sizes = np.left_shift(size[:2], lattice.doubled(moves))
     own, theirs, least = points_of(cells), points_of(targets), np.full(len(cells), np.inf)
     portion = max(2**20 // max(len(cells), 1), 1)
     for first in range(0, len(targets), portion):
         squares = np.zeros(1)
-        for i, weight in enumerate(lattice.squared_sides(moves)):
+        for i, weight in enumerate((*lattice.squared_sides(moves), rise**2)[: len(size)]):
             gaps = np.abs(own[i][:, None] - theirs[i][first : first + portion])
-            if "xy"[i] in moves.wrap:
+            if "xyz"[i] in moves.wrap:
                 gaps = np.minimum(gaps, sizes[i] - gaps)
             squares = squares + weight * gaps.astype(float) ** 2
         least = np.minimum(least, squares.min(axis=1))
@@ -53,24 +60,32 @@ def squares_to(
     *,
     to_edge: bool = False,
     aspect: NDArray[np.float64] | None = None,
+    sides: Spacing = (1, 1, 1),
 ) -> Squares:
     """The distance transform: the squared distance from each cell's centre to the nearest marked
-    cell's centre or, on square cells, its edge.
+    cell's centre or, on square cells, its edge. The mask is `[y, x]` or `[z, y, x]`.
 
-    `aspect` is a cell's width over its height, for each row or for all.
+    `aspect` is a flat map's cell's width over its height, for each row or for all. `sides` are the
+    lengths of a voxel.
     """
     squares = np.where(marked, 0.0, np.inf)
-    place: tuple[lattice.Numbers, ...] | tuple[()] = ()
+    place: tuple[Any, ...] = (...,)
     if moves.layout:
-        place = lattice.points(moves, *np.indices(marked.shape)[::-1])[::-1]
-        on_lattice = np.full(np.left_shift(marked.shape, lattice.doubled(moves)[::-1]), np.inf)
+        *depth, height, width = marked.shape
+        place += lattice.points(moves, *np.indices((height, width))[::-1])[::-1]
+        doubled = np.left_shift((height, width), lattice.doubled(moves)[::-1])
+        on_lattice = np.full((*depth, *doubled), np.inf)
         on_lattice[place] = squares
         squares = on_lattice
-    for axis, weight in zip("xy", lattice.squared_sides(moves), strict=True):
-        squares = _along_rows(squares, weight, axis in moves.wrap, to_edge).T
+    weights = np.multiply((*lattice.squared_sides(moves), 1), np.square(sides))
+    for axis, weight in zip("xyz"[: marked.ndim], weights.tolist(), strict=False):
+        rows = squares.reshape(-1, squares.shape[-1])
+        rows = _along_rows(rows, weight, axis in moves.wrap, to_edge)
+        squares = np.moveaxis(rows.reshape(squares.shape), -1, 0)
         if axis == "x" and aspect is not None:
             squares = squares * aspect.T**2
-    return squares[place]
+    at_cells: Squares = squares[place]
+    return at_cells
 
 
 def _along_rows(squares: Squares, weight: float, wraps: bool, to_edge: bool) -> Squares:

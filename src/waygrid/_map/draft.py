@@ -79,7 +79,7 @@ class Draft:
         differs: Mask = costs_of(self.editor.terrain)[box] != costs
         if (part := bounding_box(differs, box)) is not None:
             values = costs if part == box else costs[relative(part, box)]
-            self.pending.set_costs(part[1].start, part[0].start, values)
+            self.pending.set_area(part[1].start, part[0].start, 1, 1, values)
             if self.followers:
                 self._costs.add(part, values)
                 self.written.append((box, differs))

@@ -1,4 +1,4 @@
-"""Reads and edits a map's costs through `grid[x, y]`, for cells, slices, masks and geometries."""
+"""Reads and edits a map's costs through `grid[...]`, for cells, slices, masks and geometries."""
 
 from __future__ import annotations
 
@@ -7,11 +7,21 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.map import queries
 from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs import costs
 from .._inputs.cell_sets import Indices, as_indices, is_geometry
-from .._inputs.cells import as_cell, cell_at, index_of, indices_of
+from .._inputs.cells import (
+    as_cell,
+    axes_in_words,
+    cell_in,
+    index_of,
+    indices_of,
+    refuse_geometry,
+    shape_of,
+    shaped,
+)
 from ..errors import WaygridError, quote
 
 if TYPE_CHECKING:
@@ -19,7 +29,12 @@ if TYPE_CHECKING:
 
 _NO_CELLS = slice(0, 0), slice(0, 0)
 _TILE = 128  # in cells: a geometry is written a square of this side at a time
+_VOXEL_TILE = 16  # and so are the voxels of a mask, unless they fill a fair share of their box
+_FAIR_SHARE = 1 / 32
 _SURELY_A_FLOAT = 1e300  # a larger int may overflow one
+
+
+Area = tuple[int, int, int, int, costs.Costs]  # the arguments of `set_area`
 
 
 class Writer(Protocol):
@@ -37,8 +52,15 @@ class Writer(Protocol):
 
 
 def costs_of(terrain: Terrain) -> costs.Costs:
-    """A read-only view. It holds the terrain, so later edits go to a copy."""
+    """A read-only view, by row. It holds the terrain, so later edits go to a copy."""
     return np.asarray(terrain)
+
+
+def are_open(terrain: Terrain, cells: Indices) -> NDArray[np.bool_]:
+    """Return whether a route can enter each of some cells."""
+    marks = np.empty(cells.size, np.uint8)
+    queries.mark_open(terrain, cells.ravel(), marks)
+    return marks.view(np.bool_).reshape(cells.shape)
 
 
 def read(terrain: Terrain, key: Any) -> float | costs.Costs:
@@ -48,8 +70,8 @@ def read(terrain: Terrain, key: Any) -> float | costs.Costs:
     if not _has_slice(key):
         return terrain.cost_at(index_of(key, terrain))
     _spans(key, terrain)
-    x, y = (part if isinstance(part, slice) else int(part) for part in key)
-    return np.array(costs_of(terrain)[y, x])
+    place = tuple(part if isinstance(part, slice) else int(part) for part in key[::-1])
+    return np.array(shaped(terrain, costs_of(terrain).ravel())[place])
 
 
 def write(editor: Writer, key: Any, value: Any) -> None:
@@ -58,27 +80,50 @@ def write(editor: Writer, key: Any, value: Any) -> None:
     if type(key) is not tuple and (cells := _scattered(editor.terrain, key)) is not None:
         _write_scattered(editor, cells, value, "geometry" if is_geometry(key) else "mask")
         return
+    volume = editor.terrain._volume
     if _has_slice(key):
-        xs, ys = _spans(key, editor.terrain)
-        shape = [len(span) for span, part in ((ys, key[1]), (xs, key[0])) if type(part) is slice]
+        spans = _spans(key, editor.terrain)
+        shape = [len(span) for span, part in zip(spans, key, strict=True) if type(part) is slice]
     else:
-        x, y = as_cell(key, editor.terrain)
+        cell = as_cell(key, editor.terrain)
+        x, row = cell if volume is None else (cell[0], cell[2] * volume.pitch + cell[1])
         is_plain = type(value) is float or (type(value) is int and value < _SURELY_A_FLOAT)
         if is_plain and value >= 0:  # so no error message need be prepared
-            editor.set_cell(x, y, value)
+            editor.set_cell(x, row, value)
             return
         if not isinstance(value, np.ndarray):
-            editor.set_cell(x, y, costs.as_cost(value, f"cell {(x, y)}"))
+            editor.set_cell(x, row, costs.as_cost(value, f"cell {cell}"))
             return
-        xs, ys, shape = range(x, x + 1), range(y, y + 1), []
+        spans, shape = [range(at, at + 1) for at in cell], []
 
-    area = _spread(value, tuple(shape), xs, ys)
+    area = _spread(value, tuple(shape[::-1]), spans, axes_in_words(editor.terrain))
+    xs, ys = spans[:2]
     if xs.step < 0:
-        xs, area = xs[::-1], area[:, ::-1]
+        xs, area = xs[::-1], area[..., ::-1]
     if ys.step < 0:
-        ys, area = ys[::-1], area[::-1]
-    if area.size:
-        editor.set_area(xs[0], ys[0], min(xs.step, xs[-1] + 1), min(ys.step, ys[-1] + 1), area)
+        ys, area = ys[::-1], area[..., ::-1, :]
+    if not area.size:
+        return
+    steps = min(xs.step, xs[-1] + 1), min(ys.step, ys[-1] + 1)
+    if volume is None:
+        editor.set_area(xs[0], ys[0], *steps, area)
+    else:
+        tops = [z * volume.pitch + ys[0] for z in spans[2]]
+        _write_areas(editor, [(xs[0], top, *steps, it) for top, it in zip(tops, area, strict=True)])
+
+
+def _write_areas(editor: Writer, areas: list[Area]) -> None:
+    """Write them as one edit, so that no reader sees a part of it."""
+    if len(areas) > 1 and isinstance(editor, Editor):
+        from .._core.map.commit import PendingEdit, commit
+
+        pending = PendingEdit(editor)
+        for area in areas:
+            pending.set_area(*area)
+        commit([pending])
+    else:
+        for area in areas:
+            editor.set_area(*area)
 
 
 def selection(terrain: Terrain, key: Any) -> tuple[Box, Any]:
@@ -101,21 +146,23 @@ def _scattered(terrain: Terrain, key: Any) -> Indices | None:
         from .._world.geometries import cells_marked  # which most programs never need
         from .._world.layers import layers_in
 
+        refuse_geometry(terrain, key)
         return indices_of(cells_marked(terrain, layers_in(key), whole_outline=True), terrain.width)
     if isinstance(key, list) and key and isinstance(key[0], (list, np.ndarray)):
         key = costs.numbers(key, "mask's values")[0]
-    elif getattr(key, "ndim", 0) != 2:
+    elif getattr(key, "ndim", 0) not in (2, 3):
         return None
     mask = np.asanyarray(key)
     if mask.dtype != np.bool_:
+        cell = "[x, y]" if terrain._volume is None else "[x, y, z]"
         raise WaygridError(
-            f"a grid takes [x, y], slices or a boolean mask, not an array of {mask.dtype}"
+            f"a grid takes {cell}, slices or a boolean mask, not an array of {mask.dtype}"
         )
     return as_indices(mask, terrain, "edit")
 
 
 def _write_scattered(editor: Writer, cells: Indices, value: Any, kind: str) -> None:
-    """Rewrite the boxes round some cells as one edit, so that no reader sees a part of it."""
+    """Rewrite the boxes round some cells."""
     (array, missing), width = _new_costs(value), editor.terrain.width
     if array.shape not in ((), (1,), cells.shape):
         raise WaygridError(
@@ -124,31 +171,23 @@ def _write_scattered(editor: Writer, cells: Indices, value: Any, kind: str) -> N
         )
     if not len(cells):
         return
-    new = costs.checked(array.reshape(1, -1), missing, lambda _, n: cell_at(int(cells[n]), width))[
-        0
-    ]
+    new = costs.checked(array.ravel(), missing, lambda n: cell_in(editor.terrain, int(cells[n])))
     rows, columns = np.divmod(cells, width)
+    tile = _TILE if kind == "geometry" else 0  # one box round a road could be the whole map
+    if editor.terrain._volume is not None:  # and one round two floors has all the rows between
+        tile = _VOXEL_TILE if len(cells) < _FAIR_SHARE * int(cells[-1] - cells[0]) else 0
     groups: list[Any] = [slice(None)]
-    if kind == "geometry":  # one box round a road could be the whole map, as a mask is anyway
-        tiles = rows // _TILE * (width // _TILE + 1) + columns // _TILE
+    if tile:
+        tiles = rows // tile * (width // tile + 1) + columns // tile
         order = tiles.argsort(kind="stable")
         groups = np.split(order, np.flatnonzero(np.diff(tiles[order])) + 1)
-    areas = []
+    areas: list[Area] = []
     for those in groups:
         box, selected = _box_round(rows[those], columns[those])
         area = costs_of(editor.terrain)[box].copy()
         area[selected] = new[those] if len(new) > 1 else new
-        areas.append((box[1].start, box[0].start, area))
-    if len(areas) > 1 and isinstance(editor, Editor):
-        from .._core.map.commit import PendingEdit, commit
-
-        pending = PendingEdit(editor)
-        for placed in areas:
-            pending.set_costs(*placed)
-        commit([pending])
-    else:
-        for left, top, area in areas:
-            editor.set_area(left, top, 1, 1, area)
+        areas.append((box[1].start, box[0].start, 1, 1, area))
+    _write_areas(editor, areas)
 
 
 def _box_round(rows: Indices, columns: Indices) -> tuple[Box, Any]:
@@ -166,12 +205,16 @@ def _new_costs(value: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
 
 
 def _has_slice(key: Any) -> bool:
-    return type(key) is tuple and len(key) == 2 and slice in (type(key[0]), type(key[1]))
+    return type(key) is tuple and slice in map(type, key)
 
 
-def _spans(key: tuple[Any, Any], terrain: Terrain) -> tuple[range, range]:
-    x, y = as_cell([0 if type(part) is slice else part for part in key], terrain)
-    return _span(key[0], x, terrain.width), _span(key[1], y, terrain.height)
+def _spans(key: tuple[Any, ...], terrain: Terrain) -> list[range]:
+    """What a key with a slice selects along x, y and perhaps z."""
+    sizes = shape_of(terrain)[::-1]
+    if len(key) != len(sizes):
+        as_cell(key, terrain)  # which says what a cell of this map is
+    cell = as_cell([0 if type(part) is slice else part for part in key], terrain)
+    return list(map(_span, key, cell, sizes))
 
 
 def _span(part: Any, single: int, size: int) -> range:
@@ -189,18 +232,20 @@ def _span(part: Any, single: int, size: int) -> range:
     return span
 
 
-def _spread(value: Any, shape: tuple[int, ...], xs: range, ys: range) -> costs.Costs:
+def _spread(value: Any, shape: tuple[int, ...], spans: list[range], axes: str) -> costs.Costs:
     """The value spread over the selected cells, and checked."""
     array, missing = _new_costs(value)
     if array.size == 1 and missing is None:
         array = array.astype(np.float64)  # before it is spread, so that it takes no memory
     try:
-        spread = np.broadcast_to(array, shape).reshape(len(ys), len(xs))
+        spread = np.broadcast_to(array, shape).reshape([len(span) for span in spans[::-1]])
     except ValueError:
         raise WaygridError(
             f"costs of shape {array.shape} do not fit the selected cells, "
-            f"of shape {shape}: arrays are [y, x]"
+            f"of shape {shape}: arrays are {axes}"
         ) from None
     if missing is not None:
         missing = np.broadcast_to(missing, shape).reshape(spread.shape)
-    return costs.checked(spread, missing, lambda row, column: (xs[column], ys[row]))
+    return costs.checked(
+        spread, missing, lambda *at: tuple(map(range.__getitem__, spans, at[::-1]))
+    )

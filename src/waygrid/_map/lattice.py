@@ -3,12 +3,14 @@
 A "point" is a cell's centre in the doubled coordinates that _core/map/lattice.pxd explains.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..moves import Moves, Offset
+from . import flights
 from .plain_tables import DIRECTIONS
 
 Numbers = NDArray[np.signedinteger[Any]]
@@ -37,7 +39,9 @@ def squared_sides(moves: Moves) -> tuple[float, float]:
 
 
 def steps(moves: Moves) -> list[tuple[int, int, float]]:
-    """Each step along the lattice's axes, with its length."""
+    """Each step along the lattice's axes, with its length. A flyer's also has a dz."""
+    if moves.kind == "flying":
+        return [(x, y, math.hypot(x, y, z)) for x, y, z in flights.STEPS[: moves.count]]
     if moves.kind == "custom":
         return list(moves.steps)
     if moves.kind == "hex":

@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 
 from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
-from .._inputs.cells import Cell
-from .._inputs.costs import Costs, from_costs
+from .._inputs.cells import AnyCell, shaped
+from .._inputs.costs import MAX_CELLS, Costs, from_costs
+from .._inputs.volume import Spacing
+from ..errors import WaygridError
 from ..moves import Moves
 from . import passages
 from .editing import costs_of
-from .move_tables import move_tables_for
+from .move_tables import move_tables_for, volume_for
 from .passages import Pair
 
 if TYPE_CHECKING:
@@ -30,10 +32,10 @@ if TYPE_CHECKING:
 class GridParts(NamedTuple):
     """All that a grid is made from, with no compiled object in it."""
 
-    costs: Costs
+    costs: Costs  # `[y, x]` or `[z, y, x]`. For `build`, a boolean mask of walls will do
     moves: Moves
-    start: Cell | None = None
-    goal: Cell | None = None
+    start: AnyCell | None = None
+    goal: AnyCell | None = None
     links: Mapping[Pair, float] = MappingProxyType({})
     blocks: Collection[Pair] = ()
     placement: Placement | None = None
@@ -42,21 +44,29 @@ class GridParts(NamedTuple):
     elevation: Elevation | None = None  # with it, the costs are friction
     occupancy: Reading | None = None  # how a robot's map reads its next messages
     axes: Axes | None = None  # those of the `DataArray` that the map came from
+    spacing: Spacing | None = None  # a volume has one, and a flat map none
 
     @classmethod
     def of(cls, terrain: Terrain, placement: Placement | None) -> Self:
         """Return the parts that the core's map holds. The opposite of `build`."""
         links, blocks = passages.listed(terrain, True), set(passages.listed(terrain, False))
-        parts = cls(costs_of(terrain), terrain.moves, None, None, links, blocks, placement)
-        return parts._replace(elevation=terrain.elevation)
+        costs, volume = shaped(terrain, costs_of(terrain).ravel()), terrain._volume
+        parts = cls(costs, terrain.moves, None, None, links, blocks, placement)
+        return parts._replace(elevation=terrain.elevation, spacing=volume and volume.spacing)
 
     def build(self) -> Editor:
         """Make the core's map. This refuses a negative cost, and a bad link or block."""
-        height, width = self.costs.shape
-        tables = move_tables_for(self.moves, self.placement, width, height, self.elevation)
+        height, width = self.costs.shape[-2:]
+        volume = self.spacing and volume_for(self.costs.shape, self.moves, self.spacing)
+        if volume and width * volume.pitch * volume.depth > MAX_CELLS:
+            raise WaygridError(
+                f"{volume.depth} floors of {width} x {height} cells are too large: each counts as "
+                f"{width} x {volume.pitch}, and the limit is 2^30 ({MAX_CELLS:,}) cells"
+            )
+        tables = move_tables_for(self.moves, self.placement, width, height, self.elevation, volume)
         editor = Editor(Terrain(self.costs, tables, self.placement))
         if editor.terrain.cheapest < 0:
-            from_costs(self.costs)  # which names the cell
+            from_costs(self.costs, self.costs.ndim)  # which names the cell
         for (a, b), cost in self.links.items():
             passages.link(editor, a, b, cost, both_ways=False)
         for a, b in self.blocks:
@@ -79,8 +89,11 @@ class GridParts(NamedTuple):
         """The opposite of `stored`. Data from an earlier version lacks the later parts."""
         from .real_walls import RealWalls, decode_mask
 
-        parts = cls(**stored)._replace(costs=from_costs(stored["costs"]))
+        parts = cls(**stored)
+        parts = parts._replace(costs=from_costs(parts.costs, 3 if parts.spacing else 2))
         size, shape = parts.costs.size, parts.costs.shape
+        if parts.spacing:
+            size += volume_for(shape, parts.moves, parts.spacing).gap * shape[0] * shape[2]
         if parts.real_walls is not None:
             parts = parts._replace(real_walls=RealWalls.decoded(parts.real_walls, size))
         if parts.unknown is not None:

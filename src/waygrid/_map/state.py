@@ -24,8 +24,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map.editor import Editor
-from .._inputs.cells import Cell, CellLike, as_cell
+from .._inputs.cells import CellLike, as_cell, cell_at, index_of
 from .._inputs.costs import Costs
+from .._inputs.scalars import switch
 from ..errors import WaygridError
 from . import editing, passages
 
@@ -154,7 +155,18 @@ class MapState:
                     rule.check_blocks()
             draft, ends = self._draft(), [as_cell(end, self.editor.terrain) for end in (a, b)]
             edit(draft, *ends, *more)
-            self._commit(draft, ends)
+            self._commit(draft, [index_of(end, self.editor.terrain) for end in ends])
+
+    def link_many(self, pairs: Any, costs: Any, both_ways: object) -> None:
+        """Add links, as one edit."""
+        self.check_editable()
+        links = passages.read_links(self.editor.terrain, pairs, costs)
+        is_two_way = switch(both_ways, "both_ways")
+        with self.lock:
+            draft = self._draft()
+            for a, b, cost in links:
+                draft.set_passage(True, a, b, cost, is_two_way)
+            self._commit(draft, {end for a, b, _ in links for end in (a, b)})
 
     def _may_reach_nodata(self, key: Any) -> bool:
         """Whether a key may select a cell that has no height, which only a draft keeps a wall."""
@@ -192,12 +204,13 @@ class MapState:
             self._unknown = np.zeros(editing.costs_of(self.editor.terrain).shape, np.bool_)
         draft.pending.set_unknown(self._unknown, box[1].start, box[0].start, unknown)
 
-    def _commit(self, draft: Draft, passage_ends: Iterable[Cell] = ()) -> None:
+    def _commit(self, draft: Draft, passage_ends: Iterable[int] = ()) -> None:
         """Make a drafted edit of this map, together with those of all that follow it."""
         if draft.followers:
             from .derivation import pass_on
 
-            pass_on(draft, passage_ends)
+            width = self.editor.terrain.width
+            pass_on(draft, [cell_at(end, width) for end in passage_ends])
         draft.commit()
 
 

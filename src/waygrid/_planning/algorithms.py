@@ -45,10 +45,11 @@ _SPARSE, _MAZE = Walls.SPARSE.value, Walls.MAZE.value  # looking up an enum's me
 # As a field grows, its wavefront outgrows the cache. Sweeps do not, but corners slow them down. So
 # a field of up to so many cells goes by wavefront if it has a corner for every so many of them.
 _CELLS_AND_CELLS_PER_CORNER = ((300_000, math.inf), (1_200_000, 1000), (math.inf, 12))
+_STEPS_FOR_CUBES = 4  # a field that reaches fewer would use only a small part of each cube
 _CELLS_PER_LINK_FOR_WAVES = 128  # with fewer, too many ends of links would wait in each round
 
 WavefrontKind = Literal["aimed", "by detours", "from both ends"]
-FieldEngine = Literal["wavefront", "sweep", "field", "tree"]
+FieldEngine = Literal["wavefront", "sweep", "cubes", "field", "tree"]
 
 _FREE_CHOICE = ("auto", "hierarchy")  # a hierarchy leaves what it cannot answer to "auto"
 _CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an overlay marks
@@ -56,6 +57,7 @@ _CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an ove
 _MAX_CONTRAST = 4096
 _LARGEST_SUM = 1e300  # a cost that has overflowed could not be told from a cell not reached
 _LEAST_COST = 1e-300  # below this, a float loses too many digits to tell a diagonal step
+_NEEDS_FLAT_MAP = "it needs a flat map, or floors that do not wrap in y"
 _KIND, _PLAIN_FIELD = "kind of map", "engines of a plain field"  # keys of the terrain's memo
 
 
@@ -112,6 +114,8 @@ def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
 def _field_engines(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
     if not can_be_repaired(terrain, query):
         return ("tree",) if needs_parents(terrain, query) else ("field",)
+    if terrain.move_tables.has_z:
+        return ("cubes", "field") if _cubes_would_pay(terrain, query) else ("field",)
     # Nearer to 1 or 2, rounding could hide which of two ways is the longer.
     diagonal = terrain.moves.diagonal
     is_clear = terrain.moves.count != 8 or diagonal == 1 or 1.1 <= diagonal <= 1.9
@@ -125,6 +129,15 @@ def _field_engines(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
     return ("wavefront",) if is_narrow else ("sweep", "wavefront")
 
 
+def _cubes_would_pay(terrain: Terrain, query: Query) -> bool:
+    moves = terrain.moves
+    if moves.kind != "flying" or (moves.corners == "one" and moves.count > 6):
+        return False
+    return bool(
+        query.max_cost >= _STEPS_FOR_CUBES * terrain.cheapest * min(terrain._volume.spacing)
+    )
+
+
 def is_prepared(terrain: Terrain) -> bool:
     """Return whether the work of `prepare` holds. The same edits drop both of its tables."""
     return terrain.has_table(Landmarks)
@@ -136,8 +149,8 @@ def needs_parents(terrain: Terrain, query: Query) -> bool:
 
 
 def can_be_repaired(terrain: Terrain, query: Query) -> bool:
-    """Return whether a field comes from sweeps or a wavefront, whose costs a repair can match."""
-    return not needs_parents(terrain, query) and sweeps_take(terrain)
+    """Return whether a field has the costs of sweeps or a wavefront, which a repair can match."""
+    return not needs_parents(terrain, query) and (sweeps_take(terrain) or terrain.move_tables.has_z)
 
 
 def _engines(terrain: Terrain, query: Query) -> tuple[str, ...]:
@@ -194,6 +207,8 @@ def _why_not_named(terrain: Terrain, query: Query) -> str | None:
 
 def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
     moves = terrain.moves
+    if terrain.move_tables.has_z:
+        return _NEEDS_FLAT_MAP
     if not sweeps_take(terrain):
         return f"it needs squares or hexagons, and steps of up to 4 cells, not {moves.kind} moves"
     return _why_not_many_at_once(terrain, query)
@@ -202,6 +217,8 @@ def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
 def _why_no_hierarchy(terrain: Terrain) -> str | None:
     if terrain.has_table(Hierarchy) or not terrain.open_count:
         return None
+    if terrain._volume is not None:
+        return "only a flat map can be prepared"
     if terrain.moves.kind == "hex":
         return "it needs square cells, not hexagons"
     if reason := _why_not_plain(terrain):
@@ -224,6 +241,8 @@ def _why_not_wavefront(terrain: Terrain, query: Query, most_links: int = 0) -> s
 def _why_not_plain(terrain: Terrain, most_links: int = 0) -> str | None:
     """What both the wavefront and the hierarchy ask of a map."""
     moves = terrain.moves
+    if terrain.move_tables.has_z:
+        return _NEEDS_FLAT_MAP
     if terrain.open_count and not (terrain.uniform and terrain.cheapest > _LEAST_COST):
         return "it needs open cells that all cost the same, and are not free"
     if terrain.link_count > most_links or terrain.block_count or moves.wrap:
@@ -255,6 +274,8 @@ def _may_overflow(terrain: Terrain, query: Query) -> bool:
 
 def _why_not_jumps(terrain: Terrain, overlay: Overlay | None = None) -> str | None:
     moves, only_walls = terrain.moves, overlay is None or overlay.only_avoids
+    if terrain.move_tables.has_z:
+        return _NEEDS_FLAT_MAP
     if terrain.elevation is not None:
         return "it needs level ground, and this map has heights"
     if moves.kind != "square":

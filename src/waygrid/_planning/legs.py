@@ -19,7 +19,7 @@ from .._core.search.query import ANY_HEADING, Query
 from .._core.search.result import Ending, Result
 from .._core.search.run import Run
 from .._inputs.cell_sets import NO_CELLS, Indices, members
-from .._inputs.cells import Cell, cell_at
+from .._inputs.cells import AnyCell, cell_in
 from .._map.distances import in_range, squares_between
 from .._map.real_walls import RealWalls
 from ..route import ROUNDING_ALLOWANCE
@@ -36,7 +36,7 @@ _MAX_RINGS = 8
 _MAX_TARGETS_FOR_RINGS = 64
 _CELL_BYTES = 8  # in a path: x and y as int32
 
-Snapped = tuple[tuple[Cell, Cell], ...]  # each cell that was asked for, with its stand-in
+Snapped = tuple[tuple[AnyCell, AnyCell], ...]  # each cell that was asked for, with its stand-in
 
 
 class _Way(NamedTuple):
@@ -216,9 +216,9 @@ class Legs:
         version = self._terrain.version
         result = Result(ending, legs[-1].algorithm, self._expanded, version, path, running_costs)
 
-        asked, width = [self._query.start, *self._query.via], self._terrain.width
+        asked, terrain = [self._query.start, *self._query.via], self._terrain
         pairs = list(zip(asked, [way.cell for way in history[:-1]], strict=False))
         if ending == Ending.FOUND and last.cell in self._stands_for:
             pairs.append((self._stands_for[last.cell], last.cell))
-        snapped = {cell_at(a, width): cell_at(b, width) for a, b in pairs if a != b}
+        snapped = {cell_in(terrain, a): cell_in(terrain, b) for a, b in pairs if a != b}
         return result, tuple(snapped.items()), tuple(stop.steps for stop in history[1:-1])

@@ -10,7 +10,7 @@ from .._core.map.cell_set import CellSet, joined_bytes
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices, as_cell_set, by_cell, members
-from .._inputs.cells import any_geometry
+from .._inputs.cells import any_geometry, axes_in_words, by_index, shape_of
 from .._inputs.costs import WALL, as_cost, checked, numbers
 from .._inputs.scalars import real
 from ..errors import WaygridError, quote
@@ -131,9 +131,9 @@ def _as_penalty(extra: object, place: object) -> float:
 
 def _penalty_array(terrain: Terrain, penalty: Any) -> NDArray[np.float64]:
     array, missing = numbers(penalty, "penalties")
-    if array.shape != (terrain.height, terrain.width) or array.dtype == np.bool_:
+    if array.shape != shape_of(terrain) or array.dtype == np.bool_:
         raise WaygridError(
-            "penalty must be {cell or geometry: extra cost}, or a [y, x] array of numbers with "
-            f"the shape {(terrain.height, terrain.width)}, not {quote(penalty)}"
+            f"penalty must be {{cell or geometry: extra cost}}, or a {axes_in_words(terrain)} "
+            f"array of numbers with the shape {shape_of(terrain)}, not {quote(penalty)}"
         )
-    return checked(array, missing, lambda row, column: (column, row)).ravel()
+    return by_index(terrain, checked(array, missing))

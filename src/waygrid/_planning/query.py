@@ -92,6 +92,7 @@ def ring_round(terrain: Terrain, targets: CellSet, least: int, most: int) -> Cel
 
 
 def _read_turn_cost(query: Query, terrain: Terrain, cost: float) -> None:
+    _refuse_turns_in_volume(terrain, "turn_cost")
     query.turn_cost = cost
     nodes_per_cell = query.nodes_per_cell(terrain)
     if terrain.size * nodes_per_cell > MAX_CELLS:
@@ -103,6 +104,7 @@ def _read_turn_cost(query: Query, terrain: Terrain, cost: float) -> None:
 
 def _read_heading(query: Query, terrain: Terrain, heading: Any) -> None:
     """A heading is what a step from the start adds to x and y."""
+    _refuse_turns_in_volume(terrain, "heading")
     steps = lattice.offsets_from(terrain.moves, *cell_at(query.start, terrain.width))
     try:
         query.heading = steps.index(tuple(map(whole, heading)))  # type: ignore[arg-type]
@@ -110,6 +112,14 @@ def _read_heading(query: Query, terrain: Terrain, heading: Any) -> None:
         raise WaygridError(
             f"the heading must be one of the steps {steps}, not {quote(heading)}"
         ) from None
+
+
+def _refuse_turns_in_volume(terrain: Terrain, name: str) -> None:
+    if terrain._volume is not None:
+        raise WaygridError(
+            f"a Grid3D cannot take {name}, as its turns have no price: "
+            'prefer="few_turns" gives long straight runs'
+        )
 
 
 def _read_prefer(query: Query, terrain: Terrain, prefer: str) -> None:

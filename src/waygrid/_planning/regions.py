@@ -11,6 +11,7 @@ from .._core.map.cell_set import CellSet
 from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import NO_CELLS, members
+from .._inputs.cells import shaped
 from .._inputs.costs import WALL
 from .._inputs.options import checked_options
 from .._map.editing import costs_of
@@ -29,4 +30,4 @@ def find_regions(terrain: Terrain, options: Mapping[str, Any]) -> NDArray[np.int
         terrain = editor.terrain
     labels = np.empty(terrain.size, np.int32)
     components.label_all(terrain, labels)
-    return labels.reshape(terrain.height, terrain.width)
+    return np.ascontiguousarray(shaped(terrain, labels))

@@ -11,10 +11,10 @@ from .._core.map.overlay import Overlay
 from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._inputs.cell_sets import NO_CELLS, Indices, as_indices, by_cell, members, starting_costs
-from .._inputs.cells import cell_at, is_dict
+from .._inputs.cells import by_index, cell_in, is_dict, shape_of
 from .._inputs.costs import numbers
 from .._inputs.options import checked_options
-from .._map.editing import costs_of
+from .._map.editing import are_open
 from .._map.real_walls import RealWalls
 from ..errors import WaygridError
 from .overlays import Marks, freed_at, pop_marks, read_marks
@@ -70,7 +70,7 @@ def read_request(
         starts = CellSet(terrain, NO_CELLS if has_range or is_array else _plainly(sources))
         marks = read_marks(terrain, starts, *pop_marks(rest))
         if is_array and marks is not None and marks.dead_ends is not None:
-            _refuse_sources_among(marks.dead_ends, sources, terrain.width)
+            _refuse_sources_among(marks.dead_ends, sources, terrain)
     return FieldRequest(sources, inward, rest, marks)
 
 
@@ -83,9 +83,9 @@ def read_sources(terrain: Terrain, sources: Any, role: str) -> Seeds:
     if is_dict(sources):
         return Seeds(*by_cell(list(sources), starting_costs(sources), terrain, role))
     if _is_array_of_costs(terrain, sources):
-        return _from_array(sources)
-    is_table = isinstance(sources, np.ndarray) and sources.shape == (terrain.height, terrain.width)
-    if is_table and sources.dtype.kind in "iu" and terrain.width != 2:  # or it is n x 2 cells
+        return _from_array(terrain, sources)
+    is_table = isinstance(sources, np.ndarray) and sources.shape == shape_of(terrain)
+    if is_table and sources.dtype.kind in "iu" and sources.shape[1:] != (2,):  # not n x 2 cells
         raise WaygridError(
             f"an array of {sources.dtype} does not say which cells are {role}s: give a boolean "
             "mask, or starting costs as floats with infinity at the other cells"
@@ -115,8 +115,8 @@ def query_for(
 def blocked_sources(terrain: Terrain, sources: Seeds, seeds: Seeds) -> Indices:
     """Return the sources for which the field has no open cell to spread from."""
     if seeds is sources and len(seeds.cells) == 1:  # the usual case, without NumPy's overhead
-        return NO_CELLS if terrain.cost_at(seeds.cells.item()) < np.inf else seeds.cells
-    is_open = costs_of(terrain).ravel()[seeds.cells] < np.inf
+        return NO_CELLS if terrain.is_open(seeds.cells.item()) else seeds.cells
+    is_open = are_open(terrain, seeds.cells)
     if seeds.owners is not None:
         is_open = np.bincount(seeds.owners[is_open], minlength=len(sources.cells)) > 0
     blocked: Indices = sources.cells[~is_open]
@@ -125,14 +125,14 @@ def blocked_sources(terrain: Terrain, sources: Seeds, seeds: Seeds) -> Indices:
 
 def _is_array_of_costs(terrain: Terrain, sources: Any) -> bool:
     is_floats = isinstance(sources, np.ndarray) and sources.dtype.kind == "f"
-    return is_floats and sources.shape == (terrain.height, terrain.width)
+    return is_floats and sources.shape == shape_of(terrain)
 
 
-def _refuse_sources_among(dead_ends: CellSet, sources: Seeds, width: int) -> None:
+def _refuse_sources_among(dead_ends: CellSet, sources: Seeds, terrain: Terrain) -> None:
     """A search goes on from each source, so other routes would pass through it too."""
     if len(both := np.intersect1d(members(dead_ends), sources.cells, assume_unique=True)):
         raise WaygridError(
-            f"{cell_at(int(both[0]), width)} has a starting cost and is in stop_at, so routes "
+            f"{cell_in(terrain, int(both[0]))} has a starting cost and is in stop_at, so routes "
             "could pass through it: make its starting cost infinity"
         )
 
@@ -160,9 +160,9 @@ def _moved(terrain: Terrain, sources: Seeds, rules: Query, real_walls: RealWalls
     return Seeds(np.concatenate([NO_CELLS, *groups]), costs, owners)
 
 
-def _from_array(sources: NDArray[np.floating]) -> Seeds:
+def _from_array(terrain: Terrain, sources: NDArray[np.floating]) -> Seeds:
     """Infinity of either sign is no source, so that a field's costs can be scaled by -1."""
     array, missing = numbers(sources, "starting costs")
     is_source = np.isfinite(array) if missing is None else np.isfinite(array) & ~missing
     costs = array[is_source].astype(np.float64, copy=False)
-    return Seeds(np.flatnonzero(is_source).astype(np.uint32), costs)
+    return Seeds(np.flatnonzero(by_index(terrain, is_source)).astype(np.uint32), costs)

@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from .._core.map.terrain import Terrain
+from .._core.sweep.cubes import CubeSweep
 from .._core.sweep.sweep import Progress, Sweep
 
 VISITS_PER_SLICE = 2048  # of 8 moves: some milliseconds between checks for Ctrl-C
@@ -23,7 +24,7 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-def finish(sweep: Sweep, terrain: Terrain, workers: int | None = 1) -> bool:
+def finish(sweep: Sweep | CubeSweep, terrain: Terrain, workers: int | None = 1) -> bool:
     """Sweep to the end. Returns False if a winding map calls for another engine."""
     weight = math.ceil(terrain.moves.count / 8) ** 2  # more steps are also longer ones
     per_slice = math.ceil(VISITS_PER_SLICE / weight)
@@ -32,7 +33,7 @@ def finish(sweep: Sweep, terrain: Terrain, workers: int | None = 1) -> bool:
             work = terrain.size * weight * (1 if terrain.elevation is None else _WORK_ON_SLOPES)
             is_large = work >= _CELLS_FOR_THREADS
             workers = min(available_cores(), _MOST_THREADS) if is_large else 1
-        if workers > 1:
+        if workers > 1 and isinstance(sweep, Sweep):
             return _finish_on_threads(sweep, workers, per_slice)
     return progress == _FINISHED
 

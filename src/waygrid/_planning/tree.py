@@ -22,6 +22,7 @@ from .._core.search.query import Query
 from .._core.search.result import Result
 from .._core.search.run import Run
 from .._core.search.tree import ListedTree
+from .._core.sweep.cubes import CubeSweep
 from .._core.sweep.plain_field import search_plainly
 from .._core.sweep.repair import RepairableCosts
 from .._core.sweep.short_range import search_if_short
@@ -204,13 +205,13 @@ def cells_reached(terrain: Terrain, query: Query, tree: AnyTree) -> NDArray[np.i
 def _work_out_costs(
     terrain: Terrain, query: Query, engines: tuple[FieldEngine, ...], workers: int | None
 ) -> CostStore:
-    if engines[0] == "sweep":
-        sweep = Sweep(terrain, query)
+    if engines[0] in ("sweep", "cubes"):
+        sweep = Sweep(terrain, query) if engines[0] == "sweep" else CubeSweep(terrain, query)
         if sweeps.finish(sweep, terrain, workers):
             return sweep
         del sweep  # so that the next engine can use its memory
-        if _least_start(query) < 0:  # the loop's costs would not be those of a repair
-            return search_plainly(terrain, query)
+    if _least_start(query) < 0 and can_be_repaired(terrain, query):
+        return search_plainly(terrain, query)  # the loop's costs would not be those of a repair
     if engines[-1] == "wavefront":
         return spread_field(terrain, query)
     store = CostStore(terrain, query)

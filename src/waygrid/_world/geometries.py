@@ -44,6 +44,10 @@ class Extent(NamedTuple):
     height: int
     placement: Placement | None
 
+    @property
+    def _volume(self) -> None:
+        return None
+
 
 def all_cells_under(area: Placed, layers: list[Shapes], default_crs: Any = None) -> CellArray:
     """Return the `cells_under` each geometry that is not empty. There has to be one."""

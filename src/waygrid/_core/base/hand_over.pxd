@@ -56,6 +56,11 @@ cdef inline Budget budget_for_sweeps(Py_ssize_t open_cells, int loop_work) noexc
     return Budget(4000 + open_cells // 16, loop_work)
 
 
+cdef inline Budget budget_for_cubes(Py_ssize_t cells) noexcept nogil:
+    """From the sweeps of a volume back to the loop, in planes relaxed."""
+    return Budget(4000 + cells // 16, 3)
+
+
 cdef inline Budget budget_for_waves() noexcept nogil:
     """From a wavefront back to the loop, in cells with no wall beside them for each that it has
     taken. The route has then left the narrow part of the map."""

@@ -51,10 +51,11 @@ cdef class RouteBase:
 
     @property
     def array(self):
-        """The cells as a read-only n x 2 array of x and y."""
+        """The cells as a read-only n x 2 array of x and y, or n x 3 in a volume."""
         if self._result is None:
             raise AttributeError("the route has no result")
-        return frombuffer(self._result.path, X_AND_Y)
+        pairs, volume = frombuffer(self._result.path, X_AND_Y), self._context.volume
+        return pairs if volume is None else volume.voxels_at(pairs)
 
 
 @cython.final

@@ -4,7 +4,7 @@
 #     for i in range(area_of(graph)):
 #         ... part_of(graph, cell, i) ...
 
-from ..map.lattice cimport Point, cell_at
+from ..map.lattice cimport Point, cell_at, point_of
 from ..map.map cimport Map, position
 from .graph cimport Cell, Graph
 
@@ -17,19 +17,16 @@ cdef inline Cell part_of(const Graph* graph, Cell cell, int i) noexcept nogil:
     """One cell of a body, counting in reading order."""
     if i == 0:
         return cell
-    cdef Py_ssize_t x, y
-    x, y = position(graph.map, cell)
-    cdef Py_ssize_t part = cell_at(graph.map, Point(x + i % graph.size, y + i // graph.size))
+    cdef Point corner = point_of(graph.map, cell)
+    cdef Point at = Point(corner.x + i % graph.size, corner.y + i // graph.size, corner.z)
+    cdef Py_ssize_t part = cell_at(graph.map, at)
     return cell if part < 0 else part  # an edit of a grid from `for_size` can open its rim
 
 
 cdef inline Cell shifted(const Map* map, Cell cell, Cell start, Cell end) noexcept nogil:
     """Where a square cell goes if it moves as from `start` to `end`; -1 if that is off the map."""
-    cdef Py_ssize_t x, y, start_x, start_y, end_x, end_y
-    x, y = position(map, cell)
-    start_x, start_y = position(map, start)
-    end_x, end_y = position(map, end)
-    return cell_at(map, Point(x + end_x - start_x, y + end_y - start_y))
+    cdef Point at = point_of(map, cell), a = point_of(map, start), b = point_of(map, end)
+    return cell_at(map, Point(at.x + b.x - a.x, at.y + b.y - a.y, at.z + b.z - a.z))
 
 
 cdef inline bint overlap(const Graph* first, Cell a, const Graph* second, Cell b) noexcept nogil:

@@ -44,7 +44,8 @@ from ..map.jump_bits cimport (
     number_of,
     read_next,
 )
-from ..map.map cimport OPEN_NEIGHBORS, ROUGH, Box, Map, jump_successors, position
+from ..map.lattice cimport Bounds
+from ..map.map cimport OPEN_NEIGHBORS, ROUGH, Map, jump_successors, position
 from ..map.move_tables cimport DOWN, LEFT, RIGHT, UP, Rules, direction_of
 from ..map.overlay cimport ExtraHalts
 from ..map.step_cost cimport cost_over
@@ -315,7 +316,7 @@ cdef inline bint is_in_goal_box(const State* s, const Jumper* at) noexcept nogil
 cdef inline unsigned lines_to_boxes(const Cover* cover, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
     """The directions in which a scan from (x, y) heads for one of the boxes."""
     cdef unsigned directions = 0
-    cdef const Box* box
+    cdef const Bounds* box
     for i in range(cover.box_count):
         box = &cover.boxes[i]
         if is_between(y, box.top, box.bottom):
@@ -330,7 +331,7 @@ cdef inline Py_ssize_t steps_to_box(
 ) noexcept nogil:
     """How far a scan goes before it is in one of the boxes."""
     cdef Py_ssize_t steps = NEVER, i
-    cdef const Box* box
+    cdef const Bounds* box
     for i in range(cover.box_count):
         box = &cover.boxes[i]
         if is_between(at.y, box.top, box.bottom) and dx:

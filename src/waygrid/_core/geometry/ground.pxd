@@ -10,7 +10,7 @@ from ..map.lattice cimport Point, moved, nearest_copy, point_at
 from ..map.map cimport (
     XY, IRREGULAR, ROUGH, Map, cell_index, has_passages, has_slope, legal_steps, wraps
 )
-from ..map.move_tables cimport DOWN, LEFT, RIGHT, UP, direction_of, has_neighbor_steps
+from ..map.move_tables cimport DOWN, LEFT, RIGHT, UP, WALKING, direction_of, has_neighbor_steps
 from ..map.step_cost cimport cost_of_step, cost_over
 from ..map.view cimport DEAD_END, View, is_open, neighborhood_in
 
@@ -21,6 +21,7 @@ ctypedef bint (*IsTight)(
 
 cdef enum:
     NOT_A_STEP = -1  # in place of the direction of a link
+    LISTED_RISES = 8  # a field knows whether a walker's step is tight for the rises from -4 to 3
 
 
 cdef struct Ground:
@@ -46,7 +47,7 @@ cdef struct Path:
 
 cdef inline Ground ground_in(View view) noexcept nogil:
     cdef const Map* map = view.map
-    cdef bint flat = not wraps(map) and not map.lengths.row_stride
+    cdef bint flat = not wraps(map) and not map.lengths.row_stride and not map.rules.has_z
     cdef bint regular = flat and not has_slope(map) and not has_passages(map)
     cdef bint one_cost = 0 < map.cost_range.cheapest == map.cost_range.dearest
     cdef bint all_even = regular and one_cost and view.raised_costs == NULL
@@ -67,7 +68,8 @@ cdef inline int direction_between(const Map* map, XY a, XY b) noexcept nogil:
     for d in range(map.rules.count):
         there = moved(&map.rules, start, map.rules.dx[d], map.rules.dy[d])
         if there.x == end.x and there.y == end.y:
-            return d
+            if there.z + map.rules.dz[d] == end.z or map.rules.motion == WALKING:
+                return d
     return NOT_A_STEP
 
 

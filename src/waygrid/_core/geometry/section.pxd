@@ -64,8 +64,8 @@ cdef inline void locate(Section* section, const Path* path) noexcept nogil:
     cdef int dx = map.rules.dx[a], dy = map.rules.dy[a]
     cdef XY start = path.cells[section.first]
     section.origin = point_at(&map.rules, start.x, start.y)
-    section.along = moved(&map.rules, Point(0, 0), dx, dy)
-    section.across = moved(&map.rules, Point(0, 0), map.rules.dx[b] - dx, map.rules.dy[b] - dy)
+    section.along = moved(&map.rules, Point(0, 0, 0), dx, dy)
+    section.across = moved(&map.rules, Point(0, 0, 0), map.rules.dx[b] - dx, map.rules.dy[b] - dy)
     section.only_walls = section.ground.all_even and section.ground.view.overlay == NULL
     section.even = section.ground.plain and (section.ground.all_even or has_one_cost(section, path))
     if section.even:

@@ -123,8 +123,8 @@ cdef class Caster:
             ahead = side_on_lattice(hexagons, sector)
             # On square cells, columns are always counted to the right or downwards.
             across = side_on_lattice(hexagons, sector + 2 if hexagons else 1 - sector % 2)
-            self.ahead = moved(&self.map.rules, Point(0, 0), ahead[0], ahead[1])
-            self.across = moved(&self.map.rules, Point(0, 0), across[0], across[1])
+            self.ahead = moved(&self.map.rules, Point(0, 0, 0), ahead[0], ahead[1])
+            self.across = moved(&self.map.rules, Point(0, 0, 0), across[0], across[1])
             self.push(1, 0 if hexagons else -1, 1)
             while self.beam_count:
                 self.beam_count -= 1
@@ -312,7 +312,7 @@ cdef class Caster:
     cdef inline Point place(self, Py_ssize_t depth, Py_ssize_t column) noexcept:
         return Point(
             self.origin.x + depth * self.ahead.x + column * self.across.x,
-            self.origin.y + depth * self.ahead.y + column * self.across.y,
+            self.origin.y + depth * self.ahead.y + column * self.across.y, 0
         )
 
     cdef inline bint is_nearest_copy(

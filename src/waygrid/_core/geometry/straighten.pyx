@@ -12,6 +12,8 @@ or cutting across would be cheaper, so sections that are each taut make a path t
 
 A path is read as stretches of equal steps (stretches.pxd). If it comes in that form, as it does
 from jumps, its cells are not written until they are in their final order.
+
+A section has two kinds of step, which lie in a plane. A path in a volume goes to interleave.pxd.
 """
 
 from libc.stdint cimport int32_t, uint8_t
@@ -24,6 +26,7 @@ from ..map.step_cost cimport cost_over
 from ..map.view cimport plain_view
 from .few_turns cimport OTHER_KIND, take_fewest_turns
 from .ground cimport Ground, Path, direction_between, ground_in, price_of
+from .interleave cimport interleave
 from .section cimport Section, kind_of_step, last_turn, locate, write_section
 from .section_readers cimport LEVELS_AT_ONCE, read_section, read_wide_section
 from .split_diagonals cimport join_diagonals, split_diagonals
@@ -93,6 +96,9 @@ cdef void reorder(const Ground* ground, Path* path, int prefer, bint may_be_free
     if prefer == AS_FOUND or path.count < 3:
         return
     cdef const Map* map = ground.view.map
+    if map.rules.has_z:
+        interleave(ground, path, prefer == FEW_TURNS)
+        return
     cdef const double* lengths = map.lengths.exact
     cdef bint shoved = map.rules.double_x or map.rules.double_y
     if map.rules.count == 8 and (map.rules.plain or shoved):

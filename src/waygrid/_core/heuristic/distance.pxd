@@ -6,8 +6,8 @@ from libc.math cimport INFINITY
 
 from ..base.bits cimport larger, smaller
 from ..map.cell_set cimport Cover
-from ..map.lattice cimport Point, extent_of, point_at
-from ..map.map cimport Box, Map
+from ..map.lattice cimport Bounds, Point, extent_of, point_at
+from ..map.map cimport Map
 from ..map.move_tables cimport StepLengths
 
 
@@ -16,30 +16,28 @@ cdef inline double distance_to(
 ) noexcept nogil:
     """The distance from (x, y) to the nearest of some boxes."""
     cdef Point at = point_at(&map.rules, x, y), extent = extent_of(map)
-    cdef const Box* box
-    cdef Py_ssize_t dx, dy, i
+    cdef const Bounds* box
+    cdef Py_ssize_t dx, dy, dz, i
     cdef double nearest = INFINITY
     for i in range(cover.box_count):
         box = &cover.boxes[i]
         dx = gap(at.x, box.left, box.right, extent.x if map.rules.wrap_x else 0)
         dy = gap(at.y, box.top, box.bottom, extent.y if map.rules.wrap_y else 0)
-        nearest = smaller(nearest, length_of(&map.lengths, dx, dy))
+        dz = gap(at.z, box.lowest, box.highest, 0)
+        nearest = smaller(nearest, length_across(map, dx, dy, dz))
     return nearest
 
 
-cdef inline double distance_between(const Map* map, Box a, Box b) noexcept nogil:
+cdef inline double distance_between(const Map* map, Bounds a, Bounds b) noexcept nogil:
     """The distance between the nearest points of two boxes."""
     cdef Point extent = extent_of(map)
     b.right, b.bottom = b.right + (a.right - a.left), b.bottom + (a.bottom - a.top)
-    return length_of(
-        &map.lengths,
+    return length_across(
+        map,
         gap(a.right, b.left, b.right, extent.x if map.rules.wrap_x else 0),
         gap(a.bottom, b.top, b.bottom, extent.y if map.rules.wrap_y else 0),
+        max(b.lowest - a.highest, a.lowest - b.highest, 0),
     )
-
-
-cdef inline Box box_at(Point at) noexcept nogil:
-    return Box(at.x, at.y, at.x, at.y)
 
 
 cdef inline Py_ssize_t gap(
@@ -48,6 +46,19 @@ cdef inline Py_ssize_t gap(
     """How far a coordinate lies outside a range. `period` is 0 on an axis that does not wrap."""
     cdef Py_ssize_t direct = max(low - at, at - high, 0)
     return min(direct, period - (high - low) - direct) if period and direct else direct
+
+
+cdef inline double length_across(const Map* map, double dx, double dy, double dz) noexcept nogil:
+    """The same as `length_of`, but if the map `has_z`, each facet has a price for z too."""
+    if not map.rules.has_z:
+        return length_of(&map.lengths, dx, dy)
+    cdef const double* prices
+    cdef double length = 0
+    cdef int i
+    for i in range(map.lengths.facet_count):
+        prices = map.lengths.facets[i]
+        length = larger(length, dx * prices[0] + dy * prices[1] + dz * prices[2])
+    return length
 
 
 cdef inline double length_of(const StepLengths* lengths, double dx, double dy) noexcept nogil:

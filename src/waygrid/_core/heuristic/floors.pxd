@@ -98,11 +98,11 @@ cdef inline void add_open_cells(Bands* bands, Py_ssize_t line, int gain) noexcep
 
 cdef inline Point thickness_of_a_divide(const Rules* rules) noexcept:
     """How many columns of wall it takes to stop every step, and how many rows."""
-    cdef Point thickness = Point(1, 1), step
+    cdef Point thickness = Point(1, 1, 0), step
     cdef int d
     if rules.leaps or rules.double_x or rules.double_y:  # others enter each line that they cross
         for d in range(rules.count):
-            step = moved(rules, Point(0, 0), rules.dx[d], rules.dy[d])
+            step = moved(rules, Point(0, 0, 0), rules.dx[d], rules.dy[d])
             thickness.x = max(thickness.x, (llabs(step.x) + rules.double_x) >> rules.double_x)
             thickness.y = max(thickness.y, (llabs(step.y) + rules.double_y) >> rules.double_y)
     return thickness

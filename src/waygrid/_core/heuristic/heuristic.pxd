@@ -18,7 +18,8 @@ from libc.stdlib cimport llabs
 
 from ..base.bits cimport larger, prefetch, smaller
 from ..map.cell_set cimport Cells
-from ..map.map cimport Box, Map, position
+from ..map.lattice cimport Bounds
+from ..map.map cimport Map, position
 from ..map.terrain cimport Terrain
 from .distance cimport distance_to, length_of, octile
 from .landmarks cimport (
@@ -69,7 +70,7 @@ cdef inline double heuristic_cost(
 
 
 cdef inline double distance_to_goal(const Heuristic* h, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
-    cdef const Box* box = &h.goals.cover.boxes[0]
+    cdef const Bounds* box = &h.goals.cover.boxes[0]
     if h.octile_to_one_cell:
         return octile(llabs(x - box.left), llabs(y - box.top), h.along, h.across)
     return distance_to(h.map, &h.goals.cover, x, y)
@@ -77,7 +78,7 @@ cdef inline double distance_to_goal(const Heuristic* h, Py_ssize_t x, Py_ssize_t
 
 cdef inline uint32_t steps_to_goal(const Heuristic* h, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
     """No route to the goal has fewer steps than this."""
-    cdef const Box* box = &h.goals.cover.boxes[0]
+    cdef const Bounds* box = &h.goals.cover.boxes[0]
     if not h.octile_to_one_cell or h.map.links.count:
         return 0
     x, y = llabs(x - box.left), llabs(y - box.top)
@@ -86,7 +87,7 @@ cdef inline uint32_t steps_to_goal(const Heuristic* h, Py_ssize_t x, Py_ssize_t 
 
 cdef inline double line_bound(const Heuristic* h, Py_ssize_t x, Py_ssize_t y) noexcept nogil:
     cdef double least = INFINITY, horizontal, vertical
-    cdef const Box* box
+    cdef const Bounds* box
     cdef int i
     for i in range(h.goals.cover.box_count):
         box = &h.goals.cover.boxes[i]

@@ -71,7 +71,7 @@ cdef class LineBounds(DerivedTable):
 cdef int read_line_bounds(Terrain terrain, Sums* columns, Sums* rows) except -1:
     """Point at up-to-date sums, unless they would not be valid or would add nothing."""
     cdef const Map* map = &terrain.map
-    if not (map.lengths.octile or has_table_on_squares(map)):
+    if map.rules.has_z or not (map.lengths.octile or has_table_on_squares(map)):
         return 0
     if is_uniform(map) or max(map.width, map.height) > MAX_LINES:
         return 0

@@ -1,7 +1,7 @@
 # A map's links in a tree of bundles, each of which sums up the links below it. It is a bounding
 # volume hierarchy: any cut across it describes all the links, more or less finely.
 #
-# A link is a point in four dimensions, the x and y of its entrance and of its exit. A bundle is
+# A link is a point in six dimensions, the x, y and z of its entrance and of its exit. A bundle is
 # split at the highest bit in which its points differ, as in a PATRICIA trie (Morrison, 1968). So
 # the tree's shape does not depend on the order of edits, and an edit changes only one branch.
 
@@ -10,15 +10,15 @@ from libc.stdint cimport INT32_MAX, int32_t, uint32_t, uint64_t
 
 from ..base.array cimport try_reserve
 from ..base.pool cimport Pool, give_up_place, next_place
-from ..map.lattice cimport Point, point_of
-from ..map.map cimport Box, Map
-from .distance cimport box_at, distance_between
+from ..map.lattice cimport Bounds, Point, bounds_at, point_of
+from ..map.map cimport Map
+from .distance cimport distance_between
 
-cdef enum:  # where each x is among a bundle's coordinates. Its y comes next
+cdef enum:  # where each x is among a bundle's coordinates. Its y and z come next
     ENTRANCE = 0
-    EXIT = 2
-    SHIFT = 4  # from the entrance to the exit
-    COORDINATES = 6
+    EXIT = 3
+    SHIFT = 6  # from the entrance to the exit
+    COORDINATES = 9
 
 
 cdef struct Bundle:
@@ -27,7 +27,7 @@ cdef struct Bundle:
     double rate  # their least cost for a unit of the distance between their ends
     int32_t low[COORDINATES]
     int32_t high[COORDINATES]
-    uint64_t split  # 4 times the value of the bit, plus its coordinate; 0 for a single link
+    uint64_t split  # 8 times the value of the bit, plus its coordinate; 0 for a single link
 
 
 cdef struct LinkTree:
@@ -36,9 +36,11 @@ cdef struct LinkTree:
     uint32_t root  # 0 if there is none
 
 
-cdef inline Box box_of(const Bundle* bundle, int x) noexcept nogil:
+cdef inline Bounds box_of(const Bundle* bundle, int x) noexcept nogil:
     """`x` is ENTRANCE, EXIT or SHIFT."""
-    return Box(bundle.low[x], bundle.low[x + 1], bundle.high[x], bundle.high[x + 1])
+    cdef const int32_t* low = &bundle.low[x]
+    cdef const int32_t* high = &bundle.high[x]
+    return Bounds(low[0], low[1], high[0], high[1], low[2], high[2])
 
 
 cdef inline bint add_link(
@@ -65,10 +67,12 @@ cdef inline void remove_link(LinkTree* tree, const Map* map, Py_ssize_t a, Py_ss
 
 cdef inline Bundle single(const Map* map, Py_ssize_t a, Py_ssize_t b, double cost) noexcept:
     cdef Point start = point_of(map, a), end = point_of(map, b)
-    cdef double distance = distance_between(map, box_at(start), box_at(end))
+    cdef double distance = distance_between(map, bounds_at(start), bounds_at(end))
     cdef Bundle link
     link.cost, link.rate = cost, cost / distance if distance else INFINITY
-    link.low[:] = [start.x, start.y, end.x, end.y, end.x - start.x, end.y - start.y]
+    link.low[:] = [start.x, start.y, start.z, end.x, end.y, end.z, 0, 0, 0]
+    for i in range(3):
+        link.low[SHIFT + i] = link.low[EXIT + i] - link.low[ENTRANCE + i]
     link.high = link.low
     link.split = link.children[0] = link.children[1] = 0
     return link
@@ -130,12 +134,12 @@ cdef inline uint64_t first_difference(const Bundle* a, const Bundle* b) noexcept
     bits -= bits >> 1
     for i in reversed(range(SHIFT)):
         if (a.low[i] ^ b.low[i]) & bits:
-            return 4 * <uint64_t>bits + i
+            return 8 * <uint64_t>bits + i
     return 0
 
 
 cdef inline int side_of(const Bundle* link, uint64_t split) noexcept:
-    return (link.low[split % 4] & (split // 4)) != 0
+    return (link.low[split % 8] & (split // 8)) != 0
 
 
 cdef inline void sum_up(const LinkTree* tree, Bundle* bundle) noexcept:

@@ -22,15 +22,15 @@ from ..base.bits cimport larger, smaller
 from ..base.memory cimport copied, uninitialized
 from ..frontier.frontier cimport Frontier, release_frontier
 from ..map.cell_set cimport MAX_BOXES, Cover, add_to_cover, clear_cover
-from ..map.lattice cimport Point, extent_of, point_at, point_of
-from ..map.map cimport Box, CostRange, Map, position
+from ..map.lattice cimport Bounds, Point, bounds_at, extent_of, hull, point_at, point_of, shifted
+from ..map.map cimport CostRange, Map, position
 from ..map.passages cimport Passage, find, find_after
 from ..map.terrain cimport DerivedTable, Edit
-from .distance cimport box_at, distance_between, distance_to, gap, length_of
+from .distance cimport distance_between, distance_to, gap, length_across, length_of
 from .floors cimport allocate_floors, count_open_cells, floor_at, recount
 from .line_bounds cimport cost_to_cross
 from .link_tree cimport Bundle, LinkTree, add_link, remove_link
-from .short_cuts cimport FloorInfo, ShortCut, ShortCuts, find_short_cuts, floor_of, hull
+from .short_cuts cimport FloorInfo, ShortCut, ShortCuts, find_short_cuts, floor_of
 
 cdef enum:
     LINKS_BETWEEN_SIGNAL_CHECKS = 1 << 14
@@ -108,7 +108,7 @@ cdef class LinkTable(DerivedTable):
 
 
 cdef struct Cone:
-    Box apex
+    Bounds apex
     double base  # the least that is left from there
     Cone* next  # on its floor. They are in rising order of base
 
@@ -139,7 +139,7 @@ cdef struct Bound:
     double* costs  # by short cut: the least from its entrance to a goal, so far
     Py_ssize_t* waiting  # the short cuts that have a cost, but not yet a final one
     Py_ssize_t waiting_count
-    Box start
+    Bounds start
     int start_floor
     double at_start  # the least of the cones there, so far
     double work  # in distances measured
@@ -189,7 +189,7 @@ def least_through_links(Terrain terrain not None, Py_ssize_t start, Py_ssize_t g
     if not map.links.count:
         return INFINITY
     cdef const ShortCuts* cuts = &fresh_table(terrain).cuts
-    cdef Box first = box_at(point_of(map, start)), last = box_at(point_of(map, goal))
+    cdef Bounds first = bounds_at(point_of(map, start)), last = bounds_at(point_of(map, goal))
     cdef int floor = floor_of(cuts, first.left, first.top)
     cdef const FloorInfo* info = &cuts.by_floor[floor]
     if cuts.count < map.links.count or floor != floor_of(cuts, last.left, last.top):
@@ -231,7 +231,7 @@ cdef double link_bound(PyObject* owner, Py_ssize_t x, Py_ssize_t y) noexcept nog
         x, y = llabs(x - b.goal.x), llabs(y - b.goal.y)
         return length_of(&b.map.lengths, x, y) * b.map.cost_range.cheapest
     cdef const FloorInfo* info = &b.cuts.by_floor[floor]
-    cdef Box here = box_at(point_at(&b.map.rules, x, y))
+    cdef Bounds here = bounds_at(point_at(&b.map.rules, x, y))
     cdef double in_stack = cost_in_stack(b, info, here)
     cdef double least = least_of_cones(b, floor, here, in_stack)
     if info.departure_count:
@@ -243,7 +243,7 @@ cdef double link_bound(PyObject* owner, Py_ssize_t x, Py_ssize_t y) noexcept nog
 
 
 cdef inline double least_of_cones(
-    const Bound* b, int floor, Box here, double low_enough
+    const Bound* b, int floor, Bounds here, double low_enough
 ) noexcept nogil:
     """It may stop at any cone that is low enough."""
     cdef const Cone* cone = b.floors[floor].first
@@ -254,17 +254,17 @@ cdef inline double least_of_cones(
     return least
 
 
-cdef inline double cost_in_stack(const Bound* b, const FloorInfo* info, Box here) noexcept nogil:
+cdef inline double cost_in_stack(const Bound* b, const FloorInfo* info, Bounds here) noexcept nogil:
     cdef double distance = INFINITY
     cdef int i
-    here = box_at(Point(here.left - info.origin.x, here.top - info.origin.y))
+    here = bounds_at(Point(here.left - info.origin.x, here.top - info.origin.y, here.lowest))
     for i in range(b.stacked_goals.box_count):
         distance = smaller(distance, distance_between(b.map, here, b.stacked_goals.boxes[i]))
     cdef Py_ssize_t levels = gap(info.level, b.lowest_level, b.highest_level, 0)
     return distance * b.cuts.stack_scale + levels * b.cuts.rise
 
 
-cdef inline double cost_between(const Bound* b, Box start, Box end) noexcept nogil:
+cdef inline double cost_between(const Bound* b, Bounds start, Bounds end) noexcept nogil:
     """The least that it costs to walk from one box to another."""
     cdef double cost = distance_between(b.map, start, end) * b.map.cost_range.cheapest
     if b.columns.rising == NULL:
@@ -295,13 +295,13 @@ cdef void set_up_link_bound(
     b.horizon, b.cone_count, b.waiting_count = INFINITY, 0, 0
     memset(b.floors, 0, b.cuts.floors.count * sizeof(Cones))
     add_goals(b, goals)
-    b.plain_floor, b.goal = -1, Point(b.cones.apex.left, b.cones.apex.top)
+    b.plain_floor, b.goal = -1, Point(b.cones.apex.left, b.cones.apex.top, 0)
     if goals.count == 1 and columns == NULL and b.map.lengths.octile:
         if b.cuts.stack_scale == b.map.cost_range.cheapest:
             b.plain_floor = floor_of(b.cuts, b.goal.x, b.goal.y)
 
     x, y = position(b.map, start)
-    b.start, b.start_floor = box_at(point_at(&b.map.rules, x, y)), floor_at(&b.cuts.floors, x, y)
+    b.start, b.start_floor = bounds_at(point_at(&b.map.rules, x, y)), floor_at(&b.cuts.floors, x, y)
     b.at_start = least_of_cones(b, b.start_floor, b.start, 0)
     b.work, b.max_work = 0, work_for(b, distance_to(b.map, &goals.cover, x, y), goals.count)
     for i in range(b.cuts.count):
@@ -312,7 +312,7 @@ cdef void set_up_link_bound(
         base = settle_next(b)
 
     # Infinity would be true, but a frontier needs finite priorities.
-    cdef double far = length_of(&b.map.lengths, extent.x, extent.y) * b.map.cost_range.dearest
+    cdef double far = length_across(b.map, extent.x, extent.y, extent.z) * b.map.cost_range.dearest
     b.horizon = smaller(b.horizon, base + far)
     b.dead_end = b.horizon + far
 
@@ -339,15 +339,15 @@ cdef inline void add_goals(Bound* b, const Cells* goals) noexcept nogil:
         floor = floor_of(b.cuts, at.x, at.y)
         cone, info = b.floors[floor].first, &b.cuts.by_floor[floor]
         if cone != NULL and goals.count > MAX_BOXES:
-            cone.apex = hull(cone.apex, box_at(at))
+            cone.apex = hull(cone.apex, bounds_at(at))
         else:
-            add_cone(b, floor, box_at(at), 0)
-        add_to_cover(&b.stacked_goals, Point(at.x - info.origin.x, at.y - info.origin.y))
+            add_cone(b, floor, bounds_at(at), 0)
+        add_to_cover(&b.stacked_goals, shifted(at, -info.origin.x, -info.origin.y, 0))
         b.lowest_level = min(b.lowest_level, info.level) if i else info.level
         b.highest_level = max(b.highest_level, info.level) if i else info.level
 
 
-cdef inline Cone* add_cone(Bound* b, int floor, Box apex, double base) noexcept nogil:
+cdef inline Cone* add_cone(Bound* b, int floor, Bounds apex, double base) noexcept nogil:
     cdef Cones* cones = &b.floors[floor]
     cdef Cone* cone = &b.cones[b.cone_count]
     cone[0] = Cone(apex, base, NULL)
@@ -403,8 +403,8 @@ cdef inline double settle_next(Bound* b) noexcept nogil:
         b.horizon, b.waiting_count = smaller(cost, b.horizon), 0
         return cost
     # A cone whose tip is not below the others lies above them everywhere, and is not needed.
-    cdef Box apex = cut.entrance
-    if apex.left == apex.right and apex.top == apex.bottom:
+    cdef Bounds apex = cut.entrance
+    if apex.left == apex.right and apex.top == apex.bottom and apex.lowest == apex.highest:
         if least_of_cones(b, cut.from_floor, apex, cost) <= cost:
             return cost
     cones.count += 1

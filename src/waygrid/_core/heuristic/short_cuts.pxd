@@ -15,9 +15,8 @@ from libc.stdlib cimport llabs
 from ..base.array cimport raise_out_of_memory, reserve
 from ..frontier.frontier cimport HEAP, Frontier, clear, is_empty, peek, pop, push
 from ..frontier.heap cimport entry_for, node_of
-from ..map.cell_set cimport widen
-from ..map.lattice cimport Point
-from ..map.map cimport Box, Map, is_uniform
+from ..map.lattice cimport Bounds, Point, hull
+from ..map.map cimport Map, is_uniform
 from .distance cimport length_of
 from .floors cimport Floors, find_floors, floor_at, merge_floors
 from .link_tree cimport ENTRANCE, EXIT, SHIFT, Bundle, LinkTree, box_of
@@ -30,8 +29,8 @@ cdef enum:
 
 
 cdef struct ShortCut:
-    Box entrance  # boxes are in doubled coordinates
-    Box exit
+    Bounds entrance  # boxes are in doubled coordinates
+    Bounds exit
     double cost
     int from_floor
     int to_floor
@@ -41,10 +40,10 @@ cdef struct ShortCut:
 cdef struct FloorInfo:  # the short cuts of one floor, and its place in the stack
     int first_arrival  # those that lead to it are listed together
     int arrival_count
-    Box exits  # round those
+    Bounds exits  # round those
     double least_cost  # of those
     int departure_count
-    Box entrances  # round the short cuts that leave it
+    Bounds entrances  # round the short cuts that leave it
     Point origin  # the point that lies at (0, 0) in the stack
     int level
 
@@ -72,12 +71,13 @@ cdef struct Choice:  # a cut across the tree, while it is being made finer
 
 cdef inline int find_short_cuts(ShortCuts* cuts, const LinkTree* tree, Frontier* heap) except -1:
     cdef const Map* map = cuts.map
-    cdef bint may_have_line_bounds = not is_uniform(map)
+    cdef bint may_have_line_bounds = not is_uniform(map) and not map.rules.has_z
     cdef Choice choice
     choice.tree, choice.bundles = tree, heap
     choice.fair_rate = map.cost_range.dearest if may_have_line_bounds else map.cost_range.cheapest
     find_floors(&cuts.floors, map)
-    if cuts.floors.count > MAX_FLOORS or not choose_bundles(cuts, &choice):
+    # With a z, rows of wall cut nothing off, and distance itself allows for the floors.
+    if map.rules.has_z or cuts.floors.count > MAX_FLOORS or not choose_bundles(cuts, &choice):
         merge_floors(&cuts.floors)
         if may_have_line_bounds:  # they put a huge price on the walls that a link may now cross
             choice.fair_rate = INFINITY
@@ -173,7 +173,7 @@ cdef inline int list_by_floor(ShortCuts* cuts, const Choice* choice) except -1:
         info = &cuts.by_floor[i]
         info.first_arrival, listed = listed, listed + info.arrival_count
         info.arrival_count = info.departure_count = 0
-        info.least_cost, info.origin, info.level = INFINITY, Point(0, 0), UNSTACKED
+        info.least_cost, info.origin, info.level = INFINITY, Point(0, 0, 0), UNSTACKED
     for i in range(choice.count):
         add_short_cut(cuts, &choice.tree.bundles[choice.chosen[i]], choice.chosen[i])
     cuts.count = choice.count
@@ -199,12 +199,6 @@ cdef inline void add_short_cut(ShortCuts* cuts, const Bundle* bundle, uint32_t a
     end.arrival_count += 1
 
 
-cdef inline Box hull(Box a, Box b) noexcept nogil:
-    widen(&a, Point(b.left, b.top))
-    widen(&a, Point(b.right, b.bottom))
-    return a
-
-
 # The stack.
 
 cdef inline void stack_floors(ShortCuts* cuts, const LinkTree* tree) noexcept:
@@ -223,7 +217,7 @@ cdef inline bint stack_next_level(ShortCuts* cuts, const LinkTree* tree, int lev
     cdef const ShortCut* cut
     cdef FloorInfo* below
     cdef FloorInfo* above
-    cdef Box shift
+    cdef Bounds shift
     cdef Py_ssize_t i, sign
     cdef bint found = False
     for i in range(cuts.count):
@@ -265,7 +259,7 @@ cdef inline double length_in_stack(
     const ShortCuts* cuts, const LinkTree* tree, const ShortCut* cut
 ) noexcept:
     """None of a short cut's links goes further than this across the stack."""
-    cdef Box shift = box_of(&tree.bundles[cut.bundle], SHIFT)
+    cdef Bounds shift = box_of(&tree.bundles[cut.bundle], SHIFT)
     cdef Point start = cuts.by_floor[cut.from_floor].origin
     cdef Point end = cuts.by_floor[cut.to_floor].origin
     cdef Py_ssize_t x = end.x - start.x, y = end.y - start.y

@@ -8,10 +8,12 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport llabs
 
 from ..base.array cimport reserve
-from .edges cimport LINK, Edges, cost_between, list_edges, next_edge
+from .edges cimport LINK, Edges, cost_between, is_two_way, list_edges, next_edge
 from .lattice cimport Point, moved, point_at
 from .map cimport Map, has_passages, has_slope, wraps
-from .move_tables cimport MAX_STEPS, STRAIGHT_COUNT, TABULATED, Rules, direction_of
+from .move_tables cimport (
+    FLYING, LEVEL, MAX_STEPS, STRAIGHT_COUNT, TABULATED, WALKING, Rules, direction_of, z_reach_of
+)
 from .view cimport plain_view
 
 cdef enum:
@@ -21,6 +23,7 @@ cdef enum:
 cdef struct Adjacency:
     uint64_t directions  # a bit for each step that is needed
     int radius  # a wall or a block can bar those steps between cells that are so far from it
+    int z_radius  # and so many floors above or below it
     bint is_mirrored  # without links and blocks, each of them that is legal is so backwards too
     uint64_t reverse[MAX_STEPS]  # the bit of the opposite step, or 0
     # If those steps all go to cells that touch, their bits in a neighbourhood, by whether y and x
@@ -42,6 +45,9 @@ cdef struct Neighbors:
 cdef inline void find_adjacency(Adjacency* adjacency, const Map* map) noexcept:
     cdef const Rules* rules = &map.rules
     cdef int d, back
+    if rules.motion != LEVEL:
+        find_adjacency_in_volume(adjacency, rules)
+        return
     adjacency.directions = single_steps(map) or ~<uint64_t>0 >> (64 - rules.count)
     adjacency.radius, adjacency.is_mirrored = 0, True
     for d in range(rules.count):
@@ -83,20 +89,33 @@ cdef inline int list_neighbors(
             neighbors.cells[neighbors.count] = other_end = edges.neighbor
             neighbors.count += 1
             neighbors.listed += 1
-            if edges.direction == LINK:
+            if edges.direction == LINK or (map.rules.motion == WALKING and not is_two_way(map)):
                 neighbors.any_one_way |= not is_two_way_pair(map, cell, other_end)
             elif backward:
                 inward_reversed |= adjacency.reverse[edges.direction]
                 neighbors.any_one_way |= not adjacency.reverse[edges.direction]
             else:
                 outward |= <uint64_t>1 << edges.direction
-        if adjacency.is_mirrored and (edges.by_table or not has_passages(map)):
+        if adjacency.is_mirrored and (edges.by_table or edges.are_legal or not has_passages(map)):
             return 0
     neighbors.any_one_way |= outward != inward_reversed
     return 0
 
 
 # The parts of the above.
+
+cdef inline void find_adjacency_in_volume(Adjacency* adjacency, const Rules* rules) noexcept:
+    """For an adjacency that is all 0. A flyer's first six steps are the straight ones."""
+    cdef int d
+    if rules.motion == FLYING and (rules.sides_needed or rules.count == 6):
+        adjacency.directions = (1 << 6) - 1
+    else:
+        adjacency.directions = (1 << rules.count) - 1
+        adjacency.radius, adjacency.z_radius = 1, z_reach_of(rules)
+    adjacency.is_mirrored = rules.two_way
+    for d in range(rules.count):
+        adjacency.reverse[d] = 1 << rules.opposites[d]
+
 
 cdef inline uint64_t single_steps(const Map* map) noexcept:
     """The directions of the steps into which every legal step can be broken, or 0."""
@@ -129,7 +148,7 @@ cdef inline unsigned touching_bits(
     cdef unsigned bits = 0
     cdef Py_ssize_t dx, dy, d
     cdef Point end
-    if adjacency.radius or not adjacency.is_mirrored or has_slope(map):
+    if adjacency.radius or not adjacency.is_mirrored or has_slope(map) or rules.has_z:
         return 0
     x, y = x + 2, y + 2  # so that no cell that touches has a negative coordinate
     for d in range(rules.count):

@@ -1,8 +1,8 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport uint32_t
 
-from .lattice cimport Point
-from .map cimport Box, Map
+from .lattice cimport Bounds, Point, bounds_at, hull
+from .map cimport Map
 from .terrain cimport Terrain
 
 cdef enum:
@@ -12,7 +12,7 @@ cdef enum:
 cdef struct Cover:  # boxes, in doubled coordinates, that between them hold some cells
     Py_ssize_t cell_count
     int box_count
-    Box boxes[MAX_BOXES]
+    Bounds boxes[MAX_BOXES]
 
 
 cdef struct Cells:
@@ -46,22 +46,16 @@ cdef inline void clear_cover(Cover* cover) noexcept nogil:
 
 cdef inline void add_to_cover(Cover* cover, Point at) noexcept nogil:
     """Give each cell a box of its own or, once they are too many, all of them one box."""
-    cdef Box* boxes = cover.boxes
+    cdef Bounds* boxes = cover.boxes
     cdef int i
     cover.cell_count += 1
     if cover.cell_count <= MAX_BOXES:
-        boxes[cover.box_count] = Box(at.x, at.y, at.x, at.y)
+        boxes[cover.box_count] = bounds_at(at)
         cover.box_count += 1
         return
     for i in range(1, cover.box_count):
-        widen(&boxes[0], Point(boxes[i].left, boxes[i].top))
-    widen(&boxes[0], at)
-    cover.box_count = 1
-
-
-cdef inline void widen(Box* box, Point at) noexcept nogil:
-    box.left, box.right = min(box.left, at.x), max(box.right, at.x)
-    box.top, box.bottom = min(box.top, at.y), max(box.bottom, at.y)
+        boxes[0] = hull(boxes[0], boxes[i])
+    boxes[0], cover.box_count = hull(boxes[0], bounds_at(at)), 1
 
 
 cdef inline int contains(const Cells* cells, Py_ssize_t cell) except -1 nogil:

@@ -7,6 +7,7 @@ from libc.stdlib cimport free, qsort
 from ..base.memory cimport copied, uninitialized
 from .lattice cimport extent_of, point_of
 from .map cimport on_map
+from .move_tables cimport Rules
 
 cdef enum:
     FEW = 32  # up to this many cells are sorted by insertion
@@ -52,7 +53,8 @@ cdef class CellSet:
                 add_to_cover(&cells.cover, point_of(&terrain.map, cells.sorted[i]))
         cdef Point extent = extent_of(&terrain.map)
         if not given:  # the goal could be anywhere, so every heuristic must say 0
-            cells.cover.boxes[0], cells.cover.box_count = Box(0, 0, extent.x, extent.y), 1
+            cells.cover.boxes[0] = Bounds(0, 0, extent.x, extent.y, 0, extent.z)
+            cells.cover.box_count = 1
 
     cdef int check_fits(self, Terrain terrain) except -1:
         if self.cells.width != terrain.map.width or self.height != terrain.map.height:
@@ -114,7 +116,7 @@ cdef CellSet adopt_cells(Terrain terrain, uint32_t* cells, Py_ssize_t count):
 
 
 def read_cell(Terrain terrain not None, cell):
-    """The index of a cell that is written in the usual way, as a tuple of two ints on the map.
+    """The index of a cell that is written in the usual way, as a tuple of ints on the map.
     For anything else this gives None, and Python reads it or says what is wrong with it."""
     cdef Py_ssize_t index = usual_cell(&terrain.map, cell)
     return None if index < 0 else index
@@ -142,9 +144,15 @@ cpdef CellSet read_cells(Terrain terrain, cells):
 
 
 cdef Py_ssize_t usual_cell(const Map* map, cell) noexcept:
-    if type(cell) is not tuple or len(<tuple>cell) != 2:
+    cdef const Rules* rules = &map.rules
+    if type(cell) is not tuple or len(<tuple>cell) != (3 if rules.floor_count else 2):
         return -1
-    cdef Py_ssize_t x = usual_count((<tuple>cell)[0]), y = usual_count((<tuple>cell)[1])
+    cdef Py_ssize_t x = usual_count((<tuple>cell)[0]), y = usual_count((<tuple>cell)[1]), z
+    if rules.floor_count:
+        z = usual_count((<tuple>cell)[2])
+        if not (0 <= y < rules.floor_rows and 0 <= z < rules.floor_count):
+            return -1
+        y += z * rules.floor_pitch
     return y * map.width + x if on_map(map, x, y) else -1
 
 

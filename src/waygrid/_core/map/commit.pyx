@@ -17,6 +17,7 @@ from .terrain cimport Terrain
 @cython.final
 cdef class _Costs:
     cdef Box area
+    cdef int x_step, y_step
     cdef const double[:, :] values
     cdef double* old
 
@@ -55,9 +56,13 @@ cdef class PendingEdit:
         self.unknown_marks, self.tight_marks = [], []
         self.new_real_blocks, self.old_real_blocks = [], []
 
-    def set_costs(self, int left, int top, const double[:, :] values not None):
+    def set_area(
+        self, int left, int top, int x_step, int y_step, const double[:, :] values not None
+    ):
+        """As `Editor.set_area` does."""
         cdef _Costs costs = _Costs()
-        costs.area, costs.values = area_for(left, top, 1, 1, values), values
+        costs.area, costs.values = area_for(left, top, x_step, y_step, values), values
+        costs.x_step, costs.y_step = x_step, y_step
         self.editor.check_area(costs.area)
         costs.old = room_for(costs.area)
         self.costs.append(costs)
@@ -139,7 +144,7 @@ cdef class PendingEdit:
         if self.real_walls_copy is not None:
             editor.real_walls, self.real_walls_copy = self.real_walls_copy, None
         for costs in self.costs:
-            editor.write_area(costs.area, 1, 1, costs.values, costs.old)
+            editor.write_area(costs.area, costs.x_step, costs.y_step, costs.values, costs.old)
         for is_link, a, b, cost in self.passages:
             editor.write_passage(is_link, a, b, cost, False)
         for marks in self.unknown_marks:

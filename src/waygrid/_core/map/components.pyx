@@ -34,8 +34,9 @@ from ..base.rank_set cimport BLOCK_WORDS, members_below
 from .adjacency cimport Adjacency, Neighbors, find_adjacency, is_plain_everywhere, list_neighbors
 from .cell_set cimport CellSet, usual_cell
 from .division cimport PLACES, SIDE, TILE_CELLS, Division, Exit, divide, place_at
-from .lattice cimport wrapped
+from .lattice cimport Nearby, nearby_cells, next_nearby
 from .map cimport Box, Map, position
+from .move_tables cimport WALKING
 from .neighborhoods cimport require_neighborhoods
 from .piece_graph cimport (
     PieceGraph,
@@ -54,6 +55,7 @@ from .piece_graph cimport (
     remove_stub,
 )
 from .terrain cimport DerivedTable, Edit, old_cost
+from .view cimport is_open, plain_view
 
 cdef enum:
     MAX_OPENED = 64  # cells that can wait to join a piece; any more make their tiles stale
@@ -138,40 +140,41 @@ cdef class Components(DerivedTable):
 
     cdef bint follow(self, Map* map, const Edit* edit) noexcept:
         cdef Py_ssize_t x, y, cell
-        cdef bint is_passage = edit.old_costs == NULL, is_open
+        cdef bint is_passage = edit.old_costs == NULL, is_opened
         for y in range(edit.area.top, edit.area.bottom + 1):
             for x in range(edit.area.left, edit.area.right + 1):
                 cell = y * map.width + x
-                is_open = map.costs[cell] < INFINITY
-                if not is_passage and is_open == (old_cost(edit, x, y) < INFINITY):
+                is_opened = map.costs[cell] < INFINITY
+                if not is_passage and is_opened == (old_cost(edit, x, y) < INFINITY):
                     continue
                 if self.adjacency.radius > SIDE:  # so no edit is local
                     return False
                 if is_passage:
-                    self.mark_stale_round(x, y, False)
-                elif is_open and self.opened_count < MAX_OPENED:
+                    self.mark_stale_round(cell, False)
+                elif map.rules.motion == WALKING:  # a wall bars some steps, and bears others
+                    self.mark_stale_round(cell, True)
+                elif is_opened and self.opened_count < MAX_OPENED:
                     self.opened[self.opened_count] = cell
                     self.opened_count += 1
                 else:
-                    self.mark_stale_round(x, y, is_open)
+                    self.mark_stale_round(cell, is_opened)
             if self.stale_count > FEW_TILES + self.labelled_count // 2:
                 return False  # to begin again is quicker
         return True
 
-    cdef void mark_stale_round(self, Py_ssize_t x, Py_ssize_t y, bint unlabelled_too) noexcept:
+    cdef void mark_stale_round(self, Py_ssize_t cell, bint unlabelled_too) noexcept:
         """An edge from a labelled tile to another needs its loose end. A passage is announced at
         both ends, so the labelled one sees to that. An opened cell is not."""
-        cdef Py_ssize_t radius = self.adjacency.radius, dx, dy, column, row
+        cdef Nearby nearby = self.cells_round(cell)
         cdef Tile* tile
-        for dy in range(-radius, radius + 1):
-            for dx in range(-radius, radius + 1):
-                column, row = wrapped_position(self.map, x + dx, y + dy)
-                if column < 0 or row < 0:
-                    continue
-                tile = &self.tiles[self.tile_at(column, row)]
-                if not tile.is_stale and (tile.is_labelled or unlabelled_too):
-                    tile.is_stale, self.stale[self.stale_count] = True, tile - self.tiles
-                    self.stale_count += 1
+        while (cell := next_nearby(self.map, &nearby)) >= 0:
+            tile = &self.tiles[self.tile_of(cell)]
+            if not tile.is_stale and (tile.is_labelled or unlabelled_too):
+                tile.is_stale, self.stale[self.stale_count] = True, tile - self.tiles
+                self.stale_count += 1
+
+    cdef inline Nearby cells_round(self, Py_ssize_t cell) noexcept:
+        return nearby_cells(self.map, cell, self.adjacency.radius, self.adjacency.z_radius)
 
     # Catching up with them.
 
@@ -207,18 +210,15 @@ cdef class Components(DerivedTable):
 
     cdef int join_round(self, Py_ssize_t opened) except -1:
         """Add the edges that an opened cell has made legal, some of which may only pass it."""
-        cdef Py_ssize_t radius = self.adjacency.radius, x, y, dx, dy, column, row
-        x, y = position(self.map, opened)
-        for dy in range(-radius, radius + 1):
-            for dx in range(-radius, radius + 1):
-                column, row = wrapped_position(self.map, x + dx, y + dy)
-                if column >= 0 and row >= 0:
-                    self.join(row * self.map.width + column, self.tile_at(column, row))
+        cdef Nearby nearby = self.cells_round(opened)
+        cdef Py_ssize_t cell
+        while (cell := next_nearby(self.map, &nearby)) >= 0:
+            self.join(cell, self.tile_of(cell))
         return 0
 
     cdef int join(self, Py_ssize_t cell, Py_ssize_t tile) except -1:
         cdef uint32_t piece = self.piece_at[cell], neighbor
-        if self.map.costs[cell] == INFINITY:
+        if not can_enter(self.map, cell):
             return 0
         self.is_inconsistent = True
         list_neighbors(&self.neighbors, &self.adjacency, self.map, cell)
@@ -383,13 +383,10 @@ cdef class Components(DerivedTable):
 
     # Tiles.
 
-    cdef inline Py_ssize_t tile_at(self, size_t x, size_t y) noexcept:
-        return y // SIDE * self.columns + x // SIDE
-
     cdef inline Py_ssize_t tile_of(self, Py_ssize_t cell) noexcept:
-        cdef Py_ssize_t x, y
+        cdef size_t x, y
         x, y = position(self.map, cell)
-        return self.tile_at(x, y)
+        return y // SIDE * self.columns + x // SIDE
 
     cdef inline Box box_of(self, Py_ssize_t tile) noexcept:
         cdef Py_ssize_t left = tile % self.columns * SIDE, top = tile // self.columns * SIDE
@@ -397,11 +394,8 @@ cdef class Components(DerivedTable):
         return Box(left, top, min(left + SIDE, map.width) - 1, min(top + SIDE, map.height) - 1)
 
 
-cdef inline (Py_ssize_t, Py_ssize_t) wrapped_position(
-    const Map* map, Py_ssize_t x, Py_ssize_t y
-) noexcept:
-    """One of the two is -1 if the place is off the map."""
-    return wrapped(x, map.width, map.rules.wrap_x), wrapped(y, map.height, map.rules.wrap_y)
+cdef inline bint can_enter(const Map* map, Py_ssize_t cell) noexcept:
+    return is_open(plain_view(map), cell)
 
 
 cdef Components components_of(Terrain terrain):
@@ -424,7 +418,7 @@ cdef int known_apart(Terrain terrain, Py_ssize_t start, const Cells* goals) exce
     if components is None:
         return False
     for goal in goals.sorted[:goals.count]:
-        if terrain.map.costs[goal] < INFINITY and not components.known_apart(start, goal):
+        if can_enter(&terrain.map, goal) and not components.known_apart(start, goal):
             return False
     return True
 
@@ -441,7 +435,7 @@ def usual_route_exists(Terrain terrain not None, start, goal):
     cdef Py_ssize_t a = usual_cell(&terrain.map, start), b = usual_cell(&terrain.map, goal)
     if a < 0 or b < 0:
         return None
-    if terrain.map.costs[a] == INFINITY or terrain.map.costs[b] == INFINITY:
+    if not can_enter(&terrain.map, a) or not can_enter(&terrain.map, b):
         return False
     cdef Components components = components_of(terrain)
     return components.route_exists(components.explore(a, b, PY_SSIZE_T_MAX))
@@ -454,14 +448,14 @@ def route_exists(
     or if it would take labels for more than about `budget` cells that have none yet."""
     terrain.check(start)
     goals.check_fits(terrain)
-    if terrain.map.costs[start] == INFINITY:
+    if not can_enter(&terrain.map, start):
         return False
     cdef Components components = components_of(terrain)
     cdef Py_ssize_t limit = components.labelled_count + budget // TILE_CELLS
     cdef int verdict = APART, found
     cdef uint32_t goal
     for goal in goals.cells.sorted[:goals.cells.count]:
-        if terrain.map.costs[goal] < INFINITY and verdict != CONNECTED:
+        if can_enter(&terrain.map, goal) and verdict != CONNECTED:
             found = components.explore(start, goal, limit)
             verdict = verdict if found == APART else found
     return components.route_exists(verdict)
@@ -470,7 +464,7 @@ def route_exists(
 def label_of(Terrain terrain not None, Py_ssize_t cell):
     """A cell's label in `label_all`."""
     terrain.check(cell)
-    if terrain.map.costs[cell] == INFINITY:
+    if not can_enter(&terrain.map, cell):
         return 0
     cdef Components components = components_of(terrain)
     components.require_all_tiles()

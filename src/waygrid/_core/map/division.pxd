@@ -15,7 +15,8 @@ from ..base.array cimport reserve
 from ..base.bits cimport has_bit
 from .adjacency cimport Adjacency, Neighbors, is_plain_everywhere, list_neighbors
 from .map cimport NEAR_PASSAGE, Box, Map, box_holds, grown, position
-from .move_tables cimport direction_of
+from .move_tables cimport WALKING, direction_of
+from .view cimport is_open, plain_view
 
 cdef enum:
     SIDE = 16  # of a tile
@@ -80,6 +81,9 @@ cdef inline void read_cells(Division* tile, const Adjacency* adjacency, const Ma
         costs = map.costs + y * map.width
         for x in range(wider.left, wider.right + 1):
             tile.is_open[place_at(box, x, y)] = costs[x] < INFINITY
+    for y in range(wider.top, wider.bottom + 1 if map.rules.motion == WALKING else 0):
+        for x in range(wider.left, wider.right + 1):
+            tile.is_open[place_at(box, x, y)] = is_open(plain_view(map), y * map.width + x)
 
     for x in range(SIDE):
         touching[0][x], touching[1][x] = adjacency.touching[0][x & 1], adjacency.touching[1][x & 1]

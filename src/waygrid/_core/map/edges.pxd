@@ -16,10 +16,12 @@ from ..base.bits cimport lowest_bit
 from .lattice cimport Point, cell_at, is_inner, moved, point_of
 from .line cimport BLOCK, CLEAR, CORNER, WALL, Line, Obstacle, follow, line_from
 from .map cimport NEAR_PASSAGE, Map, has_passages, has_slope, legal_steps
-from .move_tables cimport Rules, opposite
+from .move_tables cimport LEVEL, WALKING, Rules, opposite
 from .passages cimport Passages, find, find_after, root_at
 from .step_cost cimport cost_of_link, cost_of_step
 from .view cimport View, is_open, leads_on, neighborhood_in
+from .volume cimport LegalSteps, first_legal_steps, next_legal_steps, obstacle_in_volume
+from .walking cimport Landing, next_rise
 
 cdef enum:
     LINK = -1  # in place of a direction
@@ -36,6 +38,9 @@ cdef struct Edges:
     Point point  # of the cell, unless `by_table`
     bint is_inner  # the cell has no links, and each step adds a fixed offset to its index
     uint32_t link  # the last that was listed, or 0
+    # For a flyer or a walker.
+    bint are_legal  # the tables have said that all the untried steps are, and there are no links
+    Landing landing  # says on which floor a walker's untried steps end
 
     # The present edge.
     Py_ssize_t neighbor
@@ -48,9 +53,12 @@ cdef inline void list_edges(Edges* edges, View view, Py_ssize_t cell, bint backw
     """Begin to list the edges of an open cell."""
     if not has_table_steps(view.map, cell):
         list_all_edges(edges, view, cell, backward)
+        if view.map.rules.motion != LEVEL:
+            narrow_to_legal(edges, first_legal_steps(view, cell, backward))
         return
     set_up(edges, view, cell, backward, True)
-    edges.untried, edges.point = legal_steps(view.map, neighborhood_in(view, cell)), Point(0, 0)
+    edges.untried = legal_steps(view.map, neighborhood_in(view, cell))
+    edges.point, edges.landing = Point(0, 0, 0), Landing(0, 0)
 
 
 cdef inline void list_all_edges(
@@ -60,7 +68,7 @@ cdef inline void list_all_edges(
     that stays on the map is a candidate, and the cell may be a wall."""
     set_up(edges, view, cell, backward, False)
     edges.untried = ~<uint64_t>0 >> (64 - view.map.rules.count)
-    edges.point = point_of(view.map, cell)
+    edges.point, edges.landing = point_of(view.map, cell), Landing(0, 0)
     edges.is_inner = is_inner(view.map, edges.point) and not root_at(links_of(edges), cell)
 
 
@@ -82,17 +90,16 @@ cdef inline bint next_edge(Edges* edges) noexcept nogil:
 cdef inline bint next_candidate(Edges* edges) noexcept nogil:
     """Come to the next edge that may be legal: first the steps, then the links."""
     if not edges.by_table and not edges.is_inner:
-        return next_step(edges) or next_link(edges)
+        return next_legal_step(edges) if edges.are_legal else next_step(edges) or next_link(edges)
     if not edges.untried:
         return False
     cdef const Map* map = edges.view.map
     cdef int direction = take_direction(edges)
-    cdef Py_ssize_t offset
+    cdef Py_ssize_t offset = map.offset[direction]
     if edges.by_table:
-        edges.neighbor = edges.cell + map.offset[direction]
+        edges.neighbor = edges.cell + offset
         edges.direction = opposite(direction) if edges.backward else direction
     else:
-        offset = map.rules.dy[direction] * map.width + map.rules.dx[direction]
         edges.neighbor = edges.cell - offset if edges.backward else edges.cell + offset
         edges.direction = direction
     return True
@@ -147,6 +154,7 @@ cdef inline void set_up(
     edges.view, edges.lengths, edges.cell = view, view.map.lengths.exact, cell
     edges.backward, edges.by_table, edges.link, edges.is_inner = backward, by_table, 0, False
     edges.neighbor, edges.direction, edges.obstacle, edges.cost = cell, 0, CLEAR, UNPRICED
+    edges.are_legal = False
 
 
 cdef inline int take_direction(Edges* edges) noexcept nogil:
@@ -162,10 +170,33 @@ cdef inline bint next_step(Edges* edges) noexcept nogil:
     while edges.untried:
         edges.direction = take_direction(edges)
         edges.neighbor = cell_at(map, far_point(edges))
+        if not edges.untried and map.rules.motion == WALKING:
+            if next_rise(&map.rules, edges.point.z, edges.backward, &edges.landing):
+                edges.untried = (1 << map.rules.count) - 1
         a, b = ends_of(edges)
         if edges.neighbor >= 0 and a != b and not find(&map.links, a, b):
             return True
     return False
+
+
+cdef inline void narrow_to_legal(Edges* edges, LegalSteps steps) noexcept nogil:
+    if steps.are_known:
+        edges.are_legal, edges.untried, edges.landing = True, steps.directions, steps.landing
+
+
+cdef inline bint next_legal_step(Edges* edges) noexcept nogil:
+    """The tables give the directions in which the neighbours lie, which are the same both ways."""
+    if not edges.untried:
+        return False
+    cdef const Map* map = edges.view.map
+    cdef int direction = take_direction(edges)
+    edges.neighbor = edges.cell + map.offset[direction] + edges.landing.rise * map.per_floor
+    edges.direction = map.rules.opposites[direction] if edges.backward else direction
+    if not edges.untried and map.rules.motion == WALKING:
+        narrow_to_legal(
+            edges, next_legal_steps(edges.view, edges.cell, edges.backward, edges.landing)
+        )
+    return True
 
 
 cdef inline bint next_link(Edges* edges) noexcept nogil:
@@ -181,12 +212,16 @@ cdef inline Obstacle find_obstacle(const Edges* edges) noexcept nogil:
     cdef const Map* map = edges.view.map
     cdef Py_ssize_t a, b
     a, b = ends_of(edges)
+    if edges.are_legal:
+        return CLEAR
     if not is_open(edges.view, edges.neighbor):
         return WALL
     if find(&map.blocks, a, b):
         return BLOCK
     if edges.direction == LINK or map.rules.leaps or map.rules.hexagons:  # it passes no other cell
         return CLEAR
+    if map.rules.motion != LEVEL:
+        return obstacle_in_volume(edges.view, a, b, edges.direction)
     cdef int dx = map.rules.dx[edges.direction], dy = map.rules.dy[edges.direction]
     if llabs(dx) + llabs(dy) == 1:
         return CLEAR
@@ -210,7 +245,9 @@ cdef inline (Py_ssize_t, Py_ssize_t) ends_of(const Edges* edges) noexcept nogil:
 cdef inline Point far_point(const Edges* edges) noexcept nogil:
     cdef const Rules* rules = &edges.view.map.rules
     cdef int sign = -1 if edges.backward else 1, d = edges.direction
-    return moved(rules, edges.point, sign * rules.dx[d], sign * rules.dy[d])
+    cdef Point far = moved(rules, edges.point, sign * rules.dx[d], sign * rules.dy[d])
+    far.z += sign * rules.dz[d] + edges.landing.rise
+    return far
 
 
 cdef inline const Passages* links_of(const Edges* edges) noexcept nogil:

@@ -2,7 +2,7 @@
 # corner. A wall at any other cell cannot bar it.
 
 from .edges cimport LINK, Edges, list_all_edges, next_candidate
-from .lattice cimport Point, cell_at, point_of
+from .lattice cimport Point, cell_at, point_of, shifted
 from .line cimport Line, advance, beside, has_ended, line_from
 from .map cimport Map
 from .view cimport plain_view
@@ -15,7 +15,7 @@ cdef inline list footprints_of(const Map* map):
     cdef Point side
     cdef int d, stride
     for d in range(map.rules.count):
-        line, offsets = line_from(map, Point(0, 0), map.rules.dx[d], map.rules.dy[d]), []
+        line, offsets = line_from(map, Point(0, 0, 0), map.rules.dx[d], map.rules.dy[d]), []
         while not has_ended(&line):
             for stride in range(2 if line.error == 0 else 0):
                 side = beside(line.at, &line, stride)
@@ -35,7 +35,7 @@ cdef inline list cells_needed(const Map* map, list footprints, Py_ssize_t a, Py_
     while edges.untried and next_candidate(&edges):
         if edges.neighbor == b and edges.direction != LINK:
             for x, y in footprints[edges.direction]:
-                needed.append(cell_at(map, Point(edges.point.x + x, edges.point.y + y)))
+                needed.append(cell_at(map, shifted(edges.point, x, y, 0)))
     return needed
 
 
@@ -47,7 +47,7 @@ cdef inline list cells_needing(const Map* map, set offsets, Py_ssize_t cell):
     cdef list starts = []
     cdef Py_ssize_t x, y
     for x, y in offsets:
-        starts.append(cell_at(map, Point(at.x - x, at.y - y)))
+        starts.append(cell_at(map, shifted(at, -x, -y, 0)))
     links.untried = 0
     while next_candidate(&links):
         starts.append(links.neighbor)

@@ -6,7 +6,9 @@ from libc.stdint cimport int64_t
 
 from ..base.bits cimport without_lowest_bit
 from .map cimport Map, may_be_irregular, on_map
-from .move_tables cimport DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT
+from .move_tables cimport (
+    DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT, WALKING
+)
 
 cdef enum:
     JOURNAL_LENGTH = 4096
@@ -54,6 +56,8 @@ cdef inline void record_change(
         return
     if new < old:
         saving = (old - new) * map.lengths.longest if old < INFINITY else detour_cost(map, x, y)
+    elif new == INFINITY and map.rules.motion == WALKING:  # it may be a bridge
+        saving = INFINITY
     append(journal, Change(OF_CELL, cell, cell, old, new, saving))
 
 

@@ -7,7 +7,7 @@
 from libc.stdint cimport int64_t
 from libc.stdlib cimport llabs
 
-from .lattice cimport Point, cell_at, moved
+from .lattice cimport Point, cell_at, moved, shifted
 from .map cimport Map
 from .passages cimport find
 from .view cimport View, is_open
@@ -33,17 +33,17 @@ cdef struct Line:
 cdef inline Line line_from(const Map* map, Point start, Py_ssize_t u, Py_ssize_t v) noexcept nogil:
     """The line that goes `u` steps along the lattice's first axis and `v` along its second."""
     cdef Py_ssize_t u_sign = 1 if u > 0 else -1, v_sign = 1 if v > 0 else -1
-    cdef Point first = Point(u_sign, 0), second = Point(0, v_sign)
+    cdef Point first = Point(u_sign, 0, 0), second = Point(0, v_sign, 0)
     u, v = llabs(u), llabs(v)
     if map.rules.hexagons and u_sign != v_sign:  # hexagons have a third axis, along (1, -1)
         if u >= v:
-            u, second = u - v, Point(u_sign, v_sign)
+            u, second = u - v, Point(u_sign, v_sign, 0)
         else:
-            v, first = v - u, Point(u_sign, v_sign)
+            v, first = v - u, Point(u_sign, v_sign, 0)
     cdef Line line
     line.at, line.error = start, <int64_t>v - u
-    line.strides[0] = moved(&map.rules, Point(0, 0), first.x, first.y)
-    line.strides[1] = moved(&map.rules, Point(0, 0), second.x, second.y)
+    line.strides[0] = moved(&map.rules, Point(0, 0, 0), first.x, first.y)
+    line.strides[1] = moved(&map.rules, Point(0, 0, 0), second.x, second.y)
     line.needed[0], line.needed[1], line.done[0], line.done[1] = u, v, 0, 0
     return line
 
@@ -73,7 +73,7 @@ cdef inline void advance(Line* line) noexcept nogil:
 
 
 cdef inline Point beside(Point at, const Line* line, int stride) noexcept nogil:
-    return Point(at.x + line.strides[stride].x, at.y + line.strides[stride].y)
+    return shifted(at, line.strides[stride].x, line.strides[stride].y, 0)
 
 
 cdef inline Obstacle cross(View view, Line* line) noexcept nogil:

@@ -1,8 +1,13 @@
 # A map as the loops see it: a cost for each cell, the links and blocks, and the movement rule.
+#
+# A volume is held as one tall map, with the rows of each floor after those of the floor below. So
+# a cell is still an index, and still has an x and a row, which most of the core calls its y. Under
+# a flat rule, rows of wall lie between the floors, and every engine for flat maps works unchanged.
+# Otherwise the map `has_z`: its steps are listed, and its distances measured, in three dimensions.
 
 from libc.stdint cimport int32_t, uint16_t, uint32_t
 
-from .move_tables cimport Rules, StepLengths
+from .move_tables cimport MAX_STEPS, FlightTables, MoveTables, Rules, StepLengths
 from .passages cimport Passages
 
 # A cell's "neighbourhood" is these flags. neighborhoods.pyx works them out.
@@ -21,6 +26,9 @@ cdef enum:
     # of the neighbours beside it open, or a concave one, with neither.
     CONVEX = 1 << 11
     CONCAVE = 1 << 12
+    # The cell itself is no wall. This is set only if the map `has_z`, where the neighbourhoods of
+    # the cells above and below a cell complete its own.
+    OPEN_CENTRE = 1 << 15
 
 
 cdef struct XY:  # a cell of a path
@@ -46,7 +54,8 @@ cdef struct Map:
     Py_ssize_t width
     Py_ssize_t height
     double* costs  # infinity for a wall
-    Py_ssize_t offset[8]  # what a step in each plain direction adds to a cell's index
+    Py_ssize_t offset[MAX_STEPS]  # what each step adds to the index of a square cell
+    Py_ssize_t per_floor  # and what a step up adds
     Py_ssize_t reach  # the most that any step goes, as |dx| + |dy|
 
     # Two derived tables are read so often that they keep their results here.
@@ -57,7 +66,22 @@ cdef struct Map:
     Passages reversed_links
     Passages blocks
     StepLengths lengths
+    FlightTables flights
     Rules rules
+
+
+cdef inline void set_shape(
+    Map* map, MoveTables tables, Py_ssize_t width, Py_ssize_t height
+) noexcept:
+    """Fill in the size and the movement rule of a map that is all 0."""
+    cdef const Rules* rules = &tables.rules
+    cdef int d
+    map.width, map.height, map.per_floor = width, height, width * rules.floor_pitch
+    map.rules, map.lengths, map.flights = tables.rules, tables.lengths, tables.flights
+    for d in range(max(rules.count, 8)):
+        map.offset[d] = rules.dz[d] * map.per_floor + rules.dy[d] * width + rules.dx[d]
+    for d in range(rules.count):
+        map.reach = max(map.reach, abs(rules.dx[d]) + abs(rules.dy[d]))
 
 
 cdef inline bint on_map(const Map* map, Py_ssize_t x, Py_ssize_t y) noexcept nogil:

@@ -1,7 +1,7 @@
 # A movement rule as look-up tables, so that no loop has to know about corners or hexagons.
 # The Python modules _map/move_tables.py and _map/plain_tables.py fill them in.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t
 
 cpdef enum:
     MAX_STEPS = 64
@@ -23,10 +23,18 @@ cdef enum:
     STRAIGHT_COUNT = 4
 
 
+cpdef enum Motion:
+    LEVEL  # no step changes z: on a flat map, and on floors
+    FLYING  # see flying.pxd
+    WALKING  # under gravity: see walking.pxd
+
+
 cdef struct Rules:
     int count  # of steps
     int dx[MAX_STEPS]  # along the axes of the lattice: see lattice.pxd
     int dy[MAX_STEPS]
+    int dz[MAX_STEPS]
+    int opposites[MAX_STEPS]  # set only for a flyer and a walker
     int sides_needed  # how many of the two cells beside a diagonal step must be open
     bint leaps  # whether a step ignores the cells that it passes, as a knight does
     bint mean  # whether a step pays for the cell that it leaves as well as the one that it enters
@@ -40,7 +48,17 @@ cdef struct Rules:
     int shoved  # 1 if the odd ones are shoved, 0 if the even ones
     int axes[2][2]
     int touching_count  # the steps to the cells that touch, by which a range is counted
-    int touching[8][2]
+    int touching[26][3]
+
+    # The floors of a volume, whose rows follow one another in the map: see map.pxd.
+    int floor_count  # 0 on a flat map, as the next two are
+    int floor_rows
+    int floor_pitch  # the rows from the start of one floor to the start of the next
+    bint has_z  # whether a `Point` has its floor as z, and a y that is counted within that floor
+    Motion motion
+    int body_height  # these three are a walker's
+    int climb
+    int drop
 
     # The tables of a plain rule. Each is indexed by a cell's neighbourhood (see map.pxd).
     bint plain
@@ -48,6 +66,12 @@ cdef struct Rules:
     uint8_t successors[9][512]  # by heading, the steps that jump point search does not prune
     uint8_t scan_flags[512]  # what those mean for a straight scan: see jump_maps.pyx
     uint8_t branches[8]  # by heading, the turns that are not pruned even on open ground
+
+
+cdef struct FlightTables:  # see flying.pxd
+    const uint32_t* allowed
+    int order_count
+    uint32_t successors[27]
 
 
 cpdef enum Formula:  # for the factor by which a step's grade multiplies its length: see slope.pxd
@@ -80,18 +104,21 @@ cdef struct StepLengths:
     double along
     double across
     int facet_count
-    double facets[MAX_STEPS + 1][2]
+    double facets[MAX_STEPS + 1][3]
 
 
 cdef class MoveTables:
     cdef Rules rules
     cdef StepLengths lengths
+    cdef FlightTables flights
+    cdef const uint32_t[:, :, ::1] allowed
     cdef const double[:, ::1] exact
     cdef const double[:, ::1] rounded
     cdef const double[:, ::1] heights
     cdef const double[:, :, ::1] factors
     cdef readonly object moves
     cdef readonly object elevation
+    cdef readonly object volume
     cdef readonly bint in_cells
     cdef list spare_workers  # see sweep/sweep.pyx
 
@@ -120,3 +147,10 @@ cdef inline int reach_of(const Rules* rules) noexcept nogil:
     for d in range(rules.count):
         reach = max(reach, rules.dx[d], -rules.dx[d], rules.dy[d], -rules.dy[d])
     return reach
+
+
+cdef inline int z_reach_of(const Rules* rules) noexcept nogil:
+    """An edit of a cell changes no step that has an end more floors than this away from it."""
+    if rules.motion == WALKING:
+        return min(max(rules.climb, rules.drop) + rules.body_height, rules.floor_count)
+    return rules.motion == FLYING

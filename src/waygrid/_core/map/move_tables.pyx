@@ -10,12 +10,31 @@ cdef class MoveTables:
 
     For a map with heights, `elevation` is an `Elevation` of _map/elevation.py, and `slope` is the
     `Formula`, the steepest grade allowed, and the least and the greatest factor of any step.
+
+    In three dimensions, `volume` is the map's `Volume`, and a flyer's `flights` are the two tables
+    of `FlightTables`.
     """
 
     def __cinit__(
-        self, moves, rules, exact, rounded, facets, bint octile, bint in_cells, elevation, slope
+        self,
+        moves,
+        rules,
+        exact,
+        rounded,
+        facets,
+        bint octile,
+        bint in_cells,
+        elevation,
+        slope,
+        volume=None,
+        flights=None,
     ):
-        self.moves, self.rules, self.in_cells = moves, rules, in_cells
+        self.moves, self.rules, self.in_cells, self.volume = moves, rules, in_cells, volume
+        if self.rules.motion == FLYING:
+            self.allowed = flights[0]
+            self.flights.successors = flights[1]
+            self.flights.allowed = &self.allowed[0, 0, 0]
+            self.flights.order_count = len(self.allowed)
         self.exact, self.rounded = exact, rounded
         self.spare_workers = []
         if self.rules.count != exact.shape[1] or rounded.shape != exact.shape:
@@ -33,13 +52,19 @@ cdef class MoveTables:
             read_heights(self)
         lengths.shortest, lengths.longest = exact.min() * least, exact.max() * most
         lengths.facet_count = len(facets)
-        for i, (per_x, per_y) in enumerate(facets):
-            lengths.facets[i][0], lengths.facets[i][1] = per_x * least, per_y * least
+        for i, prices in enumerate(facets):
+            for axis, price in enumerate(prices[:3]):
+                lengths.facets[i][axis] = price * least
 
         # With no diagonal step, going one cell each way takes two straight ones.
         cdef double diagonal = lengths.rounded[UP_LEFT] if octile and self.rules.count == 8 else 2
         lengths.octile = octile
         lengths.along, lengths.across = min(diagonal, 1), min(max(diagonal - 1, 0), 1)
+
+    @property
+    def has_z(self):
+        """Whether searches see a third dimension, and not floors that are laid out flat."""
+        return self.rules.has_z
 
 
 cdef int read_heights(MoveTables tables) except -1:

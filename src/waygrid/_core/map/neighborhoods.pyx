@@ -15,6 +15,7 @@ from .map cimport (
     CONVEX,
     IRREGULAR,
     NEAR_PASSAGE,
+    OPEN_CENTRE,
     ROUGH,
     Box,
     Map,
@@ -24,7 +25,9 @@ from .map cimport (
     is_uniform,
     whole,
 )
-from .move_tables cimport DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT
+from .move_tables cimport (
+    DOWN, DOWN_LEFT, DOWN_RIGHT, FLYING, LEFT, RIGHT, UP, UP_LEFT, UP_RIGHT
+)
 from .passages cimport find, root_at
 from .terrain cimport DerivedTable, Edit
 
@@ -133,7 +136,9 @@ cdef void fill(const Map* map, uint16_t* flags, Box area) noexcept:
     while strip.left <= area.right:
         strip.right = min(strip.left + SPAN - 1, area.right)
         find_open_neighbors(map, flags, strip)
-        if costs_vary and has_plain_steps(map):
+        if map.rules.has_z:
+            make_layers(map, flags, strip)
+        if costs_vary and (has_plain_steps(map) or map.rules.motion == FLYING):
             mark_uneven_costs(map, flags, strip)
         strip.left += SPAN
     mark_passages(map, flags, area)
@@ -163,6 +168,17 @@ cdef void find_open_neighbors(const Map* map, uint16_t* flags, Box strip) noexce
             out[i] |= CONVEX * <uint8_t>(level[i + 1] & sides >> 1 & ~above[i])
             out[i] |= CONCAVE * <uint8_t>(level[i + 1] & (sides == 0))
         above, level, below = level, below, above
+
+
+cdef void make_layers(const Map* map, uint16_t* flags, Box strip) noexcept:
+    """Add OPEN_CENTRE, and part each floor's first and last rows from the floors beside them."""
+    cdef Py_ssize_t rows = map.rules.floor_rows, y, cell
+    cdef uint16_t beyond
+    for y in range(strip.top, strip.bottom + 1):
+        beyond = (y % rows == 0) * (1 << UP_LEFT | 1 << UP | 1 << UP_RIGHT)
+        beyond |= (y % rows == rows - 1) * (1 << DOWN_LEFT | 1 << DOWN | 1 << DOWN_RIGHT)
+        for cell in range(y * map.width + strip.left, y * map.width + strip.right + 1):
+            flags[cell] = flags[cell] & ~beyond | OPEN_CENTRE * (map.costs[cell] < INFINITY)
 
 
 cdef inline void read_open(const Map* map, Box strip, Py_ssize_t y, uint8_t* row) noexcept:
@@ -227,7 +243,7 @@ cdef void mark_passages(const Map* map, uint16_t* flags, Box area) noexcept:
         for x in range(wider.left, wider.right + 1):
             if is_passage_end(map, y * map.width + x):
                 cell = Box(x, y, x, y)
-                cell = grown(map, cell) if changes_steps(map, cell) else cell
+                cell = grown(map, cell) if map.rules.has_z or changes_steps(map, cell) else cell
                 mark_near_passage(map, flags, cell, area)
 
 

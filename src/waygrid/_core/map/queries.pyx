@@ -1,14 +1,14 @@
 """Questions about a map that need no search: its steps and its passages."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from .edges cimport Edges, cost_between, is_legal, list_all_edges, next_candidate
 from .map cimport Map, on_map
 from .overlay cimport Overlay, checked_view
 from .passages cimport Passage, Passages, find, find_after
 from .terrain cimport Terrain
-from .view cimport plain_view
+from .view cimport is_open, plain_view
 
 
 def cost_of(Terrain terrain not None, const int32_t[:, ::1] path not None):
@@ -20,7 +20,7 @@ def cost_of(Terrain terrain not None, const int32_t[:, ::1] path not None):
         raise ValueError("a path is pairs of x and y")
     for i in range(len(path)):
         cell = <Py_ssize_t>path[i, 1] * map.width + path[i, 0]
-        if not on_map(map, path[i, 0], path[i, 1]) or map.costs[cell] == INFINITY:
+        if not on_map(map, path[i, 0], path[i, 1]) or not is_open(plain_view(map), cell):
             return INFINITY
         if i:
             total += cost_between(plain_view(map), previous, cell)
@@ -28,11 +28,21 @@ def cost_of(Terrain terrain not None, const int32_t[:, ::1] path not None):
     return total
 
 
+def mark_open(Terrain terrain not None, const uint32_t[:] cells not None, uint8_t[::1] marks):
+    """Write whether each of the cells can be entered."""
+    cdef Py_ssize_t i
+    if marks is None or len(marks) != len(cells):
+        raise ValueError("each cell needs a mark")
+    for i in range(len(cells)):
+        terrain.check(cells[i])
+        marks[i] = is_open(plain_view(&terrain.map), cells[i])
+
+
 def steps_from(Terrain terrain not None, Py_ssize_t cell, bint legal=True, Overlay overlay=None):
     """A (cell, direction, cost) for each legal step or link or, if asked, for each one at all. An
     illegal one costs infinity."""
     cdef list steps = []
-    if terrain.cost_at(cell) == INFINITY and legal:
+    if not terrain.is_open(cell) and legal:
         return steps
     cdef Edges edges
     list_all_edges(&edges, checked_view(terrain, overlay), cell, False)

@@ -98,13 +98,13 @@ cdef inline double effective_length_in_pieces(
     """A long step follows the ground. It is cut into equal pieces, one for each cell along its
     longer axis, and each has a grade of its own. `Elevation._grades` uses the same pieces."""
     cdef const Slope* slope = &map.lengths.slope
-    cdef Point move = Point(map.rules.dx[direction], map.rules.dy[direction])
+    cdef Point move = Point(map.rules.dx[direction], map.rules.dy[direction], 0)
     cdef bint from_end = is_cut_from_end(move)
     cdef int pieces = max(llabs(move.x), llabs(move.y)), piece
     cdef double total = 0, before = 0, after
     cdef BothWays ways
     if from_end:
-        a, move = b, Point(-move.x, -move.y)
+        a, move = b, Point(-move.x, -move.y, 0)
     for piece in range(1, pieces + 1):
         after = rise_to(map, a, end_of_piece(move, piece, pieces))
         ways = effective_lengths(slope.formula, slope.max_grade, length / pieces, after - before)
@@ -121,9 +121,9 @@ cdef inline bint is_cut_from_end(Point move) noexcept nogil:
 
 cdef inline PieceEnd end_of_piece(Point move, int piece, int pieces) noexcept nogil:
     cdef int x = move.x * piece, y = move.y * piece, past_x = x % pieces, past_y = y % pieces
-    cdef Point first = Point(x // pieces, y // pieces)  # rounded towards the start
+    cdef Point first = Point(x // pieces, y // pieces, 0)  # rounded towards the start
     cdef Point second = Point(
-        first.x + (past_x > 0) - (past_x < 0), first.y + (past_y > 0) - (past_y < 0)
+        first.x + (past_x > 0) - (past_x < 0), first.y + (past_y > 0) - (past_y < 0), 0
     )
     return PieceEnd(first, second, llabs(past_x + past_y) / <double>pieces)
 
@@ -132,8 +132,10 @@ cdef inline double rise_to(const Map* map, Py_ssize_t start, PieceEnd end) noexc
     """From a cell's centre. It is interpolated, so a plane has its true grade."""
     cdef const double* heights = map.lengths.slope.heights
     cdef Point origin = point_of(map, start)
-    cdef Py_ssize_t first = cell_at(map, Point(origin.x + end.first.x, origin.y + end.first.y))
-    cdef Py_ssize_t second = cell_at(map, Point(origin.x + end.second.x, origin.y + end.second.y))
+    cdef Py_ssize_t first = cell_at(map, Point(origin.x + end.first.x, origin.y + end.first.y, 0))
+    cdef Py_ssize_t second = cell_at(
+        map, Point(origin.x + end.second.x, origin.y + end.second.y, 0)
+    )
     return interpolated_rise(
         heights[first] - heights[start], heights[second] - heights[start], end.share
     )

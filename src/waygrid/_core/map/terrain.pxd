@@ -20,6 +20,7 @@ cdef class DerivedTable(Owner):
 cdef class Terrain:
     cdef Map map
     cdef readonly MoveTables move_tables
+    cdef readonly object _volume  # that of its tables
     cdef readonly Py_ssize_t size
     cdef readonly unsigned long long version
     cdef dict tables

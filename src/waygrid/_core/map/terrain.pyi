@@ -1,6 +1,5 @@
 from typing import Any, Final, final
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ..base.owner import Owner
@@ -13,6 +12,7 @@ class DerivedTable(Owner): ...
 @final
 class Terrain:
     placement: Final[Any]
+    _volume: Final[Any]
     width: Final[int]
     height: Final[int]
     size: Final[int]
@@ -32,10 +32,11 @@ class Terrain:
     block_count: Final[int]
     two_way: Final[bool]
     def __init__(
-        self, costs: NDArray[np.float64], move_tables: MoveTables, placement: object = None
+        self, costs: NDArray[Any], move_tables: MoveTables, placement: object = None
     ) -> None: ...
     def copy(self) -> Terrain: ...
     def cost_at(self, cell: int) -> float: ...
+    def is_open(self, cell: int) -> bool: ...
     def most_for_a_path(self, penalty: float) -> float: ...
     def has_table(self, kind: type[DerivedTable]) -> bool: ...
     def drop_search_memory(self) -> None: ...

@@ -7,16 +7,18 @@ through its one method `follow`.
 
 cimport cython
 from cpython.buffer cimport PyBUF_FORMAT, PyBUF_WRITABLE
-from cython cimport floating
+from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from ..base.memory cimport advise_huge_pages, uninitialized
 from .cost_range cimport LEAF_CELLS, ROOT, leaf_count, refresh_ranges
 from .edges cimport is_two_way
-from .map cimport CostRange, has_passages, is_smooth, is_uniform, whole
+from .map cimport CostRange, has_passages, is_smooth, is_uniform, set_shape, whole
+from .move_tables cimport Rules
 from .passages cimport copy_into, release
 from .step_cost cimport most_for_a_path
+from .view cimport is_open, plain_view
 
 MAX_CELLS = 1 << 30
 
@@ -30,14 +32,27 @@ cdef unsigned long long next_version() noexcept:
     return last_version
 
 
-cdef void copy_costs(double* target, const floating[:, :] costs) noexcept:
-    cdef Py_ssize_t width = costs.shape[1], x, y
-    cdef Py_ssize_t stride = costs.strides[1] // <Py_ssize_t>sizeof(floating)
-    cdef const floating* row
-    for y in range(costs.shape[0]):
-        row = &costs[y, 0]
-        for x in range(width):
-            target[y * width + x] = as_stored(row[x * stride])
+ctypedef fused Given:
+    double
+    float
+    uint8_t  # from a mask of walls
+
+
+cdef void copy_costs(Map* map, const Given[:, :, :] floors) noexcept:
+    cdef Py_ssize_t stride = floors.strides[2] // <Py_ssize_t>sizeof(Given), x, y, z
+    cdef double* target = map.costs
+    cdef const Given* row
+    for z in range(floors.shape[0]):
+        for y in range(floors.shape[1]):
+            row = &floors[z, y, 0]
+            for x in range(map.width):
+                if Given is uint8_t:
+                    target[x] = INFINITY if row[x * stride] else 1
+                else:
+                    target[x] = as_stored(row[x * stride])
+            target += map.width
+        while target < map.costs + (z + 1) * map.per_floor:  # the rows between floors
+            target[0], target = INFINITY, target + 1
 
 
 cdef class DerivedTable(Owner):
@@ -54,7 +69,8 @@ cdef class DerivedTable(Owner):
 
 cdef class Terrain:
     """Whoever holds a terrain never sees it change: see editor.pyx. As a buffer, it is the
-    read-only array of costs.
+    read-only array of costs, by row. It is made from `[y, x]` or `[z, y, x]` costs, or from a
+    boolean mask of walls.
 
     `tables` holds each derived table under its class, in the order in which they were first
     built, so that a table follows an edit after those that it is made from. `memo` is for what
@@ -64,7 +80,11 @@ cdef class Terrain:
 
     def __init__(self, costs, MoveTables move_tables not None, placement=None):
         cdef Py_ssize_t height, width
-        height, width = costs.shape
+        cdef const Rules* rules = &move_tables.rules
+        if rules.floor_count and costs.shape[:2] != (rules.floor_count, rules.floor_rows):
+            raise ValueError("the move tables are for another volume")
+        height, width = costs.shape[1:] if rules.floor_count else costs.shape
+        height = <Py_ssize_t>rules.floor_count * rules.floor_pitch or height
         if self.size or not 0 < <object>width * height <= MAX_CELLS:
             raise ValueError(f"cannot make a terrain of {width} x {height} cells")
         if move_tables.exact.shape[0] not in (1, height):
@@ -74,10 +94,13 @@ cdef class Terrain:
             raise ValueError("the heights are for a map of another size")
         self.allocate(width, height, move_tables)
         self.spare_memory, self.placement = {}, placement
-        if costs.itemsize == sizeof(float):
-            copy_costs[float](self.map.costs, costs)
+        floors = costs if rules.floor_count else costs[None]
+        if costs.itemsize == sizeof(double):
+            copy_costs[double](&self.map, floors)
+        elif costs.itemsize == sizeof(float):
+            copy_costs[float](&self.map, floors)
         else:
-            copy_costs[double](self.map.costs, costs)
+            copy_costs[uint8_t](&self.map, floors.view("uint8"))
 
         cdef CostRanges ranges = CostRanges(self.size)
         cdef Edit everything = Edit(whole(&self.map), NULL, False, -1)
@@ -92,15 +115,11 @@ cdef class Terrain:
 
     cdef int allocate(self, Py_ssize_t width, Py_ssize_t height, MoveTables move_tables) except -1:
         cdef Map* map = &self.map
-        map.width, map.height = width, height
-        map.rules, map.lengths = move_tables.rules, move_tables.lengths
-        for d in range(8):
-            map.offset[d] = map.rules.dy[d] * width + map.rules.dx[d]
-        for d in range(map.rules.count):
-            map.reach = max(map.reach, abs(map.rules.dx[d]) + abs(map.rules.dy[d]))
+        set_shape(map, move_tables, width, height)
         map.costs = <double*>uninitialized(width * height, sizeof(double))
         advise_huge_pages(map.costs, width * height * sizeof(double))
-        self.move_tables, self.tables, self.memo = move_tables, {}, {}
+        self.move_tables, self._volume = move_tables, move_tables.volume
+        self.tables, self.memo = {}, {}
         self.size, self.version = width * height, next_version()
         return 0
 
@@ -147,6 +166,11 @@ cdef class Terrain:
     def cost_at(self, Py_ssize_t cell):
         self.check(cell)
         return self.map.costs[cell]
+
+    def is_open(self, Py_ssize_t cell):
+        """Whether a route can enter a cell. Under gravity, that takes more than a finite cost."""
+        self.check(cell)
+        return is_open(plain_view(&self.map), cell)
 
     def most_for_a_path(self, double penalty):
         """No path without a loop costs more than this, with that penalty at every cell."""

@@ -7,6 +7,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint16_t
 
 from .map cimport IRREGULAR, OPEN_NEIGHBORS, ROUGH, Map
+from .move_tables cimport WALKING
 
 # In an overlay, the bits of OPEN_NEIGHBORS stand for the neighbours that are avoided. ROUGH and
 # IRREGULAR add to the map's own. These three are about the cell itself.
@@ -34,7 +35,32 @@ cdef inline bint is_marked(View view, Py_ssize_t cell, unsigned flag) noexcept n
 
 cdef inline bint is_open(View view, Py_ssize_t cell) noexcept nogil:
     """Whether a cell can be entered. -1, which stands for a place off the map, cannot."""
-    return cell >= 0 and view.map.costs[cell] < INFINITY and not is_marked(view, cell, AVOIDED)
+    if cell < 0 or is_solid(view, cell):
+        return False
+    return view.map.rules.motion != WALKING or has_footing(view, cell)
+
+
+cdef inline bint is_solid(View view, Py_ssize_t cell) noexcept nogil:
+    """Whether a cell is a wall, or is avoided."""
+    return not view.map.costs[cell] < INFINITY or is_marked(view, cell, AVOIDED)
+
+
+cdef inline bint has_footing(View view, Py_ssize_t cell) noexcept nogil:
+    """Whether a walker has a wall below a cell, and room above it. An avoided cell bears none."""
+    cdef const Map* map = view.map
+    if cell < map.per_floor or map.costs[cell - map.per_floor] < INFINITY:
+        return False
+    return is_column_open(view, cell + map.per_floor, map.rules.body_height - 1)
+
+
+cdef inline bint is_column_open(View view, Py_ssize_t cell, Py_ssize_t count) noexcept nogil:
+    """Whether none of so many cells is solid, from this one up. Space above the map is open."""
+    cdef const Map* map = view.map
+    while count > 0 and cell < map.width * map.height:
+        if is_solid(view, cell):
+            return False
+        cell, count = cell + map.per_floor, count - 1
+    return True
 
 
 cdef inline bint leads_on(View view, Py_ssize_t cell) noexcept nogil:

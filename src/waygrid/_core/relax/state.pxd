@@ -42,6 +42,7 @@ cdef struct State:
     bint backward  # follow each step against its direction
     const JumpMaps* jump_maps  # NULL unless the search jumps
     const ExtraHalts* extra_halts  # NULL unless it also has an overlay
+    bint prunes  # leave out a flyer's steps that are not needed: see expand/volume.pxd
     double reopen_below  # the share of a closed node's cost that a new way has to beat
 
     # On a smooth map jumps count in units of the one cost, so that their sums are exact.

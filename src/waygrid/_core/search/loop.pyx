@@ -11,11 +11,15 @@ from ..expand.edges cimport expand_by_edges
 from ..expand.jumps cimport expand_by_jumps
 from ..expand.neighbors cimport expand_by_neighbors
 from ..expand.turns cimport expand_with_turns
+from ..expand.volume cimport expand_flyer, expand_walker
 from ..frontier.frontier cimport BUCKETS, is_empty, peek, pop
 from ..frontier.policy cimport restore_exact_order, review
 from ..map.cell_set cimport Cells, contains
-from ..map.map cimport IRREGULAR, ROUGH, Box
-from ..map.view cimport DEAD_END, neighborhood_in
+from ..map.lattice cimport Bounds
+from ..map.layers cimport has_regular_layers
+from ..map.map cimport IRREGULAR, ROUGH
+from ..map.move_tables cimport FLYING, LEVEL
+from ..map.view cimport DEAD_END, is_marked, neighborhood_in
 from ..relax.node cimport CLOSED
 from ..relax.state cimport MOST_PROMISING, cell_of, is_closed
 from ..relax.tracer cimport Silent, Tracer
@@ -26,10 +30,10 @@ cdef enum:
 
 
 cdef inline int search(
-    State* s, long long until, long long max_work, Tracer* tracer
+    State* s, long long until, long long max_work, Tracer* tracer, bint in_volume
 ) except -1 nogil:
     """Search until it ends, or pause once `until` nodes have been expanded or `max_work` is
-    done. Returns an `Ending`."""
+    done. Returns an `Ending`. `in_volume` is a constant, for a flyer's or a walker's fast paths."""
     cdef Py_ssize_t node
     cdef bint is_goal
     s.work = 0
@@ -56,7 +60,10 @@ cdef inline int search(
         s.last_expanded = node
         if is_goal:
             return FOUND
-        expand(s, node, tracer)
+        if in_volume:
+            expand_in_volume(s, node)
+        else:
+            expand(s, node, tracer)
     return LIMIT if s.hit_max_cost else UNREACHABLE
 
 
@@ -79,10 +86,27 @@ cdef inline void expand(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogi
         expand_by_neighbors(s, node, neighborhood, tracer)
 
 
+cdef inline void expand_in_volume(State* s, Py_ssize_t cell) noexcept nogil:
+    if is_marked(s.view, cell, DEAD_END):
+        return
+    if not has_regular_layers(s.view.map, cell):
+        expand_by_edges(s, cell, <Silent*>NULL)
+    elif s.view.map.rules.motion == FLYING:
+        expand_flyer(s, cell)
+    else:
+        expand_walker(s, cell)
+
+
 cdef int search_silently(State* s, long long until, long long max_work) except -1 nogil:
     if is_plain_jump_search(s):
         return search_by_plain_jumps(s, until, max_work)
-    return search(s, until, max_work, <Silent*>NULL)
+    if s.view.map.rules.motion != LEVEL:
+        return search_volume(s, until, max_work)
+    return search(s, until, max_work, <Silent*>NULL, False)
+
+
+cdef int search_volume(State* s, long long until, long long max_work) except -1 nogil:
+    return search(s, until, max_work, <Silent*>NULL, True)
 
 
 cdef int search_by_plain_jumps(State* shared, long long until, long long max_work) except -1 nogil:
@@ -90,20 +114,20 @@ cdef int search_by_plain_jumps(State* shared, long long until, long long max_wor
     which is given the settings that it already has. The compiler then knows them, and leaves out
     what only other searches need."""
     cdef State s = shared[0]
-    cdef Box box = s.goals.cover.boxes[0]
+    cdef Bounds box = s.goals.cover.boxes[0]
     cdef Cells goal
     goal.sorted, goal.count, goal.function, goal.cover.box_count = s.goals.sorted, 1, NULL, 1
-    goal.cover.boxes[0] = Box(box.left, box.top, box.left, box.top)
+    goal.cover.boxes[0] = Bounds(box.left, box.top, box.left, box.top, 0, 0)
     s.goals = s.heuristic.goals = &goal
     s.order, s.in_unit_costs, s.fewest_steps, s.heading_bits = MOST_PROMISING, True, False, 0
     s.view.overlay, s.extra_halts, s.reached_capacity = NULL, NULL, 0
     s.heuristic.octile_to_one_cell, s.heuristic.uses_line_bounds, s.heuristic.scale = True, False, 1
     s.heuristic.links = NULL
-    cdef int ending = search(&s, until, max_work, <Silent*>NULL)
+    cdef int ending = search(&s, until, max_work, <Silent*>NULL, False)
     s.goals = s.heuristic.goals = shared.goals
     shared[0] = s
     return ending
 
 
 cdef int search_recording(State* s, long long until, Recorder* recorder) except -1:
-    return search(s, until, LLONG_MAX, recorder)
+    return search(s, until, LLONG_MAX, recorder, False)

@@ -6,12 +6,13 @@ from libc.stdint cimport int32_t
 
 from ..base.owner cimport Owner
 from ..heuristic.distance cimport distance_to
-from ..map.cell_set cimport CellSet, Cover, add_to_cover, clear_cover, widen
+from ..map.cell_set cimport CellSet, Cover, add_to_cover, clear_cover
 from ..map.edges cimport cost_between
 from ..map.editor cimport Editor, Follower
 from ..map.journal cimport Change
-from ..map.lattice cimport Point, point_at
-from ..map.map cimport Box, Map, box_holds, on_map, position, wraps
+from ..map.lattice cimport Bounds, Point, bounds_at, holds, hull, point_at, shifted
+from ..map.map cimport Map, on_map, position, wraps
+from ..map.move_tables cimport z_reach_of
 from ..map.step_cost cimport cost_over
 from ..map.view cimport plain_view
 
@@ -26,7 +27,7 @@ cdef class PathMonitor(Owner):
     cdef Py_ssize_t step_count
     cdef double* planned  # the cost of each step at first
     cdef double* current  # and when it was last looked at
-    cdef Box* boxes  # round each stretch, with room for the cells that its steps pass
+    cdef Bounds* boxes  # round each stretch, with room for the cells that its steps pass
     cdef Cover goals
     cdef Follower follower
     cdef dict costs_searched  # what the cells edited since the last search cost then
@@ -36,24 +37,26 @@ cdef class PathMonitor(Owner):
         self, Editor editor not None, const int32_t[:, ::1] path not None, CellSet goals not None
     ):
         cdef const Map* map = &editor.terrain.map
-        cdef Py_ssize_t i, reach = map.reach
-        cdef Box* box
+        cdef Py_ssize_t i, reach = map.reach, z_reach = z_reach_of(&map.rules)
+        cdef Bounds* box
+        cdef Point at
+        reach <<= map.rules.double_x or map.rules.double_y
         if len(path) < 1 or path.shape[1] != 2:
             raise ValueError("a path is pairs of x and y")
         self.path, self.step_count, self.goals = path, len(path) - 1, goals.cells.cover
         self.follower = Follower(editor)
         self.planned = <double*>self.zeros(self.step_count, sizeof(double))
         self.current = <double*>self.zeros(self.step_count, sizeof(double))
-        self.boxes = <Box*>self.zeros(self.step_count // STRETCH + 1, sizeof(Box))
+        self.boxes = <Bounds*>self.zeros(self.step_count // STRETCH + 1, sizeof(Bounds))
         self.clear_savings()
         for i in range(self.step_count):
             self.planned[i] = self.current[i] = self.cost_of_step(map, i)
-            box = &self.boxes[i // STRETCH]
+            box, at = &self.boxes[i // STRETCH], point_at(&map.rules, path[i, 0], path[i, 1])
             if i % STRETCH == 0:
-                box[0] = Box(path[i, 0], path[i, 1], path[i, 0], path[i, 1])
-            widen(box, Point(path[i, 0] - reach, path[i, 1] - reach))
-            widen(box, Point(path[i, 0] + reach, path[i, 1] + reach))
-            widen(box, Point(path[i + 1, 0], path[i + 1, 1]))
+                box[0] = bounds_at(at)
+            box[0] = hull(box[0], bounds_at(shifted(at, -reach, -reach, -z_reach)))
+            box[0] = hull(box[0], bounds_at(shifted(at, reach, reach, z_reach)))
+            box[0] = hull(box[0], bounds_at(point_at(&map.rules, path[i + 1, 0], path[i + 1, 1])))
 
     def clear_savings(self):
         """Note that a search has taken account of all the edits so far."""
@@ -79,7 +82,7 @@ cdef class PathMonitor(Owner):
         while self.follower.next_change(editor, &change):
             x, y = position(map, change.cell)
             for i in range(done // STRETCH, (self.step_count + STRETCH - 1) // STRETCH):
-                if box_holds(&self.boxes[i], x, y) or wraps(map):
+                if holds(&self.boxes[i], point_at(&map.rules, x, y)) or wraps(map):
                     dearer |= self.reprice(map, max(i * STRETCH, done), (i + 1) * STRETCH)
             if self.least_cost_past(map, done, x, y) < to_beat:
                 self.add_saving(change)
@@ -123,8 +126,10 @@ cdef class PathMonitor(Owner):
         return cost_over(max(length - 2 * map.lengths.longest, 0), map.cost_range.cheapest)
 
     cdef int add_saving(self, Change change) except -1:
-        """A cell that merely goes back to what it was at the last search saves nothing."""
-        if change.new < self.costs_searched.setdefault(change.cell, change.old):
+        """A cell that merely goes back to what it was at the last search saves nothing. A dearer
+        one has a saving only if it is a new wall, on which a walker can stand."""
+        cdef double searched = self.costs_searched.setdefault(change.cell, change.old)
+        if change.new < searched or change.new > max(searched, change.old):
             self.best_saving = max(self.best_saving, change.saving)
             self.total_saving += change.saving
         return 0

@@ -116,6 +116,7 @@ cdef class Run:
         if s.order == MOST_PROMISING:
             self.landmarks = landmarks_for(terrain, query, s.jump_maps != NULL)
             s.fewest_steps = terrain.map.cost_range.cheapest == 0
+            s.prunes = self.may_reorder and self.goals.cells.count and not s.fewest_steps
         set_prices(s, query.max_cost, self.overlay is None or self.overlay.only_avoids)
 
         if s.order == CHEAPEST and query.algorithm != "dijkstra":

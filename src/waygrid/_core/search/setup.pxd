@@ -6,8 +6,8 @@ from ..frontier.frontier cimport HEAP, QUEUE, STACK, clear
 from ..frontier.policy cimport allow_buckets, keep_exact_order
 from ..heuristic.heuristic cimport set_up_heuristic
 from ..heuristic.landmarks cimport Landmarks
-from ..map.map cimport Map, is_smooth, position
-from ..map.move_tables cimport STRAIGHT_COUNT, UP_LEFT
+from ..map.map cimport Map, has_passages, is_smooth, is_uniform, position
+from ..map.move_tables cimport LEVEL, STRAIGHT_COUNT, UP_LEFT
 from ..map.step_cost cimport charge_of, cost_over
 from ..map.view cimport is_open
 from ..relax.node_pool cimport empty_pool, node_for
@@ -31,6 +31,10 @@ cdef inline void set_prices(State* s, double max_cost, bint only_avoids) noexcep
     s.reopen_below = REAL_GAIN
     if s.jump_maps != NULL and is_smooth(map) and only_avoids:
         count_in_unit_costs(s)
+    elif s.prunes and map.rules.motion != LEVEL and is_uniform(map) and only_avoids:
+        if not has_passages(map):  # so that sums are exact, and equal routes tie
+            s.heuristic.scale, s.cost_unit = 1, map.cost_range.cheapest
+            s.max_cost /= s.cost_unit
 
 
 cdef inline void count_in_unit_costs(State* s) noexcept:

@@ -13,7 +13,7 @@ from libc.stdlib cimport free
 from ..base.array cimport reserve
 from ..geometry.straighten cimport LINE, straighten_along_tight_steps
 from ..map.cell_set cimport index_in
-from ..map.map cimport XY, cell_index, position
+from ..map.map cimport XY, cell_index, position, set_shape
 from ..map.move_tables cimport MoveTables
 from .result cimport FOUND, new_result
 
@@ -27,8 +27,8 @@ cdef class Tree(Owner):
         return INFINITY
 
     cdef Py_ssize_t parent_of(self, Py_ssize_t cell, uint64_t* ways) noexcept nogil:
-        """The cell itself at a root, and -1 if it was not reached. With `knows_ways`, `ways` gets a
-        bit for the direction, as it is walked, of each tight step to a cell nearer the root."""
+        """The cell itself at a root, and -1 if it was not reached. With `knows_ways`, `ways` gets
+        the `way_bit` of each tight step, as it is walked, between it and a cell nearer the root."""
         return -1
 
     def path(self, Py_ssize_t cell, long long expanded, unsigned long long version):
@@ -70,7 +70,7 @@ cdef class Tree(Owner):
 cdef bint is_tight(void* tree, Py_ssize_t a, Py_ssize_t b, int direction) noexcept nogil:
     cdef uint64_t ways = 0
     (<Tree>tree).parent_of(a if (<Tree>tree).to_root else b, &ways)
-    return ways >> direction & 1
+    return ways & way_bit((<Tree>tree).map, a, b, direction) != 0
 
 
 @cython.final
@@ -85,8 +85,7 @@ cdef class ListedTree(Tree):
     cdef const uint8_t[::1] ways
 
     def __cinit__(self, MoveTables tables not None, size, to_root, nodes, costs, parents, ways):
-        self.shape.width, self.shape.height = size
-        self.shape.rules, self.shape.lengths = tables.rules, tables.lengths
+        set_shape(&self.shape, tables, size[0], size[1])
         self.nodes, self.costs, self.parents, self.ways = nodes, costs, parents, ways
         self.map, self.to_root = &self.shape, to_root
         self.knows_ways = ways is not None and len(ways) == len(costs) * bytes_for_ways(self.map)

@@ -58,10 +58,10 @@ cdef inline int bar_steps_at_passages(Workspace* w) noexcept nogil:
                 continue
             if root_at(&map.blocks, cell):
                 for d in range(w.step_count):
-                    count += check_steps_past(w, d, Point(x, y))
+                    count += check_steps_past(w, d, Point(x, y, 0))
             elif root_at(&map.links, cell):
                 for d in range(w.step_count):
-                    check_step(w, d, Point(x, y), False)
+                    check_step(w, d, Point(x, y, 0), False)
                 count += w.step_count
     return count
 
@@ -69,20 +69,20 @@ cdef inline int bar_steps_at_passages(Workspace* w) noexcept nogil:
 cdef inline Point walked(const Workspace* w, int d) noexcept nogil:
     """A step as the walker takes it."""
     cdef Point move = w.steps[d].move
-    return Point(-move.x, -move.y) if w.backward else move
+    return Point(-move.x, -move.y, 0) if w.backward else move
 
 
 cdef inline int check_steps_past(Workspace* w, int d, Point cell) noexcept nogil:
     """Check a step from each place where its line may leave a cell. Returns how many there are."""
     cdef Point move = walked(w, d)
     cdef bint has_line = not w.field.view.map.rules.leaps
-    cdef Point far = move if has_line else Point(0, 0)
+    cdef Point far = move if has_line else Point(0, 0, 0)
     cdef Py_ssize_t x, y
     cdef int count = 0
     for y in range(min(far.y, 0), max(far.y, 0) + 1):
         for x in range(min(far.x, 0), max(far.x, 0) + 1):
             if x != move.x or y != move.y:
-                check_step(w, d, Point(cell.x - x, cell.y - y), has_line)
+                check_step(w, d, Point(cell.x - x, cell.y - y, 0), has_line)
                 count += 1
     return count
 
@@ -90,7 +90,7 @@ cdef inline int check_steps_past(Workspace* w, int d, Point cell) noexcept nogil
 cdef inline void check_step(Workspace* w, int d, Point start, bint along_line) noexcept nogil:
     """Bar a walker's step from a cell, if the block has that step and a passage takes it away."""
     cdef View view = w.field.view
-    cdef Point move = walked(w, d), end = Point(start.x + move.x, start.y + move.y)
+    cdef Point move = walked(w, d), end = Point(start.x + move.x, start.y + move.y, 0)
     cdef Point arrival = start if w.backward else end
     cdef Py_ssize_t x = arrival.x - w.area.left, y = arrival.y - w.area.top
     if not box_holds(&w.steps[d].span, x, y):
@@ -198,4 +198,4 @@ cdef inline void offer_through_passages(Workspace* w) noexcept nogil:
             cost, known = field.costs[cell], cost_at(field, edges.neighbor)
             if cost < known and is_legal(&edges) and cost + cost_of(&edges) < known:
                 x, y = position(field.view.map, edges.neighbor)
-                offer_cell(w, Point(x, y), cost + cost_of(&edges))
+                offer_cell(w, Point(x, y, 0), cost + cost_of(&edges))

@@ -148,7 +148,7 @@ cdef inline void bar_step(
     cdef Point one, other
     cdef int i
     for y in range(SPAN):
-        barred[y] = walls_at(walls, top + y, Point(0, 0))
+        barred[y] = walls_at(walls, top + y, Point(0, 0, 0))
     for i in range(step.crossed_count):
         one = as_seen(step.crossed[i], turned)
         for y in range(SPAN):

@@ -23,9 +23,9 @@ from ..graph.dijkstra cimport Dijkstra, Log, dijkstra_over, expand, next_cell, o
 from ..map.cell_set cimport index_in
 from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candidate, next_edge
 from ..map.editor cimport Editor, is_shared
-from ..map.lattice cimport Point, cell_at, point_of
+from ..map.lattice cimport Nearby, nearby_cells, next_nearby
 from ..map.map cimport Map
-from ..map.move_tables cimport has_neighbor_steps, reach_of
+from ..map.move_tables cimport has_neighbor_steps, reach_of, z_reach_of
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport checked_view
 from ..map.passages cimport Passages, find
@@ -102,7 +102,7 @@ cdef class RepairableCosts:
         log. `passages` are as a `Follower` lists them.
 
         Returns False if a new field would be quicker. Then, or if it raises, nothing has changed.
-        The query is that of the field, and the map's rule must be one that sweeps take.
+        The query is that of the field, and `can_be_repaired` must allow it.
         """
         cdef bint is_done = False
         if len(log):
@@ -266,12 +266,9 @@ cdef class Repair:
     cdef void suspect_within_reach(self, Py_ssize_t cell) noexcept:
         """The ends of a step that crosses a cell need not be a step away from that cell."""
         cdef const Map* map = &self.terrain.map
-        cdef Point centre = point_of(map, cell)
-        cdef Py_ssize_t reach = reach_of(&map.rules), x, y, near
-        for y in range(centre.y - reach, centre.y + reach + 1):
-            for x in range(centre.x - reach, centre.x + reach + 1):
-                if (near := cell_at(map, Point(x, y))) >= 0:
-                    push(&self.suspects, entry_for(near, 0, 0))
+        cdef Nearby nearby = nearby_cells(map, cell, reach_of(&map.rules), z_reach_of(&map.rules))
+        while (cell := next_nearby(map, &nearby)) >= 0:
+            push(&self.suspects, entry_for(cell, 0, 0))
 
     cdef void erase_if_unsupported(self, Py_ssize_t cell) noexcept:
         cdef double cost = self.search.costs[cell], other, slack

@@ -1,3 +1,5 @@
+from typing import Any
+
 from ..map.cell_set import CellSet
 from ..map.terrain import Terrain
 from ..search.query import Query
@@ -6,4 +8,4 @@ from .store import CostStore
 def search_if_short(
     terrain: Terrain, query: Query
 ) -> tuple[CostStore, CellSet, bytes, bool] | None: ...
-def as_tuples(cells: bytes, width: int) -> list[tuple[int, int]]: ...
+def as_tuples(cells: bytes, width: int) -> list[Any]: ...

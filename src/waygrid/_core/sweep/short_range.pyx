@@ -11,7 +11,7 @@ from ..base.hand_over cimport SHORT_RANGE_STEPS
 from ..base.memory cimport uninitialized
 from ..graph.dijkstra cimport Dijkstra, dijkstra_over, expand, next_cell, relax
 from ..map.cell_set cimport adopt_cells
-from ..map.map cimport Box, Map, has_passages, wraps
+from ..map.map cimport Box, Map, box_round, has_passages, wraps
 from ..map.move_tables cimport has_neighbor_steps
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
@@ -48,7 +48,8 @@ def search_if_short(Terrain terrain not None, Query query not None):
 
     cdef CostStore store = CostStore.__new__(CostStore, terrain, query)
     # The search looks at one step more than it can pay for, and rounding may allow another.
-    cdef Box area = store.fill_round(source, <Py_ssize_t>(steps + 0.25) + 1)
+    cdef Box area = box_round(map, source, <Py_ssize_t>(steps + 0.25) + 1)
+    store.fill_box(area)
     cdef Dijkstra search = dijkstra_over(
         store.field.view, query.backward, store.field.costs, &store.memory.frontier
     )

@@ -61,7 +61,7 @@ cdef inline double* length_from(
 cdef inline void fill_from_factors(Workspace* w, int d) noexcept nogil:
     cdef const Map* map = w.field.view.map
     cdef const double* factors = map.lengths.slope.factors + d * map.width * map.height
-    cdef Box starts = starts_of(w, Point(map.rules.dx[d], map.rules.dy[d]))
+    cdef Box starts = starts_of(w, Point(map.rules.dx[d], map.rules.dy[d], 0))
     cdef Py_ssize_t x, y
     cdef double length
     cdef double* row
@@ -75,7 +75,7 @@ cdef inline void fill_step(Workspace* w, int d, int formula) noexcept nogil:
     """Fill the plane of one step, along with that of its twin."""
     cdef const Map* map = w.field.view.map
     cdef const Slope* slope = &map.lengths.slope
-    cdef Point move = Point(map.rules.dx[d], map.rules.dy[d])
+    cdef Point move = Point(map.rules.dx[d], map.rules.dy[d], 0)
     cdef Box starts = starts_of(w, move)
     cdef StepRow row = StepRow(
         NULL, starts.right - starts.left + 1, map.width, move, 0, slope.max_grade
@@ -108,7 +108,7 @@ cdef inline const double* heights_at(StepRow row, Point away) noexcept nogil:
 
 cdef inline StepRow opposite_steps(StepRow row) noexcept nogil:
     row.heights = heights_at(row, row.move)
-    row.move = Point(-row.move.x, -row.move.y)
+    row.move = Point(-row.move.x, -row.move.y, 0)
     return row
 
 

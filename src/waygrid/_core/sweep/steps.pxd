@@ -28,7 +28,7 @@ cdef inline void describe_steps(Workspace* w, const Map* map, bint backward) noe
         if map.rules.hexagons:
             step.move = touching_move(d)
         else:
-            step.move = Point(sign * map.rules.dx[d], sign * map.rules.dy[d])
+            step.move = Point(sign * map.rules.dx[d], sign * map.rules.dy[d], 0)
             twin = twin_of(map, d)  # a table may list a step twice, and only one is the twin
             step.twin = twin if twin >= 0 and twin_of(map, twin) == d else -1
             trace(step, map, d, backward)
@@ -42,7 +42,7 @@ cdef inline void describe_steps(Workspace* w, const Map* map, bint backward) noe
 cdef inline Point touching_move(int d) noexcept nogil:
     """Hexagons are swept as if they had steps to all 8 cells round them: see lengths.pxd."""
     cdef int place = d + (d >= 4)
-    return Point(place % 3 - 1, place // 3 - 1)
+    return Point(place % 3 - 1, place // 3 - 1, 0)
 
 
 cdef inline int twin_of(const Map* map, int d) noexcept nogil:
@@ -66,7 +66,7 @@ cdef inline int twin_of(const Map* map, int d) noexcept nogil:
 cdef inline void trace(Step* step, const Map* map, int d, bint backward) noexcept nogil:
     """Follow the walker's line, as `mean_cost_crossed` and `cross` do in map/."""
     cdef int dx = map.rules.dx[d], dy = map.rules.dy[d], side
-    cdef Line line = line_from(map, Point(0, 0) if backward else Point(-dx, -dy), dx, dy)
+    cdef Line line = line_from(map, Point(0, 0, 0) if backward else Point(-dx, -dy, 0), dx, dy)
     cdef double entered = share_at_exit(&line)
     step.crossed_count = step.corner_count = 0
     step.share_of_ends = 1 if map.rules.leaps else 2 * entered
@@ -85,7 +85,7 @@ cdef inline void trace(Step* step, const Map* map, int d, bint backward) noexcep
 
 cdef inline Point as_seen(Point point, bint turned) noexcept nogil:
     """On the first face, or on the second."""
-    return Point(point.y, point.x) if turned else point
+    return Point(point.y, point.x, 0) if turned else point
 
 
 cdef inline void sort_steps(Face* face, const Workspace* w, bint turned) noexcept nogil:

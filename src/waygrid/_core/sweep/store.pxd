@@ -38,6 +38,6 @@ cdef class CostStore:
     cdef int check_idle(self) except -1
     cdef void touch(self, Py_ssize_t block) noexcept nogil
     cdef void fill(self, Py_ssize_t block) noexcept nogil
-    cdef Box fill_round(self, Py_ssize_t cell, Py_ssize_t reach) noexcept nogil
+    cdef void fill_box(self, Box area) noexcept nogil
     cdef void fill_all(self) noexcept nogil
     cdef uint32_t* blank_steps(self) except NULL

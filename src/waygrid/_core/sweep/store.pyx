@@ -9,7 +9,6 @@ from libc.string cimport memset
 from ..base.memory cimport advise_huge_pages, uninitialized
 from ..frontier.frontier cimport release_frontier
 from ..map.cell_set cimport adopt_cells
-from ..map.map cimport box_round
 from ..map.overlay cimport view_through
 from ..relax.rounding cimport with_allowance
 from ..relax.state cimport State, is_reached
@@ -86,14 +85,11 @@ cdef class CostStore:
         if not self.field.blocks[block].filled:
             fill_run(self, block, block)
 
-    cdef Box fill_round(self, Py_ssize_t cell, Py_ssize_t reach) noexcept nogil:
-        """Fill the area within so many steps of a cell, and return it."""
-        cdef Box area = box_round(self.field.view.map, cell, reach)
+    cdef void fill_box(self, Box area) noexcept nogil:
         cdef Py_ssize_t x, y
         for y in range(area.top // SIDE, area.bottom // SIDE + 1):
             for x in range(area.left // SIDE, area.right // SIDE + 1):
                 self.fill(block_at(&self.field, x * SIDE, y * SIDE))
-        return area
 
     cdef void fill_all(self) noexcept nogil:
         """Blocks that lie side by side are filled together, as long rows are quicker to write."""

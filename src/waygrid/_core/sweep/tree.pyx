@@ -19,7 +19,7 @@ from ..base.memory cimport uninitialized
 from ..geometry.straighten cimport straighten
 from ..graph.breadth_first cimport Flood, flood_over, spread, visit
 from ..map.cell_set cimport CellSet, adopt_cells, count_below, is_listed
-from ..map.edges cimport LINK, Edges, cost_between, cost_of
+from ..map.edges cimport LINK, Edges, cost_between, cost_of, ends_of
 from ..map.lattice cimport Ray, cell_along, is_black, longest_run, ray_from
 from ..map.map cimport Map, cell_index
 from ..map.move_tables cimport STRAIGHT_COUNT
@@ -29,7 +29,7 @@ from ..map.terrain cimport Terrain
 from ..relax.rounding cimport BELOW_ANY_TIE
 from ..search.query cimport Query, Starts, starting_cost
 from ..search.result cimport FOUND, LIMIT, UNREACHABLE, Result, new_result
-from ..search.tree cimport Tree, bytes_for_ways
+from ..search.tree cimport Tree, bytes_for_ways, way_bit
 from .costs cimport CostField, cost_at
 from .store cimport CostStore
 from .tight cimport TIGHT_TOLERANCE, has_flat_steps, is_tight, list_towards, next_tight_edge
@@ -207,11 +207,13 @@ cdef inline Py_ssize_t best_parent(
         return cell
     cdef Edges edges
     cdef Step best = Step(cell, LINK, 0), step
+    cdef Py_ssize_t a, b
     list_towards(&edges, &tree.field, cell, True)
     while next_way_down(tree, &edges):
         step = Step(edges.neighbor, edges.direction, cost_of(&edges))
         if step.direction != LINK:
-            ways[0] |= <uint64_t>1 << step.direction
+            a, b = ends_of(&edges)
+            ways[0] |= way_bit(tree.map, a, b, step.direction)
         if best.neighbor == cell or looks_better(&tree.field, cell, step, best):
             best = step
     return best.neighbor

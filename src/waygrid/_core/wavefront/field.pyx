@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 
 from ..base.array cimport raise_out_of_memory
 from ..base.owner cimport Pooled
-from ..map.map cimport Map
+from ..map.map cimport Map, box_round
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open
@@ -66,6 +66,7 @@ cdef class FieldWave(Pooled):
         return False
 
     cdef void fill_ahead(self, CostStore store) noexcept nogil:
+        cdef const Map* map = &store.terrain.map
         cdef Py_ssize_t size = store.terrain.size, i
         cdef double rounds_left = (store.max_cost - self.limit) / self.step_costs[0] + 1
         if min(rounds_left * rounds_left, self.wave.reached) * CELLS_PER_REACHED > size:
@@ -74,7 +75,7 @@ cdef class FieldWave(Pooled):
             return
         self.rounds_filled = <Py_ssize_t>min(rounds_left, <double>ROUNDS_AHEAD)
         for i in range(self.wave.now.count):
-            store.fill_round(self.wave.now.items[i].cell, self.rounds_filled)
+            store.fill_box(box_round(map, self.wave.now.items[i].cell, self.rounds_filled))
 
 
 def spread_field(Terrain terrain not None, Query query not None):
@@ -96,7 +97,7 @@ def spread_field(Terrain terrain not None, Query query not None):
     set_lengths(&field.step_costs[0], straight, diagonal)
     for i in range(starts.count):
         if is_open(store.field.view, starts.cells[i]):
-            store.fill_round(starts.cells[i], 0)
+            store.fill_box(box_round(map, starts.cells[i], 0))
             add_source(&field.wave, store.field.costs, starts.cells[i], 0.0)
 
     cdef bint is_finished = False

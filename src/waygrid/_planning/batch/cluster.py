@@ -103,7 +103,7 @@ def _route_each(
 ) -> list[Route]:
     terrain = packed.terrain()
     rules = Rules(Marks.from_stored(terrain, stored[0]), *stored[1:])
-    context = Context(terrain.moves, None)  # the caller's own takes its place
+    context = Context(terrain.moves, None, volume=terrain._volume)  # until the caller has it
     return route_each(terrain, context, packed.real_walls, pairs, algorithm, rules, workers)
 
 

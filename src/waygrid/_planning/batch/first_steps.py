@@ -50,7 +50,7 @@ def costs_by_first_steps(
 
     matrix, overlay, steps = without_a_step(starts), rules.marks.overlay(terrain), []
     for row, start in enumerate(starts.tolist()):
-        if terrain.cost_at(start) == WALL:
+        if not terrain.is_open(start):
             matrix[row] = WALL
         else:
             steps += [

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from ..._core.map.terrain import Terrain
-from ..._inputs.cell_sets import Cells, Indices, as_indices, as_places, is_one_cell
-from ..._inputs.cells import any_geometry, as_cells, index_of, indices_of, is_numbers, one_by_one
+from ..._inputs.cell_sets import Cells, Indices, as_index_pairs, as_indices, as_places, is_one_cell
+from ..._inputs.cells import any_geometry, is_numbers, one_by_one
 from ..._inputs.costs import Costs
 from ..._inputs.options import checked_options
-from ..._inputs.scalars import count, is_many
+from ..._inputs.scalars import count
 from ..._map.context import Context
 from ..._map.parts import GridParts
 from ..._map.real_walls import RealWalls
-from ...errors import WaygridError, quote
+from ...errors import WaygridError
 from ...route import NO_NOTES, Notes, Route, route_from
 from ..overlays import notes_for
 from ..sweeps import available_cores
@@ -52,21 +52,7 @@ class Solver:
             self._cluster = Cluster(client, terrain, parts, self._workers)
 
     def read_pairs(self, pairs: Any) -> Pairs:
-        terrain = self._terrain
-        if isinstance(pairs, np.ndarray) and pairs.shape[1:] in ((2, 2), (4,)):
-            return indices_of(as_cells(pairs.reshape(-1, 2), terrain), terrain.width).reshape(-1, 2)
-        if not is_many(pairs):
-            raise WaygridError(f"expected a list of (start, goal) pairs, not {quote(pairs)}")
-        indices: list[int] = []
-        for n, pair in enumerate(pairs):
-            try:
-                start, goal = pair
-                indices += index_of(start, terrain, "start"), index_of(goal, terrain, "goal")
-            except WaygridError as error:
-                raise WaygridError(f"pair {n}: {error}") from None
-            except (TypeError, ValueError):
-                raise WaygridError(f"pair {n} must be (start, goal), not {quote(pair)}") from None
-        return np.array(indices, np.uint32).reshape(-1, 2)
+        return as_index_pairs(pairs, self._terrain, ("start", "goal"))
 
     def answers(self, pairs: Pairs, detail: Detail, rules: Rules | None = None) -> Answers:
         rules = rules or Rules.read(self._terrain, {})
@@ -77,7 +63,7 @@ class Solver:
     def route_of(self, answers: Answers, row: int, notes: Notes = NO_NOTES) -> Route:
         return route_from(answers.results[row], self._context, notes)
 
-    def routes(self, pairs: Pairs, options: Options | None = None) -> list[Route]:
+    def routes(self, pairs: Pairs, options: Options | None = None) -> list[Route[Any]]:
         """Plain routes may share their work. With options, each pair is searched by itself."""
         if options is None:
             answers = self.answers(pairs, "routes")

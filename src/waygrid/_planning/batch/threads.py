@@ -21,7 +21,7 @@ from ..._core.map.terrain import Terrain
 from ..._core.search.query import Query
 from ..._core.search.result import Ending, Result
 from ..._inputs.cell_sets import members
-from ..._map.editing import costs_of
+from ..._map.editing import are_open
 from ...route import too_dear
 from ..algorithms import choose_algorithm, choose_for_field, choose_wavefront, sweeps_would_pay
 from ..overlays import freed_at
@@ -140,7 +140,7 @@ class Job:
     def _with_open_ends(self, rows: Rows) -> Rows:
         """Answer the pairs of cells that have an end on a wall, and return the others."""
         pairs = self._pairs[rows]
-        is_wall = costs_of(self._terrain).ravel()[pairs] == math.inf
+        is_wall = ~are_open(self._terrain, pairs)
         if avoided := self._rules.marks.avoided:
             starts, goals = pairs.T
             is_wall[:, _GOAL] |= np.isin(goals, members(avoided)) & (goals != starts)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from ..._core.map.overlay import Overlay
 from ..._core.map.terrain import Terrain
-from ..._inputs.cells import cell_at
+from ..._inputs.cells import cell_in
 from ..._inputs.options import as_algorithm, checked_options
 from ..._map.context import Context
 from ..._map.real_walls import RealWalls
@@ -58,7 +58,7 @@ def route_each(
 
     def route(start: int, goal: int) -> Route:
         overlay, notes = own(start) if start in marked else shared
-        ends = cell_at(start, terrain.width), cell_at(goal, terrain.width)
+        ends = cell_in(terrain, start), cell_in(terrain, goal)
         query = read_query(terrain, *ends, algorithm, keywords, "route_many", overlay)
         return find_route(terrain, query, context, real_walls, notes)
 

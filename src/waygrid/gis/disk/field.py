@@ -161,6 +161,8 @@ class DiskField:
         visits: How many times a tile was solved. Winding routes make it larger than `tiles`.
     """
 
+    _volume = None  # a raster is flat
+
     path: Path
     width: int
     height: int
@@ -181,7 +183,8 @@ class DiskField:
         self.tiles, self.visits = tiling.count, visits
 
     def __getitem__(self, cell: CellLike) -> float:
-        return float(self._read(Window(*as_cell(cell, self), 1, 1))[0, 0])
+        x, y = as_cell(cell, self)
+        return float(self._read(Window(x, y, 1, 1))[0, 0])
 
     __iter__ = None  # or Python would iterate through __getitem__
 

@@ -38,6 +38,7 @@ _SMALL_TEXT = 1 << 20  # bytes
 class Source:
     """It holds no open file, so it can be kept and pickled. Its cell (0, 0) is that of `bounds`."""
 
+    _volume = None  # a raster is flat
     _burns: tuple[tuple[geometries.Geometries, float], ...] = ()  # an old pickle has none
 
     def __init__(self, request: Request, budget: Budget) -> None:

@@ -1,0 +1,448 @@
+"""Works out a flyer's whole field, by sweeps over cubes of 8 x 8 x 8 voxels.
+
+It is the method of sweep.pyx in three dimensions. A queue holds the cubes, by the least cost that
+each has been offered. A visit copies a cube and its halo out of the map, relaxes its planes in all
+six directions until nothing changes (cube_planes.pxd), writes it back, and queues each neighbour
+that it can now lower. Each voxel ends with the least sum of step costs, to the last bit.
+
+Planes know nothing of links and blocks. So they take no step from a voxel that is near one, and the
+visit relaxes the edges of that voxel one by one.
+"""
+
+cimport cython
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy
+
+from ..base.array cimport raise_out_of_memory
+from ..base.bits cimport lowest_bit, smaller
+from ..base.hand_over cimport Budget, budget_for_cubes, is_spent
+from ..base.owner cimport Pooled
+from ..frontier.frontier cimport HEAP, Frontier, clear, is_empty, peek, pop, push
+from ..frontier.heap cimport entry_for, priority_of
+from ..map.edges cimport Edges, cost_of, list_edges, next_edge
+from ..map.lattice cimport Bounds, Nearby, Point, extent_of, next_nearby, point_of
+from ..map.layers cimport has_regular_layers
+from ..map.map cimport Box, Map, has_passages
+from ..map.move_tables cimport FLYING
+from ..map.neighborhoods cimport require_neighborhoods
+from ..map.step_cost cimport Charge, charge_of
+from ..map.terrain cimport Terrain
+from ..map.view cimport DEAD_END, View, cell_cost, is_marked, is_open, is_solid, leads_on
+from ..search.query cimport Query, Starts, starting_cost
+from .costs cimport block_of
+from .cube_planes cimport (
+    PLACES, PLANE, ROW, SIDE, Arrays, Axes, Fallen, Kernel, Lengths, best_offer, place_of,
+    relax_plane,
+)
+from .store cimport CostStore
+
+from .sweep import Progress
+
+cdef enum:  # a direction is twice its axis, plus 1 if it goes down that axis
+    DIRECTIONS = 6
+    INSIDE = 1 << DIRECTIONS  # in a set of them: a cost has fallen at a source, or by a link
+    IN_CUBE = ((1 << SIDE) - 1) << 1  # in a set of planes, whose first is that of the halo
+
+cdef enum:  # in the time to relax one plane
+    PLANES_PER_VISIT = 24  # to copy a cube in and out
+    PLANES_PER_IRREGULAR_VOXEL = 8
+
+
+cdef struct Changes:  # sets of planes
+    unsigned unswept[DIRECTIONS]  # those that have changed since the last sweep in each direction
+    unsigned ever[3]  # in this visit, by axis
+    int planes  # how many have been relaxed
+
+
+cdef struct CubeState:  # all 0 between searches
+    double key  # while it is queued
+    uint8_t directions  # those in which it has been offered lower costs; 0 if it is not queued
+
+
+@cython.internal
+cdef class CubeMemory(Pooled):
+    cdef CubeState* cubes
+    cdef Point count  # of cubes, along each axis
+    cdef double cost_so_far[PLACES]
+    cdef double leave[PLACES]
+    cdef double enter[PLACES]
+    cdef double walls[PLACES]
+
+    def __cinit__(self, Terrain terrain):
+        cdef Point size = extent_of(&terrain.map)
+        self.count = Point(cubes_in(size.x), cubes_in(size.y), cubes_in(size.z))
+        self.cubes = <CubeState*>self.zeros(
+            self.count.x * self.count.y * self.count.z, sizeof(CubeState)
+        )
+        blank(self)
+
+
+@cython.final
+@cython.no_gc_clear
+cdef class CubeSweep(CostStore):
+    """For a query with no goal, on a map whose corner rule is "never" or "always"."""
+
+    cdef CubeMemory own
+    cdef Lengths lengths[3]  # by the axis across the planes
+    cdef double least  # of the starting costs
+    cdef Budget budget
+    cdef long long work_done  # in planes relaxed
+    cdef Bounds cube  # the one that is being visited
+
+    def __cinit__(self, Terrain terrain not None, Query query not None):
+        cdef const Map* map = &terrain.map
+        if map.rules.motion != FLYING or (map.rules.sides_needed == 1 and map.rules.count > 6):
+            raise ValueError("planes do not know the steps of this rule")
+        if has_passages(map):
+            require_neighborhoods(terrain)
+        self.own, self.budget = terrain.borrow(CubeMemory), budget_for_cubes(terrain.size)
+        read_lengths(map, self.lengths)
+        clear(&self.memory.frontier, HEAP)
+        cdef Starts starts
+        cdef Py_ssize_t i
+        query.read_starts(terrain, &starts)
+        self.least = starts.least
+        for i in range(starts.count):
+            if is_open(self.field.view, starts.cells[i]):
+                lower(self, starts.cells[i], starting_cost(&starts, i))
+
+    def work(self, long long max_visits):
+        """Visit up to so many cubes, without the GIL. Returns a `Progress`."""
+        self.check_idle()
+        cdef Frontier* queue = &self.memory.frontier
+        cdef bint is_slow = False
+        self.workers = 1
+        with nogil:
+            while max_visits and not is_empty(queue) and not is_slow:
+                max_visits -= visit_next(self)
+                is_slow = is_spent(self.budget, self.work_done, self.reached)
+        self.workers = 0
+        if queue.out_of_memory:
+            raise_out_of_memory()
+        if not is_empty(queue):
+            return Progress.TOO_SLOW if is_slow else Progress.UNFINISHED
+        if self.own is not None:  # only now is every cube's state 0 again
+            self.own.give_back()
+            self.own = None
+        return Progress.FINISHED
+
+
+cdef inline Py_ssize_t cubes_in(Py_ssize_t cells) noexcept nogil:
+    return (cells + SIDE - 1) // SIDE
+
+
+cdef void read_lengths(const Map* map, Lengths* lengths) noexcept:
+    cdef double by_axes[8]  # a bit for each along which the step goes
+    cdef int d, axis, outer, inner
+    for d in range(8):
+        by_axes[d] = INFINITY
+    for d in range(map.rules.count):
+        axis = (map.rules.dx[d] != 0) | (map.rules.dy[d] != 0) << 1 | (map.rules.dz[d] != 0) << 2
+        by_axes[axis] = map.lengths.exact[d]
+    for axis in range(3):
+        d, outer, inner = 1 << axis, 1 << outer_of(axis), 1 << inner_of(axis)
+        lengths[axis] = Lengths(by_axes[d], by_axes[d | outer], by_axes[d | inner], by_axes[7])
+
+
+cdef inline int outer_of(int axis) noexcept nogil:
+    """Of the two axes of the planes across an axis. The inner is x, if it can be."""
+    return 1 if axis == 2 else 2
+
+
+cdef inline int inner_of(int axis) noexcept nogil:
+    return 1 if axis == 0 else 0
+
+
+cdef inline Py_ssize_t stride_of(int axis) noexcept nogil:
+    return 1 if axis == 0 else ROW if axis == 1 else PLANE
+
+
+cdef inline Axes axes_of(int axis, bint down) noexcept nogil:
+    cdef Py_ssize_t forward = -stride_of(axis) if down else stride_of(axis)
+    return Axes(forward, stride_of(outer_of(axis)), stride_of(inner_of(axis)))
+
+
+# The queue.
+
+cdef inline bint visit_next(CubeSweep sweep) noexcept nogil:
+    """Returns False if the queue's first entry was stale."""
+    cdef Frontier* queue = &sweep.memory.frontier
+    cdef Py_ssize_t index = peek(queue)
+    cdef CubeState* state = &sweep.own.cubes[index]
+    cdef unsigned directions = state.directions if state.key == priority_of(queue.entries[0]) else 0
+    pop(queue)
+    if not directions:
+        return False
+    state.directions = 0
+    cdef Point count = sweep.own.count, size = extent_of(sweep.field.view.map)
+    cdef Point at = Point(index % count.x, index // count.x % count.y, index // count.x // count.y)
+    sweep.cube = Bounds(
+        at.x * SIDE, at.y * SIDE, min(at.x * SIDE + SIDE, size.x) - 1,
+        min(at.y * SIDE + SIDE, size.y) - 1, at.z * SIDE, min(at.z * SIDE + SIDE, size.z) - 1,
+    )
+    visit(sweep, directions)
+    return True
+
+
+cdef inline void offer_to(CubeSweep sweep, Point at, double cost, int directions) noexcept nogil:
+    """Queue the cube of a voxel that can have this cost."""
+    if cost > sweep.max_cost:
+        sweep.hit_max_cost = True
+        return
+    cdef Point count = sweep.own.count
+    cdef Py_ssize_t index = (at.z // SIDE * count.y + at.y // SIDE) * count.x + at.x // SIDE
+    cdef CubeState* state = &sweep.own.cubes[index]
+    cdef double key = cost - sweep.least + 0.0  # the heap's priorities cannot be negative
+    if not state.directions or key < state.key:
+        state.key = key
+        push(&sweep.memory.frontier, entry_for(index, key, 0))
+    state.directions |= directions
+
+
+cdef void lower(CubeSweep sweep, Py_ssize_t cell, double cost) noexcept nogil:
+    """Offer a cost to any voxel of the map, outside a visit's sweeps."""
+    sweep.fill(block_of(&sweep.field, cell))
+    if cost < sweep.field.costs[cell]:
+        sweep.reached += sweep.field.costs[cell] == INFINITY
+        sweep.field.costs[cell] = cost
+        offer_to(sweep, point_of(sweep.field.view.map, cell), cost, INSIDE)
+
+
+# One visit.
+
+cdef void visit(CubeSweep sweep, unsigned directions) noexcept nogil:
+    cdef const Map* map = sweep.field.view.map
+    cdef Kernel kernel = load(sweep)
+    # Each call gets its own compiled copy of the loops.
+    if kernel.count == 6:
+        settle(sweep, directions, Kernel(6, True, False))
+    elif kernel.count == 18:
+        settle(sweep, directions, Kernel(18, True, True))
+    elif kernel.has_corners and kernel.pays_to_leave:
+        settle(sweep, directions, Kernel(26, True, True))
+    elif kernel.has_corners:
+        settle(sweep, directions, Kernel(26, False, True))
+    elif kernel.pays_to_leave:
+        settle(sweep, directions, Kernel(26, True, False))
+    else:
+        settle(sweep, directions, Kernel(26, False, False))
+    if has_passages(map):
+        relax_irregular_voxels(sweep)
+
+
+cdef inline void settle(CubeSweep sweep, unsigned directions, Kernel kernel) noexcept nogil:
+    """Sweep the cube until it is stable, write it back, and make offers to its neighbours."""
+    cdef Arrays arrays = Arrays(
+        &sweep.own.cost_so_far[0], &sweep.own.leave[0], &sweep.own.enter[0], &sweep.own.walls[0]
+    )
+    cdef Changes changes
+    cdef int d
+    for d in range(DIRECTIONS):
+        changes.unswept[d] = (directions >> d & 1) << (SIDE + 1 if d & 1 else 0)
+        changes.unswept[d] |= IN_CUBE if directions & INSIDE else 0
+        changes.ever[d // 2] = IN_CUBE if directions & INSIDE else 0
+    changes.planes = PLANES_PER_VISIT
+    d = lowest_bit(directions) % DIRECTIONS
+    cdef int idle = 0
+    while idle < DIRECTIONS:
+        idle = 0 if changes.unswept[d] else idle + 1
+        if not idle and d < 2:
+            sweep_along(arrays, 0, d & 1, sweep.lengths[0], kernel, &changes)
+        elif not idle and d < 4:
+            sweep_along(arrays, 1, d & 1, sweep.lengths[1], kernel, &changes)
+        elif not idle:
+            sweep_along(arrays, 2, d & 1, sweep.lengths[2], kernel, &changes)
+        d = (d + 2) % DIRECTIONS ^ (d >= 4)  # up each axis, and then down each
+    sweep.work_done += changes.planes
+    if not changes.ever[0]:
+        return
+    store(sweep)
+    for d in range(2):
+        offer_across(sweep, arrays, 0, d, kernel, changes.ever[0])
+        offer_across(sweep, arrays, 1, d, kernel, changes.ever[1])
+        offer_across(sweep, arrays, 2, d, kernel, changes.ever[2])
+
+
+cdef inline void sweep_along(
+    Arrays arrays, int axis, bint down, Lengths lengths, Kernel kernel, Changes* changes
+) noexcept nogil:
+    """Relax each plane whose predecessor has changed, in one direction."""
+    cdef Axes axes = axes_of(axis, down)
+    cdef unsigned* unswept = changes.unswept
+    cdef unsigned waiting = unswept[2 * axis + down]
+    cdef unsigned changed[3]
+    cdef Fallen fallen
+    cdef int i, at
+    changed[0] = changed[1] = changed[2] = 0
+    for i in range(SIDE):
+        at = SIDE - 1 - i if down else i
+        if (waiting | changed[axis] << 1) >> (at + 2 if down else at) & 1:
+            fallen = relax_plane(
+                arrays, place_of(0, 0, 0) + at * stride_of(axis), axes, lengths, kernel
+            )
+            changed[axis] |= (fallen.outer != 0) << at
+            changed[outer_of(axis)] |= fallen.outer
+            changed[inner_of(axis)] |= fallen.inner
+            changes.planes += 1
+    for i in range(DIRECTIONS):
+        unswept[i] |= changed[i // 2] << 1
+        changes.ever[i // 2] |= changed[i // 2] << 1
+    unswept[2 * axis + down] = 0
+
+
+cdef inline void offer_across(
+    CubeSweep sweep, Arrays arrays, int axis, bint down, Kernel kernel, unsigned changed
+) noexcept nogil:
+    """Queue the cubes whose voxels in one plane of the halo can be lowered."""
+    if not changed >> (1 if down else SIDE) & 1:
+        return
+    cdef Axes axes = axes_of(axis, down)
+    cdef Py_ssize_t at[3]
+    cdef double least[3][SIDE + 2]  # by the third of the plane, and by lane
+    cdef double best
+    cdef Py_ssize_t i, j, row, part
+    at[axis], at[outer_of(axis)], at[inner_of(axis)] = -1 if down else SIDE, -1, -1
+    for j in range(3):
+        for i in range(SIDE + 2):
+            least[j][i] = INFINITY
+    for j in range(SIDE + 2):
+        row, part = place_of(at[0], at[1], at[2]) + j * axes.outer, (j + SIDE - 1) // SIDE
+        for i in range(SIDE + 2):
+            best = best_offer(arrays, row + i * axes.inner, axes, sweep.lengths[axis], kernel)
+            best = best if best < arrays.cost_so_far[row + i * axes.inner] else INFINITY
+            least[part][i] = smaller(least[part][i], best)
+    for j in range(3):
+        for i in range(2, SIDE + 1):
+            least[j][1] = smaller(least[j][1], least[j][i])
+        least[j][2] = least[j][SIDE + 1]
+        for i in range(3):
+            if least[j][i] < INFINITY:
+                at[outer_of(axis)], at[inner_of(axis)] = (j - 1) * SIDE, (i - 1) * SIDE
+                offer_to(sweep, voxel_at(sweep, at), least[j][i], 1 << (2 * axis + down))
+
+
+cdef inline Point voxel_at(CubeSweep sweep, const Py_ssize_t* at) noexcept nogil:
+    return Point(sweep.cube.left + at[0], sweep.cube.top + at[1], sweep.cube.lowest + at[2])
+
+
+cdef void relax_irregular_voxels(CubeSweep sweep) noexcept nogil:
+    cdef View view = sweep.field.view
+    cdef Bounds cube = sweep.cube
+    cdef Nearby voxels = Nearby(cube, Point(cube.left, cube.top, cube.lowest))
+    cdef Py_ssize_t cell
+    cdef Edges edges
+    while (cell := next_nearby(view.map, &voxels)) >= 0:
+        if has_regular_layers(view.map, cell) or sweep.field.costs[cell] == INFINITY:
+            continue
+        if leads_on(view, cell):
+            list_edges(&edges, view, cell, sweep.field.backward)
+            while next_edge(&edges):
+                lower(sweep, edges.neighbor, sweep.field.costs[cell] + cost_of(&edges))
+            sweep.work_done += PLANES_PER_IRREGULAR_VOXEL
+
+
+# Copying a cube in and out.
+
+cdef Kernel load(CubeSweep sweep) noexcept nogil:
+    """Fill the arrays. Returns the simplest kernel that is right for them."""
+    cdef View view = sweep.field.view
+    cdef const Map* map = view.map
+    cdef Bounds cube = sweep.cube
+    cdef Point size = extent_of(map)
+    cdef Bounds window = Bounds(
+        max(cube.left - 1, 0), max(cube.top - 1, 0), min(cube.right + 1, size.x - 1),
+        min(cube.bottom + 1, size.y - 1), max(cube.lowest - 1, 0),
+        min(cube.highest + 1, size.z - 1),
+    )
+    cdef Py_ssize_t count = window.right - window.left + 1, y, z, row, place, cell
+    cdef bint has_marks = view.overlay != NULL or has_passages(map)
+    cdef Kernel kernel = Kernel(map.rules.count, False, False)
+    if min(count, window.bottom - window.top + 1, window.highest - window.lowest + 1) < SIDE + 2:
+        blank(sweep.own)
+    for z in range(window.lowest, window.highest + 1):
+        row = z * map.rules.floor_pitch
+        sweep.fill_box(Box(window.left, row + window.top, window.right, row + window.bottom))
+        for y in range(window.top, window.bottom + 1):
+            cell = (row + y) * map.width + window.left
+            place = place_of(window.left - cube.left, y - cube.top, z - cube.lowest)
+            copy_row(&sweep.own.cost_so_far[place], sweep.field.costs + cell, count)
+            copy_row(&sweep.own.enter[place], map.costs + cell, count)
+            if has_marks:
+                kernel.pays_to_leave |= apply_marks(sweep, cell, place, count)
+    return share_costs(sweep, kernel, has_marks)
+
+
+cdef inline bint apply_marks(
+    CubeSweep sweep, Py_ssize_t cell, Py_ssize_t place, Py_ssize_t count
+) noexcept nogil:
+    """Give a row the costs that the query sees, and bar in `leave` the voxels that planes must not
+    step from. Returns whether there are any."""
+    cdef View view = sweep.field.view
+    cdef bint any_barred = False, is_barred
+    cdef double cost
+    cdef Py_ssize_t i
+    for i in range(count):
+        cost = INFINITY if is_solid(view, cell + i) else cell_cost(view, cell + i)
+        sweep.own.enter[place + i] = cost
+        is_barred = is_marked(view, cell + i, DEAD_END)
+        is_barred |= has_passages(view.map) and not has_regular_layers(view.map, cell + i)
+        sweep.own.leave[place + i] = INFINITY if is_barred else 0
+        any_barred |= is_barred
+    return any_barred
+
+
+cdef inline Kernel share_costs(CubeSweep sweep, Kernel kernel, bint has_bars) noexcept nogil:
+    """Turn the costs in `enter` into the terms that `step_cost` adds up, and mark the walls."""
+    cdef const Map* map = sweep.field.view.map
+    cdef Charge charge = charge_of(&map.rules, sweep.field.backward)
+    cdef double* enter = sweep.own.enter
+    cdef double* leave = sweep.own.leave
+    cdef double* walls = sweep.own.walls
+    cdef double bar
+    cdef Py_ssize_t i, first = place_of(-1, -1, -1), end = place_of(SIDE + 1, SIDE, SIDE)
+    if map.rules.sides_needed and kernel.count > 6:
+        for i in range(first, end):
+            walls[i] = 0 if enter[i] < INFINITY else INFINITY
+            kernel.has_corners |= enter[i] == INFINITY
+    kernel.pays_to_leave |= charge.leave > 0 or kernel.count < 26
+    for i in range(first, end if kernel.pays_to_leave else 0):  # a wall times 0 is NaN
+        bar = leave[i] if has_bars else 0
+        leave[i] = smaller(charge.leave * enter[i], INFINITY) + bar
+        enter[i] = smaller(charge.enter * enter[i], INFINITY)
+    return kernel
+
+
+cdef inline void blank(CubeMemory own) noexcept nogil:
+    """Make every place one that is off the map."""
+    cdef Py_ssize_t x, y, z
+    for x in range(PLACES):
+        own.cost_so_far[x] = INFINITY
+    for z in range(-1, SIDE + 1):
+        for y in range(-1, SIDE + 1):
+            for x in range(-1, SIDE + 1):
+                own.enter[place_of(x, y, z)] = INFINITY
+
+
+cdef inline void copy_row(double* target, const double* row, Py_ssize_t count) noexcept nogil:
+    if count == SIDE + 2:  # a constant, for which there is no call
+        memcpy(target, row, (SIDE + 2) * sizeof(double))
+    else:
+        memcpy(target, row, count * sizeof(double))
+
+
+cdef void store(CubeSweep sweep) noexcept nogil:
+    cdef const Map* map = sweep.field.view.map
+    cdef Bounds cube = sweep.cube
+    cdef Py_ssize_t gained = 0, x, y, z
+    cdef const double* row
+    cdef double* target
+    for z in range(cube.highest - cube.lowest + 1):
+        for y in range(cube.bottom - cube.top + 1):
+            row = &sweep.own.cost_so_far[place_of(0, y, z)]
+            target = sweep.field.costs + (cube.lowest + z) * map.per_floor
+            target += (cube.top + y) * map.width + cube.left
+            for x in range(cube.right - cube.left + 1):
+                gained += (row[x] < INFINITY) - (target[x] < INFINITY)
+                target[x] = row[x]
+    sweep.reached += gained
