@@ -11,7 +11,7 @@ import pytest
 import rasterio
 
 import waygrid as wg
-from waygrid.formats import band
+from waygrid.formats import request
 
 from .samples import TRANSFORM, UTM, lonlat, patch, vector_file
 from .test_on_disk import TINY, stored, winding
@@ -86,7 +86,7 @@ def test_the_command_refuses(waygrid, maze, flags, message):
 def test_a_raster_too_large_for_memory_is_refused_unread(
     waygrid, tmp_path, monkeypatch, side, memory
 ):
-    monkeypatch.setattr(band, "memory_limit", lambda: memory)
+    monkeypatch.setattr(request, "memory_limit", lambda: memory)
     profile = {"tiled": True, "sparse_ok": True, "dtype": "uint8", "crs": UTM}
     path, transform = tmp_path / "huge.tif", rasterio.Affine(*TRANSFORM)
     rasterio.open(path, "w", "GTiff", side, side, 1, transform=transform, **profile).close()

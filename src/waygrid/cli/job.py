@@ -16,7 +16,7 @@ from .._geodesy.reprojection import LONLAT
 from .._inputs.options import CALLS
 from .._support.atomic import replacing
 from ..errors import WaygridError, printable, quote
-from ..formats import read
+from ..formats import read_flat
 from ..formats.bounds import BoundsInCrs
 from ..formats.options import OPTIONS
 from ..formats.request import Request
@@ -66,7 +66,7 @@ class Job(SimpleNamespace):
         return self.pick(*CALLS[call].options)
 
     def read_map(self) -> Grid:
-        grid = read(self.request)
+        grid = read_flat(self.request, "this command")
         self.protect(self.request.files, "the map is")
         return grid
 

@@ -5,13 +5,14 @@ import re
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Any, Literal, NamedTuple, Unpack, overload
 
 from .._inputs.costs import MAX_CELLS
 from .._inputs.scalars import switch
 from ..errors import WaygridError, quote
 from ..grid import Grid
-from ..moves import Moves
+from ..grid3d import Grid3D
+from ..moves import Moves, Walk
 from ..tile_map import TileMap
 from .files import HEADER_BYTES, expecting, naming, read_text
 from .options import ReaderOptions, options_of, spell_out_options
@@ -26,7 +27,7 @@ class Format(NamedTuple):
     """A kind of map file, and the module that reads it."""
 
     name: str
-    module: str  # has `read(request) -> Grid`, and is imported on first use with what it needs
+    module: str  # has `read(request)`, and is imported on first use with what it needs
     suffixes: str
     is_raster: bool = False  # its module has `open_band` instead, and `raster_map` reads that
 
@@ -39,6 +40,7 @@ class Format(NamedTuple):
 FORMATS = (
     Format("text map", "text_map", ".txt"),
     Format("Moving AI map", "movingai", ".map"),
+    Format("Moving AI voxel map", "movingai_voxels", ".3dmap"),
     Format("saved grid", "native", ".waygrid"),
     Format("Tiled map", "tiled", ".tmx .tmj .json"),
     Format("LDtk project", "ldtk", ".ldtk .ldtkl"),
@@ -58,6 +60,24 @@ def built_in_maps() -> list[str]:
     return sorted(path.stem for path in _BUILT_IN.glob("*.txt"))
 
 
+@overload
+def load(  # type: ignore[overload-overlap]
+    path: str | os.PathLike[str],
+    *,
+    moves: Literal[6, 18, 26] | Walk,
+    max_side: int = ...,
+    companions: str | os.PathLike[str] | None = ...,
+    **options: Unpack[ReaderOptions],
+) -> Grid3D: ...
+@overload
+def load(
+    path: str | os.PathLike[str] | Any,
+    *,
+    moves: int | Moves | None = ...,
+    max_side: int = ...,
+    companions: str | os.PathLike[str] | None = ...,
+    **options: Unpack[ReaderOptions],
+) -> Grid: ...
 def load(
     path: str | os.PathLike[str] | Any,
     *,
@@ -65,7 +85,7 @@ def load(
     max_side: int = MAX_CELLS,
     companions: str | os.PathLike[str] | None = None,
     **options: Unpack[ReaderOptions],
-) -> Grid:
+) -> Grid | Grid3D:
     """Open a map file, or a built-in map.
 
     The file's suffix chooses the reader. An option that does not fit that format is an error.
@@ -74,13 +94,15 @@ def load(
         path: The file, or the name of a built-in map, such as "meadow". It may also be a raster
             in memory: an xarray `DataArray`, or an open rasterio dataset.
         moves: The movement rule. The default is the format's own.
-        max_side: A map wider or taller than this is refused before it takes memory.
+        max_side: A map with a longer side than this is refused before it takes memory.
         companions: The only folder in which to look, by base name, for the files that the map
             refers to. Give it for maps from strangers.
         **options: What the file does not say, such as which of its values are walls.
 
     Returns:
-        The grid, with the start, goal and place in the world that the file gives.
+        The grid, with the start, goal and place in the world that the file gives. It is a
+        `Grid3D` if the file holds a volume. A type checker cannot see the file, so it takes the
+        result for a `Grid` unless `moves` is 6, 18, 26 or a `Walk`.
 
     Example:
         >>> import waygrid as wg
@@ -100,7 +122,7 @@ def load(
 spell_out_options(load)
 
 
-def read(request: Request) -> Grid:
+def read(request: Request) -> Grid | Grid3D:
     """Open a map, leaving in the request what else was learnt of the file."""
     with naming(request.file):
         name = str(request.path).lower()
@@ -109,12 +131,24 @@ def read(request: Request) -> Grid:
         kind = _format_of(request)
         request.allow(kind.name, *options_of(kind.module))
         reader = "raster_map" if kind.is_raster else kind.module
-        grid: Grid = import_module(f"{__name__}.{reader}").read(request)
+        grid: Grid | Grid3D = import_module(f"{__name__}.{reader}").read(request)
+        if isinstance(grid, Grid3D):
+            return grid
+        if request.spacing is not None:
+            raise WaygridError("the option spacing is for 3D maps, and this one is flat")
         request.mark_ends(grid)
     if request.burns:
         from .barriers import burn
 
         burn(request, grid)
+    return grid
+
+
+def read_flat(request: Request, user: str) -> Grid:
+    """The same as `read`, but a volume is refused before it takes memory, in the user's name."""
+    request.flat_for = user
+    grid = read(request)
+    assert isinstance(grid, Grid)
     return grid
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo
-from .._support.memory import memory_limit
 from .._world.axes import Axes
 from ..errors import WaygridError, quote
 from ..placement import Placement
@@ -23,7 +22,6 @@ from .values import Mask
 Indices = NDArray[np.intp]
 
 _LEAST_BYTES_PER_CELL = 24  # a float64 each for the costs as read, the grid's copy, and a search
-_ALWAYS_FITS = 1 << 27  # bytes; a small map is not worth asking the system about
 
 
 class Window(NamedTuple):
@@ -133,7 +131,7 @@ def window_for(request: Request, band: Band) -> Window:
     window = window_asked_for(request, band)
     try:
         request.size(window.width, window.height)
-        _check_fits_in_memory(window)
+        request.check_fits_in_memory(window[2:], _LEAST_BYTES_PER_CELL)
     except WaygridError as error:
         raise WaygridError(
             f"{error}. Read a part of it with --bounds (bounds=), or work through it in tiles "
@@ -155,12 +153,3 @@ def window_asked_for(request: Request, band: Band) -> Window:
     )
     request.whole = window.x, window.y, band.width, band.height
     return window
-
-
-def _check_fits_in_memory(window: Window) -> None:
-    needed = window.width * window.height * _LEAST_BYTES_PER_CELL
-    if needed > _ALWAYS_FITS and needed > (limit := memory_limit()):
-        raise WaygridError(
-            f"a map of {window.width} x {window.height} cells is too large for memory: it needs "
-            f"at least {needed / 1e9:.1f} GB, and this process can have {limit / 1e9:.1f} GB"
-        )

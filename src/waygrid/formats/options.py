@@ -31,11 +31,18 @@ def grade(text: str) -> float:
     return float(number) / 100 if is_percentage and not rest.strip() else float(text)
 
 
+def spacing(text: str) -> float | list[float]:
+    """Read a voxel's size, which is typed as one number or as three."""
+    first, *rest = map(float, re.split(r"\s*[,;]\s*|\s+", text.strip("()[] ")))
+    return [first, *rest] if rest else first
+
+
 _PRICES = "costs walls walkable"
 _RASTER = f"{_PRICES} nodata crs bounds barriers slope friction max_grade height_unit"
 _TAKEN = {  # the options that each reader takes
     "text_map": "cell_size",
     "movingai": "cell_size",
+    "movingai_voxels": "spacing",
     "native": "",
     "tiled": f"{_PRICES} bridges project layer start goal",
     "ldtk": f"{_PRICES} layer level start goal",
@@ -120,6 +127,10 @@ class ReaderOptions(TypedDict, total=False):
     cell_size: Annotated[
         float | tuple[float, float] | None,
         Option("Maps with no world coordinates: the size of a cell.", "SIZE", float),
+    ]
+    spacing: Annotated[
+        float | Sequence[float] | None,
+        Option("3D maps: the size of a voxel, as one number or three.", "DX,DY,DZ", spacing),
     ]
     header: Annotated[int | None, Option("Tables: how many lines are above the cells.", parse=int)]
 

@@ -4,6 +4,7 @@ Those are checking a declared size, finding the files that a map refers to, fitt
 moves to the format's, and turning objects' names into cells.
 """
 
+import math
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -14,8 +15,9 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, Unpack
 
 from .._inputs.cells import Cell
-from .._inputs.costs import MAX_CELLS, Costs, as_size
+from .._inputs.costs import MAX_CELLS, Costs, as_size, check_size
 from .._inputs.scalars import count
+from .._support.memory import memory_limit
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves, as_moves
@@ -25,6 +27,8 @@ from .options import OPTIONS, ReaderOptions
 from .wording import listing
 
 _OF_ANY_LAYOUT = ("count", "corners", "diagonal", "charge", "wrap")  # of a Moves' settings
+_LEAST_BYTES_PER_VOXEL = 10  # the grid's float64 and moves, and the value as it was read
+_ALWAYS_FITS = 1 << 27  # bytes; a small map is not worth asking the system about
 _NUMBER = r"[-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?"
 _POINT = re.compile(rf"[(\[\s]*({_NUMBER})[,;\s]+({_NUMBER})[)\]\s]*")
 
@@ -61,6 +65,7 @@ class Request:
         # With bounds: the window's first column and row, and the whole raster's width and height.
         self.whole: tuple[int, int, int, int] | None = None
         self.burns: Sequence[tuple[str, float]] = ()  # each vector file of --burn, with its cost
+        self.flat_for: str | None = None  # what takes only a flat map, if anything does
         self._others: list[Path] = []
 
     def __getattr__(self, name: str) -> Any:
@@ -106,6 +111,34 @@ class Request:
         size = as_size(width, height, self.max_side)
         self.facts["Size"] = f"{size[0]} x {size[1]} cells"
         return size
+
+    def volume_size(self, width: object, height: object, depth: object) -> tuple[int, int, int]:
+        """The same as `size`, for a map in three dimensions."""
+        size = *as_size(width, height, self.max_side), count(depth, "depth", least=1)
+        self.facts["Size"] = cells = f"{' x '.join(map(quote, size))} cells"
+        if self.flat_for is not None:
+            raise WaygridError(f"this is a 3D map of {cells}, and {self.flat_for} takes flat ones")
+        check_size(*size[:2], self.max_side, size[2])
+        if self.cell_size is not None:
+            raise WaygridError("the option cell_size does not apply to a 3D map: give spacing")
+        if self.burns:
+            raise WaygridError("--burn does not apply to a 3D map, which has no place for a shape")
+        self.check_fits_in_memory(size, _LEAST_BYTES_PER_VOXEL)
+        return size
+
+    @staticmethod
+    def check_fits_in_memory(size: Sequence[int], bytes_per_cell: int) -> None:
+        needed = math.prod(size) * bytes_per_cell
+        if needed > _ALWAYS_FITS and needed > (limit := memory_limit()):
+            raise WaygridError(
+                f"a map of {' x '.join(map(str, size))} cells is too large for memory: it needs "
+                f"at least {needed / 1e9:.1f} GB, and this process can have {limit / 1e9:.1f} GB"
+            )
+
+    @property
+    def voxel_size(self) -> Any:
+        """The option spacing, or else 1."""
+        return 1 if self.spacing is None else self.spacing
 
     def companion(self, name: str, beside: Path | None = None) -> Path:
         """The file that the map, or the companion `beside`, refers to."""
@@ -218,7 +251,11 @@ class Request:
 
 
 def with_count(own: Moves, count: int) -> Moves:
-    """What a plain 4, 8, 16 or 32 means on a map with these moves of its own."""
+    """What a plain number of moves means on a map with these moves of its own."""
+    if Moves(count).kind == "flying":
+        return (
+            replace(own, count=count) if own.kind == "flying" else Moves(count, charge=own.charge)
+        )
     if own.kind in ("square", "staggered"):
         return replace(own, count=count)
     return Moves(count, charge=own.charge, wrap=own.wrap)

@@ -7,10 +7,11 @@ import tempfile
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any
 
-from .. import Grid, WaygridError, load
+from .. import Grid, WaygridError
 from ..errors import quote
-from ..formats import READERS
+from ..formats import READERS, read_flat
 from ..formats.options import OPTIONS
+from ..formats.request import Request
 from . import wire
 from .wording import label_of, reworded
 
@@ -19,11 +20,12 @@ MAX_FILES = 1000
 # A file is the map sooner than any in a later group, or in none, which it may need.
 _RANKS = (
     (".tmx", ".tmj", ".json", ".ldtk", ".yaml", ".yml", ".waygrid", ".vrt"),
-    (".tif", ".tiff", ".asc", ".npy", ".map", ".ldtkl"),
+    (".tif", ".tiff", ".asc", ".npy", ".map", ".3dmap", ".ldtkl"),
 )
 _UNFIT = re.compile(r'[\0-\x1f<>:"|?*\ud800-\udfff]')
 _NO_FILE = re.compile(r"[. ]*|(con|prn|aux|nul|(com|lpt)\d) *(\..*)?", re.IGNORECASE)
 
+_NO_BOX = ("cell_size", "spacing", "stack")  # the page uses cells, on a flat map
 _WANTED: dict[object, str] = {float: "a number", int: "a whole number"}
 
 
@@ -44,7 +46,8 @@ class Upload:
         kind = READERS.get(_suffix(self.name))
         # The label of a box for each option that the map's format takes.
         self.boxes = {name: label_of(name) for name in (kind.options.split() if kind else [])}
-        self.boxes.pop("cell_size", None)  # it cannot help a map to open, and the page uses cells
+        for name in _NO_BOX:
+            self.boxes.pop(name, None)
 
     def open(self) -> Grid:
         if len(self._rivals) > 1:
@@ -53,7 +56,10 @@ class Upload:
         with tempfile.TemporaryDirectory() as folder:
             paths = {name: _write(folder, name, data) for name, data in self._files.items()}
             try:
-                return load(paths[self.name], max_side=wire.MAX_SIDE, companions=folder, **options)
+                request = Request(
+                    paths[self.name], max_side=wire.MAX_SIDE, companions=folder, **options
+                )
+                return read_flat(request, "the playground")
             except WaygridError as error:
                 message = str(error).replace(str(paths[self.name]), self.name)
                 message = reworded(message.replace(folder + os.sep, ""), OPTIONS)
