@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Self, overload
+from collections.abc import Iterable, Sequence, Set
+from typing import Any, Literal, Self, overload
 
 from numpy.typing import ArrayLike, NDArray
 
 from ._inputs.cells import CellLike, size_in_words
-from ._inputs.costs import Costs, from_floats, walls_in
+from ._inputs.costs import Costs, check_size, from_floats, walls_in
+from ._inputs.scalars import is_many
 from ._inputs.volume import Spacing, Volume, Voxel, as_spacing
-from ._map import editing, floors
+from ._map import editing
 from ._map.parts import GridParts
+from ._map.state import Recipe
 from .base_grid import BaseGrid, Index, Mask
 from .errors import WaygridError, quote
 from .grid import Grid
@@ -31,7 +33,8 @@ class Grid3D(BaseGrid[Voxel]):
 
     It answers as a `Grid` does, with the same `Route` and `Field`. Where their methods speak of a
     cell `(x, y)` or a `[y, x]` array, read `(x, y, z)` and `[z, y, x]`. So `grid[x, y, z] = cost`
-    edits a voxel, and slices and masks edit many. It has at most 2^30 voxels.
+    edits a voxel, and slices and masks edit many. It has at most 2^30 voxels. `str(grid)` draws
+    each floor as a `Grid` does, from z = 0 up, with an empty line between them.
 
     Example:
         >>> import numpy as np
@@ -99,6 +102,9 @@ class Grid3D(BaseGrid[Voxel]):
     def from_floors(cls, grids: Iterable[Grid]) -> Self:
         """Stack flat grids, with their costs, rule, links and blocks. Add the stairs with `link`.
 
+        The floors are copied as they are now. Those from `inflated` or `for_size` still know their
+        real walls. World coordinates are not kept, and the spacing is 1.
+
         Args:
             grids: The floors, from z = 0 up, all of one size and one rule. The first start and the
                 first goal that they mark become the new grid's.
@@ -109,10 +115,17 @@ class Grid3D(BaseGrid[Voxel]):
             >>> house.start, house.goal
             ((0, 0, 0), (2, 0, 1))
         """
-        given = list(grids) if isinstance(grids, Iterable) else []
-        if not given or not all(isinstance(grid, Grid) for grid in given):
+        from ._map.floors import stacked
+
+        floors = []
+        for z, grid in enumerate(grids if is_many(grids) and not isinstance(grids, Set) else ()):
+            if not isinstance(grid, Grid):
+                raise WaygridError(f"floor {z} must be a Grid, not {quote(grid)}")
+            check_size(grid.width, grid.height, depth=z + 1)
+            floors.append(grid._parts())
+        if not floors:
             raise WaygridError(f"the floors must be a list of one Grid or more, not {quote(grids)}")
-        return cls._of(floors.stacked([grid._parts() for grid in given]))
+        return cls._of(stacked(floors))
 
     @property
     def depth(self) -> int:
@@ -132,7 +145,7 @@ class Grid3D(BaseGrid[Voxel]):
         return editing.read(self._editor.terrain, key)
 
     def floor(self, z: int) -> Grid:
-        """Copy one floor, with the links and blocks that stay on it.
+        """Copy one floor, with the links, blocks and real walls that are on it.
 
         Args:
             z: Which floor, from 0.
@@ -141,7 +154,65 @@ class Grid3D(BaseGrid[Voxel]):
             A new flat grid, whose steps are measured in cells. It has this grid's rule if that is
             a flat one. Otherwise it has 4 moves, or 8 if this grid has diagonal ones.
         """
-        return Grid._of(floors.one_floor(self._parts(), z))
+        from ._map.floors import on_floor, one_floor
+
+        with self._state.lock:
+            grid = Grid._of(one_floor(self._editor.terrain, self._real_walls, z))
+        grid.start, grid.goal = on_floor(self._start, z), on_floor(self._goal, z)
+        return grid
+
+    def inflated(
+        self,
+        radius: float,
+        *,
+        margin: float = 0,
+        margin_cost: float = 5,
+        units: Literal["cells", "world"] | None = None,
+        edge: Literal["wall", "open"] = "wall",
+        falloff: Literal["linear", "exponential"] = "linear",
+        decay: float | None = None,
+        live: bool = False,
+    ) -> Self:
+        """Make the grid for a round flyer. A voxel is a wall if the ball would overlap one there.
+
+        With the default `corners="never"`, the ball is clear all along each step too. Under a flat
+        rule, each floor is inflated by a disc, and links keep their ends. A `Walk` is refused.
+
+        Args:
+            radius: The radius of the ball, in the units of `spacing`.
+            margin: As for `Grid.inflated`, in the same units.
+            margin_cost: As for `Grid.inflated`.
+            units: "cells" counts in voxels, whatever their size. "world" is the default.
+            edge: With "wall", the ball stays inside all six faces of the map. With "open", it may
+                overhang them.
+            falloff: As for `Grid.inflated`.
+            decay: As for `Grid.inflated`.
+            live: Whether the new grid follows this one's edits and links. It then takes no edits
+                of its own.
+
+        Returns:
+            A new grid. It remembers the real walls, so `snap` never moves a voxel through one.
+
+        Example:
+            >>> shaft = Grid3D.from_walls([[[1]], [[0]], [[0]], [[0]]], spacing=(1, 1, 0.5))
+            >>> shaft.inflated(0.6, edge="open").costs.ravel().tolist()
+            [inf, inf, 1.0, 1.0]
+        """
+        from ._map.clearance import Disc
+
+        shape: dict[str, Any] = {"radius": radius, "margin": margin, "margin_cost": margin_cost}
+        shape |= {"units": units, "edge": edge, "falloff": falloff, "decay": decay}
+        rule = Disc(self.moves, None, self.height, self.spacing, **shape)
+        return self._derived(rule, Recipe(self, "inflated", shape), live)
+
+    def __str__(self) -> str:
+        from ._inputs.text import draw
+        from ._map.floors import on_floor
+
+        return "\n\n".join(
+            draw(costs, on_floor(self._start, z), on_floor(self._goal, z))
+            for z, costs in enumerate(self.costs)
+        )
 
     def __repr__(self) -> str:
         return f"<Grid3D {size_in_words(self)}, {self.moves!r}>"

@@ -319,9 +319,9 @@ def test_changes_that_are_far_apart_are_passed_on_singly(wrap, monkeypatch):
     live, areas = grid.for_size(2, live=True).inflated(2, margin=2, live=True), []
     follow = derivation.follow
 
-    def measured(source, target, rule, box):
-        areas.append(np.ones((400, 500))[box].size)
-        return follow(source, target, rule, box)
+    def measured(source, target, rule, window):
+        areas.append(len(window.indices()))
+        return follow(source, target, rule, window)
 
     monkeypatch.setattr(derivation, "follow", measured)
     mask = np.zeros((400, 500), bool)

@@ -6,7 +6,8 @@ new map finds a route for the whole walker on the old one.
 
 import math
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,10 @@ from numpy.typing import NDArray
 from .._inputs.cells import Cell, cell_at
 from .._inputs.costs import MAX_CELLS, WALL, Costs
 from .._inputs.scalars import count, finite_amount
+from .._inputs.volume import Spacing
 from .._world.coordinates import cell_sides, is_too_small
 from ..errors import WaygridError, quote
-from ..moves import Moves, Offset
+from ..moves import Moves, Offset, is_flat
 from ..placement import Placement
 from . import lattice
 from .distances import squares_to
@@ -30,6 +32,10 @@ _TOUCHING = 1e-12
 _HALF_A_CELL = 0.5
 # By default, an exponential margin falls by e to this power, to 5%, before it ends.
 _DECAY_ACROSS_MARGIN = 3
+# A volume is inflated a box at a time, to save memory. A box's side is at least this many voxels,
+# and this many times the rule's reach, so that the overlaps at most double the work.
+_BOX_SIDE = 96
+_REACHES_PER_BOX = 8
 _METRES = ("m", "metre", "metres", "meter", "meters")
 
 
@@ -57,7 +63,9 @@ class Square:
 
 
 class Disc:
-    """The rule of `Grid.inflated`: a cell is a wall if a disc at its centre would overlap one.
+    """The rule of `inflated`: a cell is a wall if a disc at its centre would overlap one.
+
+    For a flyer the disc is a ball. Under a flat rule, each floor of a volume is a map of its own.
 
     A window's edges count as the map's. That changes only cells within the rule's reach of them,
     which a live grid does not read.
@@ -71,6 +79,7 @@ class Disc:
         moves: Moves,
         placement: Placement | None,
         height: int,
+        spacing: Spacing | None = None,
         *,
         radius: float,
         margin: float,
@@ -80,6 +89,11 @@ class Disc:
         falloff: str,
         decay: float | None,
     ) -> None:
+        if moves.kind == "walking":
+            raise WaygridError(
+                f"inflated is for flying and for floors, not for {moves!r}: a walker stands on "
+                "the walls that a ball would keep clear of. Its height says what room it needs"
+            )
         radius, margin = finite_amount(radius, "radius"), finite_amount(margin, "margin")
         self._radius, self._margin = radius, margin
         self._margin_cost = finite_amount(margin_cost, "margin_cost")
@@ -97,7 +111,12 @@ class Disc:
         elif not isinstance(units, str) or units not in ("cells", "world"):
             raise WaygridError(f"units must be 'cells' or 'world', not {quote(units)}")
         self._aspect = self._scale = np.ones((1, 1))
-        if units == "world":
+        self._rise = 1.0  # a voxel's side along z, over that along y
+        if spacing is not None and units != "cells":
+            dx, dy, dz = spacing
+            self._aspect, self._scale = np.full((1, 1), dx / dy), np.full((1, 1), dy)
+            self._rise = dz / dy
+        elif units == "world":
             self._aspect, self._scale = _cell_shape(moves, placement, height)
         elif placement is not None and is_too_small(radius, margin):
             raise WaygridError(
@@ -109,11 +128,15 @@ class Disc:
         extents = down / float(self._aspect.min()), down
         if moves.layout:  # rows are over half a cell apart, and a corner is under a cell out
             extents = (2 * (down + 1),) * 2
-        columns, rows = (math.ceil(min(extent, MAX_CELLS)) + 1 for extent in extents)
-        self.reach = columns, rows
+        columns, rows, floors = (
+            math.ceil(min(extent, MAX_CELLS)) + 1 for extent in (*extents, down / self._rise)
+        )
+        self._is_ball = not is_flat(moves)
+        self.reach = columns, rows, floors if self._is_ball else 0
 
     def check_blocks(self) -> None:
-        narrowest = (self._scale * np.minimum(self._aspect, 1)).min()
+        shortest = min(self._rise, 1) if self._is_ball else 1
+        narrowest = (self._scale * np.minimum(self._aspect, shortest)).min()
         if self._radius + self._margin > _HALF_A_CELL * narrowest:
             raise WaygridError(
                 "a block has no shape for an inflated grid to keep clear of: "
@@ -123,28 +146,44 @@ class Disc:
     def apply(
         self, costs: Costs, blocks: set[Pair], moves: Moves, rows: Span
     ) -> tuple[Costs, Collection[Pair]]:
+        if costs.ndim == 2:
+            return self._inflated(costs, moves, rows), blocks
+        inflated = np.empty(costs.shape)
+        if not self._is_ball:
+            for z, floor in enumerate(costs):
+                inflated[z] = self._inflated(floor, moves, rows)
+            return inflated, blocks
+        for box in product(*map(_overlapping_spans, costs.shape, self.reach[::-1])):
+            kept, read, kept_of_read = zip(*box, strict=True)
+            inflated[kept] = self._inflated(costs[read], moves, rows)[kept_of_read]
+        return inflated, blocks
+
+    def _inflated(self, costs: Costs, moves: Moves, rows: Span) -> Costs:
+        """The new costs, by distances along all the array's axes."""
         aspect, scale = (
             by_row if len(by_row) == 1 else by_row[rows.lines()]
             for by_row in (self._aspect, self._scale)
         )
-        # Two lines of wall go round the map, so that shifted rows and columns keep their side.
-        across, down = (2 * (self._has_edge and axis not in moves.wrap) for axis in "xy")
-        height, width = costs.shape
-        on_map = np.s_[down : down + height, across : across + width]
-        is_wall = np.ones((height + 2 * down, width + 2 * across), np.bool_)
+        # A line of wall goes round the map, or two, so that shifted lines keep their side.
+        lines = self._has_edge * (2 if moves.layout else 1)
+        borders = [0 if axis in moves.wrap else lines for axis in "zyx"[-costs.ndim :]]
+        spans = list(zip(borders, costs.shape, strict=True))
+        on_map = tuple([slice(border, border + size) for border, size in spans])
+        is_wall = np.ones([size + 2 * border for border, size in spans], np.bool_)
         is_wall[on_map] = costs == WALL
         if len(aspect) > 1:
-            aspect = np.pad(aspect, ((down, down), (0, 0)), mode="edge")
+            aspect = np.pad(aspect, ((borders[0],) * 2, (0, 0)), mode="edge")
         if moves.layout:  # a wall counts as the circle through its corners
             to_corner = 3**-0.5 if moves.kind == "hex" else 2**-0.5
             clear = np.maximum(np.sqrt(squares_to(is_wall, moves)) - to_corner, _HALF_A_CELL)
         else:
-            clear = np.sqrt(squares_to(is_wall, moves, to_edge=True, aspect=aspect))
+            sides = 1, 1, self._rise
+            clear = np.sqrt(squares_to(is_wall, moves, to_edge=True, aspect=aspect, sides=sides))
         clear = clear[on_map]
         clear *= scale
         if self._margin:
             costs = costs + self._margin_cost * self._share_of_margin_cost(clear)
-        return np.where(clear < self._radius * (1 - _TOUCHING), WALL, costs), blocks
+        return np.where(clear < self._radius * (1 - _TOUCHING), WALL, costs)
 
     def _share_of_margin_cost(self, clear: Costs) -> Costs:
         gap = np.maximum(clear - self._radius, 0)  # between the disc and the nearest wall
@@ -152,6 +191,14 @@ class Disc:
             return np.maximum(1 - gap / self._margin, 0)
         in_margin = clear <= (self._radius + self._margin) * (1 + _TOUCHING)
         return np.where(in_margin, np.exp(-self._decay * np.minimum(gap, self._margin)), 0)
+
+
+def _overlapping_spans(size: int, reach: int) -> Iterator[tuple[slice, slice, slice]]:
+    """Cut an axis into parts. Yields each, what is within reach of it, and where it lies there."""
+    side = max(_BOX_SIDE, _REACHES_PER_BOX * reach)
+    for start in range(0, size, side):
+        first, stop = max(start - reach, 0), start + side
+        yield slice(start, stop), slice(first, stop + reach), slice(start - first, stop - first)
 
 
 def _decay_for(falloff: object, decay: object, margin: float) -> float | None:

@@ -19,8 +19,19 @@ from ..moves import Moves
 from .draft import Draft, Passages
 from .parts import GridParts
 from .passages import Pair
-from .real_walls import RealWalls
-from .windows import Box, Span, Window, bounding_box, box_at, clusters
+from .real_walls import RealWalls, by_index_in
+from .windows import (
+    Box,
+    Reach,
+    Span,
+    Window,
+    bounding_box,
+    box_at,
+    by_floor,
+    clusters,
+    relative,
+    windows_on,
+)
 
 # Changes that are this many cells apart are quicker to pass on singly than in one box.
 _FAR_APART = 64
@@ -29,7 +40,10 @@ _FAR_APART = 64
 class Rule(Protocol):
     """How one map is made from another of the same size. Links are carried over as they are."""
 
-    reach: Cell  # how many columns, and rows, away a cell can have an effect
+    @property
+    def reach(self) -> Reach:
+        """How many columns, rows and floors away a cell can have an effect."""
+
     grows_walls: bool  # then the new map remembers which of its walls are real
     size: int  # the side of the square walker that the new map is for, or else 1
 
@@ -46,32 +60,31 @@ def derived(parts: GridParts, rule: Rule) -> GridParts:
     """Apply the rule to a whole map."""
     if parts.blocks:
         rule.check_blocks()
-    height, width = parts.costs.shape
+    height = parts.costs.shape[-2]
     rows = Span(0, height, height, "y" in parts.moves.wrap)
     costs, blocks = rule.apply(parts.costs, set(parts.blocks), parts.moves, rows)
     if not rule.grows_walls:
         return parts._replace(costs=costs, blocks=blocks)
 
-    too_tight = ((costs == WALL) & (parts.costs < WALL)).ravel()
-    size = rule.size
-    if parts.real_walls is None:
-        real_blocks = {(y * width + x, v * width + u) for (x, y), (u, v) in parts.blocks}
-    else:
-        too_tight |= parts.real_walls.too_tight
-        real_blocks = set(parts.real_walls.blocks)
-        size += parts.real_walls.size - 1
-    real_walls = RealWalls(too_tight, real_blocks, size)
+    before = RealWalls.of(parts)
+    too_tight = by_index_in(parts, (costs == WALL) & (parts.costs < WALL))
+    too_tight |= before.too_tight
+    real_walls = RealWalls(too_tight, set(before.blocks), rule.size + before.size - 1)
     return parts._replace(costs=costs, blocks=blocks, real_walls=real_walls)
 
 
 def pass_on(draft: Draft, passage_ends: Iterable[Cell]) -> None:
     """Draft what an edit of a map does to all the live maps that follow it."""
     changed = [box_at(x, y, 1, 1) for x, y in passage_ends]
+    volume = draft.terrain._volume
     for box, mask in draft.written:
         if mask.size == 1:
             changed.append(box)
-        else:  # windows reach twice as far as their rule on each side, and should not overlap
-            changed += clusters(mask, box, _FAR_APART + 4 * _longest_reach(draft))
+            continue
+        # Windows reach twice as far as their rule on each side, and should not overlap.
+        gap = _FAR_APART + 4 * _longest_reach(draft)
+        for part in by_floor(box, volume.pitch) if volume else [box]:
+            changed += clusters(mask[relative(part, box)], part, gap)
     # A map that has real walls keeps the real blocks of the one that it was made from.
     _pass_down(draft, changed, draft.blocks if draft.editor.real_walls is None else {})
 
@@ -83,19 +96,19 @@ def _longest_reach(draft: Draft) -> int:
 def _pass_down(source: Draft, changed: list[Box], real_blocks: dict[tuple[int, int], bool]) -> None:
     for target, rule in source.followers:
         further = []
-        for box in changed:
-            further += follow(source, target, rule, box)
+        for window in windows_on(target.terrain, changed, rule.reach):
+            further += follow(source, target, rule, window)
         if target.editor.real_walls is not None:
             for pair, is_present in real_blocks.items():
                 target.pending.set_real_block(pair, is_present)
         _pass_down(target, further, real_blocks)
 
 
-def follow(source: Draft, target: Draft, rule: Rule, edited: Box) -> list[Box]:
-    """Draft what an edit of `source` in one box does to `target`. Returns the boxes that change."""
+def follow(source: Draft, target: Draft, rule: Rule, edited: Window) -> list[Box]:
+    """Draft what an edit of `source` in a window does to `target`. Returns the boxes to pass on."""
     terrain = target.terrain
     moves = terrain.moves
-    affected = Window.of(edited, terrain.width, terrain.height, moves.wrap).grown(rule.reach)
+    affected = edited.grown(rule.reach)
     window = affected.grown(rule.reach)
     has_passages = source.may_have_passages or terrain.has_passages
 

@@ -4,22 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._inputs.cells import AnyCell
-from .._inputs.costs import check_size
+from .._core.map import queries
+from .._core.map.terrain import Terrain
+from .._inputs.cells import AnyCell, cell_at
 from .._inputs.scalars import whole
 from ..errors import WaygridError, quote
 from ..moves import Moves, is_flat
+from .editing import costs_of
 from .parts import GridParts
+from .passages import Pair
+from .real_walls import RealWalls, by_index_in
 
 
 def stacked(floors: Sequence[GridParts]) -> GridParts:
     """Return the volume that has these floors, from z = 0 up."""
     for z, floor in enumerate(floors):
         _check_fits(floor, z, floors[0])
-    height, width = floors[0].costs.shape
-    check_size(width, height, depth=len(floors))
     numbered = list(enumerate(floors))
-    return GridParts(
+    volume = GridParts(
         np.stack([floor.costs for floor in floors]),
         floors[0].moves,
         start=next(((*floor.start, z) for z, floor in numbered if floor.start), None),
@@ -32,6 +34,18 @@ def stacked(floors: Sequence[GridParts]) -> GridParts:
         blocks=[((*a, z), (*b, z)) for z, floor in numbered for a, b in floor.blocks],
         spacing=(1.0, 1.0, 1.0),
     )
+    if all(floor.real_walls is None for floor in floors):
+        return volume
+    each = [RealWalls.of(floor) for floor in floors]
+    masks = np.stack([walls.too_tight for walls in each])
+    too_tight = by_index_in(volume, masks.reshape(volume.costs.shape))
+    firsts = range(0, len(too_tight), len(too_tight) // len(floors))
+    blocks = {
+        (first + a, first + b)
+        for first, walls in zip(firsts, each, strict=True)
+        for a, b in walls.blocks
+    }
+    return volume._replace(real_walls=RealWalls(too_tight, blocks, each[0].size))
 
 
 def _check_fits(floor: GridParts, z: int, first: GridParts) -> None:
@@ -42,6 +56,12 @@ def _check_fits(floor: GridParts, z: int, first: GridParts) -> None:
         raise WaygridError(
             f"floor {z} has {floor.moves!r} and floor 0 has {first.moves!r}: give one rule"
         )
+    side, first_side = (each.real_walls.size if each.real_walls else 1 for each in (floor, first))
+    if side != first_side:
+        raise WaygridError(
+            f"floor {z} is for a unit of size {side} and floor 0 for one of size {first_side}: "
+            "give each the same for_size"
+        )
     if floor.elevation is not None or (floor.placement and floor.placement.surface != "cells"):
         raise WaygridError(
             f"floor {z} measures its steps on the ground, by its heights or its raster's cells, "
@@ -49,17 +69,38 @@ def _check_fits(floor: GridParts, z: int, first: GridParts) -> None:
         )
 
 
-def one_floor(volume: GridParts, floor: object) -> GridParts:
+def one_floor(terrain: Terrain, real_walls: RealWalls | None, floor: object) -> GridParts:
     """Return the flat map that is one floor of a volume."""
-    z, depth, moves = whole(floor), len(volume.costs), volume.moves
-    if z is None or not 0 <= z < depth:
-        raise WaygridError(f"z must be a whole number from 0 to {depth - 1}, not {quote(floor)}")
+    volume, z, moves = terrain._volume, whole(floor), terrain.moves
+    assert volume is not None
+    if z is None or not 0 <= z < volume.depth:
+        raise WaygridError(
+            f"z must be a whole number from 0 to {volume.depth - 1}, not {quote(floor)}"
+        )
     if not is_flat(moves):
         moves = Moves(4 if moves.count <= 6 else 8, corners=moves.corners, charge=moves.charge)
+    width, first = volume.width, z * volume.pitch * volume.width
+    cells = range(first, first + volume.height * width)
 
-    def flat(cell: AnyCell | None) -> AnyCell | None:
-        return cell[:2] if cell and cell[2] == z else None
+    def passages(are_links: bool) -> dict[Pair, float]:
+        starts = np.arange(first, cells.stop, dtype=np.uint32)
+        return {
+            (cell_at(a - first, width), cell_at(b - first, width)): cost
+            for (a, b), cost in queries.passages(terrain, are_links, starts).items()
+            if b in cells
+        }
 
-    links = {(a[:2], b[:2]): cost for (a, b), cost in volume.links.items() if a[2] == b[2] == z}
-    blocks = [(a[:2], b[:2]) for a, b in volume.blocks if a[2] == b[2] == z]
-    return GridParts(volume.costs[z], moves, flat(volume.start), flat(volume.goal), links, blocks)
+    if real_walls is not None:
+        real_walls = RealWalls(
+            real_walls.too_tight[first : cells.stop].copy(),
+            {(a - first, b - first) for a, b in real_walls.blocks if a in cells and b in cells},
+            real_walls.size,
+        )
+    costs = volume.stacked(costs_of(terrain).ravel())[z]
+    links, blocks = (passages(True), passages(False)) if terrain.has_passages else ({}, {})
+    return GridParts(costs, moves, links=links, blocks=blocks.keys(), real_walls=real_walls)
+
+
+def on_floor(cell: AnyCell | None, z: int) -> AnyCell | None:
+    """Return a voxel's (x, y) if it is on this floor."""
+    return cell[:2] if cell and cell[2] == z else None

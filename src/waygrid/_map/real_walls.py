@@ -8,6 +8,7 @@ import base64
 import math
 import zlib
 from collections.abc import Callable, Iterator
+from operator import mul
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,8 +17,11 @@ from numpy.typing import NDArray
 from .._core.geometry.real_floor import FloorFlood
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices
+from .._inputs.cells import AnyCell
 from .._inputs.scalars import count
 from ..errors import WaygridError
+from .move_tables import volume_for
+from .parts import GridParts
 
 
 class RealWalls(NamedTuple):
@@ -26,6 +30,19 @@ class RealWalls(NamedTuple):
     too_tight: NDArray[np.bool_]  # by cell index: it is a wall only because of the walker's size
     blocks: set[tuple[int, int]]  # the blocks of the original map, as cell indices
     size: int = 1  # the side of a square walker, in cells
+
+    @classmethod
+    def of(cls, parts: GridParts) -> "RealWalls":
+        """Those of any map. Unless it is for a large walker, all its walls and blocks are real."""
+        if parts.real_walls is not None:
+            return parts.real_walls
+        too_tight = by_index_in(parts, np.zeros(parts.costs.shape, np.bool_))
+        width, per_floor = parts.costs.shape[-1], len(too_tight) // len(parts.costs)
+
+        def index(cell: AnyCell) -> int:
+            return sum(map(mul, cell, (1, width, per_floor)))
+
+        return cls(too_tight, {(index(a), index(b)) for a, b in parts.blocks})
 
     def copy(self) -> "RealWalls":
         """Grids share their real walls. An edit of a live grid first copies them if it does."""
@@ -45,7 +62,7 @@ class RealWalls(NamedTuple):
         """A breadth-first search over the real floor, for up to `reach` steps.
 
         Steps are counted as for a range: to the cells that touch. A diagonal step is taken as two
-        steps across sides, so that it cannot slip through a wall. Cells for which `stop_at` is
+        or three across sides, so that it cannot slip through a wall. Cells for which `stop_at` is
         true are entered but not left. Yields each cell once, with the cell that it came from.
         """
         flood = FloorFlood(terrain, self.too_tight.view(np.uint8), self.blocks, starts)
@@ -72,6 +89,13 @@ class RealWalls(NamedTuple):
             raise WaygridError(
                 "the saved grid is damaged: its real_walls do not describe its cells"
             ) from None
+
+
+def by_index_in(parts: GridParts, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Lay a `[y, x]` or `[z, y, x]` mask out by the cell indices that the map will have."""
+    if parts.spacing is None:
+        return mask.ravel()
+    return volume_for(mask.shape, parts.moves, parts.spacing).by_index(mask, False)
 
 
 def encode_mask(mask: NDArray[np.bool_]) -> str:

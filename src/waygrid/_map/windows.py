@@ -1,24 +1,31 @@
-"""Rectangles of a map's cells, which may run across a wrapped edge.
+"""Boxes of a map's cells, which may run across a wrapped edge.
 
-A live grid works out only a window round each edit. A span is a `range` of columns or rows. Along
-an axis that wraps it may start below 0 or end past the map, and is then read modulo the map's size.
+A live grid works out only a window round each edit. A span is a `range` of columns, rows or floors.
+Along an axis that wraps it may start below 0 or end past the map, and is then read modulo the map's
+size. The core holds a volume as one tall map (see _inputs/volume.py), so a window on several floors
+is read and written as a box on each.
 """
 
 from collections.abc import Callable, Iterator
 from itertools import product
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices
-from .._inputs.cells import Cell
+from .._inputs.cells import AnyCell
 
-Box = tuple[slice, slice]  # rows and columns, as an index into a `[y, x]` array
+Box = tuple[slice, slice]  # rows and columns of the core's map, as an index into a `[y, x]` array
+Reach = tuple[int, ...]  # a number of cells along x, y and, in a volume, z
+
+# To work out one more window takes about as long as so many more voxels in one do.
+_VOXELS_PER_WINDOW = 4096
 
 
 class Span:
-    """Consecutive columns, or rows, of a map that has `size` of them."""
+    """Consecutive columns, rows or floors of a map that has `size` of them."""
 
     __slots__ = ("length", "size", "start", "stop", "wraps")
 
@@ -59,18 +66,15 @@ class Span:
 
 
 class Window:
-    __slots__ = ("columns", "rows")
+    """In a volume it has `floors`, which begin `pitch` rows apart, and its rows are a floor's."""
 
-    def __init__(self, rows: Span, columns: Span) -> None:
-        self.rows, self.columns = rows, columns
+    __slots__ = ("columns", "floors", "pitch", "rows")
 
-    @classmethod
-    def of(cls, box: Box, width: int, height: int, wrap: str) -> Self:
-        rows, columns = box
-        return cls(
-            Span(rows.start, rows.stop, height, "y" in wrap),
-            Span(columns.start, columns.stop, width, "x" in wrap),
-        )
+    def __init__(
+        self, rows: Span, columns: Span, floors: Span | None = None, pitch: int = 0
+    ) -> None:
+        self.rows, self.columns, self.floors = rows, columns, floors
+        self.pitch = pitch or rows.size
 
     @property
     def wrap(self) -> str:
@@ -78,39 +82,116 @@ class Window:
         spans = ("x", self.columns), ("y", self.rows)
         return "".join(axis for axis, span in spans if span.wraps and span.length == span.size)
 
-    def grown(self, reach: Cell) -> "Window":
-        return Window(self.rows.grown(reach[1]), self.columns.grown(reach[0]))
+    def grown(self, reach: Reach) -> "Window":
+        floors = self.floors and self.floors.grown(reach[2])
+        return Window(self.rows.grown(reach[1]), self.columns.grown(reach[0]), floors, self.pitch)
 
     def boxes(self) -> Iterator[Box]:
-        """The parts of the map that it covers: up to four, where it crosses wrapped edges."""
-        return product(self.rows.pieces(), self.columns.pieces())
+        """The parts of the map that it covers: on each floor up to four, across wrapped edges."""
+        rows = self.rows.pieces()
+        if self.floors:
+            rows = [_shifted(piece, top) for top in self._tops() for piece in rows]
+        return product(rows, self.columns.pieces())
 
     def read(self, read_box: Callable[[Box], NDArray[Any]]) -> NDArray[Any]:
         """Put the window together from the arrays that a function gives for boxes of the map."""
-        rows, columns = self.rows.pieces(), self.columns.pieces()
-        if len(rows) == len(columns) == 1:
-            return read_box((rows[0], columns[0]))
-        return np.vstack([np.hstack([read_box((y, x)) for x in columns]) for y in rows])
+        arrays, across = [read_box(box) for box in self.boxes()], len(self.columns.pieces())
+        if across > 1:
+            arrays = [np.hstack(pair) for pair in zip(arrays[::2], arrays[1::2], strict=True)]
+        tall = np.concatenate(arrays) if len(arrays) > 1 else arrays[0]
+        return tall.reshape(-1, self.rows.length, self.columns.length) if self.floors else tall
 
-    def part_for(self, box: Box) -> Box:
-        """Where a box of the map lies in what `read` gives."""
-        return self.rows.part_for(box[0]), self.columns.part_for(box[1])
+    def part_for(self, box: Box) -> tuple[int | slice, ...]:
+        """Where a box of the map, on one floor, lies in what `read` gives."""
+        rows, columns = box[0], self.columns.part_for(box[1])
+        if not self.floors:
+            return self.rows.part_for(rows), columns
+        z = rows.start // self.pitch
+        return z - self.floors.start, self.rows.part_for(_shifted(rows, -z * self.pitch)), columns
 
     def indices(self) -> Indices:
-        cells = self.rows.lines()[:, np.newaxis] * self.columns.size + self.columns.lines()
+        rows = np.add.outer(self._tops(), self.rows.lines()) if self.floors else self.rows.lines()
+        cells = rows[..., np.newaxis] * self.columns.size + self.columns.lines()
         return np.sort(cells, axis=None).astype(np.uint32)
 
-    def local(self, index: int) -> Cell | None:
+    def local(self, index: int) -> AnyCell | None:
         """The place in the window of a cell of the map, or None if it is outside."""
         row, column = divmod(index, self.columns.size)
-        x, y = self.columns.place_of(column), self.rows.place_of(row)
-        return (x, y) if x < self.columns.length and y < self.rows.length else None
+        x, y = self.columns.place_of(column), self.rows.place_of(row % self.pitch)
+        if x >= self.columns.length or y >= self.rows.length:
+            return None
+        if not self.floors:
+            return x, y
+        z = self.floors.place_of(row // self.pitch)
+        return (x, y, z) if z < self.floors.length else None
 
-    def index_of(self, cell: Cell) -> int:
+    def index_of(self, cell: AnyCell) -> int:
         """The opposite of `local`."""
         rows, columns = self.rows, self.columns
         y, x = (rows.start + cell[1]) % rows.size, (columns.start + cell[0]) % columns.size
-        return y * columns.size + x
+        top = self._tops()[cell[2]] if self.floors else 0
+        index: int = (top + y) * columns.size + x
+        return index
+
+    def _tops(self) -> range:
+        """The row of the core's map at which each of its floors begins."""
+        assert self.floors
+        return range(self.floors.start * self.pitch, self.floors.stop * self.pitch, self.pitch)
+
+
+def windows_on(terrain: Terrain, boxes: list[Box], reach: Reach) -> list[Window]:
+    """Windows that cover these boxes, each of which is on one floor.
+
+    An edit of a volume comes as a box for each floor. So boxes there share a window if that is less
+    work for a rule of this reach.
+    """
+    volume, wrap = terrain._volume, terrain.moves.wrap
+    size = volume or terrain
+
+    def spans(top: int, bottom: int, left: int, right: int) -> tuple[Span, Span]:
+        rows = Span(top, bottom, size.height, "y" in wrap)
+        return rows, Span(left, right, size.width, "x" in wrap)
+
+    if volume is None or not boxes:
+        return [Window(*spans(ys.start, ys.stop, xs.start, xs.stop)) for ys, xs in boxes]
+    starts = np.array([(*divmod(ys.start, volume.pitch), xs.start) for ys, xs in boxes])
+    stops = starts + np.array([(1, ys.stop - ys.start, xs.stop - xs.start) for ys, xs in boxes])
+    margins = 4 * np.array(reach[::-1])  # twice the reach, on each side
+
+    def work(sides: NDArray[np.intp]) -> int:
+        voxels = np.minimum(sides + margins, volume.shape).prod(axis=-1)
+        return int((voxels + _VOXELS_PER_WINDOW).sum())
+
+    return [
+        Window(*spans(y, bottom, x, right), Span(z, above, volume.depth, False), volume.pitch)
+        for (z, y, x), (above, bottom, right) in _merged(starts, stops, work)
+    ]
+
+
+def _merged(
+    starts: NDArray[np.intp], stops: NDArray[np.intp], work: Callable[[NDArray[np.intp]], int]
+) -> Iterator[tuple[list[int], list[int]]]:
+    """The corners of one box round all these, unless that is more work: then of each half."""
+    start, stop = starts.min(axis=0), stops.max(axis=0)
+    spread = starts.max(axis=0) - start
+    if not spread.any() or work(stop - start) <= work(stops - starts):
+        yield start.tolist(), stop.tolist()
+        return
+    axis = spread.argmax()
+    is_low = starts[:, axis] <= start[axis] + spread[axis] // 2
+    for half in is_low, ~is_low:
+        yield from _merged(starts[half], stops[half], work)
+
+
+def by_floor(box: Box, pitch: int) -> Iterator[Box]:
+    """Cut a box of the core's map wherever a floor begins."""
+    rows, columns = box
+    for top in range(rows.start // pitch * pitch, rows.stop, pitch):
+        yield slice(max(top, rows.start), min(top + pitch, rows.stop)), columns
+
+
+def _shifted(lines: slice, by: int) -> slice:
+    return slice(lines.start + by, lines.stop + by)
 
 
 def box_at(left: int, top: int, width: int, height: int) -> Box:
