@@ -7,9 +7,9 @@ from libc.stdlib cimport free
 from ..base.memory cimport uninitialized, zeroed
 from ..graph.breadth_first cimport Flood, flood_over, spread, visit
 from ..map.edges cimport Edges
-from ..map.lattice cimport cell_at, moved
+from ..map.lattice cimport Point, cell_at, moved, shifted
 from ..map.map cimport Map
-from ..map.move_tables cimport STRAIGHT_COUNT
+from ..map.move_tables cimport FLYING, STRAIGHT_COUNT, Rules
 from ..map.ranges cimport with_touching_steps
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
@@ -51,9 +51,10 @@ cdef class FloorFlood:
         """The cells that are one more step away, each with the cell beside it that it was reached
         from. No step leaves the dead ends."""
         cdef Py_ssize_t first = self.flood.head, end = self.flood.tail
-        cdef unsigned sides = (1 << (6 if self.map.rules.hexagons else STRAIGHT_COUNT)) - 1
+        cdef bint has_six = self.map.rules.hexagons or self.terrain.map.rules.motion == FLYING
+        cdef unsigned sides = (1 << (6 if has_six else STRAIGHT_COUNT)) - 1
         self.dead_ends, self.steps = dead_ends, []
-        for directions in sides, 0xFF ^ sides:
+        for directions in sides, ~sides:
             self.flood.head, self.flood.directions = first, directions
             spread(&self.flood, self.seen, end)
         return self.steps
@@ -63,20 +64,39 @@ cdef class FloorFlood:
             return False
         return (a, b) not in self.blocks
 
+    cdef Py_ssize_t last_on_way(self, Py_ssize_t cell, Point at, Point step) noexcept:
+        """Take a step across one side at a time, in any order, so that it cannot slip through a
+        wall. Returns the cell from which its end is entered, or -1 if no order is clear."""
+        cdef Point part, rest, further
+        cdef Py_ssize_t entered, last
+        cdef int axis
+        for axis in range(3):
+            part = Point(step.x * (axis == 1), step.y * (axis == 0), step.z * (axis == 2))
+            if not (part.x or part.y or part.z):
+                continue
+            further = shifted(moved(&self.map.rules, at, part.x, part.y), 0, 0, part.z)
+            entered, rest = cell_at(&self.map, further), shifted(step, -part.x, -part.y, -part.z)
+            if self.leads_across_side(cell, entered):
+                if not (rest.x or rest.y or rest.z):
+                    return cell
+                if (last := self.last_on_way(entered, further, rest)) >= 0:
+                    return last
+        return -1
+
 
 cdef bint admits(const void* context, const Edges* edges) noexcept with gil:
-    """A diagonal step is taken as two across sides, so that it cannot slip through a wall."""
     cdef FloorFlood floor = <FloorFlood>context
-    cdef const Map* map = &floor.map
-    cdef int dx = map.rules.dx[edges.direction], dy = map.rules.dy[edges.direction], x_first
+    cdef const Rules* rules = &floor.map.rules
+    cdef int d = edges.direction
     cdef Py_ssize_t before = edges.cell
-    cdef bint is_diagonal = dx and dy and not map.rules.hexagons
-    for x_first in range(0 if edges.cell in floor.dead_ends else 1 + is_diagonal):
-        if is_diagonal:
-            before = cell_at(map, moved(&map.rules, edges.point, dx * x_first, dy * (1 - x_first)))
-            if not floor.leads_across_side(edges.cell, before):
-                continue
-        if floor.leads_across_side(before, edges.neighbor):
-            floor.steps.append((edges.neighbor, before))
-            return True
-    return False
+    if before in floor.dead_ends:
+        return False
+    if not rules.hexagons:
+        before = floor.last_on_way(
+            before, edges.point, Point(rules.dx[d], rules.dy[d], rules.dz[d])
+        )
+    elif not floor.leads_across_side(before, edges.neighbor):
+        return False
+    if before >= 0:
+        floor.steps.append((edges.neighbor, before))
+    return before >= 0
