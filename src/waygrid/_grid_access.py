@@ -2,7 +2,7 @@
 
 Navigation, the readers, the pictures and the command line come here, and never touch the core or
 the private parts of a grid or a result. What needs no grid is in `_world`. A cell is an
-index, y * width + x, unless its type is `Cell`.
+index, as from `index_of`, unless its type is `Cell` or `AnyCell`.
 
 No function here returns a terrain or keeps one: while a terrain is held, each edit copies the map.
 """
@@ -10,7 +10,7 @@ No function here returns a terrain or keeps one: while a terrain is held, each e
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,7 @@ from ._core.map.editor import Follower as Follower
 from ._core.search.monitor import PathMonitor as PathMonitor
 from ._core.search.query import ANY_HEADING
 from ._inputs.cell_sets import Goal, Indices, as_goals
-from ._inputs.cells import Cell, as_cell, cell_at, index_of, pairs_of
-from ._inputs.costs import WALL
+from ._inputs.cells import AnyCell, Cell, as_cell, cell_in, cells_in, index_of, pairs_in, shaped
 from ._map import lattice as lattice
 from ._map.context import Context as Context
 from ._map.elevation import Elevation
@@ -33,11 +32,15 @@ from ._map.parts import GridParts as GridParts
 from ._map.passages import set_passage
 from ._map.visibility import sensed_cells
 from ._planning.penalties import Penalties as Penalties
+from .base_grid import BaseGrid
 from .grid import Grid
+from .grid3d import Grid3D
 from .moves import Moves
 from .route import Notes, Route
 
 if TYPE_CHECKING:
+    import typing_extensions
+
     from ._core.map.terrain import Terrain
     from ._planning.batch import Options as Options
     from ._planning.batch import Solver as Solver
@@ -46,6 +49,13 @@ if TYPE_CHECKING:
     from .polyline import Polyline
     from .search import Search
 
+    # For a class that works on either kind of grid. Type checkers take a bare one to be flat.
+    GridT = typing_extensions.TypeVar("GridT", bound="AnyGrid", default=Grid, covariant=True)
+else:
+    GridT = TypeVar("GridT")
+
+AnyGrid: TypeAlias = BaseGrid[Any]
+SomeGrid = TypeVar("SomeGrid", bound=AnyGrid)
 SomeRoute = TypeVar("SomeRoute", bound=Route)
 Passages = dict[tuple[int, int], float]  # the cost of each link or block, by its two cells
 NO_DIRECTION: int = ANY_HEADING  # that of a link, and of a walker that may face any way
@@ -55,32 +65,37 @@ def grid_from(parts: GridParts) -> Grid:
     return Grid._of(parts)
 
 
-def as_it_is_now(grid: Grid, terrain: Terrain | None = None) -> Grid:
+def any_grid_from(parts: GridParts) -> Grid | Grid3D:
+    """The same for parts that may be a volume's."""
+    return Grid._of(parts) if parts.spacing is None else Grid3D._of(parts)
+
+
+def as_it_is_now(grid: SomeGrid, terrain: Terrain | None = None) -> SomeGrid:
     """A grid to ask several questions of, which another thread's edits do not reach. A caller that
     has taken the grid's terrain already gives it."""
     return grid._as_it_is_now(terrain)
 
 
-def source_grid(result: Route | Polyline | Field) -> Grid | None:
+def source_grid(result: Route[Any] | Polyline | Field[Any]) -> Grid | None:
     """The grid that a result came from, or None if that has since been edited or dropped."""
     grid: Grid | None = result._context.grid()
     version = result._result.version if isinstance(result, Route) else result._version
     return grid if grid is not None and grid._editor.terrain.version == version else None
 
 
-def too_tight(grid: Grid) -> NDArray[np.bool_] | None:
-    """A `[y, x]` mask of the floor on which a large walker did not fit, if the grid is for one."""
+def too_tight(grid: AnyGrid) -> NDArray[np.bool_] | None:
+    """A mask of the floor on which a large walker did not fit, if the grid is for one."""
     real_walls = grid._real_walls
-    return None if real_walls is None else real_walls.too_tight.reshape(grid.height, grid.width)
+    return None if real_walls is None else shaped(grid, real_walls.too_tight)
 
 
-def unit_size(grid: Grid) -> int:
+def unit_size(grid: AnyGrid) -> int:
     """The side of the square unit that `for_size` made the grid for, and 1 for any other grid."""
     real_walls = grid._real_walls
     return 1 if real_walls is None else real_walls.size
 
 
-def unknown_space(grid: Grid) -> NDArray[np.bool_] | None:
+def unknown_space(grid: AnyGrid) -> NDArray[np.bool_] | None:
     """A `[y, x]` mask of the space that a robot has not mapped, if the grid has any."""
     return grid._state.unknown
 
@@ -90,9 +105,9 @@ def label_axes(grid: Grid, axes: Axes | None) -> None:
     grid._context.axes = axes
 
 
-def elevation_of(thing: Grid | Field) -> Elevation | None:
+def elevation_of(thing: AnyGrid | Field[Any]) -> Elevation | None:
     """The heights and the slope rule, if there are any. A field loses them in a pickle."""
-    tables = thing._editor.terrain.move_tables if isinstance(thing, Grid) else thing._tables
+    tables = thing._editor.terrain.move_tables if isinstance(thing, BaseGrid) else thing._tables
     elevation: Elevation | None = tables.elevation
     return elevation
 
@@ -105,22 +120,27 @@ def on_same_ground(thing: Grid | Field, costs: NDArray[np.float64]) -> Grid:
     return Grid._of(parts)
 
 
-def moves_of(result: Route | Polyline | Field) -> Moves:
+def moves_of(result: Route[Any] | Polyline | Field[Any]) -> Moves:
     return result._context.moves
 
 
-def leads_to_sources(field: Field) -> bool:
+def leads_to_sources(field: Field[Any]) -> bool:
     """Whether the field came from `field_to`."""
     return field._inward
 
 
-def costs_reached(field: Field) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+def is_laid_out(field: Field[Any]) -> bool:
+    """Whether the field holds a cost for each cell of its map, and not a list of a few."""
+    return field._tree.nodes is None
+
+
+def costs_reached(field: Field[Any]) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
     """The cells that a field reaches, and their costs. A small field never lays out its map."""
     slots = field._tree.reached()
-    return pairs_of(field._tree.nodes_at(slots), field.width), field._tree.costs[slots]
+    return cells_in(field, field._tree.nodes_at(slots)), field._tree.costs[slots]
 
 
-def running_costs(route: Route) -> NDArray[np.float64]:
+def running_costs(route: Route[Any]) -> NDArray[np.float64]:
     """The route's running costs as an array, which takes a quarter of the memory of the list."""
     return np.frombuffer(route._result.running_costs)
 
@@ -143,7 +163,7 @@ def thinned(route: Route, cells: list[Cell], kept: list[int], kind: type[SomeRou
     return kind(*work, path, costs, route.cost, route._context, 0, notes)
 
 
-def is_search_of(search: Search, grid: Grid) -> bool:
+def is_search_of(search: Search[Any], grid: AnyGrid) -> bool:
     return search._editor is grid._editor
 
 
@@ -154,18 +174,18 @@ def batch_options(algorithm: object, given: dict[str, Any]) -> Options | None:
     return Options.read(algorithm, given)
 
 
-def batch_solver(grid: Grid, workers: int | None, client: Any) -> Solver:
+def batch_solver(grid: AnyGrid, workers: int | None, client: Any) -> Solver:
     """A solver for the grid as it is now, which can answer one batch after another."""
     return grid._solver(workers, client)
 
 
-def position_and_version(grid: Grid, position: object) -> tuple[Cell, int]:
+def position_and_version(grid: AnyGrid, position: object) -> tuple[AnyCell, int]:
     """The position as a checked cell, and a number that differs after any edit of the grid."""
     terrain = grid._editor.terrain
     return as_cell(position, terrain, "position"), terrain.version
 
 
-def editor_of(grid: Grid) -> Editor:
+def editor_of(grid: AnyGrid) -> Editor:
     """What a `Follower` or a `PathMonitor` reads the grid's edits from."""
     return grid._editor
 
@@ -177,7 +197,7 @@ def set_costs(grid: Grid, cells: Indices, costs: NDArray[np.float64]) -> None:
 
 
 def steps_from(
-    grid: Grid, cell: int, legal: bool = True, penalties: Penalties | None = None
+    grid: AnyGrid, cell: int, legal: bool = True, penalties: Penalties | None = None
 ) -> list[tuple[int, int, float]]:
     """The end, direction and cost of each legal step or, if asked, of each step at all."""
     terrain = grid._editor.terrain
@@ -188,27 +208,27 @@ def steps_from(
     return [(end, direction, costs[end, direction]) for end, direction, _ in steps]
 
 
-def read_penalties(grid: Grid, penalty: Any) -> Penalties:
+def read_penalties(grid: AnyGrid, penalty: Any) -> Penalties:
     """Read the option `penalty`, for any grid of this size."""
     return Penalties.read(grid._editor.terrain, penalty)
 
 
-def is_uniform(grid: Grid) -> bool:
+def is_uniform(grid: AnyGrid) -> bool:
     """Whether all the open cells cost the same."""
     return grid._editor.terrain.uniform
 
 
-def passages(grid: Grid, cells: Indices | None, *, links: bool) -> Passages:
+def passages(grid: AnyGrid, cells: Indices | None, *, links: bool) -> Passages:
     """The links or the blocks that begin at these cells, or at any."""
     return queries.passages(grid._editor.terrain, links, cells)
 
 
-def replace_passages(grid: Grid, cells: Indices, wanted: Passages, *, links: bool) -> None:
+def replace_passages(grid: AnyGrid, cells: Indices, wanted: Passages, *, links: bool) -> None:
     """Make `wanted` the only links, or blocks, that begin at these cells."""
     present = passages(grid, cells, links=links)
     for pair, cost in (dict.fromkeys(present) | wanted).items():
         if present.get(pair) != cost:
-            ends = cell_at(pair[0], grid.width), cell_at(pair[1], grid.width)
+            ends = cell_in(grid, pair[0]), cell_in(grid, pair[1])
             grid._state.edit_passage(set_passage, *ends, links, cost, False)
 
 
@@ -218,24 +238,30 @@ def cells_in_view(grid: Grid, cell: Cell, radius: float) -> Indices:
     return sensed_cells(terrain, index_of(cell, terrain), radius)
 
 
-def monitor_for(grid: Grid, route: Route, goal: Goal) -> PathMonitor:
+def monitor_for(grid: AnyGrid, route: Route[Any], goal: Goal) -> PathMonitor:
     """Begin to watch the grid's edits for those that matter to a route."""
-    return PathMonitor(grid._editor, route.array, as_goals(goal, grid._editor.terrain))
+    terrain = grid._editor.terrain
+    return PathMonitor(grid._editor, pairs_in(terrain, route.array), as_goals(goal, terrain))
 
 
-def stop_places(route: Route) -> tuple[int, ...]:
+def stop_places(route: Route[Any]) -> tuple[int, ...]:
     """After how many steps the route makes each of its stops."""
     return route._notes.stops
 
 
-def is_floor(grid: Grid, cell: Cell) -> bool:
+def is_open(grid: AnyGrid, cell: AnyCell) -> bool:
+    """Whether a cell is no wall and, under gravity, a walker can stand there."""
+    return grid._editor.terrain.is_open(index_of(cell, grid))
+
+
+def is_floor(grid: AnyGrid, cell: AnyCell) -> bool:
     """Whether a cell is open, or is a wall only because a large walker does not fit there."""
     real_walls = grid._real_walls
     is_tight = real_walls is not None and real_walls.too_tight[index_of(cell, grid)]
-    return bool(is_tight) or grid[cell] < WALL
+    return bool(is_tight) or is_open(grid, cell)
 
 
-def way_over_floor(grid: Grid, start: Cell, end: Cell, most_steps: int) -> list[Cell]:
+def way_over_floor(grid: AnyGrid, start: AnyCell, end: AnyCell, most_steps: int) -> list[AnyCell]:
     """A short walk over real floor, with both its ends; empty if there is none."""
     if grid._real_walls is None:
         return []
@@ -249,7 +275,7 @@ def way_over_floor(grid: Grid, start: Cell, end: Cell, most_steps: int) -> list[
             way = [last]
             while way[-1] != first:
                 way.append(came_from[way[-1]])
-            return [cell_at(index, grid.width) for index in reversed(way)]
+            return [cell_in(grid, index) for index in reversed(way)]
     return []
 
 
@@ -278,7 +304,11 @@ def copy_cells(source: Grid, target: Grid, cells: Indices) -> None:
 
 
 def save_with_question(
-    grid: Grid, path: os.PathLike[str], start: Cell, goal: Cell | None, question: dict[str, Any]
+    grid: AnyGrid,
+    path: os.PathLike[str],
+    start: AnyCell,
+    goal: AnyCell | None,
+    question: dict[str, Any],
 ) -> None:
     """Save the grid with other ends, and with the goals and options of a route."""
     from ._map import archive  # a walker that is not recorded need not load gzip
