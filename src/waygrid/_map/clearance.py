@@ -40,7 +40,7 @@ _METRES = ("m", "metre", "metres", "meter", "meters")
 
 
 class Square:
-    """The rule (see derivation.py) of `Grid.for_size`."""
+    """The rule (see derivation.py) of `Grid.for_size`. It needs flat moves."""
 
     grows_walls = True
 
@@ -49,7 +49,8 @@ class Square:
         if moves.layout:
             raise WaygridError(f"a square unit needs square cells, not {moves.kind}: use inflated")
         # Whether a step is barred depends on the cells under the unit at both ends of the step.
-        self.reach = (self.size - 1 + lattice.reach(moves),) * 2
+        reach = self.size - 1 + lattice.reach(moves)
+        self.reach = reach, reach, 0
 
     def check_blocks(self) -> None:
         """A square unit can keep clear of blocks."""
@@ -65,7 +66,7 @@ class Square:
 class Disc:
     """The rule of `inflated`: a cell is a wall if a disc at its centre would overlap one.
 
-    For a flyer the disc is a ball. Under a flat rule, each floor of a volume is a map of its own.
+    For a flyer the disc is a ball.
 
     A window's edges count as the map's. That changes only cells within the rule's reach of them,
     which a live grid does not read.
@@ -149,10 +150,6 @@ class Disc:
         if costs.ndim == 2:
             return self._inflated(costs, moves, rows), blocks
         inflated = np.empty(costs.shape)
-        if not self._is_ball:
-            for z, floor in enumerate(costs):
-                inflated[z] = self._inflated(floor, moves, rows)
-            return inflated, blocks
         for box in product(*map(_overlapping_spans, costs.shape, self.reach[::-1])):
             kept, read, kept_of_read = zip(*box, strict=True)
             inflated[kept] = self._inflated(costs[read], moves, rows)[kept_of_read]

@@ -7,19 +7,23 @@ reach. So a live grid is kept exact by running the very same rule on that small 
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Protocol
 
+import numpy as np
+
 from .._core.map import queries
 from .._inputs.cells import Cell
 from .._inputs.costs import WALL, Costs
-from ..moves import Moves
+from ..moves import Moves, is_flat
 from .draft import Draft, Passages
+from .move_tables import volume_for
 from .parts import GridParts
 from .passages import Pair
-from .real_walls import RealWalls, by_index_in
+from .real_walls import RealWalls
 from .windows import (
     Box,
     Reach,
@@ -53,7 +57,10 @@ class Rule(Protocol):
     def apply(
         self, costs: Costs, blocks: set[Pair], moves: Moves, rows: Span
     ) -> tuple[Costs, Collection[Pair]]:
-        """Return the new costs and blocks for a map, or for a window on these `rows` of one."""
+        """Return the new costs and blocks for a map, or for a window on these `rows` of one.
+
+        Under flat moves it is given one floor at a time.
+        """
 
 
 def derived(parts: GridParts, rule: Rule) -> GridParts:
@@ -62,15 +69,35 @@ def derived(parts: GridParts, rule: Rule) -> GridParts:
         rule.check_blocks()
     height = parts.costs.shape[-2]
     rows = Span(0, height, height, "y" in parts.moves.wrap)
-    costs, blocks = rule.apply(parts.costs, set(parts.blocks), parts.moves, rows)
+    costs, blocks = _applied(rule, parts.costs, set(parts.blocks), parts.moves, rows)
     if not rule.grows_walls:
         return parts._replace(costs=costs, blocks=blocks)
 
-    before = RealWalls.of(parts)
-    too_tight = by_index_in(parts, (costs == WALL) & (parts.costs < WALL))
-    too_tight |= before.too_tight
-    real_walls = RealWalls(too_tight, set(before.blocks), rule.size + before.size - 1)
+    volume = parts.spacing and volume_for(costs.shape, parts.moves, parts.spacing)
+    too_tight, real_blocks, size = RealWalls.of(
+        (costs == WALL) & (parts.costs < WALL), parts.blocks, volume
+    )
+    if parts.real_walls is not None:
+        too_tight |= parts.real_walls.too_tight
+        real_blocks, size = set(parts.real_walls.blocks), parts.real_walls.size
+    real_walls = RealWalls(too_tight, real_blocks, size + rule.size - 1)
     return parts._replace(costs=costs, blocks=blocks, real_walls=real_walls)
+
+
+def _applied(
+    rule: Rule, costs: Costs, blocks: set[Pair], moves: Moves, rows: Span
+) -> tuple[Costs, Collection[Pair]]:
+    if costs.ndim == 2 or not is_flat(moves):
+        return rule.apply(costs, blocks, moves, rows)
+    # A block between floors bars a link, and links keep their cells.
+    new_costs, new_blocks = np.empty(costs.shape), [(a, b) for a, b in blocks if a[2] != b[2]]
+    blocks_on: dict[int, set[Pair]] = defaultdict(set)
+    for a, b in blocks.difference(new_blocks):
+        blocks_on[a[2]].add((a[:2], b[:2]))
+    for z, floor in enumerate(costs):
+        new_costs[z], barred = rule.apply(floor, blocks_on[z], moves, rows)
+        new_blocks += [((*a, z), (*b, z)) for a, b in barred]
+    return new_costs, new_blocks
 
 
 def pass_on(draft: Draft, passage_ends: Iterable[Cell]) -> None:
@@ -123,7 +150,7 @@ def follow(source: Draft, target: Draft, rule: Rule, edited: Window) -> list[Box
     before = window.read(source.costs)
     if moves.wrap:
         moves = _wrapping(moves, window.wrap)
-    costs, blocks = rule.apply(before, inside, moves, window.rows)
+    costs, blocks = _applied(rule, before, inside, moves, window.rows)
 
     changed = []
     for box in affected.boxes():

@@ -11,9 +11,12 @@ from .._inputs.scalars import whole
 from ..errors import WaygridError, quote
 from ..moves import Moves, is_flat
 from .editing import costs_of
+from .move_tables import volume_for
 from .parts import GridParts
 from .passages import Pair
-from .real_walls import RealWalls, by_index_in
+from .real_walls import RealWalls
+
+_SPACING = 1.0, 1.0, 1.0
 
 
 def stacked(floors: Sequence[GridParts]) -> GridParts:
@@ -21,7 +24,7 @@ def stacked(floors: Sequence[GridParts]) -> GridParts:
     for z, floor in enumerate(floors):
         _check_fits(floor, z, floors[0])
     numbered = list(enumerate(floors))
-    volume = GridParts(
+    return GridParts(
         np.stack([floor.costs for floor in floors]),
         floors[0].moves,
         start=next(((*floor.start, z) for z, floor in numbered if floor.start), None),
@@ -32,20 +35,23 @@ def stacked(floors: Sequence[GridParts]) -> GridParts:
             for (a, b), cost in floor.links.items()
         },
         blocks=[((*a, z), (*b, z)) for z, floor in numbered for a, b in floor.blocks],
-        spacing=(1.0, 1.0, 1.0),
+        real_walls=_stacked_real_walls(floors),
+        spacing=_SPACING,
     )
+
+
+def _stacked_real_walls(floors: Sequence[GridParts]) -> RealWalls | None:
     if all(floor.real_walls is None for floor in floors):
-        return volume
-    each = [RealWalls.of(floor) for floor in floors]
-    masks = np.stack([walls.too_tight for walls in each])
-    too_tight = by_index_in(volume, masks.reshape(volume.costs.shape))
-    firsts = range(0, len(too_tight), len(too_tight) // len(floors))
+        return None
+    shape = floors[0].costs.shape
+    volume = volume_for((len(floors), *shape), floors[0].moves, _SPACING)
+    each = [it.real_walls or RealWalls.of(np.zeros(shape, np.bool_), it.blocks) for it in floors]
+    too_tight = np.stack([walls.too_tight for walls in each]).reshape(volume.shape)
+    per_floor = volume.pitch * volume.width
     blocks = {
-        (first + a, first + b)
-        for first, walls in zip(firsts, each, strict=True)
-        for a, b in walls.blocks
+        (z * per_floor + a, z * per_floor + b) for z, it in enumerate(each) for a, b in it.blocks
     }
-    return volume._replace(real_walls=RealWalls(too_tight, blocks, each[0].size))
+    return RealWalls(volume.by_index(too_tight, False), blocks, each[0].size)
 
 
 def _check_fits(floor: GridParts, z: int, first: GridParts) -> None:

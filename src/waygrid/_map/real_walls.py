@@ -7,8 +7,7 @@ the difference, but `snap` must: it may move a cell across such floor, never thr
 import base64
 import math
 import zlib
-from collections.abc import Callable, Iterator
-from operator import mul
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,11 +16,10 @@ from numpy.typing import NDArray
 from .._core.geometry.real_floor import FloorFlood
 from .._core.map.terrain import Terrain
 from .._inputs.cell_sets import Indices
-from .._inputs.cells import AnyCell
 from .._inputs.scalars import count
+from .._inputs.volume import Volume
 from ..errors import WaygridError
-from .move_tables import volume_for
-from .parts import GridParts
+from .passages import Pair
 
 
 class RealWalls(NamedTuple):
@@ -32,17 +30,18 @@ class RealWalls(NamedTuple):
     size: int = 1  # the side of a square walker, in cells
 
     @classmethod
-    def of(cls, parts: GridParts) -> "RealWalls":
-        """Those of any map. Unless it is for a large walker, all its walls and blocks are real."""
-        if parts.real_walls is not None:
-            return parts.real_walls
-        too_tight = by_index_in(parts, np.zeros(parts.costs.shape, np.bool_))
-        width, per_floor = parts.costs.shape[-1], len(too_tight) // len(parts.costs)
+    def of(
+        cls, too_tight: NDArray[np.bool_], blocks: Iterable[Pair], volume: Volume | None = None
+    ) -> Self:
+        """From a `[y, x]` or `[z, y, x]` mask, and pairs of cells."""
+        width = too_tight.shape[-1]
+        strides = 1, width, volume.pitch * width if volume else 0
 
-        def index(cell: AnyCell) -> int:
-            return sum(map(mul, cell, (1, width, per_floor)))
+        def index(cell: tuple[int, ...]) -> int:
+            return sum(at * stride for at, stride in zip(cell, strides, strict=False))
 
-        return cls(too_tight, {(index(a), index(b)) for a, b in parts.blocks})
+        by_index = volume.by_index(too_tight, False) if volume else too_tight.ravel()
+        return cls(by_index, {(index(a), index(b)) for a, b in blocks})
 
     def copy(self) -> "RealWalls":
         """Grids share their real walls. An edit of a live grid first copies them if it does."""
@@ -89,13 +88,6 @@ class RealWalls(NamedTuple):
             raise WaygridError(
                 "the saved grid is damaged: its real_walls do not describe its cells"
             ) from None
-
-
-def by_index_in(parts: GridParts, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Lay a `[y, x]` or `[z, y, x]` mask out by the cell indices that the map will have."""
-    if parts.spacing is None:
-        return mask.ravel()
-    return volume_for(mask.shape, parts.moves, parts.spacing).by_index(mask, False)
 
 
 def encode_mask(mask: NDArray[np.bool_]) -> str:
