@@ -29,7 +29,7 @@ def squares_between(terrain: Terrain, cells: Indices, targets: Indices) -> Squar
     """The squared distance from each cell to the nearest target. Under a flat rule, another floor
     is further than any cell of the same one."""
     moves, size = terrain.moves, shape_of(terrain)[::-1]
-    rise = float(size[0] + size[1]) if is_flat(moves) else 1
+    rise = 2.0 * (size[0] + size[1]) if is_flat(moves) else 1
     if len(targets) > _FEW and len(targets) * len(cells) > 4 * terrain.size:
         marked = np.zeros(terrain.size, np.bool_)
         marked[targets] = True

@@ -39,7 +39,7 @@ def squared_sides(moves: Moves) -> tuple[float, float]:
 
 
 def steps(moves: Moves) -> list[tuple[int, int, float]]:
-    """Each step along the lattice's axes, with its length. A flyer's also has a dz."""
+    """Each step along the lattice's axes, with its length. Only the length counts a flyer's dz."""
     if moves.kind == "flying":
         return [(x, y, math.hypot(x, y, z)) for x, y, z in flights.STEPS[: moves.count]]
     if moves.kind == "custom":
@@ -60,7 +60,7 @@ def point_steps(moves: Moves) -> Numbers:
 
 
 def touching_steps(moves: Moves) -> tuple[Offset, ...]:
-    """The steps by which a range is counted: to the cells that touch, as the moves see it."""
+    """The steps by which a flat rule counts a range: to the cells that touch, as it sees them."""
     if moves.kind == "hex":
         return HEX_STEPS
     return DIRECTIONS[: 8 if any(u and v for u, v, _ in steps(moves)) else 4]

@@ -102,9 +102,9 @@ def _in_volume(moves: Moves, volume: Volume) -> MoveTables:
         )
     if is_flat(moves) and dx == dy == 1:
         return _tables(moves, step_lengths(moves, None, 1), False, None, volume)
-    steps, flat_lengths = _steps_in_3d(moves), step_lengths(moves, None, 1)
+    steps, lengths = _steps_in_3d(moves), step_lengths(moves, None, 1)
     stretch = np.hypot.reduce(steps * volume.spacing, axis=1) / np.hypot.reduce(steps, axis=1)
-    return _tables(moves, flat_lengths * stretch, True, None, volume)
+    return _tables(moves, lengths * (dx if moves.layout else stretch), True, None, volume)
 
 
 def _steps_in_3d(moves: Moves) -> lattice.Numbers:

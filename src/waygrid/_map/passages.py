@@ -3,7 +3,7 @@
 No local name here may hold the terrain while the editor writes, or the edit would copy the map.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, ValuesView
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,8 @@ def link(editor: Writer, a: CellLike, b: CellLike, cost: object, both_ways: obje
 def read_links(terrain: Terrain, pairs: Any, costs: Any) -> list[tuple[int, int, float]]:
     """Read and check the arguments of `link_many`. Returns the two cells and the cost of each."""
     ends = as_index_pairs(pairs, terrain, ("first cell", "second cell"))
-    prices, missing = numbers(list(costs) if isinstance(costs, Iterator) else costs, "links' costs")
+    is_lazy = isinstance(costs, (Iterator, ValuesView))
+    prices, missing = numbers(list(costs) if is_lazy else costs, "links' costs")
     if prices.shape not in ((), (len(ends),)) or prices.dtype == np.bool_:
         raise WaygridError(
             f"there are {len(ends):,} links, so give one cost or that many, not {quote(costs)}"

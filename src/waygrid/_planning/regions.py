@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.graph import flood
 from .._core.map import components
 from .._core.map.cell_set import CellSet
 from .._core.map.editor import Editor
@@ -15,19 +16,22 @@ from .._inputs.cells import shaped
 from .._inputs.costs import WALL
 from .._inputs.options import checked_options
 from .._map.editing import costs_of
-from .overlays import pop_marks, read_marks
+from .overlays import Marks, pop_marks, read_marks
 
 
 def find_regions(terrain: Terrain, options: Mapping[str, Any]) -> NDArray[np.int32]:
     """Return the labels of `Grid.regions`."""
     given = checked_options(options, "regions")
     marks = read_marks(terrain, CellSet(terrain, NO_CELLS), *pop_marks(given)) if given else None
-    if marks is not None and marks.avoided is not None:
+    labels = np.empty(terrain.size, np.int32)
+    if marks is None or (avoided := marks.avoided) is None:
+        components.label_all(terrain, labels)
+    elif terrain.moves.kind == "walking":  # a wall in an avoided cell's place would bear a walker
+        flood.label_components(terrain, Marks(avoided).overlay(terrain), labels)
+    else:
         # A terrain keeps its labels to refuse later routes, so these have to go to a copy.
         costs, editor = costs_of(terrain).copy(), Editor(terrain.copy())
-        costs.flat[members(marks.avoided)] = WALL
+        costs.flat[members(avoided)] = WALL
         editor.set_area(0, 0, 1, 1, costs)
-        terrain = editor.terrain
-    labels = np.empty(terrain.size, np.int32)
-    components.label_all(terrain, labels)
+        components.label_all(editor.terrain, labels)
     return np.ascontiguousarray(shaped(terrain, labels))

@@ -1,7 +1,7 @@
 """Flood fills that take time for the cells that they reach alone, however large the map is."""
 
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from ..base.memory cimport copied
 from ..base.owner cimport Pooled
@@ -12,7 +12,7 @@ from ..map.overlay cimport Overlay, checked_view
 from ..map.ranges cimport has_plain_ranges, plain_range, with_touching_steps
 from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
-from .breadth_first cimport Flood, flood_over, spread, visit
+from .breadth_first cimport Flood, dequeue, expand, flood_over, spread, visit
 
 
 @cython.internal
@@ -66,6 +66,30 @@ def in_range(Terrain terrain not None, CellSet cells not None, Py_ssize_t reach)
     )
     memory.put_away(&flood)
     return found
+
+
+def label_components(Terrain terrain not None, Overlay overlay, int32_t[::1] labels not None):
+    """The same as `components.label_all`, but for the map as a query sees it."""
+    if len(labels) != terrain.size:
+        raise ValueError("each cell needs a label")
+    require_neighborhoods(terrain)
+    cdef FloodMemory memory = terrain.borrow(FloodMemory)
+    cdef Flood flood = flood_over(checked_view(terrain, overlay), False, memory.queue)
+    cdef Py_ssize_t first, cell
+    cdef int32_t count = 0
+    with nogil:
+        labels[:] = 0
+        for first in range(terrain.size):
+            if not memory.seen[first] and is_open(flood.view, first):
+                count += 1
+                visit(&flood, memory.seen, first, 1)
+            while flood.head < flood.tail:
+                cell = dequeue(&flood)
+                labels[cell] = count
+                for _ in range(2):
+                    flood.backward = not flood.backward
+                    expand(&flood, memory.seen, cell)
+    memory.put_away(&flood)
 
 
 cdef FloodMemory begin(Terrain terrain, Flood* flood, CellSet cells):

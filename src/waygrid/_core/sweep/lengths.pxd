@@ -56,7 +56,7 @@ cdef inline void fill_hexagon_lengths(Step* step, const Map* map) noexcept nogil
         for x in range(-1, SIDE + 1):
             a = point_at(&map.rules, x - step.move.x, y - step.move.y)
             b = point_at(&map.rules, x, y)
-            length = 1 if llabs(b.x - a.x) + llabs(b.y - a.y) == 2 else INFINITY
+            length = map.lengths.exact[0] if llabs(b.x - a.x) + llabs(b.y - a.y) == 2 else INFINITY
             step.open_lengths[0][at(x, y)] = step.open_lengths[1][at(y, x)] = length
 
 
