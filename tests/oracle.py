@@ -44,15 +44,22 @@ def whole_shares(dx, dy):
     return [(offset, int(share * whole)) for offset, share in cells_on_line(dx, dy)], whole
 
 
+def cells_of(costs):
+    """Each cell of some rows, or of some floors of rows, with its cost."""
+    if not hasattr(costs[0][0], "__len__"):
+        return [((x, y), cost) for y, row in enumerate(costs) for x, cost in enumerate(row)]
+    return [((*at, z), cost) for z, floor in enumerate(costs) for at, cost in cells_of(floor)]
+
+
 class Oracle:
     def __init__(self, costs, moves, links=None, blocks=(), avoid=(), penalty=None, dead_ends=()):
-        self.height, self.width = len(costs), len(costs[0])
+        cells = cells_of(costs)
+        self.width, self.height = (last + 1 for last in cells[-1][0][:2])
         self.penalty, self.dead_ends = penalty or {}, set(dead_ends)
         self.costs = {
-            (x, y): float(cost) + self.penalty.get((x, y), 0)
-            for y, row in enumerate(costs)
-            for x, cost in enumerate(row)
-            if cost + self.penalty.get((x, y), 0) < math.inf and (x, y) not in avoid
+            cell: float(cost) + self.penalty.get(cell, 0)
+            for cell, cost in cells
+            if cost + self.penalty.get(cell, 0) < math.inf and cell not in avoid
         }
         self.moves, self.links, self.blocks = moves, links or {}, set(blocks)
 
@@ -118,6 +125,14 @@ class Oracle:
         """A (cell, exact price, direction) for each legal step. A link has no direction."""
         if cell not in self.costs or cell in self.dead_ends:
             return
+        yield from self.steps(cell)
+        for (a, b), cost in sorted(self.links.items()):
+            if a == cell and self.may_pass(a, b, []):
+                paid_at = (a, b) if self.moves.charge == "mean" else (b, b)
+                extra = sum(exact(self.penalty.get(end, 0)) for end in paid_at) // 2
+                yield b, (exact(cost) + extra) * 10**20, None
+
+    def steps(self, cell):
         for direction, (step, length, sides) in enumerate(self.offsets(cell)):
             to = self.at(cell, step)
             if to == cell or (cell, to) in self.links:
@@ -135,11 +150,6 @@ class Oracle:
                 cost = self.mean_cost_crossed(cell, step)
             if (length := self.length_of(cell, step, length)) < math.inf:
                 yield to, int(exact(length) * cost), direction
-        for (a, b), cost in sorted(self.links.items()):
-            if a == cell and self.may_pass(a, b, []):
-                paid_at = (a, b) if self.moves.charge == "mean" else (b, b)
-                extra = sum(exact(self.penalty.get(end, 0)) for end in paid_at) // 2
-                yield b, (exact(cost) + extra) * 10**20, None
 
     def neighbors(self, cell):
         """The exact price of each legal step."""

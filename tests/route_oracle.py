@@ -15,7 +15,7 @@ def marks_of(options, starts):
     """The `Oracle`'s arguments for `avoid`, `stop_at` and `penalty`. No start is ever barred."""
     penalty = options.get("penalty", {})
     if isinstance(penalty, np.ndarray):
-        penalty = {(x, y): float(extra) for (y, x), extra in np.ndenumerate(penalty)}
+        penalty = {place[::-1]: float(extra) for place, extra in np.ndenumerate(penalty)}
     return {
         "avoid": set(options.get("avoid", ())) - set(starts),
         "dead_ends": set(options.get("stop_at", ())) - set(starts),

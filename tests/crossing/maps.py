@@ -161,8 +161,7 @@ class World:
         self._source = self._new_grid()
         for kind in self._passages * (2 + self.costs.size // 60):
             self._add_passage(kind)
-        if "link" in self._passages and self.case["walls"] == "floors":
-            self._add_stairs()
+        self._add_stairs()
         self._derive()
         for event in history:
             if event == "prepare":
@@ -172,6 +171,10 @@ class World:
                 self.grid.reachable(self.open_cell(), self.any_cell())  # which labels some tiles
             elif event == "edit":
                 self.edit()
+            elif event == "copy":
+                self.grid = self._source = self.grid.copy()
+            elif event == "stack":
+                self._stack()
             elif event == "pickle":
                 self.grid = pickle.loads(pickle.dumps(self.grid))
             elif event == "save":
@@ -201,9 +204,7 @@ class World:
             self._source, self._body = self.grid, BODIES["point"]
             self.costs, self.blocks = self.costs_for_body, self.blocks_for_body
         for _ in range(3):
-            x, y = self.any_cell()
-            if self.heights is None or not np.isnan(self.heights[y, x]):
-                self._source[x, y] = self.costs[y, x] = self.one_of([*self.palette, WALL])
+            self._edit_cells()
         before = dict(self.links), set(self.blocks)
         if passages and self._passages:
             self._add_passage(self.one_of(self._passages))
@@ -216,17 +217,18 @@ class World:
         self.passages_changed = before != (self.links, self.blocks)  # in the latest edit
         self._note_map()
 
+    def _edit_cells(self):
+        x, y = self.any_cell()
+        if self.heights is None or not np.isnan(self.heights[y, x]):
+            self._source[x, y] = self.costs[y, x] = self.one_of([*self.palette, WALL])
+
     def _note_map(self):
         self.costs_for_body, self.blocks_for_body = self._for_body()
-        self.edges_by_costs = {}
+        self.edges_by_marks = {}
 
     def _add_passage(self, kind):
-        plain, a = self._lattice, self.any_cell()
-        b = plain.at(a, self.one_of(plain.touching(a)))
-        # Among floors, the far links are stairs. One more would spoil the bound that they give.
-        if kind == "link" and self.case["walls"] != "floors" and self.chance.random() < 0.8:
-            b = self.any_cell()
-        if a == b or not plain.on_map(b):
+        a, b = self._ends_for(kind)
+        if a == b or not self._lattice.on_map(b):
             return
         both_ways = kind == "block" or (kind == "link" and self.chance.random() < 0.5)
         pairs = [(a, b), (b, a)][: 1 + both_ways]
@@ -238,9 +240,19 @@ class World:
             self._source.block(a, b, both_ways)
             self.blocks.update(pairs)
 
+    def _ends_for(self, kind):
+        plain, a = self._lattice, self.any_cell()
+        b = plain.at(a, self.one_of(plain.touching(a)))
+        # Among floors, the far links are stairs. One more would spoil the bound that they give.
+        if kind == "link" and self.case["walls"] != "floors" and self.chance.random() < 0.8:
+            b = self.any_cell()
+        return a, b
+
     def _add_stairs(self):
         """Upright ones join the same place on two floors. On a huge map there may be more than
         the heuristic tells apart."""
+        if "link" not in self._passages or self.case["walls"] != "floors":
+            return
         pitch, is_upright = np.array(self.shape[::-1]) // 2 + 1, self.one_of([False, True])
         for _ in range(self.one_of([3, 8, 8, self.costs.size])):
             a, floor = self.any_cell(), self.chance.integers(2, size=2)
@@ -302,8 +314,8 @@ class World:
         return tuple(self.chance.integers(self.shape[::-1]).tolist())
 
 
-class GroundOracle(Oracle):
-    """It measures steps on the ground and up slopes, and lists each cell's edges only once."""
+class Cached:
+    """Makes an oracle one of a world's, which lists each cell's edges only once."""
 
     def __init__(self, world, **marks):
         self.world = world
@@ -318,12 +330,30 @@ class GroundOracle(Oracle):
             plain.links = links_from[cell]  # or each cell would go through them all
             return list(Oracle.edges(plain, cell))
 
-        # Working out edges takes most of the time, so oracles with the same cells share them.
-        key = tuple(self.costs.items()), tuple(self.penalty.items())
-        self._edges = world.edges_by_costs.setdefault(key, edges)
+        # Working out edges takes most of the time, so oracles with the same marks share them.
+        key = frozenset(marks.get("avoid", ())), tuple(self.penalty.items())
+        self._edges = world.edges_by_marks.setdefault(key, edges)
 
     def edges(self, cell):
         return [] if cell in self.dead_ends else self._edges(cell)
+
+    def costs_from(self, starts):
+        """The cost to each cell that can be reached from `{cell: starting cost}`."""
+        return {cell: cost for cell, cost, _ in self.spread(starts)}
+
+    def reversed(self):
+        """An oracle whose steps are these, backwards. A walker may begin on a dead end."""
+        into = {cell: [] for cell in self.costs}
+        for cell in self.costs:
+            for to, price, direction in self._edges(cell):
+                into[to].append((cell, price, direction))
+        backward = copy.copy(self)
+        backward._edges = lambda cell: into.get(cell, [])
+        return backward
+
+
+class GroundOracle(Cached, Oracle):
+    """It measures steps on the ground and up slopes."""
 
     def length_of(self, cell, step, length):
         world = self.world
@@ -349,17 +379,3 @@ class GroundOracle(Oracle):
                 weight = (1 - abs(u - dx)) * (1 - abs(v - dy))
                 total, weights = total + weight * height, weights + weight
         return total / weights
-
-    def costs_from(self, starts):
-        """The cost to each cell that can be reached from `{cell: starting cost}`."""
-        return {cell: cost for cell, cost, _ in self.spread(starts)}
-
-    def reversed(self):
-        """An oracle whose steps are these, backwards. A walker may begin on a dead end."""
-        into = {cell: [] for cell in self.costs}
-        for cell in self.costs:
-            for to, price, direction in self._edges(cell):
-                into[to].append((cell, price, direction))
-        backward = copy.copy(self)
-        backward._edges = lambda cell: into.get(cell, [])
-        return backward

@@ -86,4 +86,4 @@ def draw_goals(world, form):
         return goals, Shape(world, goals)
     mask = np.zeros(world.shape, bool)
     mask[tuple(np.transpose(goals))[::-1]] = True
-    return goals, {"list": goals, "mask": mask, "function": lambda x, y: mask[y, x]}[form]
+    return goals, {"list": goals, "mask": mask, "function": lambda *cell: mask[cell[::-1]]}[form]

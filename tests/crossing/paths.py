@@ -14,6 +14,7 @@ from waygrid._planning import algorithms, solving, sweeps, tree, versions
 
 from .maps import HISTORIES
 from .refusals import AVOIDED, BLOCKED, COMMON, FIELDS, LINKED, RANGES, TURNS
+from .volumes import FLYING
 
 
 class Path(NamedTuple):
@@ -93,6 +94,9 @@ PLAIN = {
 # A hierarchy would answer before a wavefront does.
 NARROW = PLAIN | {"walls": ["noise", "rooms", "maze"], "history": ["new", "edited", "live"]}
 LONG_STEPS = {"rule": ["16 moves", "32 moves", "one-way steps", "long steps", "jumps"]}
+VOLUME = {"dimensions": ["Grid3D"], "size": ["large"], "history": ["new", "edited"]}
+FLIGHT = VOLUME | {"rule": list(FLYING), "wrap": ["no wrap"]}
+FLOORS = VOLUME | {"rule": PLAIN["rule"], "wrap": ["no wrap"], "spacing": ["spacing=1", "cubes"]}
 
 ROUTES = ["route", "route_many", "smooth", "navigate", "navigate_through_edits"]
 FROM_FIELDS = ["corridor", "cost_matrix", "allocate", "routes_between"]
@@ -155,4 +159,24 @@ PATHS = {
         repair_of_passages,
     ),
     "components": Path({}, ["reachable", "regions"], ["no option", *CELLS[:3]], components),
+    "cube sweeps": Path(
+        FLIGHT | {"corners": ["corners=never", "corners=always"]},
+        FIELDS,
+        ["no option", "several goals", "avoid", "penalty", "penalty array", "stop_at", "max_cost"],
+        calls_to(sweeps, "finish"),
+    ),
+    "sweeps on floors": Path(
+        FLOORS | {"passages": LINKED},
+        ["route", "route_many"],
+        ["no option", "within", "avoid", "penalty", "stop_at", "via", "sweep"],
+        calls_to(solving, "_by_sweeps"),
+    ),
+    "wavefronts on floors": Path(
+        FLOORS
+        | {"spacing": ["spacing=1"], "ground": ["uniform"]}
+        | {"passages": ["no passages", "links"], "walls": ["noise", "caves"]},
+        ["route", "route_many"],
+        ["no option", "avoid", "via", "wavefront"],
+        wavefront(),
+    ),
 }

@@ -77,8 +77,8 @@ def near(cost):
 
 def as_array(costs, shape):
     array = np.full(shape, INF)
-    for (x, y), cost in costs.items():
-        array[y, x] = cost
+    for cell, cost in costs.items():
+        array[cell[::-1]] = cost
     return array
 
 
@@ -90,6 +90,17 @@ def route(world, ask):
     found = world.grid.route(ask.start, ask.goal, **ask.options)
     ask.check(found)
     assert world.grid.route(ask.start, ask.goal, **ask.options) == found  # whatever came before
+
+
+def neighbors(world, ask):
+    """With `cost_of`, which is asked of the cells that merely touch too."""
+    grid, oracle = world.grid, world.oracle()
+    ends = [cell for pair in [*sorted(world.links)[:2], *sorted(world.blocks)[:2]] for cell in pair]
+    for cell in ask.start, world.any_cell(), *ends:
+        prices = oracle.neighbors(cell)
+        assert sorted(grid.neighbors(cell)) == sorted(prices)
+        for other in oracle.in_range([cell], 1) | prices.keys():
+            assert grid.cost_of([cell, other]) == near(oracle.cost_of([cell, other]))
 
 
 def search(world, ask):
@@ -143,6 +154,8 @@ def check_field(world, ask, field, inward, starting_costs=None):
     oracle = oracle.without_dead_ends(seeds)
     costs = ask.within_limit((oracle.reversed() if inward else oracle).costs_from(seeds))
     assert_close(field.costs, as_array(costs, world.shape))
+    assert sorted(field.cells()) == sorted(costs)
+    assert np.array_equal(field.nearest >= 0, field.mask)
 
     for cell in ask.start, max(costs, key=costs.get, default=ask.start):
         found = field.route(cell)
@@ -154,6 +167,8 @@ def check_field(world, ask, field, inward, starting_costs=None):
             while (step := field.next(chain[-1])) is not None:
                 chain.append(step)
                 assert len(chain) <= len(costs)
+            onward = np.add(cell, field.directions[cell[::-1]])
+            assert tuple(onward) == tuple(field.next([cell])[0]) == [*chain, cell][1]
             for cells in found.cells, chain[:: 1 if inward else -1]:
                 root = cells[-1 if inward else 0]
                 assert seeds[root] + walker.cost_of(cells) == pytest.approx(costs[cell], 1e-9, 1e-9)
@@ -215,7 +230,7 @@ def regions(world, ask):
     some = {cell: world.grid.region_of(cell) for cell in [ask.start, *ask.goals, world.any_cell()]}
     labels, oracle = world.grid.regions(**ask.options), ask.oracle([])
     plain = world.grid.regions() if ask.options else labels
-    assert some == {(x, y): plain[y, x] for x, y in some}
+    assert some == {cell: plain[cell[::-1]] for cell in some}
     backward, unseen, count = oracle.reversed(), set(oracle.costs), 0
     while unseen:
         component, count = [unseen.pop()], count + 1
@@ -223,7 +238,7 @@ def regions(world, ask):
             joined = {to for to, _, _ in oracle.edges(cell) + backward.edges(cell)} & unseen
             unseen -= joined
             component += joined
-        assert len({labels[y, x] for x, y in component}) == 1
+        assert len({labels[cell[::-1]] for cell in component}) == 1
     assert list(dict.fromkeys(labels[labels > 0])) == list(range(1, count + 1))
     assert (labels > 0).sum() == len(oracle.costs)
 
@@ -491,6 +506,7 @@ QUESTIONS = {
     check.__name__: check
     for check in (
         route,
+        neighbors,
         search,
         route_many,
         cost_matrix,

@@ -5,6 +5,7 @@ from itertools import product
 
 from .maps import HISTORIES
 from .options import ALGORITHMS, OPTIONS
+from .volumes import FLYING, SPACINGS, WALKING
 
 SHOVED = ["hexagons", "staggered"]
 CUSTOM = ["one-way steps", "long steps", "a step of 5", "jumps"]
@@ -23,6 +24,9 @@ WALKERS = ["navigate", "navigate_in_fog", "navigate_through_edits"]
 GOALS = ["several goals", "goal mask", "goal geometry", "goal function"]
 AVOIDED = ["avoid", "avoid a geometry"]
 COMMON = [*AVOIDED, *PENALTIES, "stop_at", "max_cost"]
+WITH_Z = [*FLYING, *WALKING]
+STRETCHED = ["unequal spacing", "extreme spacing"]
+NOT_YET = [*WALKERS, "plan_crowd", "crowd"]
 
 
 def all_options_but(*taken):
@@ -61,6 +65,12 @@ REFUSED = [
     (["field_on_disk"], all_options_but(*AVOIDED, "max_cost")),
     (["any_angle"], [*SHOVED, *CUSTOM, *WRAPPED, *LINKED, *SLOPED]),
     (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
+    (["Grid3D"], [*TURNS, "hierarchy", "avoid a geometry", "goal geometry"]),
+    (["Grid3D"], ["allocate", "routes_between"]),
+    (["jps", "jpsw", "sweep", "wavefront"], WITH_Z),
+    (["jps", "jpsw", "wavefront"], ["cubes", *STRETCHED]),
+    (SHOVED, STRETCHED),
+    (list(FLYING), WRAPPED),
 ]
 
 # These are refused only now and then.
@@ -69,12 +79,18 @@ SELDOM_REFUSED = [
     (["wavefront", "hierarchy"], ["other diagonal"]),  # it is under 1 or over 2
     (["hierarchy"], ["prepared and edited", "navigate_through_edits"]),  # an edit opens a wall
     (["hierarchy"], ["few walls", "noise", "floors"]),  # the walls are too scattered for one
+    (["jps", "jpsw", "sweep"], ["wrap=y", "wrap=xy"]),  # on floors
 ]
 
 # These cannot be asked for together: a raster file holds only cells, and a keyword has one value.
+# A `Grid3D` lacks some methods, a `Walk` some settings, and `from_floors` a spacing.
 INEXPRESSIBLE = [
     (["field_on_disk"], [*LINKED, *BLOCKED, "square", "disc", *list(HISTORIES)[1:]]),
     (["field_on_disk"], ["hierarchy"]),  # which needs a map that is prepared
+    (["Grid3D"], ["corridor", "chokepoints", "any_angle", "smooth", "field_on_disk", *NOT_YET]),
+    (list(WALKING), ["corners=one", "corners=always", "charge=mean", *WRAPPED]),
+    (["stacked"], [*WITH_Z, *list(SPACINGS)[1:]]),
+    (["neighbors"], list(OPTIONS)[1:]),
     *((group, group) for group in (ALGORITHMS, AVOIDED, PENALTIES, RANGES, TURNS, GOALS)),
 ]
 
@@ -92,7 +108,11 @@ WORDS = {
     "a step of 5": "custom",
     "disc": "inflated",
     "square": "square|for_size",
-    "avoid a geometry": "avoid",
+    "avoid a geometry": "avoid|geometry",
+    "goal geometry": "geometry",
+    "Grid3D": "3D|flat map",
+    **dict.fromkeys(WITH_Z, "flat map|for these moves"),
+    **dict.fromkeys(["cubes", *STRETCHED], "spacing|on the ground"),
     "within a ring": "within",
     "heading": "heading|turn_cost",
     "goal function": "function",
@@ -104,6 +124,7 @@ WORDS = {
     "cost_matrix": "cost_matrix|cost matrix",
     "corridor": "corridor|field",
     "field_on_disk": "field",
+    **dict.fromkeys(["allocate", "routes_between"], "allocate|routes_between|cost matrix|a Grid,"),
     "any_angle": "any.angle|straight line",
     "crowd": "Crowd",
     **dict.fromkeys(WRAPPED, "wrap|edges"),

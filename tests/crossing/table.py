@@ -64,6 +64,7 @@ MAPS = {
     "blocks": BLOCKED,
     "heights": SLOPED,
     "large walkers": ["square", "disc"],
+    "`Grid3D`": ["Grid3D"],
 }
 CLASHES = pairs_in(REFUSED) | pairs_in(INEXPRESSIBLE)
 

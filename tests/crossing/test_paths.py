@@ -16,10 +16,10 @@ import waygrid as wg
 from .options import ALGORITHMS
 from .paths import PATHS, PLAIN
 from .refusals import SLOPED, pairs_in
-from .test_pairs import AXES, DEPTH, FIRST_SEED, check, fitting
+from .test_pairs import AXES, DEPTH, FIRST_SEED, IS_HASTY, check, fitting
+from .test_volumes import AXES as AXES_IN_3D
 
 SEEDS = range(FIRST_SEED, FIRST_SEED + (5 if DEPTH == "deep" else 1))
-IS_HASTY = DEPTH in ("glance", "brief")
 MOST_TRIES = 100
 # The oracle takes seconds over these, and is quickest over those with a weight.
 TOO_SLOW = (
@@ -30,7 +30,8 @@ WEIGHTS = {"level": 40, "4 moves": 6, "one-way steps": 6, "point": 6, "new": 6}
 
 def served_by(path):
     served = {"question": path.questions, "option": path.options, "other option": path.options}
-    return AXES | served | path.maps | {"size": ["huge"]}
+    axes = AXES_IN_3D if "dimensions" in path.maps else AXES
+    return axes | served | {"size": ["huge"]} | path.maps
 
 
 def draw(case, served, wanted, chance):

@@ -12,6 +12,7 @@ from .maps import MAP_AXES, World
 from .options import OPTIONS
 from .questions import QUESTIONS, Ask
 from .refusals import GOALS
+from .volumes import VOLUME_AXES
 
 PLAIN_MAP = {axis: next(iter(values)) for axis, values in MAP_AXES.items()} | {"size": "small"}
 
@@ -21,9 +22,10 @@ def test_the_page_is_current():
 
 
 def test_the_table_has_each_call_and_option_and_each_map_that_a_call_refuses():
-    assert set(chain(*table.CALLS.values())) == set(QUESTIONS)
+    assert set(chain(*table.CALLS.values())) == set(QUESTIONS) - {"neighbors"}  # it takes no option
     assert set(chain(*table.OPTION_GROUPS.values())) == set(OPTIONS) - {"no option", *GOALS}
-    kinds = [value for axis in MAP_AXES.keys() - {"history"} for value in MAP_AXES[axis]]
+    axes = [*MAP_AXES.items(), *VOLUME_AXES.items()]
+    kinds = [value for axis, values in axes if axis != "history" for value in values]
     for question, kind in product(QUESTIONS, kinds):
         if table.refused([question], [kind]):
             shown = [v for v in table.MAPS.values() if table.refused([question], v) == v]
