@@ -163,13 +163,13 @@ class Disc:
         )
         # A line of wall goes round the map, or two, so that shifted lines keep their side.
         lines = self._has_edge * (2 if moves.layout else 1)
-        borders = [0 if axis in moves.wrap else lines for axis in "zyx"[-costs.ndim :]]
-        spans = list(zip(borders, costs.shape, strict=True))
-        on_map = tuple([slice(border, border + size) for border, size in spans])
-        is_wall = np.ones([size + 2 * border for border, size in spans], np.bool_)
+        on_map: tuple[slice, ...] = ()
+        for axis, size in zip("zyx"[-costs.ndim :], costs.shape, strict=True):
+            on_map += (slice(0, size) if axis in moves.wrap else slice(lines, lines + size),)
+        is_wall = np.ones([span.start + span.stop for span in on_map], np.bool_)
         is_wall[on_map] = costs == WALL
         if len(aspect) > 1:
-            aspect = np.pad(aspect, ((borders[0],) * 2, (0, 0)), mode="edge")
+            aspect = np.pad(aspect, ((on_map[0].start,) * 2, (0, 0)), mode="edge")
         if moves.layout:  # a wall counts as the circle through its corners
             to_corner = 3**-0.5 if moves.kind == "hex" else 2**-0.5
             clear = np.maximum(np.sqrt(squares_to(is_wall, moves)) - to_corner, _HALF_A_CELL)

@@ -95,8 +95,8 @@ class Window:
 
     def read(self, read_box: Callable[[Box], NDArray[Any]]) -> NDArray[Any]:
         """Put the window together from the arrays that a function gives for boxes of the map."""
-        arrays, across = [read_box(box) for box in self.boxes()], len(self.columns.pieces())
-        if across > 1:
+        arrays = list(map(read_box, self.boxes()))
+        if len(arrays) > 1 and len(self.columns.pieces()) > 1:
             arrays = [np.hstack(pair) for pair in zip(arrays[::2], arrays[1::2], strict=True)]
         tall = np.concatenate(arrays) if len(arrays) > 1 else arrays[0]
         return tall.reshape(-1, self.rows.length, self.columns.length) if self.floors else tall
