@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .._grid_access import elevation_of
+from .._grid_access import AnyGrid, elevation_of
 from .._inputs.cells import Cell, pairs_of
 from .._inputs.costs import WALL, Costs
 from .._support.corridor_ends import ends_of
@@ -15,10 +15,10 @@ from ..grid import Grid
 from ..route import Route
 from . import palette, words
 from .footer import Scale, with_footer
-from .picture import check_fits, grid_of
+from .picture import check_fits, grid_of, scene_of
 from .scene import MOST_DOTS, Scene
 from .several import label_for
-from .viewport import Cells, corners_of_mask
+from .viewport import Cells, corners_of_mask, outline_of
 
 # Steps of this share of the colour ramp keep successive labels far apart in colour.
 _GOLDEN_SHARE = (5**0.5 - 1) / 2
@@ -26,18 +26,19 @@ _CORRIDOR_SHARE = 0.2  # of the cells in reach: how many of the best are drawn, 
 _CORRIDOR_SHADES = palette.HEAT_SHADES[:31:-1]  # the palest would fade into the ground
 
 
-def surface(grid: Grid, values: Costs, crop: bool) -> Image.Image:
+def surface(grid: AnyGrid, values: Costs, crop: bool) -> Image.Image:
     """Draw a heat map. Cells that have no finite value are left blank. A corridor's best cells
     would be the palest there, so it has a picture of its own."""
-    if ends_of(values) is not None:
+    if isinstance(grid, Grid) and ends_of(values) is not None:
         return corridor(grid, values, None, crop)
-    scene = _scene(grid, crop, np.isfinite(values))
-    is_finite = np.isfinite(values := scene.view.crop(values))
+    scene = scene_of(grid, [outline_of(np.isfinite(values))], crop)
+    is_finite = np.isfinite(values := scene.least(values))
     least = float(values.min(where=is_finite, initial=0))
     span = float(values.max(where=is_finite, initial=0)) - least
     shades = palette.heat(np.where(is_finite, values - least, WALL), span, scene.blank)
     scale = Scale(palette.HEAT_SHADES, [words.figure(least + span / 4 * n) for n in range(5)])
-    return with_footer(scene.paint(shades), scene.caption("The value of each cell"), scale)
+    scene.add_signs(image := scene.paint(shades))
+    return with_footer(image, scene.caption(f"The value of each cell{scene.of_values}"), scale)
 
 
 def corridor(grid: Grid, extra: Costs, most: float | None, crop: bool = False) -> Image.Image:

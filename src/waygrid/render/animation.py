@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from .._grid_access import is_search_of
-from .._inputs.cells import Cell
+from .._grid_access import AnyGrid, is_search_of
+from .._inputs.cells import AnyCell, shape_of
 from .._inputs.scalars import real, switch
 from ..errors import WaygridError, quote
-from ..grid import Grid
+from ..grid3d import Grid3D
 from ..navigation import Journey, Navigator, Snapshot
 from ..search import Search
 from . import palette, picture, words
 from .footer import with_footer
-from .scene import Scene
+from .scene import BaseScene, Scene
 from .viewport import cell_array, corners
 
 MAX_FRAMES = 120
@@ -57,7 +57,7 @@ class Film:
         self._fps, self._crop = rate, switch(crop, "crop")
         self._shown = corners([])
         self._frames: list[Image.Image] = []
-        self._trail: list[Cell] = []
+        self._trail: list[AnyCell] = []
         self._stride = 1
         self._latest: tuple[Scene, Navigator] | None = None
 
@@ -68,10 +68,14 @@ class Film:
             snapshot: What the walker saw on this tick.
             navigator: The navigator, after it has been given that snapshot.
         """
+        if isinstance(snapshot.grid, Grid3D):
+            raise WaygridError(
+                "a Film needs a flat map: on a Grid3D, export the Journey that navigate returns"
+            )
         scene = self._latest and self._latest[0]
         if self._crop:
-            box = corners([self._shown, cell_array([snapshot.position, *navigator.remaining])])
-            if not (scene and scene.view.holds(box).all()):
+            box = corners([self._shown, np.array([snapshot.position, *navigator.remaining])])
+            if not (scene and scene.view.box.holds(box).all()):
                 scene = None
             self._shown = box
         scene = scene or Scene(snapshot.grid, PIXELS, [self._shown])
@@ -120,7 +124,9 @@ class Film:
         return frame(image, scene.caption(caption))
 
 
-def write(thing: Search | Journey | Film, grid: Grid | None, path: Path, crop: bool) -> None:
+def write(
+    thing: Search[Any] | Journey | Film, grid: AnyGrid | None, path: Path, crop: bool
+) -> None:
     if isinstance(thing, Film):
         if crop and not thing._crop:
             raise WaygridError("a film is drawn as it is recorded: make it with Film(crop=True)")
@@ -157,21 +163,20 @@ def _padded(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     return _in_palette(sheet, _PALETTE)
 
 
-def _search_frames(search: Search, grid: Grid, crop: bool) -> Iterator[Image.Image]:
+def _search_frames(search: Search[Any], grid: AnyGrid, crop: bool) -> Iterator[Image.Image]:
     """Run a search to its end, and show its frontier and the cells that it has expanded."""
     if not is_search_of(search, grid):
         raise WaygridError("this search is of another grid")
-    logs, trips = (array("i"), array("i")), 0  # x, y and trip, of each cell added, and expanded
+    logs, trips = (array("i"), array("i")), 0  # each cell added, and expanded, with its trip
     for trips, step in enumerate(search, 1):
         for log, cells in zip(logs, (step.added, [step.cell]), strict=True):
-            for x, y in cells:
-                log.extend((x, y, trips))
-    route, events = search.route, [np.array(log, np.int32).reshape(-1, 3) for log in logs]
+            for cell in cells:
+                log.extend((*cell, trips))
+    route, axes = search.route, len(shape_of(grid))
+    events = [np.array(log, np.int32).reshape(-1, axes + 1) for log in logs]
     assert route is not None
-    scene = Scene(grid, PIXELS, [route.array, *(each[:, :2] for each in events)] if crop else ())
-    added, expanded = np.full((2, *scene.shades.shape), _NEVER, np.int32)
-    for first_trips, (x, y, when) in zip((added, expanded), map(np.transpose, events), strict=True):
-        np.minimum.at(first_trips, (y - scene.view.top, x - scene.view.left), when)
+    scene = picture.scene_of(grid, [route.array, *(each[:, :-1] for each in events)], crop, PIXELS)
+    added, expanded = (scene.least_at(each[:, :-1], each[:, -1], _NEVER) for each in events)
 
     tinted, (_, goal) = palette.expanded(scene.shades), picture.ends_of(route)
     for trip in _moments(trips):
@@ -181,15 +186,16 @@ def _search_frames(search: Search, grid: Grid, crop: bool) -> Iterator[Image.Ima
         if trip == trips:
             scene.walk(image, route.array)
             caption += f". {picture.caption(route)}"
-        scene.ends(image, events[1][0, :2] if trips else None, goal)
+        scene.add_signs(image)
+        scene.ends(image, events[1][0, :-1] if trips else None, goal)
         yield frame(image, scene.caption(caption))
 
 
-def _journey_frames(journey: Journey, grid: Grid, crop: bool) -> Iterator[Image.Image]:
+def _journey_frames(journey: Journey, grid: AnyGrid, crop: bool) -> Iterator[Image.Image]:
     """Frames that show only the walker and its trail, on a map that does not change."""
-    picture.check_fits(cells := cell_array(journey.cells), grid)
-    scene = Scene(grid, PIXELS, [cells] if crop else ())
-    ground = scene.canvas.paint(scene.shades)
+    picture.check_fits(cells := np.array(journey.cells, np.int32), grid)
+    scene = picture.scene_of(grid, [cells], crop, PIXELS)
+    scene.add_signs(ground := scene.canvas.paint(scene.shades))
     for steps in _moments(journey.steps):
         image = ground.copy()
         _draw_walker(scene, image, cells[: steps + 1], cells[-1] if journey else None)
@@ -202,7 +208,9 @@ def _moments(last: int) -> list[int]:
     return moments
 
 
-def _draw_walker(scene: Scene, image: Image.Image, trail: NDArray[np.int32], goal: object) -> None:
+def _draw_walker(
+    scene: BaseScene, image: Image.Image, trail: NDArray[np.int32], goal: object
+) -> None:
     scene.walk(image, trail)
     scene.ends(image, trail[0], goal)
     scene.canvas.dot(image, trail[-1], palette.ROUTE)

@@ -1,7 +1,6 @@
 """Lays a grid's cells out in pixels: square, hex or diamond, enlarged or shrunk."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,19 +10,20 @@ from .._world.coordinates import cell_sides
 from ..moves import Moves
 from ..placement import Placement, Points
 from . import palette
+from .pen import Pen
 from .viewport import Viewport
 
-_LARGEST_CELL = 40
+LARGEST_CELL = 40
 _LINED_CELL = 10  # cells this wide get a line between them
-_DASH = 5  # from one dash to the next, in their widths
 _LABEL_SIZE = 14
 
 
-class Canvas:
+class Canvas(Pen):
     """A small map is enlarged to about `aim` pixels, and one over twice that is shrunk.
 
     With a `view`, it holds only that part of the map. Arrays then cover that part, but cells are
-    still numbered as on the map.
+    still numbered as on the map. `cell` overrules `aim`: it is a cell's width and height in
+    pixels.
 
     Attributes:
         sides: The width and the height, on the ground, of a cell in the middle row.
@@ -36,6 +36,7 @@ class Canvas:
         placement: Placement | None,
         aim: int = 1024,
         view: Viewport | None = None,
+        cell: Points | None = None,
     ) -> None:
         view, by_row = view or Viewport(0, 0, *size), cell_sides(placement, size[1])
         middle = view.top + view.height // 2
@@ -47,7 +48,10 @@ class Canvas:
             margin[:] = (0.5, 2 * tip - 1) if layout.endswith("r") else (2 * tip - 1, 0.5)
         extent = (size + margin) * shape
         fit = aim / extent.max()
-        self.cell = min(math.floor(fit), _LARGEST_CELL) or 1 / math.ceil(0.5 / fit)
+        self.cell = min(math.floor(fit), LARGEST_CELL) or 1 / math.ceil(0.5 / fit)
+        if cell is not None:
+            self.cell, stretch = float(cell.min()), cell / cell.min()
+            shape, extent = shape * stretch, extent * stretch
         width, height = np.ceil(extent * self.cell - 1e-6).clip(min=1).astype(int).tolist()
         self.pixels: tuple[int, int] = width, height
 
@@ -85,40 +89,6 @@ class Canvas:
             colours[edge] -= colours[edge] // 10
         return Image.fromarray(colours)
 
-    @property
-    def line_width(self) -> float:
-        return max(self.cell / 5, max(self.pixels) / 300, 1.5)
-
-    @property
-    def dot_radius(self) -> float:
-        return max(self.cell * 0.32, 2.2 * self.line_width if self.cell < 16 else 0)
-
-    @property
-    def number_radius(self) -> float:
-        return max(self.dot_radius, 8)
-
-    @property
-    def dash_width(self) -> float:
-        return max(self.line_width / 2, 1.5)
-
-    @property
-    def dash_pitch(self) -> float:
-        return _DASH * self.dash_width
-
-    def stroke(self, image: Image.Image, lines: Sequence[Points], colour: str) -> None:
-        self._edged(image, colour, lines, self.line_width, 1.5)
-
-    def dot(self, image: Image.Image, cell: ArrayLike, colour: str) -> None:
-        self._edged(image, colour, [self.centres(cell)], 2 * self.dot_radius, 3)
-
-    def dashes(self, image: Image.Image, pairs: Points, colour: str) -> None:
-        """A thin dashed line between each pair of points."""
-        lines: list[Points] = []
-        for a, b in pairs:
-            count = math.ceil(math.dist(a, b) / self.dash_pitch)
-            lines += list(np.linspace(a, b, 2 * count).reshape(-1, 2, 2))
-        self._edged(image, colour, lines, self.dash_width, 1.5)
-
     def patch(self, image: Image.Image, cells: NDArray[np.int32], colour: str) -> None:
         """Cells in one colour with a pale edge. They show however far the map is shrunk."""
         is_in = np.zeros(self.pixels[::-1], np.bool_)
@@ -138,42 +108,6 @@ class Canvas:
         x = max(min(x, self.pixels[0] - half), half)
         y += -rise if y > rise + _LABEL_SIZE / 2 else rise
         pen.text((x, y), text, palette.INK, font, "mm", stroke_width=2, stroke_fill=palette.PAPER)
-
-    def number(self, image: Image.Image, cell: ArrayLike, number: int, colour: str) -> None:
-        """A dot with a number in it."""
-        self._edged(image, colour, [self.centres(cell)], 2 * self.number_radius, 3)
-        font = ImageFont.load_default(self.number_size(number))
-        x, y = self.centres(cell)[0]
-        ImageDraw.Draw(image).text((x, y), str(number), palette.INK, font, "mm")
-
-    def number_size(self, number: int) -> float:
-        """The size of type in which a number fits its dot."""
-        return self.number_radius * min(1.5, 2.6 / len(str(number)))
-
-    def _edged(
-        self, image: Image.Image, colour: str, lines: Sequence[Points], width: float, edge: float
-    ) -> None:
-        """Lines with a pale edge, so that they show on any ground."""
-        self._ink(image, palette.PAPER, lines, width + edge)
-        self._ink(image, colour, lines, width)
-
-    def _ink(self, image: Image.Image, colour: str, lines: Sequence[Points], width: float) -> None:
-        """Pillow's lines are jagged, so they are drawn twice as large and then shrunk."""
-        if not lines:
-            return
-        points = np.vstack(lines)
-        corner = np.floor(points.min(axis=0) - width).astype(int)
-        extent = np.ceil(points.max(axis=0) + width).astype(int) - corner
-        mask = Image.new("L", (2 * extent[0], 2 * extent[1]))
-        pen = ImageDraw.Draw(mask)
-        for line in lines:
-            path = 2 * (line - corner) - 0.5
-            pen.line(path.ravel().tolist(), 255, round(2 * width))
-            for x, y in (path if width > 3 else path[[0, -1]]).tolist():
-                pen.ellipse(
-                    (x - width + 0.5, y - width + 0.5, x + width - 0.5, y + width - 0.5), 255
-                )
-        image.paste(colour, (int(corner[0]), int(corner[1])), mask.reduce(2))
 
     def _cells_by_pixel(self) -> NDArray[np.int64]:
         """Each pixel's cell as an index, or -1 where there is none."""

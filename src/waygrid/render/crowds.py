@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Iterator
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 
-from .._grid_access import lattice
+from .._grid_access import AnyGrid, lattice
+from .._inputs.cells import shape_of
+from ..base_grid import BaseGrid
 from ..crowd import CrowdPlan
 from ..errors import WaygridError
-from ..grid import Grid
+from ..moves import is_flat
 from . import palette, picture
 from .animation import MAX_FRAMES, PIXELS, frame
-from .scene import Scene
+from .scene import BaseScene
 
 FPS = 16
 _MOST_FRAMES = 2 * MAX_FRAMES  # a longer plan skips ticks
@@ -23,21 +26,20 @@ _PALENESS = 0.55
 _SMOOTHING = 2  # Pillow's discs are jagged, so they are drawn this much larger and then shrunk
 
 
-def frames(plan: CrowdPlan, grid: Grid | None, crop: bool) -> Iterator[Image.Image]:
+def frames(plan: CrowdPlan, grid: AnyGrid | None, crop: bool) -> Iterator[Image.Image]:
     if not plan:
         raise WaygridError(f"there is no plan to animate: its status is {plan.status.name}")
     grid = grid if grid is not None else plan.grid
-    if not isinstance(grid, Grid):
+    if not isinstance(grid, BaseGrid):
         raise WaygridError(
             "give the Grid to draw this plan on, as grid=: a plan knows its own only until that "
             "is edited or dropped"
         )
     picture.check_fits(plan.positions, grid)
-    units = plan.positions.shape[1]
-    scene = Scene(
-        grid, PIXELS, [plan.positions.reshape(-1, 2), _far_corners(plan, grid)] if crop else ()
-    )
-    ground = scene.canvas.paint(scene.shades)
+    _, units, axes = plan.positions.shape
+    shown = [plan.positions.reshape(-1, axes), _far_corners(plan, grid)]
+    scene = picture.scene_of(grid, shown, crop, PIXELS)
+    scene.add_signs(ground := scene.canvas.paint(scene.shades))
     ground = ground.resize(
         (ground.width * _SMOOTHING, ground.height * _SMOOTHING), Image.Resampling.NEAREST
     )
@@ -52,7 +54,10 @@ def frames(plan: CrowdPlan, grid: Grid | None, crop: bool) -> Iterator[Image.Ima
         image, arrived = ground.copy(), plan.arrivals <= moment
         pen, shades = ImageDraw.Draw(image), np.arange(units) % len(_INKS) + len(_INKS) * arrived
         centres = _SMOOTHING * _centres(scene, plan, moment) - 0.5
-        for (x, y), reach, shade in zip(centres.tolist(), reaches, shades.tolist(), strict=True):
+        looks = cycle(zip(reaches, shades.tolist(), strict=True))  # once for each view
+        for (x, y), (reach, shade) in zip(centres.reshape(-1, 2).tolist(), looks, strict=False):
+            if math.isnan(x):  # it is on a floor that is left out
+                continue
             if reach == radius:
                 pen.circle((x, y), radius, colours[shade])
             else:
@@ -62,10 +67,15 @@ def frames(plan: CrowdPlan, grid: Grid | None, crop: bool) -> Iterator[Image.Ima
         yield frame(image.reduce(_SMOOTHING), scene.caption(caption), all_inks)
 
 
-def _far_corners(plan: CrowdPlan, grid: Grid) -> NDArray[np.int32]:
+def _far_corners(plan: CrowdPlan, grid: AnyGrid) -> NDArray[np.int32]:
     """For each unit, the last column and the last row that its body comes to."""
-    corners: NDArray[np.int32] = plan.positions.max(axis=0) + plan.sizes[:, None] - 1
-    return corners.clip(0, np.array([grid.width - 1, grid.height - 1], np.int32))
+    corners: NDArray[np.int32] = plan.positions.max(axis=0) + _bodies(plan)
+    return corners.clip(0, np.array(shape_of(grid)[::-1], np.int32) - 1)
+
+
+def _bodies(plan: CrowdPlan) -> NDArray[np.int32]:
+    """From each unit's first cell to its last. A body is one floor tall."""
+    return np.outer(plan.sizes - 1, (1, 1, 0)[: plan.positions.shape[2]]).astype(np.int32)
 
 
 def _moments(makespan: int) -> list[float]:
@@ -76,12 +86,13 @@ def _moments(makespan: int) -> list[float]:
     return [*range(0, makespan, math.ceil(makespan / _MOST_FRAMES)), makespan]
 
 
-def _centres(scene: Scene, plan: CrowdPlan, moment: float) -> NDArray[np.float64]:
-    """Each body's centre in pixels. One that takes a link or a wrapped edge jumps."""
+def _centres(scene: BaseScene, plan: CrowdPlan, moment: float) -> NDArray[np.float64]:
+    """Each body's centre in pixels, by view. One that takes a link or a wrapped edge jumps."""
     before, after = plan.positions[math.floor(moment)], plan.positions[math.ceil(moment)]
     reach = max(lattice.reach(scene.grid.moves), 2)  # on a staggered map, a step may be 2 rows
-    glides = np.abs(after - before).max(axis=1, keepdims=True) <= reach
-    middle = (plan.sizes[:, None] - 1) / 2
-    start, end = scene.canvas.centres(before + middle), scene.canvas.centres(after + middle)
-    centres: NDArray[np.float64] = start + (end - start) * (moment % 1) * glides
+    glides = np.abs(after - before)[:, :2].max(axis=1, keepdims=True) <= reach
+    if is_flat(scene.grid.moves):
+        glides &= (after == before)[:, 2:].all(axis=1, keepdims=True)
+    start, end = (scene.canvas.views_of(cells + _bodies(plan) / 2) for cells in (before, after))
+    centres: NDArray[np.float64] = start + np.where(glides, end - start, 0) * (moment % 1)
     return centres

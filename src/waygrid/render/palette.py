@@ -10,7 +10,7 @@ Shades = NDArray[np.uint8]
 
 PAPER, INK = "#ffffff", "#22262e"
 ROUTE, PLAN, START, GOAL = "#e0245e", "#2b6cb0", "#12a150", "#7b3fe4"
-CONTOUR, STOP = "#8a5a2b", "#ffb020"
+CONTOUR, STOP, STAIRS = "#8a5a2b", "#ffb020", "#1769aa"
 ROUTES = (ROUTE, PLAN, "#e67e00", "#0e9594", INK, "#b03fc4", "#7a8b00", "#5ab4f0")
 
 WALL_SHADE, FREE_SHADE, FRONTIER_SHADE, UNSEEN_SHADE, PAPER_SHADE, TIGHT_SHADE = range(6)
@@ -51,12 +51,13 @@ def colour_of(shade: int) -> str:
     return f"#{COLOURS[shade].tobytes().hex()}"
 
 
-def cost_range(costs: Costs) -> tuple[float, float]:
+def cost_range(*parts: Costs) -> tuple[float, float]:
     """Of the cells that are neither free nor walls; (1, 1) if there are none."""
-    priced = (costs > 0) & (costs < WALL)
-    if not priced.any():
-        return 1.0, 1.0
-    return float(costs.min(where=priced, initial=WALL)), float(costs.max(where=priced, initial=0))
+    low, high = WALL, 0.0
+    for costs in parts:
+        priced = (costs > 0) & (costs < WALL)
+        low, high = costs.min(where=priced, initial=low), costs.max(where=priced, initial=high)
+    return (float(low), float(high)) if high else (1.0, 1.0)
 
 
 def terrain(costs: Costs, span: tuple[float, float]) -> Shades:

@@ -3,14 +3,17 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ..errors import WaygridError, quote
 from ..polyline import Polyline
 from ..route import Route
 from . import palette
 
-AnyRoute = Route | Polyline
+if TYPE_CHECKING:
+    AnyRoute: TypeAlias = Route[Any] | Polyline
+else:  # in the form that `isinstance` takes
+    AnyRoute = Route | Polyline
 Routes = Sequence[AnyRoute] | Mapping[Any, AnyRoute]
 
 _LONGEST_NAME = 24

@@ -6,16 +6,17 @@ from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..grid import Grid
+from .._grid_access import AnyGrid
+from ..placement import Points
 from . import palette, picture
-from .canvas import Canvas
 from .paths import stops_of
+from .pen import Pen
+from .scene import Sign
 from .several import AnyRoute, Routes, lines_of
 
 
-def dumps(thing: Grid | AnyRoute | Routes, grid: Grid | None, crop: bool) -> bytes:
+def dumps(thing: AnyGrid | AnyRoute | Routes, grid: AnyGrid | None, crop: bool) -> bytes:
     scene, routes = picture.scene_for(thing, grid, crop), lines_of(thing)
     canvas, png = scene.canvas, io.BytesIO()
     scene.paint(scene.shades).save(png, "PNG")
@@ -35,26 +36,42 @@ def dumps(thing: Grid | AnyRoute | Routes, grid: Grid | None, crop: bool) -> byt
             x1, y1, x2, y2 = (f"{at:.2f}" for at in link.flat)
             SubElement(root, "line", dashed, x1=x1, y1=y1, x2=x2, y2=y2, stroke=colour)
         for line in scene.lines(route.array):
-            points = " ".join(f"{x:.2f},{y:.2f}" for x, y in line)
-            drawn = SubElement(root, "polyline", pen, stroke=colour, points=points)
+            drawn = SubElement(root, "polyline", pen, stroke=colour, points=_listed(line))
             if name:
                 SubElement(drawn, "title").text = f"{name}: {picture.caption(route)}"
+    for sign in scene.signs:
+        _add_sign(root, sign)
     for route, _, _ in routes:
         for number, stop in enumerate(stops_of(route), 1):
-            _add_stop(root, canvas, stop, number)
-    marked: list[Grid | AnyRoute] = [line.route for line in routes] or [scene.grid]
+            for centre in canvas.centres(stop):
+                _add_stop(root, canvas, centre, number)
+    marked: list[AnyGrid | AnyRoute] = [line.route for line in routes] or [scene.grid]
     ends = [cell for owner in marked for cell in picture.ends_of(owner)]
     for cell, colour in zip(ends, cycle((palette.START, palette.GOAL))):
-        if cell is not None:
-            x, y = canvas.centres(np.asarray(cell))[0]
+        for x, y in () if cell is None else canvas.centres(np.asarray(cell)):
             place = {"cx": f"{x:.2f}", "cy": f"{y:.2f}", "r": f"{canvas.dot_radius:.2f}"}
             SubElement(root, "circle", place, fill=colour, stroke=palette.PAPER)
     document: bytes = tostring(root, "utf-8", xml_declaration=True)
     return document
 
 
-def _add_stop(root: Element, canvas: Canvas, cell: ArrayLike, number: int) -> None:
-    x, y = (f"{at:.2f}" for at in canvas.centres(cell)[0])
+def _listed(points: Points) -> str:
+    return " ".join(f"{x:.2f},{y:.2f}" for x, y in points)
+
+
+def _add_sign(root: Element, sign: Sign) -> None:
+    edged = {"stroke": palette.PAPER, "stroke-width": "3", "paint-order": "stroke"}
+    edged["stroke-linejoin"] = "round"
+    if len(sign.outline):
+        SubElement(root, "polygon", edged, fill=palette.STAIRS, points=_listed(sign.outline))
+    if sign.text:
+        font = {"font-family": "sans-serif", "font-size": str(sign.size), "fill": palette.INK}
+        x, y = (f"{at:.2f}" for at in sign.at)
+        SubElement(root, "text", font | edged, x=x, y=y, dy="0.35em").text = sign.text
+
+
+def _add_stop(root: Element, canvas: Pen, centre: Points, number: int) -> None:
+    x, y = (f"{at:.2f}" for at in centre)
     dot = {"cx": x, "cy": y, "r": f"{canvas.number_radius:.2f}"}
     SubElement(root, "circle", dot, fill=palette.STOP, stroke=palette.PAPER)
     font = {"font-family": "sans-serif", "font-size": f"{canvas.number_size(number):.2f}"}

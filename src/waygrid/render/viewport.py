@@ -1,7 +1,7 @@
 """Fits a map into a picture of limited size, keeping the cells that matter in view."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,45 +22,67 @@ class Viewport(NamedTuple):
     height: int
     scale: int = 1
 
-    def caption(self, size: tuple[int, int]) -> str:
-        """Say which part of a map of this size it is; "" if it is the whole map as it stands."""
-        if (self.width, self.height, self.scale) == (*size, 1):
-            return ""
-        shrunk = f", shrunk {self.scale} times" if self.scale > 1 else ""
-        return (
-            f"Showing x {self.left} to {self.left + self.width - 1} and "
-            f"y {self.top} to {self.top + self.height - 1} of {size[0]} x {size[1]}{shrunk}."
-        )
+    @classmethod
+    def of(cls, box: "Box", scale: int = 1) -> Self:
+        (left, top), (width, height) = box.first.tolist(), box.size.tolist()
+        return cls(left, top, width, height, scale)
+
+    @property
+    def box(self) -> "Box":
+        return Box(np.array(self[:2]), np.array(self[2:4]))
 
     def crop(self, array: NDArray[Any]) -> NDArray[Any]:
         return array[self.top : self.top + self.height, self.left : self.left + self.width]
-
-    def holds(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
-        x, y = (cells - (self.left, self.top)).T
-        in_view: NDArray[np.bool_] = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
-        return in_view
 
     def covered(self, cells: Cells) -> NDArray[np.bool_]:
         """For each dot, whether it holds any of these cells."""
         dots = np.zeros((-(-self.height // self.scale), -(-self.width // self.scale)), np.bool_)
         for first in range(0, len(cells), SLICE):
             part = cells[first : first + SLICE]
-            x, y = ((part[self.holds(part)] - (self.left, self.top)) // self.scale).T
+            x, y = ((part[self.box.holds(part)] - (self.left, self.top)) // self.scale).T
             dots[y, x] = True
         return dots
 
     def share(self, flags: NDArray[np.bool_]) -> NDArray[np.float64]:
         """For each dot, the share of its cells that are flagged. `flags` covers the cropped map."""
+        if self.scale == 1:
+            return flags.astype(np.float64)
         rows, columns = (range(0, side, self.scale) for side in flags.shape)
         blocks = [[flags[y : y + self.scale, x : x + self.scale] for x in columns] for y in rows]
         return np.array([[np.count_nonzero(block) / block.size for block in row] for row in blocks])
 
 
-def cell_array(cells: ArrayLike) -> Cells:
-    """Some cells, or those of a `[y, x]` mask, as an n x 2 array."""
+class Box(NamedTuple):
+    """Part of a map of any number of dimensions."""
+
+    first: NDArray[np.int64]  # its lowest cell
+    size: NDArray[np.int64]
+
+    def caption(self, size: ArrayLike, scale: int = 1) -> str:
+        """Say which part of a map of this size it is; "" if it is the whole map as it stands."""
+        if scale == 1 and (self.size == size).all():
+            return ""
+        ranges = zip("xyz", self.first, self.first + self.size - 1, strict=False)
+        *others, last = (f"{axis} {low} to {high}" for axis, low, high in ranges)
+        whole = " x ".join(map(str, np.ravel(size)))
+        shrunk = f", shrunk {scale} times" if scale > 1 else ""
+        return f"Showing {', '.join(others)} and {last} of {whole}{shrunk}."
+
+    def crop(self, array: NDArray[Any]) -> NDArray[Any]:
+        return array[tuple(map(slice, self.first, self.first + self.size))[::-1]]
+
+    def holds(self, cells: NDArray[Any]) -> NDArray[np.bool_]:
+        in_view = np.ones(len(cells), np.bool_)
+        for along, first, size in zip(cells.T, self.first, self.size, strict=True):
+            in_view &= (along >= first) & (along < first + size)
+        return in_view
+
+
+def cell_array(cells: ArrayLike, axes: int = 2) -> Cells:
+    """Some cells, or those of a mask, as an array with a row for each."""
     array = np.asarray(cells)
     array = np.argwhere(array.T) if array.dtype == np.bool_ else array
-    return array.astype(np.int32, copy=False).reshape(-1, 2)
+    return array.astype(np.int32, copy=False).reshape(-1, axes)
 
 
 def corners(groups: Iterable[NDArray[Any]]) -> NDArray[np.int64]:
@@ -73,25 +95,37 @@ def corners(groups: Iterable[NDArray[Any]]) -> NDArray[np.int64]:
 
 
 def corners_of_mask(mask: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """The same for the cells of a `[y, x]` mask."""
-    columns, rows = (np.flatnonzero(mask.any(axis=axis)) for axis in (0, 1))
-    return np.column_stack([columns[[0, -1]], rows[[0, -1]]]) if len(rows) else corners([])
+    """The same for the cells of a mask."""
+    axes = set(range(mask.ndim))
+    used = [np.flatnonzero(mask.any(axis=tuple(axes - {axis}))) for axis in range(mask.ndim)]
+    return np.column_stack([each[[0, -1]] for each in used[::-1]]) if len(used[0]) else corners([])
 
 
-def around(size: tuple[int, int], groups: Iterable[NDArray[Any]]) -> Viewport:
+def outline_of(mask: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """A few cells that have the same box as a mask's, and in a volume are on the same floors."""
+    box = corners_of_mask(mask)
+    if mask.ndim == 2 or not len(box):
+        return box
+    floors = np.flatnonzero(mask.any(axis=(1, 2)))
+    return np.vstack(
+        [box[0], np.column_stack([np.tile(box[0, :2], (len(floors), 1)), floors]), box[1]]
+    )
+
+
+def around(size: ArrayLike, groups: Iterable[NDArray[Any]]) -> Box:
     """The part of a map that holds some groups of cells and a margin. With no cells, all of it."""
     if not len(box := corners(groups)):
-        return Viewport(0, 0, *size)
+        return Box(np.zeros_like(size), np.array(size))
     margin = max(int(_MARGIN * np.ptp(box, axis=0).max()), _LEAST_MARGIN)
     # It begins on an even row and column, so that staggered ones keep their sides.
     first = (box[0] - margin).clip(0) // 2 * 2
-    return Viewport(*first.tolist(), *(np.minimum(box[1] + margin + 1, size) - first).tolist())
+    return Box(first, np.minimum(box[1] + margin + 1, size) - first)
 
 
-def fit(within: Viewport, box: NDArray[np.int64], room: tuple[int, int]) -> Viewport:
-    """The closest view, of at most `room` dots, that holds the box between two `corners`."""
-    low, high, first, size = box[0], box[1] + 1, np.array(within[:2]), np.array(within[2:4])
-    scale = int(np.ceil((high - low) / room).max())
+def fit(within: Box, box: NDArray[np.int64], room: ArrayLike) -> tuple[Box, int]:
+    """The closest view, of at most `room` dots, that holds the box between two `corners`; and how
+    many cells wide its dots are."""
+    low, high, (first, size) = box[0], box[1] + 1, within
+    scale = int(np.ceil((high - low) / np.asarray(room)).max())
     extent = np.minimum(size, np.multiply(room, scale))
-    left, top = np.clip((low + high - extent) // 2, first, first + size - extent).tolist()
-    return Viewport(left, top, int(extent[0]), int(extent[1]), scale)
+    return Box(np.clip((low + high - extent) // 2, first, first + size - extent), extent), scale
