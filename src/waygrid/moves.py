@@ -195,12 +195,17 @@ class Walk(Moves):
     climb: int = 1
     drop: int = 3
 
-    def __init__(self, count: int = 4, height: int = 2, climb: int = 1, drop: int = 3) -> None:
+    def __init__(
+        self, count: int = 4, height: int = 2, climb: int = 1, drop: int = 3, **inherited: object
+    ) -> None:
         if whole(count) not in (4, 8):
             raise WaygridError(f"a walker goes 4 or 8 ways, not {quote(count)}")
+        fixed = vars(Moves(count)) | {"kind": "walking"}
+        for name, value in inherited.items():  # `dataclasses.replace` gives them all
+            if name not in fixed or not (type(value) is type(fixed[name]) and value == fixed[name]):
+                raise WaygridError(f"a Walk has no {name} to set, so cannot take {quote(value)}")
         vars(self).update(
-            vars(Moves(count)),
-            kind="walking",
+            fixed,
             height=as_count(height, "a walker's height", least=1),
             climb=as_count(climb, "climb"),
             drop=as_count(drop, "drop"),

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import WaygridError, quote
-from .scalars import is_many, whole
+from .scalars import is_many, is_ordered, whole
 from .volume import Volume, Voxel
 
 if TYPE_CHECKING:
@@ -124,8 +124,7 @@ def as_pair(value: Any, role: str = "cell") -> Cell:
 
 def as_voxel(value: Any, role: str = "cell") -> Voxel:
     """The same as `as_pair`, for a map in three dimensions."""
-    is_ordered = is_many(value) and not isinstance(value, (Set, Mapping))
-    given = tuple(islice(value, 4)) if is_ordered else ()
+    given = tuple(islice(value, 4)) if is_ordered(value) else ()
     if len(given) != 3:
         raise WaygridError(
             f"on a 3D map the {role} must be three numbers (x, y, z), not {quote(value)}"
@@ -269,7 +268,7 @@ def _listed(values: Any, role: str) -> list[Any]:
         return [values]
     refuse_dict(values, role)
     if not is_many(values):
-        raise WaygridError(f"expected a list of (x, y) cells, not {quote(values)}")
+        raise WaygridError(f"expected a list of cells, not {quote(values)}")
     return list(values)
 
 

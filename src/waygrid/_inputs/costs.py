@@ -147,9 +147,8 @@ def from_buffer(data: Any, width: int, height: int, dtype: DTypeLike) -> NDArray
 
 def numbers(data: Any, what: str) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     """Return the data as an array of numbers, and its mask if it is a masked array."""
-    rows = data if isinstance(data, (list, tuple)) else ()
-    if rows:
-        _check_nested_size(rows)
+    if isinstance(data, (list, tuple)) and data:
+        _check_nested_size(data)
     try:
         array = np.asarray(data)
     except (TypeError, ValueError):
@@ -162,9 +161,24 @@ def numbers(data: Any, what: str) -> tuple[NDArray[Any], NDArray[np.bool_] | Non
         depth = len(array) if array.ndim == 3 else None
         check_size(array.shape[-1], array.shape[-2], depth=depth)
     # numpy.ma is slow to import, and no masked array can exist until someone has.
-    if "numpy.ma" in sys.modules and any(map(np.ma.isMaskedArray, (data, *rows))):
-        return array, np.ma.getmaskarray(np.ma.array(data))
+    if "numpy.ma" in sys.modules and _has_mask(data, array.ndim):
+        return array, _mask_of(data)
     return array, None
+
+
+def _has_mask(data: Any, axes: int) -> bool:
+    """A list may hold masked floors, or masked rows."""
+    if not isinstance(data, (list, tuple)):
+        return bool(np.ma.isMaskedArray(data))
+    if axes > 2:
+        return any(_has_mask(floor, axes - 1) for floor in data)
+    return any(map(np.ma.isMaskedArray, data))
+
+
+def _mask_of(data: Any) -> NDArray[np.bool_]:
+    if isinstance(data, (list, tuple)) and np.ndim(data[0]) > 1:  # np.ma looks only one list deep
+        return np.array([_mask_of(floor) for floor in data])
+    return np.ma.getmaskarray(np.ma.array(data))
 
 
 def _check_nested_size(rows: Sequence[Any]) -> None:

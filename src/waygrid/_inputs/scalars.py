@@ -1,7 +1,7 @@
 """Reads single values from callers: counts, amounts and switches. Each error names its value."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from numbers import Integral, Real
 from typing import Any, TypeGuard
 
@@ -15,6 +15,11 @@ def is_many(value: object) -> TypeGuard[Iterable[Any]]:
     if isinstance(value, np.ndarray):
         return value.ndim > 0
     return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
+
+
+def is_ordered(value: object) -> TypeGuard[Iterable[Any]]:
+    """Whether the value holds several, in an order that the caller chose."""
+    return is_many(value) and not isinstance(value, (Set, Mapping))
 
 
 def refuse_arrays(**single: object) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import WaygridError, quote
-from .scalars import is_many, real
+from .scalars import is_ordered, real
 
 Voxel: TypeAlias = tuple[int, int, int]
 Spacing: TypeAlias = tuple[float, float, float]
@@ -22,7 +22,7 @@ _SPACINGS = 1e-12, 1e12  # wide enough for nanometres and for planets, in metres
 
 def as_spacing(value: Any) -> Spacing:
     """Read a voxel's size: one number, or one for each axis."""
-    given = [real(side) for side in (islice(value, 4) if is_many(value) else [value] * 3)]
+    given = [real(side) for side in (islice(value, 4) if is_ordered(value) else [value] * 3)]
     sides = [side for side in given if side is not None and _SPACINGS[0] <= side <= _SPACINGS[1]]
     if not len(given) == len(sides) == 3:
         raise WaygridError(

@@ -154,9 +154,10 @@ def outlines(labels: NDArray[np.int32], placement: Placement | None) -> dict[int
 
 
 def line_through(cells: CellArray, placement: Placement | None) -> dict[str, Any]:
-    """Return a path as a GeoJSON-like geometry, broken where it goes round the back of a globe."""
+    """Return a path as a GeoJSON-like geometry, broken where it goes round the back of a globe.
+    A voxel keeps its z."""
     placement = placement or CELL_CENTRES
-    points = placement.to_world(cells)
+    points = np.hstack([placement.to_world(cells[:, :2]), cells[:, 2:]])
     is_leap = np.abs(np.diff(points[:, 0])) > (placement.full_turn or np.inf) / 2
     if placement.crs and placement.surface in ("plane", "projection"):
         # Other projections show a seam only in that a long step on the map is short on the ground.
@@ -169,7 +170,7 @@ def line_through(cells: CellArray, placement: Placement | None) -> dict[str, Any
             is_leap[steps] = np.linalg.norm(b - a, axis=1) < on_map * _LEAP_SHARE
     # A line has at least two points, so a path of one cell has its point twice.
     lines = [
-        [(x, y) for x, y in part.tolist()] * (2 if len(part) == 1 else 1)
+        list(map(tuple, part.tolist())) * (2 if len(part) == 1 else 1)
         for part in np.split(points, np.flatnonzero(is_leap) + 1)
     ]
     if len(lines) == 1:

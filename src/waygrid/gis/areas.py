@@ -41,6 +41,8 @@ def contours(
     """
     if isinstance(surface, Field):
         costs, placement = surface.costs, surface.placement
+        if costs.ndim == 3:
+            raise WaygridError("contours are for a flat map: give one floor, as in field.costs[z]")
     else:
         costs, placement = as_surface(surface, grid), grid.placement if grid else None
     nothing = geo.library("shapely").MultiPolygon()
