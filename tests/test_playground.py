@@ -14,6 +14,7 @@ import pytest
 from starlette.exceptions import HTTPException
 
 import waygrid as wg
+from formats.test_volumes import LEVELS, stack
 from scripts.chromium import serving
 from waygrid import generate
 from waygrid._inputs.options import ALGORITHMS
@@ -203,6 +204,16 @@ def test_a_companion_comes_from_the_upload_alone(send, write):
     assert problem == "a.yaml: it needs the file 'a.pgm', which is missing"
     files["../../a.pgm"] = b"P2 3 1 255 0 255 255 "
     assert fields(send("/api/open", upload(files))[1])["width"] == 3
+
+
+def test_a_3d_map_is_refused(send, tmp_path):
+    status, reply = send("/api/open", upload({"a.3dmap": b"voxel 900 900 900"}))
+    assert status == 400
+    assert b"a 3D map of 900 x 900 x 900 cells, and the playground takes only flat" in reply
+    wg.Grid3D.from_costs(LEVELS).save(tmp_path / "a.waygrid")
+    for path in tmp_path / "a.waygrid", stack(tmp_path / "a.tif", LEVELS):
+        reply = send("/api/open", upload({path.name: path.read_bytes()}))[1]
+        assert b"the playground takes only flat" in reply
 
 
 def test_a_long_trace_is_cut_but_keeps_its_answer(monkeypatch):

@@ -91,7 +91,7 @@ def test_movement_options(waygrid, write, options, cost):
         ("route yard --to 1.5,2", "two whole numbers"),
         ("route yard --to 9,9", "off the 5 x 5 map"),
         ("route yard --from -1,0", "off the 5 x 5 map"),
-        ("route yard --moves 6", "'6'"),
+        ("route yard --moves 5", "'5'"),
         ("route yard --moves 4 --corners one", "needs --moves 8"),
         ("route yard --algorithm jps", "uniform"),
         ("trace yard --max-cost -1", "max_cost"),

@@ -18,6 +18,7 @@ import waygrid as wg
 from formats.test_ldtk import int_grid, level
 from formats.test_rasters import ASC, geotiff
 from formats.test_tiled import IDS, layer, objects, packed, tileset, tmj, tmx
+from formats.test_volumes import stack
 from waygrid.formats import READERS
 
 YAML = "image: a.png\nresolution: 1\norigin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6\n"
@@ -46,6 +47,7 @@ def samples(tmp_path, write):
         ".csv": "a;b\n1;2,5\n3;4\n",
         ".tif": geotiff(tmp_path / "a.tif", pixels, compress="deflate").read_bytes(),
         ".npy": saved(lambda file: np.save(file, pixels)),
+        ".3dmap": "voxel 3 4 15\n0 1 2\n2 3 14\n",
         ".png": saved(lambda file: image.save(file, "PNG")),
         ".pgm": saved(lambda file: image.save(file, "PPM")),
         ".jpg": saved(lambda file: image.save(file, "JPEG")),
@@ -53,9 +55,9 @@ def samples(tmp_path, write):
     return {end: data.encode() if isinstance(data, str) else data for end, data in found.items()}
 
 
-def opens(path):
+def opens(path, **options):
     try:
-        wg.load(path, max_side=500)
+        wg.load(path, max_side=500, **options)
     except wg.WaygridError as error:
         message = str(error)
     else:
@@ -84,7 +86,7 @@ def test_truncated_files(samples, write, capfd):
         opened = [opens(write(f"b{suffix}", data[:size])) for size in range(0, len(data), 3)]
         assert opens(write(f"b{suffix}", data))
         # Half a table is a table, and some formats end in bytes that hold no cell.
-        assert suffix == ".csv" or not any(opened[: len(opened) * 3 // 4]), suffix
+        assert suffix in (".csv", ".3dmap") or not any(opened[: len(opened) * 3 // 4]), suffix
     assert capfd.readouterr().err == ""
 
 
@@ -97,6 +99,33 @@ def test_garbled_files(samples, write):
             garbled[rng.randrange(len(data))] = rng.choice(b'\0\xff-019"[,x ')
             outcomes.add(opens(write(f"b{suffix}", bytes(garbled))))
         assert outcomes == {True, False}, suffix
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.tif", {"stack": True}),
+        ("a.tif", {"stack": True, "threshold": 0.5}),
+        ("a.npy", {}),
+        ("a.waygrid", {}),
+    ],
+)
+def test_damaged_volumes(name, options, tmp_path, write, capfd):
+    levels = np.random.default_rng(0).integers(2, 256, (3, 2, 5), np.uint8)
+    stack(tmp_path / "a.tif", levels)
+    np.save(tmp_path / "a.npy", levels)
+    wg.Grid3D.from_costs(levels, moves=wg.Walk()).save(tmp_path / "a.waygrid")
+    data, costs = (tmp_path / name).read_bytes(), wg.load(tmp_path / name, **options).costs
+    for size in range(0, len(data), 7):
+        if opens(path := write(name, data[:size]), **options):
+            assert np.array_equal(wg.load(path, **options).costs, costs), size
+    rng, outcomes = random.Random(0), set()
+    for _ in range(80):
+        garbled = bytearray(data)
+        garbled[rng.randrange(len(data))] = rng.choice(b'\0\xff-019"[,x ')
+        outcomes.add(opens(write(name, bytes(garbled)), **options))
+    assert outcomes == {True, False}
+    assert capfd.readouterr().err == ""
 
 
 def test_companions_are_looked_up_in_their_folder_alone(samples, tmp_path):
@@ -163,6 +192,8 @@ def test_nothing_expands_under_a_cap_on_memory(write, tmp_path):
         "a.png": (png_declaring(40_000), "too large"),
         "a.yaml": (f"a0: &a0 x\n{aliases}" + YAML.replace("[0, 0, 0]", "*a10"), "origin"),
         "a.asc": (ASC.replace("s 3", "s 30000").replace("s 2", "s 30000"), "has 6 values"),
+        "a.3dmap": ("voxel 2000 2000 2000", "the limit is 2^30"),
+        "b.3dmap": ("voxel 1000 1000 1000", "too large for memory"),
         "a.npy": (
             saved(lambda file: np.lib.format.write_array_header_1_0(file, header)),
             "cut short",

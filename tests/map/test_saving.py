@@ -44,7 +44,7 @@ def test_every_cut_and_every_changed_byte_is_noticed_or_harmless(write):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b"waygrid 1", b"waygrid 3", "format version 3.*upgrade"),
+        (b"waygrid 1", b"waygrid 4", "format version 4.*upgrade"),
         (b"waygrid 1", b"something", "not a saved grid"),
         (b'"width":3', b'"width":2', "damaged"),
         (b'"width":3', b'"width":300000000', "damaged"),
@@ -91,3 +91,74 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
             wg.load("meadow").save(tmp_path / wrong)
     assert list(tmp_path.iterdir()) == [path]
     assert np.array_equal(wg.load(path).costs, wg.load("yard").costs)
+
+
+RULES = [4, 26, wg.Moves(18, "one", charge="mean"), wg.Moves.hex(), wg.Walk(8, 3, 2, 5)]
+
+
+def house(moves):
+    costs = np.arange(24.0).reshape(2, 3, 4)
+    costs[0, 1, 1] = wg.WALL
+    grid = wg.Grid3D.from_costs(costs, moves=moves, spacing=(2, 2, 0.5))
+    grid.start, grid.goal = (0, 0, 0), (3, 2, 1)
+    grid.link((0, 2, 0), (3, 0, 1), 2.5, both_ways=False)
+    grid.block((2, 0, 1), (3, 0, 1))
+    return grid
+
+
+def all_of(grid):
+    names = "moves", "spacing", "start", "goal", "links", "blocks"
+    return type(grid), grid.costs.tolist(), *(getattr(grid, name) for name in names)
+
+
+@pytest.mark.parametrize("moves", RULES)
+def test_a_saved_volume_keeps_everything(tmp_path, moves):
+    grid = house(moves)
+    grid.save(path := tmp_path / "a.waygrid")
+    assert all_of(wg.load(path)) == all_of(pickle.loads(pickle.dumps(grid))) == all_of(grid)
+    assert all_of(wg.load(path, moves=wg.Walk())) == all_of(house(wg.Walk()))
+    assert wg.load(path, spacing=3).spacing == (3, 3, 3)
+    with pytest.raises(wg.WaygridError, match=r"must end in \.waygrid"):
+        grid.save(tmp_path / "a.npy")
+
+
+def test_a_map_is_saved_in_the_earliest_version_that_holds_it(tmp_path):
+    for version, grid in enumerate(
+        [wg.load("yard"), wg.Grid.from_elevation([[1, 2]], cell_size=9), house(6)], 1
+    ):
+        grid.save(path := tmp_path / "a.waygrid")
+        assert gzip.decompress(path.read_bytes()).startswith(b"waygrid %d\n" % version)
+
+
+def test_a_version_3_file_opens_whole():
+    assert all_of(wg.load(STORED / "version-3.waygrid")) == all_of(house(wg.Walk(8, 3, 2, 5)))
+
+
+@pytest.mark.parametrize("moves", [None, wg.Moves.hex(), wg.Moves(wrap="y")])
+def test_saved_floors_remember_their_real_walls_under_any_rule(moves):
+    """It is two floors of 9 x 8, inflated by 1. The upper one has walls along y = 0 and y = 2."""
+    grid = wg.load(STORED / "version-3-inflated.waygrid", moves=moves)
+    assert grid.route((4, 3, 1), (4, 6, 1), snap=1).snapped == {(4, 3, 1): (4, 4, 1)}
+    assert not grid.route((4, 1, 1), (4, 6, 1), snap=1)
+    assert grid.route((4, 0, 0), (4, 6, 0), snap=1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b'"depth":2', b'"depth":3', "damaged"),
+        (b'"depth":2', b'"depth":"2"', "depth must be"),
+        (b'"depth":2', b'"depth":1e999', "damaged"),
+        (b'"depth":2', b'"depth":300000000', "too large"),
+        (b'"depth":2,', b"", "damaged"),
+        (b'"spacing":[2.0,', b'"spacing":[', "spacing must be"),
+        (b'"climb":2', b'"climb":-2', "climb must be"),
+        (b'"start":[0,0,0]', b'"start":[0,0]', "three numbers"),
+        (b'"links":[[0,2,0,', b'"links":[[0,2,0,0,', "three numbers"),
+        (b'"question"', b'"unknown":"","question"', "only flat ones have"),
+    ],
+)
+def test_a_wrong_header_of_a_volume(old, new, message, write):
+    content = gzip.decompress((STORED / "version-3.waygrid").read_bytes()).replace(old, new)
+    with pytest.raises(wg.WaygridError, match=message):
+        wg.load(write("x.waygrid", gzip.compress(content)))

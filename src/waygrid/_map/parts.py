@@ -13,7 +13,7 @@ from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs.cells import AnyCell, shaped
 from .._inputs.costs import MAX_CELLS, Costs, from_costs
-from .._inputs.volume import Spacing
+from .._inputs.volume import Spacing, Volume
 from ..errors import WaygridError
 from ..moves import Moves
 from . import passages
@@ -73,9 +73,33 @@ class GridParts(NamedTuple):
             passages.set_passage(editor, a, b, is_link=False, cost=0, both_ways=False)
         return editor
 
+    def with_moves(self, moves: Moves) -> Self:
+        """Return the same map under another rule."""
+        real_walls = self._real_walls_with_gap(self._gap(self.moves), self._gap(moves))
+        return self._replace(moves=moves, real_walls=real_walls)
+
+    def _gap(self, moves: Moves) -> int:
+        return volume_for(self.costs.shape, moves, self.spacing).gap if self.spacing else 0
+
+    def _real_walls_with_gap(self, old: int, new: int) -> RealWalls | None:
+        """Number their cells for another gap between floors. Stored data has no gap."""
+        if self.real_walls is None or self.spacing is None or old == new:
+            return self.real_walls
+        depth, height, width = map(int, self.costs.shape)
+        before, after = (Volume(width, height, depth, gap, self.spacing) for gap in (old, new))
+
+        def moved(index: int) -> int:
+            return index + index // (before.pitch * width) * (new - old) * width
+
+        return self.real_walls._replace(
+            too_tight=after.by_index(before.stacked(self.real_walls.too_tight), False),
+            blocks={(moved(a), moved(b)) for a, b in self.real_walls.blocks},
+        )
+
     def stored(self) -> dict[str, Any]:
         """Return the parts in the form that pickles and saved grids hold."""
-        stored = self._asdict() | {"real_walls": self.real_walls and self.real_walls.encoded()}
+        real_walls = self._real_walls_with_gap(self._gap(self.moves), 0)
+        stored = self._asdict() | {"real_walls": real_walls and real_walls.encoded()}
         stored["elevation"] = self.elevation and self.elevation.stored()
         stored["occupancy"] = self.occupancy and self.occupancy.stored()
         if self.unknown is not None:
@@ -92,10 +116,11 @@ class GridParts(NamedTuple):
         parts = cls(**stored)
         parts = parts._replace(costs=from_costs(parts.costs, 3 if parts.spacing else 2))
         size, shape = parts.costs.size, parts.costs.shape
-        if parts.spacing:
-            size += volume_for(shape, parts.moves, parts.spacing).gap * shape[0] * shape[2]
         if parts.real_walls is not None:
             parts = parts._replace(real_walls=RealWalls.decoded(parts.real_walls, size))
+            parts = parts._replace(
+                real_walls=parts._real_walls_with_gap(0, parts._gap(parts.moves))
+            )
         if parts.unknown is not None:
             parts = parts._replace(unknown=decode_mask(parts.unknown, size).reshape(shape))
         if parts.occupancy is not None:

@@ -71,8 +71,10 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, prog_name="waygrid")
 def main() -> None:
-    """Find the cheapest route on a 2D grid.
+    """Find the cheapest route on a 2D or 3D grid.
 
     MAP is a file from Tiled, LDtk, ROS or a GIS, an image, a table, a text map or a Moving AI
     map, or a built-in map's name. Try: waygrid route yard
+
+    route, field, info and check also take 3D maps, whose cells are X,Y,Z.
     """

@@ -4,6 +4,7 @@ import math
 import statistics
 import time
 from pathlib import Path
+from typing import Any
 
 import click
 from rich.progress import track
@@ -11,11 +12,13 @@ from rich.progress import track
 from ..errors import WaygridError
 from ..formats import scenario
 from ..grid import Grid
+from ..grid3d import Grid3D
 from ..moves import Moves
 from ..render.words import counted, number
 from ..route import Route, Status
 from . import flags
 from .job import Job, command, plain_console
+from .places import is_on_map
 
 
 @command()
@@ -26,13 +29,18 @@ from .job import Job, command, plain_console
 def check(job: Job) -> int:
     """Check routes against a Moving AI scenario file.
 
-    SCEN defaults to MAP.scen. Each route must be legal, and as long as the file says, with
-    8 moves and no corner cutting. Exits with 0 if all agree, 1 if not and 2 on bad input.
+    SCEN defaults to MAP.scen, or for a .3dmap to MAP.3dscen. Each route must be legal, and as long
+    as the file says, with 8 moves, or 26 in 3D, and no corner cutting. Exits with 0 if all agree,
+    1 if not and 2 on bad input.
     """
-    source, job.request.moves = job.request.path, Moves(8)
-    grid = job.read_map()
-    path = Path(job.scen) if job.scen else _scenario_beside(Path(source))
-    questions = scenario.read(path)
+    request, source = job.request, job.request.path
+    suffixes = {Path(name).suffix.lower() for name in (source, job.scen or "")}
+    axes = 3 if suffixes & {".3dmap", ".3dscen"} else 2
+    request.moves = Moves(26 if axes == 3 else 8)
+    request.flat_for = None if axes == 3 else "a check with no .3dscen file named"
+    grid = job.read_any_map()
+    path = Path(job.scen) if job.scen else _scenario_beside(Path(source), scenario.SUFFIXES[axes])
+    questions = scenario.read(path, axes)
     for question in questions:
         if question.size not in (None, (grid.width, grid.height)):
             raise WaygridError(
@@ -47,7 +55,7 @@ def check(job: Job) -> int:
     ):
         ends = question.start, question.goal
         fault: str | None = "an end is off the map"
-        if all(0 <= x < grid.width and 0 <= y < grid.height for x, y in ends):
+        if all(is_on_map(end, grid) for end in ends):
             began = time.perf_counter()
             route = grid.route(*ends, algorithm=job.algorithm)
             seconds.append(time.perf_counter() - began)
@@ -72,16 +80,16 @@ def check(job: Job) -> int:
     return 1 if faults else 0
 
 
-def _scenario_beside(map_file: Path) -> Path:
-    wanted = f"{map_file.name}.scen", f"{map_file.stem}.scen"
+def _scenario_beside(map_file: Path, suffix: str) -> Path:
+    wanted = map_file.name + suffix, map_file.stem + suffix
     for name in wanted:
-        for path in map_file.parent.glob("*.[sS][cC][eE][nN]"):
+        for path in map_file.parent.glob("*[sS][cC][eE][nN]"):
             if path.name.lower() == name.lower():
                 return path
     raise WaygridError(f"there is no {wanted[0]} beside the map: name a scenario file after it")
 
 
-def _fault(grid: Grid, question: scenario.Question, route: Route) -> str | None:
+def _fault(grid: Grid | Grid3D, question: scenario.Question, route: Route[Any]) -> str | None:
     if not route:
         if route.status is Status.UNREACHABLE and question.agrees_with(math.inf):
             return None

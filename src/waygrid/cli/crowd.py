@@ -104,7 +104,7 @@ def _read(job: Job, grid: Grid) -> list[_Unit]:
     """The first `agents` rows. One bad row is an error, since each unit's plan depends on all."""
     path, agents = job.table, job.agents
     job.protect([path], "the units are")
-    is_scenario = path.suffix.lower() == ".scen"
+    is_scenario = path.suffix.lower() in scenario.SUFFIXES.values()
     units = _scenario(path, grid, agents) if is_scenario else _table(job, grid)
     if agents is not None and len(units) < agents:
         raise WaygridError(f"{path} has {counted(len(units), 'unit')}, not {agents:,}")

@@ -7,19 +7,21 @@ from typing import Any
 import click
 import numpy as np
 
-from .._inputs.cells import Cell, as_cell, as_cells, as_list
+from .._inputs.cells import AnyCell, as_cell, as_cells, as_list
 from .._inputs.costs import WALL
 from .._support.dask_client import connect
 from ..errors import WaygridError
 from ..field import Field
 from ..grid import Grid
+from ..grid3d import Grid3D
+from ..moves import Walk
 from ..render import words
 from ..route import Route
 from ..writers.suffixes import PICTURES
 from ..writers.tables import write_rows
 from . import flags
 from .job import Job, command, written
-from .maps import RULE_FLAGS, map_options, movement_rule, open_map
+from .maps import RULE_FLAGS, map_options, movement_rule, open_any_map
 from .places import Places
 
 # With --memory any other flag is refused, so that a new one is never ignored in silence.
@@ -29,6 +31,7 @@ _ON_DISK |= {"scheduler", "burn", "world", "lonlat", "points_crs", "moves", "ste
 
 @command()
 @map_options
+@flags.walk_option
 @flags.places("--from", "starts", "Default: the map's S.")
 @flags.places("--to", "goals", "Costs to here instead.")
 @flags.flags_of("a field")
@@ -44,6 +47,7 @@ def field(job: Job) -> int:
 
     --from and --to can be repeated, and must be open cells, or files of points or patches.
     With --within or --snap they may be walls. A cell that is out of reach gets inf.
+    On a 3D map, each X,Y is X,Y,Z, and the CSV has a row for each voxel that is in reach.
     Exits with 0 if the field reaches any cell, and that of --route; 1 if not, and 2 on bad input.
     """
     if job.route_out is not None and job.route is None:
@@ -69,7 +73,7 @@ def field(job: Job) -> int:
 
 def _in_memory(job: Job) -> tuple[int, float, Route | None]:
     """Write the costs. Returns how many cells have one, the dearest, and the route of --route."""
-    found = field_for(job, open_map(job), job.options("a field"))
+    found = field_for(job, open_any_map(job), job.options("a field"))
     route = None if job.route is None else found.route(job.route)
     if job.out is None:
         write_rows(found.costs, sys.stdout)
@@ -111,30 +115,35 @@ def _on_disk(job: Job) -> tuple[int, float, Route | None]:
     return found.reached, max(found.dearest, 0), job.route and found.route(job.route)
 
 
-def _sources(job: Job, start: Cell | None, map_name: object) -> tuple[str, Any]:
+def _sources(job: Job, start: AnyCell | None, map_name: object) -> tuple[str, Any]:
     """Which of --from and --to the field spreads from, and its places."""
     if job.starts and job.goals:
         raise WaygridError("a field runs either --from its cells or --to them, not both")
     if not (job.starts or job.goals or start):
-        raise WaygridError(f"{map_name} marks no start: give --from X,Y or --to X,Y")
+        cell = flags.axes_of(job.grid)
+        raise WaygridError(f"{map_name} marks no start: give --from {cell} or --to {cell}")
     return ("--to", job.goals) if job.goals else ("--from", job.starts or [start])
 
 
-def field_for(job: Job, grid: Grid, options: dict[str, Any]) -> Field:
+def field_for(job: Job, grid: Grid | Grid3D, options: dict[str, Any]) -> Field[Any]:
     """The field that a command's --from or --to asks for."""
     flag, sources = _sources(job, grid.start, job.request.path)
     if not job.within and not job.snap:
         check_are_open(grid, sources, flag)
     found = (grid.field_to if job.goals else grid.field_from)(sources, **options)
     if blocked := found.blocked:
+        if isinstance(grid.moves, Walk) and not job.within and not job.snap:
+            raise WaygridError(
+                f"the walker cannot stand at {flag} {blocked[0]}: it needs a wall below, and room"
+            )
         raise WaygridError(f"{flag} {blocked[0]} has no open cell in range: give a wider one")
     return found
 
 
-def check_are_open(grid: Grid, cells: Sequence[Cell], option: str) -> None:
+def check_are_open(grid: Grid | Grid3D, cells: Sequence[AnyCell], option: str) -> None:
     role = "goal" if option == "--to" else "start"
-    columns, rows = as_cells(cells, grid, role).T
-    if len(blocked := np.flatnonzero(grid.costs[rows, columns] == WALL)):
+    indices = tuple(as_cells(cells, grid, role).T[::-1])
+    if len(blocked := np.flatnonzero(grid.costs[indices] == WALL)):
         more = f" (and {len(blocked) - 1:,} more)" if len(blocked) > 1 else ""
         raise WaygridError(
             f"{option} {cells[blocked[0]]}{more} is blocked or has no data: give open cells"

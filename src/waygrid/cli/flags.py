@@ -13,7 +13,9 @@ from .._inputs.cells import Cell
 from .._inputs.options import ALGORITHMS, CALLS
 from ..errors import WaygridError, quote
 from ..formats.cost_table import cost_of
-from ..formats.options import OPTIONS
+from ..formats.options import OPTIONS, Option
+from ..grid3d import Grid3D
+from ..moves import Walk
 from ..writers.suffixes import SUFFIXES, check_suffix, in_words
 from .places import Place
 
@@ -53,6 +55,13 @@ def _reach(text: str) -> int | tuple[int, int]:
     if not found:
         raise ValueError(f"{quote(text)} is not a range: give a number, or a ring as in 2,3")
     return int(found[1]) if found[2] is None else (int(found[1]), int(found[2]))
+
+
+def _walk(text: str) -> Walk:
+    found = re.fullmatch(r"\s*(\d{1,12})" + r"(?:\s*[,;]\s*|\s+)(\d{1,12})" * 2 + r"\s*", text)
+    if not found:
+        raise ValueError(f"{quote(text)} is not a height, a climb and a drop, as in 2,1,3")
+    return Walk(4, *map(int, found.groups()))
 
 
 def _burn(text: str) -> tuple[str, float]:
@@ -100,6 +109,11 @@ def _flag(name: str, meaning: str, metavar: str | None, **value: Any) -> Flags:
     return click.option(f"--{name.replace('_', '-')}", help=meaning, metavar=metavar, **value)
 
 
+def axes_of(grid: object) -> str:
+    """How a cell of a map is typed."""
+    return "X,Y,Z" if isinstance(grid, Grid3D) else "X,Y"
+
+
 def place(flag: str, name: str, meaning: str) -> Flags:
     return click.option(flag, name, type=Place, metavar="X,Y", help=meaning)
 
@@ -138,12 +152,14 @@ def out_option(kind: str, remark: str = "") -> Flags:
     return out if kind == "layer" else together(out, crop)
 
 
+def _reader_flag(name: str, option: Option) -> Flags:
+    if option.parse is bool:
+        return click.option(f"--{name}/--no-{name}", default=None, help=option.meaning)
+    return _flag(name, option.meaning, option.metavar, type=option.parse, multiple=option.repeats)
+
+
 reader_options = together(
-    *(
-        _flag(name, option.meaning, option.metavar, type=option.parse, multiple=option.repeats)
-        for name, option in OPTIONS.items()
-        if option.is_flag
-    ),
+    *(_reader_flag(name, option) for name, option in OPTIONS.items() if option.is_flag),
     click.option(
         "--burn",
         type=_read_by(_burn),
@@ -156,10 +172,17 @@ map_argument = together(click.argument("source", metavar="MAP"), reader_options)
 world_option = click.option(
     "--world", is_flag=True, help="Each X,Y is in the map's pixels, metres or CRS, not in cells."
 )
+walk_option = click.option(
+    "--walk",
+    type=_read_by(_walk),
+    metavar="HEIGHT,CLIMB,DROP",
+    help="3D maps: walk under gravity, as in 2,1,3. It goes 4 ways, or 8 with --moves 8.",
+)
 radius_option = click.option(
     "--radius",
     type=float,
-    help="The radius of a round robot: in metres on a ROS map or raster, otherwise in cells.",
+    help="The radius of a round robot: in metres on a ROS map or raster, in the units of "
+    "--spacing on a 3D map, otherwise in cells.",
 )
 edge_option = click.option(
     "--edge",

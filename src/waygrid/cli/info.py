@@ -7,25 +7,28 @@ from collections import Counter
 import click
 import numpy as np
 
+from .._inputs.cells import size_in_words
 from .._inputs.costs import WALL
 from ..errors import WaygridError
 from ..formats import read_tiles
 from ..formats.request import Request
 from ..formats.wording import Unsettled, listing
 from ..grid import Grid
-from ..moves import Moves
+from ..grid3d import Grid3D
+from ..moves import Moves, Walk, is_flat
 from ..placement import Placement
 from ..render import words
 from . import flags
 from .job import Job, command
-from .maps import inflated
+from .maps import COUNTS, inflated, movement_rule
 
 _MOST_TERRAINS = 12
 
 
 @command()
 @flags.map_argument
-@click.option("--moves", type=click.Choice([4, 8]), help="For the regions. Default: the map's own.")
+@click.option("--moves", type=click.Choice(COUNTS), help="For the regions. Default: the map's own.")
+@flags.walk_option
 @flags.radius_option
 @flags.edge_option
 @click.option("--tiles", is_flag=True, help="List a level's tile ids, and its objects' cells.")
@@ -36,7 +39,7 @@ def info(job: Job) -> None:
     Of a map that needs an option, it prints what it can, names the option and exits with 2.
     """
     request = job.request
-    request.moves = job.moves
+    request.moves = movement_rule(job)
     if job.tiles:
         if job.pick("radius", "out", "burn"):
             others = "--burn" if job.burn else "--radius or --out"
@@ -44,7 +47,7 @@ def info(job: Job) -> None:
         _show_level(request)
         return
     try:
-        grid = inflated(job.read_map(), job.radius, job.edge)
+        grid = inflated(job.read_any_map(), job.radius, job.edge)
     except Unsettled:
         _show(_about_file(request))
         raise
@@ -74,37 +77,44 @@ def _about_file(request: Request) -> dict[str, str]:
     return request.facts | ({"Objects": listing(request.places, 100)} if request.places else {})
 
 
-def _about_grid(grid: Grid) -> dict[str, str]:
+def _about_grid(grid: Grid | Grid3D) -> dict[str, str]:
     sizes = np.bincount(grid.regions().ravel())[1:]
     largest = (
         f", the largest of {words.counted(int(sizes.max()), 'cell')}" if len(sizes) > 1 else ""
     )
+    has_floors = isinstance(grid, Grid3D) and is_flat(grid.moves)
     facts = {
-        "Size": f"{grid.width} x {grid.height} cells",
-        "Moves": _moves(grid.moves),
+        "Size": f"{size_in_words(grid)} cells",
+        "Moves": _moves(grid.moves) + (", on each floor" if has_floors else ""),
         "Terrain": _terrain(grid),
         "Regions": f"{len(sizes):,}{largest}",
     }
     facts |= {name: str(end) for name, end in (("Start", grid.start), ("Goal", grid.goal)) if end}
+    if isinstance(grid, Grid3D):
+        return facts | {"Spacing": " x ".join(f"{side:.6g}" for side in grid.spacing)}
     if grid.placement is None:
         return facts | {"Placement": "none"}
     return facts | _placement(grid.placement, grid.width, grid.height)
 
 
 def _moves(moves: Moves) -> str:
+    if isinstance(moves, Walk):
+        body = f"height {moves.height}, climb {moves.climb}, drop {moves.drop}"
+        return f"{moves.count}, walking, {body}"
     parts = [
         str(moves.count),
         moves.kind != "square" and f"{moves.kind} {moves.layout or ''}".strip(),
-        moves.count == 8 and f"corners {moves.corners}",
+        (moves.count == 8 or (moves.kind == "flying" and moves.count > 6))
+        and f"corners {moves.corners}",
         moves.charge != "enter" and f"charge {moves.charge}",
         moves.wrap and f"wrap {moves.wrap}",
     ]
     return ", ".join(part for part in parts if part)
 
 
-def _terrain(grid: Grid) -> str:
+def _terrain(grid: Grid | Grid3D) -> str:
     costs, counts = np.unique(grid.costs[grid.costs < WALL], return_counts=True)
-    parts = [words.counted(grid.width * grid.height - int(counts.sum()), "wall")]
+    parts = [words.counted(grid.costs.size - int(counts.sum()), "wall")]
     if len(costs) > _MOST_TERRAINS:
         span = f"{words.number(costs[0])} to {words.number(costs[-1])}"
         parts.append(f"{counts.sum():,} at {len(costs):,} costs from {span}")

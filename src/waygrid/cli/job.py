@@ -16,11 +16,13 @@ from .._geodesy.reprojection import LONLAT
 from .._inputs.options import CALLS
 from .._support.atomic import replacing
 from ..errors import WaygridError, printable, quote
-from ..formats import read_flat
+from ..formats import read
 from ..formats.bounds import BoundsInCrs
 from ..formats.options import OPTIONS
 from ..formats.request import Request
 from ..grid import Grid
+from ..grid3d import Grid3D
+from ..moves import Walk
 from ..render import terminal
 from ..writers.suffixes import PICTURES
 from ..writers.tables import json_parts, write_json
@@ -33,9 +35,11 @@ class Job(SimpleNamespace):
     out: Path | None = None
     route_out: Path | None = None
     points_crs: str | None = None  # --lonlat sets it too
+    walk: Walk | None = None
+    step = ()
     crop = as_json = world = lonlat = False
 
-    grid: Grid | None = None  # the map that results are drawn on, once it is open
+    grid: Grid | Grid3D | None = None  # the map that results are drawn on, once it is open
     hint = ""  # a likely cause, which is given if the command fails
 
     def __init__(self, source: str, **flags: Any) -> None:
@@ -66,8 +70,17 @@ class Job(SimpleNamespace):
         return self.pick(*CALLS[call].options)
 
     def read_map(self) -> Grid:
-        grid = read_flat(self.request, "this command")
+        """Read the map of a command that takes only flat ones."""
+        self.request.flat_for = f"waygrid {click.get_current_context().command.name}"
+        grid = self.read_any_map()
+        assert isinstance(grid, Grid)
+        return grid
+
+    def read_any_map(self) -> Grid | Grid3D:
+        grid = read(self.request)
         self.protect(self.request.files, "the map is")
+        if doubt := self.request.doubt:
+            click.echo(printable(f"Warning: {self.request.file}: {doubt}"), err=True)
         return grid
 
     def protect(self, inputs: list[Path], what_is: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 import numpy as np
@@ -13,11 +13,12 @@ from .._world.coordinates import is_too_small
 from ..errors import WaygridError
 from ..formats.request import with_count
 from ..grid import Grid
-from ..moves import CHARGES, CORNERS, LAYOUTS, WRAPS, Moves
+from ..grid3d import Grid3D
+from ..moves import CHARGES, CORNERS, LAYOUTS, WRAPS, Moves, Walk
 from . import flags
 from .flags import cell, choice
 from .job import Job
-from .places import locate
+from .places import is_on_map, locate
 
 _KNIGHT = [(dx, dy) for dx, dy in product((-2, -1, 1, 2), repeat=2) if abs(dx) != abs(dy)]
 _NAMED = {
@@ -25,12 +26,20 @@ _NAMED = {
     "32": Moves(32),
     "knight": Moves.custom(dict.fromkeys(_KNIGHT, 1), jump=True),
 } | {f"hex-{layout}": Moves.hex(layout) for layout in LAYOUTS}
+COUNTS = ("4", "8", "6", "18", "26")
+_WITH_DIAGONALS = {"4": 8, "6": 26}
 RULE_FLAGS = ("jump", "corners", "diagonal", "charge", "wrap")
+
+SomeGrid = TypeVar("SomeGrid", Grid, Grid3D, Grid | Grid3D)
 
 map_options = flags.together(
     flags.map_argument,
     flags.crs_options,
-    click.option("--moves", type=choice(["4", "8", *_NAMED]), help="Default: the map's own."),
+    click.option(
+        "--moves",
+        type=choice([*COUNTS, *_NAMED]),
+        help="Default: the map's own. 6, 18 and 26 fly through a 3D map.",
+    ),
     click.option("--step", type=cell, multiple=True, metavar="DX,DY", help="A custom move."),
     click.option("--jump", is_flag=True, help="Let long steps leap over walls."),
     click.option("--corners", type=choice(CORNERS), help="When a diagonal step may pass a wall."),
@@ -49,17 +58,31 @@ map_options = flags.together(
 
 
 def open_map(job: Job) -> Grid:
-    """The grid that `map_options` describe. From here on, the job's places are cells."""
+    """The flat grid that `map_options` describe. From here on, the job's places are cells."""
+    return _opened(job, job.read_map)
+
+
+def open_any_map(job: Job) -> Grid | Grid3D:
+    """The same as `open_map`, for a command that takes a 3D map too."""
+    return _opened(job, job.read_any_map)
+
+
+def _opened(job: Job, read: Callable[[], SomeGrid]) -> SomeGrid:
     job.request.moves = movement_rule(job)
-    locate(job, real := job.read_map())
-    sized = real if job.size is None else real.for_size(job.size)
+    locate(job, real := read())
+    sized = real
+    if isinstance(real, Grid3D):
+        for name in job.pick("size", "smooth"):
+            raise WaygridError(f"--{name} is for flat maps, and {job.request.path} is a 3D map")
+    elif job.size is not None:
+        sized = real.for_size(job.size)
     job.grid = grid = inflated(sized, job.radius, job.edge, job.margin, job.decay)
     if (job.size or job.radius) and hasattr(job, "goals"):
         job.hint = _no_room(job, real, grid)
     return grid
 
 
-def _no_room(job: Job, real: Grid, fitted: Grid) -> str:
+def _no_room(job: Job, real: Grid | Grid3D, fitted: Grid | Grid3D) -> str:
     """Why a start, stop or goal on open floor counts as a wall; "" if none does."""
     size = " and ".join(
         f"--{n} {value:g}" for n, value in job.pick("size", "radius").items() if value
@@ -70,7 +93,7 @@ def _no_room(job: Job, real: Grid, fitted: Grid) -> str:
     ends += [("goal", end) for end in job.goals or [real.goal]]
     snap = getattr(job, "snap", None) or 0
     for role, end in ends:
-        if end is None or not (0 <= end[0] < real.width and 0 <= end[1] < real.height):
+        if end is None or not is_on_map(end, real):
             continue
         if real[end] < WALL and not fitted.route(end, end, snap=max(snap, 0)):
             is_edge = not job.size and inflated(real, job.radius, "open")[end] < WALL
@@ -89,31 +112,40 @@ def movement_rule(job: Job) -> Callable[[Moves], Moves]:
     if steps and name:
         raise WaygridError("--step and --moves each give all the moves: use one of them")
     about_diagonals = next((f"--{n}" for n in rule if n in ("corners", "diagonal")), None)
-    if about_diagonals and name == "4":
-        raise WaygridError(f"{about_diagonals} is about diagonal steps: it needs --moves 8")
+    if about_diagonals and name in _WITH_DIAGONALS:
+        wanted = _WITH_DIAGONALS[name]
+        raise WaygridError(f"{about_diagonals} is about diagonal steps: it needs --moves {wanted}")
+    if job.walk and (steps or name not in (None, "4", "8")):
+        raise WaygridError("--walk goes 4 or 8 ways: give no --step, and no --moves but 4 or 8")
     named = Moves.custom(steps) if steps else _NAMED.get(name or "")
 
     def moves_for(own: Moves) -> Moves:
+        own_walk = own if isinstance(own, Walk) and not (name or steps) else None
+        if walk := job.walk or own_walk:
+            if rule:
+                raise WaygridError(f"--{next(iter(rule))} does not apply to a walker under gravity")
+            count = int(name or (own_walk or walk).count)
+            return Walk(count, walk.height, walk.climb, walk.drop)
         if named is not None:
             moves = replace(named, charge=own.charge, wrap=own.wrap)
         else:
             moves = own if name is None else with_count(own, int(name))
         if about_diagonals and moves.kind == "hex":
             raise WaygridError(f"{about_diagonals} is about diagonal steps, and hexagons have none")
-        if about_diagonals and moves.count == 4 and moves.kind != "custom":
-            moves = replace(moves, count=8)
+        if about_diagonals and moves.kind != "custom":
+            moves = replace(moves, count=_WITH_DIAGONALS.get(str(moves.count), moves.count))
         return replace(moves, **rule)
 
     return moves_for
 
 
 def inflated(
-    grid: Grid,
+    grid: SomeGrid,
     radius: float | None,
     edge: str | None,
     margin: float | None = None,
     decay: float | None = None,
-) -> Grid:
+) -> SomeGrid:
     if decay is not None and not margin:
         raise WaygridError("--decay is how fast the margin's cost fades: give --margin too")
     options: Any = {} if decay is None else {"falloff": "exponential", "decay": decay}
@@ -126,7 +158,7 @@ def inflated(
         if length is not None and not 0 <= length < np.inf:
             raise WaygridError(f"{name} must be a length from 0 up, not {length:g}")
     radius, margin, placement = radius or 0, margin or 0, grid.placement
-    if placement is not None and placement.units != "pixels":
+    if isinstance(grid, Grid3D) or (placement is not None and placement.units != "pixels"):
         return grid.inflated(radius, margin=margin, units="world", **options)
     if placement is not None and is_too_small(radius, margin):
         name, length = ("--radius", radius) if radius else ("--margin", margin)

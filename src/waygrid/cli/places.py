@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._geodesy import geo
-from .._inputs.cells import Cell, all_cells, as_cell, as_list
+from .._inputs.cells import AnyCell, Cell, all_cells, as_cell, as_list, shape_of
 from .._inputs.costs import WALL, as_cost
 from .._world.coordinates import crs_on, lonlat_hint
 from ..errors import WaygridError, quote
@@ -19,13 +19,16 @@ from ..formats.files import naming
 from ..formats.request import Request
 from ..formats.wording import listing
 from ..grid import Grid
+from ..grid3d import Grid3D
 from .job import Job
 
 if TYPE_CHECKING:
     from ..gis.sites import Area, Sites
 
 _NUMBER = r"[-+]?(?:\d{1,15}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
-_PAIR = re.compile(rf"[(\[\s]*({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[)\]\s]*")
+_GAP = r"(?:\s*[,;]\s*|\s+)"
+_VOXEL = re.compile(r"[(\[\s]*" + _GAP.join([r"([-+]?\d{1,15})"] * 3) + r"[)\]\s]*")
+_PAIR = re.compile(rf"[(\[\s]*({_NUMBER}){_GAP}({_NUMBER})[)\]\s]*")
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,7 @@ class Places:
         if job.in_world:
             raise WaygridError(f"{quote(text)} is not a point: give two numbers, as in 1.5,-2")
         hint = f", or add --world for {area.placement.units}" if area.placement else ""
+        hint += ", as this map is flat" if _VOXEL.fullmatch(text) else ""
         raise WaygridError(
             f"{quote(text)} is not a cell: give two whole numbers, as in 3,4{hint}{degrees}"
         )
@@ -157,9 +161,40 @@ class Places:
             return as_list(all_cells([geometry], self.area, "cell to avoid"))
 
 
-def locate(job: Job, grid: Grid) -> None:
+class Voxels:
+    """Reads a job's places on a 3D map, where each is one voxel. It stands in for `Places`."""
+
+    def __init__(self, job: Job) -> None:
+        if job.in_world:
+            raise WaygridError(f"{job.request.path} is a 3D map, with no world coordinates")
+
+    def typed(self, place: Place) -> AnyCell:
+        if not (found := _VOXEL.fullmatch(place.text)):
+            raise WaygridError(
+                f"{quote(place.text)} is not a cell of a 3D map: give three whole numbers, "
+                "x, y and z, as in 3,4,5"
+            )
+        return tuple(map(int, found.groups()))
+
+    cell = typed
+
+    def cells(self, place: Place) -> list[AnyCell]:
+        return [self.typed(place)]
+
+    def ground(self, places: Iterable[Place]) -> list[AnyCell]:
+        return list(map(self.typed, places))
+
+    def sites(self, places: Iterable[Place]) -> list[NDArray[Any]]:
+        return [np.array(self.cells(place)) for place in places]
+
+
+def is_on_map(cell: AnyCell, grid: Grid | Grid3D) -> bool:
+    return all(0 <= at < side for at, side in zip(cell, shape_of(grid)[::-1], strict=True))
+
+
+def locate(job: Job, grid: Grid | Grid3D) -> None:
     """Replace each of a job's places with what the library takes, and add its passages."""
-    places = Places(job, grid)
+    places = Places(job, grid) if isinstance(grid, Grid) else Voxels(job)
 
     def ends(given: Iterable[Place]) -> list[Cell]:
         cells = []
@@ -191,7 +226,7 @@ def locate(job: Job, grid: Grid) -> None:
             add(places.typed(a), places.typed(b), *cost, not name.startswith("one_way"))
 
 
-def _as_stop(site: NDArray[Any], grid: Grid) -> Any:
+def _as_stop(site: NDArray[Any], grid: Any) -> Any:
     """A patch is one stop, which a route takes as one geometry."""
     if len(site) == 1:
         return as_list(site)[0]

@@ -9,10 +9,12 @@ import click
 from rich.table import Table
 from rich.text import Text
 
-from .._inputs.cells import Cell, as_cells, as_list
+from .._inputs.cells import AnyCell, as_cells, as_list
 from .._inputs.options import ALGORITHMS, Algorithm
 from .._map import archive
 from ..errors import WaygridError
+from ..grid import Grid
+from ..grid3d import Grid3D
 from ..render import terminal, words
 from ..render.paths import smoothed
 from ..route import Route
@@ -21,7 +23,7 @@ from ..writers.suffixes import PICTURES
 from ..writers.tables import as_dict
 from . import flags
 from .job import Job, command, plain_console, written
-from .maps import map_options, open_map
+from .maps import map_options, open_any_map, open_map
 
 _GAP = 4  # columns between the maps of a comparison
 _LISTED = 50  # cells of the frontier
@@ -36,26 +38,28 @@ question_options = flags.together(
 
 
 class Question:
-    """The map, the ends and the options that `question_options` give."""
+    """The ends and the options that `question_options` give, on the map that they describe."""
 
-    def __init__(self, job: Job) -> None:
-        self.grid = grid = open_map(job)
+    def __init__(self, job: Job, grid: Grid | Grid3D) -> None:
+        self.grid = grid
         source, file = job.request.path, job.request.file
         is_recorded = not job.goals and file.suffix.lower() == archive.SUFFIX
         self.options = (archive.question_in(file) if is_recorded else {}) | job.options("route")
         if not job.goals and "goal" not in self.options and grid.goal is None:
-            raise WaygridError(f"{source} marks no goal: give one with --to X,Y")
+            raise WaygridError(f"{source} marks no goal: give one with --to {flags.axes_of(grid)}")
         goals = self.options.pop("goal", job.goals or [grid.goal])
         self.goals = as_list(as_cells(goals, grid, "goal"))
         if (start := job.start or grid.start) is None:
-            raise WaygridError(f"{source} marks no start: give one with --from X,Y")
-        self.start: Cell = start
+            raise WaygridError(
+                f"{source} marks no start: give one with --from {flags.axes_of(grid)}"
+            )
+        self.start: AnyCell = start
 
     def asking(self, algorithm: Algorithm) -> dict[str, Any]:
         """A recorded plan has its own algorithm, which stands unless another is named."""
         return self.options if algorithm == "auto" else self.options | {"algorithm": algorithm}
 
-    def route(self, algorithm: Algorithm) -> Route:
+    def route(self, algorithm: Algorithm) -> Route[Any]:
         return self.grid.route(self.start, self.goals, **self.asking(algorithm))
 
     def marks(self, route: Route) -> terminal.Marks:
@@ -64,6 +68,7 @@ class Question:
 
 @command(draws=True)
 @question_options
+@flags.walk_option
 @flags.algorithm_option
 @click.option("--smooth", is_flag=True, help="Straighten the route into lines at any angle.")
 @flags.json_option("result")
@@ -71,18 +76,19 @@ class Question:
 def route(job: Job) -> int:
     """Find a route and draw it.
 
+    On a 3D map, each X,Y is X,Y,Z.
     Exits with 0 if there is a route, 1 if there is none and 2 on bad input.
     """
-    question = Question(job)
+    question = Question(job, open_any_map(job))
     grid, found = question.grid, question.route(job.algorithm)
     result: Any = found
     members = as_dict(found) if job.as_json or job.suffix == ".json" else {}
     lines = [words.summary(found, question.start, question.goals)]
     if "snap" in question.options:
         members["snapped"] = list(found.snapped.items())
-    if job.size is not None and grid.placement is not None:
+    if isinstance(grid, Grid) and job.size is not None and grid.placement is not None:
         members["centres"] = grid.to_world(found.array, size=job.size).round(9)
-    if job.smooth:
+    if isinstance(grid, Grid) and job.smooth:
         members["smoothed"] = waypoints = grid.smooth(found)
         result = smoothed(found, waypoints)
         if job.world:
@@ -113,7 +119,7 @@ def compare(job: Job) -> int:
 
     Exits with 0 if all found a route, 1 if not and 2 on bad input.
     """
-    question = Question(job)
+    question = Question(job, open_map(job))
     routes = [question.route(name) for name in job.algorithms]
     titles = [f"{name}: {_PROMISES.get(name, 'cheapest')}" for name in job.algorithms]
     if job.out is None:
@@ -155,8 +161,8 @@ def trace(job: Job) -> int:
     A trip expands a cell, adds some neighbours to the frontier and skips the others.
     Exits as route does.
     """
-    question = Question(job)
-    search = question.grid.search(question.start, question.goals, **question.asking(job.algorithm))
+    question = Question(job, grid := open_map(job))
+    search = grid.search(question.start, question.goals, **question.asking(job.algorithm))
     if job.out is None:
         for trip, step in enumerate(search, 1):
             click.echo(_describe(trip, step, _LISTED if job.frontier is None else job.frontier))

@@ -13,6 +13,7 @@ from ..navigation import Navigator, SimulatedWorld, Snapshot, navigate
 from ..render import terminal, words
 from . import flags
 from .job import Job, command, plain_console
+from .maps import open_map
 from .routes import Question, question_options
 
 _WHOLE = click.IntRange(0)
@@ -41,8 +42,8 @@ def simulate(job: Job) -> int:
 
     It is animated on a terminal. Exits with 0 if the walker arrives, 1 if not and 2 on bad input.
     """
-    question, console = Question(job), plain_console()
-    grid, goals = question.grid, question.goals
+    question = Question(job, grid := open_map(job))
+    goals, console = question.goals, plain_console()
     grid.goal = next(iter(goals), None)  # so that no obstacle starts on it
     world = SimulatedWorld(grid, question.start, **job.pick("sight", "movers", "doors", "seed"))
     film = None

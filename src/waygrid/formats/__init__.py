@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -116,7 +117,10 @@ def load(
         from .raster_map import read_in_memory
 
         return read_in_memory(path, request)
-    return read(request)
+    grid = read(request)
+    if request.doubt:
+        warnings.warn(f"{request.file}: {request.doubt}", stacklevel=2)
+    return grid
 
 
 spell_out_options(load)
@@ -141,14 +145,6 @@ def read(request: Request) -> Grid | Grid3D:
         from .barriers import burn
 
         burn(request, grid)
-    return grid
-
-
-def read_flat(request: Request, user: str) -> Grid:
-    """The same as `read`, but a volume is refused before it takes memory, in the user's name."""
-    request.flat_for = user
-    grid = read(request)
-    assert isinstance(grid, Grid)
     return grid
 
 

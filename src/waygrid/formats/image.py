@@ -4,6 +4,7 @@ There are three ways to turn pixels into costs: dark pixels are walls (the defau
 prices each colour, or the cost follows the brightness.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -29,20 +30,21 @@ def read(request: Request) -> Grid:
     return request.grid(costs(request))
 
 
-def costs(request: Request) -> Costs:
-    """Return the cost of each pixel, in the way that the options ask for."""
+def costs(request: Request, pages: Sequence[int] = ()) -> Costs:
+    """Return the cost of each pixel as the options ask: `[y, x]`, or `[z, y, x]` for `pages`."""
     if sum(way is not None for way in (request.legend, request.threshold, request.brightness)) > 1:
         raise WaygridError("give only one of threshold, brightness and a table of colours")
-    picture = pixels.decode(request.file, request)
+    picture = pixels.decode(request.file, request, pages)
     image = picture.image
     ImageOps.exif_transpose(image, in_place=True)
+    shape = (len(pages), -1, image.width) if pages else (-1, image.width)
     if request.legend is not None:
-        return _by_colour(picture, request.legend)
+        return _by_colour(picture, request.legend, shape)
     greys, white = pixels.greys(image)
     if (alpha := pixels.opacities(image)) is not None:  # as it looks on white paper
         shade = (white - greys).astype(np.uint32 if white > 255 else np.uint16)
         greys = white - shade * alpha // 255
-    levels = np.arange(white + 1) / white
+    greys, levels = greys.reshape(shape), np.arange(white + 1) / white
     if request.brightness is not None:
         ramped: Costs = _ramp(levels, request.brightness)[greys]
         return ramped
@@ -93,7 +95,7 @@ def _ramp(levels: Costs, ends: Any) -> Costs:
     return np.divide(cost, share, out=np.full_like(share, WALL), where=share > 0)
 
 
-def _by_colour(picture: pixels.Picture, legend: Legend) -> Costs:
+def _by_colour(picture: pixels.Picture, legend: Legend, shape: tuple[int, ...]) -> Costs:
     """Price each colour that the image uses, then look up each pixel's."""
     image = picture.image
     alpha = pixels.opacities(image)
@@ -118,6 +120,7 @@ def _by_colour(picture: pixels.Picture, legend: Legend) -> Costs:
         priced[alpha < _HALF_OPAQUE] = colours.get(_CLEAR, np.nan)
 
     def describe(unlisted: values.Mask) -> str:
+        unlisted = unlisted.reshape(indices.shape)
         if alpha is not None and (unlisted & (alpha < _HALF_OPAQUE)).any():
             return "'transparent'"
         if is_grey:
@@ -132,7 +135,7 @@ def _by_colour(picture: pixels.Picture, legend: Legend) -> Costs:
         raise WaygridError(
             f"no pixel has a listed colour{hint}: they have {describe(np.isnan(priced))}"
         )
-    return legend.complete(priced, describe)
+    return legend.complete(priced.reshape(shape), describe)
 
 
 def _stored_levels(

@@ -17,7 +17,7 @@ from .._inputs.costs import WALL, Costs
 from .._inputs.scalars import real, whole
 from ..errors import WaygridError, quote
 from . import cost_table
-from .wording import listing, unsettled
+from .wording import first_cell, listing, unsettled
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?"
 _RANGE = re.compile(rf"({_NUMBER})\s*(?:\.\.|-)\s*({_NUMBER})")
@@ -82,9 +82,9 @@ class Legend:
         if self.rest is not None:
             np.copyto(costs, self.rest, where=unlisted)
         elif unlisted.any():
-            y, x = divmod(int(unlisted.argmax()), costs.shape[1])
+            cell = first_cell(unlisted)
             raise unsettled(
-                f"the cost table lacks {describe(unlisted)}, first met at cell {(x, y)}",
+                f"the cost table lacks {describe(unlisted)}, first met at cell {cell}",
                 "costs with each of them, or with *=COST for all the rest",
             )
         return costs

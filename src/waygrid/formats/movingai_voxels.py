@@ -2,6 +2,7 @@
 Space", 2018). The line `voxel X Y Z` gives the size, and each later line a solid voxel."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
@@ -33,9 +34,8 @@ def read(request: Request) -> Grid3D:
         raise fault(other, "and a voxel is three whole numbers from 0 up: x, y and z")
     numbers = text[header.end() :].replace(",", " ").replace(";", " ").strip()
     voxels = np.fromstring(numbers, np.int64, sep=" ").reshape(-1, 3)
-    if (is_off := (voxels >= size).any(axis=1)).any():
-        lines = zip(_VOXEL.finditer(text, header.end()), is_off, strict=True)
-        first = next(line for line, off in lines if off)
+    if len(off := np.flatnonzero((voxels >= size).any(axis=1))):
+        first = next(islice(_VOXEL.finditer(text, header.end()), off[0], None))
         raise fault(first, f"which is off the {width} x {height} x {depth} map")
     walls = np.zeros((depth, height, width), np.bool_)
     walls[tuple(voxels.T[::-1])] = True

@@ -1,4 +1,4 @@
-"""Reads a NumPy `.npy` file that holds a 2D array of costs, classes or a mask."""
+"""Reads a NumPy `.npy` file that holds a 2D or 3D array of costs, classes or a mask."""
 
 from tokenize import TokenError
 
@@ -6,17 +6,34 @@ import numpy as np
 
 from ..errors import WaygridError
 from ..grid import Grid
+from ..grid3d import Grid3D
 from . import values
 from .files import expecting
 from .request import Request
 
+_CHANNELS = (3, 4)  # RGB and RGBA
+_LEAST_PICTURE_SIDE = 8
 
-def read(request: Request) -> Grid:
+
+def read(request: Request) -> Grid | Grid3D:
     # A memory map never unpickles, and takes no memory until the size has been checked.
     with expecting("NumPy array of numbers", SyntaxError, TokenError):
         array = np.lib.format.open_memmap(request.file, mode="r")
-    if array.ndim != 2:
-        raise WaygridError(f"a map is a 2D array, [y, x], not of shape {array.shape}")
-    request.size(array.shape[1], array.shape[0])
+    shape = array.shape
+    if array.ndim == 2 and not request.stack:
+        request.size(*shape[::-1])
+    elif array.ndim == 3 and request.stack is not False:
+        is_like_picture = shape[2] in _CHANNELS and min(shape[:2]) >= _LEAST_PICTURE_SIDE
+        if is_like_picture and not request.asks_for_volume:
+            raise WaygridError(
+                f"an array of shape {shape} may be a picture's colours: save it as an image, or "
+                "give --stack if it is a 3D map, [z, y, x] (stack=True in Python)"
+            )
+        request.volume_size(*shape[::-1])
+    else:
+        forms = {False: "a 2D array, [y, x]", True: "a 3D array, [z, y, x]"}
+        wanted = forms.get(request.stack) or ", or ".join(forms.values())
+        raise WaygridError(f"the map must be {wanted}, not of shape {shape}")
     stored = np.asarray(array)
-    return request.grid(values.price(request, stored, values.holding_nodata(request, stored)))
+    costs = values.price(request, stored, values.holding_nodata(request, stored))
+    return request.grid(costs) if array.ndim == 2 else request.volume(costs)

@@ -6,12 +6,13 @@ lossy. Matching a pixel with a cost table needs both facts, so they are noted he
 
 import os
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from ..errors import WaygridError
 from .files import expecting
@@ -32,13 +33,18 @@ class Picture(NamedTuple):
     is_lossy: bool
 
 
-def decode(path: Path, request: Request) -> Picture:
-    """Read an image, checking its size before it takes memory."""
+def decode(path: Path, request: Request, pages: Sequence[int] = ()) -> Picture:
+    """Read an image, checking its size before it takes memory.
+
+    `pages` of a TIFF, whose size has been checked, make one image: each is below the one before.
+    """
     with expecting("image", OSError, SyntaxError, EOFError), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of large sizes, which are checked here, and odd tags
         try:
             with path.open("rb") as file:
                 image = Image.open(file, formats=_FORMATS)
+                if pages:
+                    return _joined(image, file, pages)
                 request.size(*image.size)
                 stored_white = _stored_white(image)
                 image.load()
@@ -48,9 +54,33 @@ def decode(path: Path, request: Request) -> Picture:
             raise WaygridError(f"not an image in any of {', '.join(_FORMATS)}") from None
         except Image.DecompressionBombError as error:
             raise WaygridError(f"the image is too large: {error}") from None
+    _check_has_brightness(image)
+    return Picture(image, stored_white, is_lossy)
+
+
+def _check_has_brightness(image: Image.Image) -> None:
     if image.mode == "F":
         raise WaygridError("its pixels are floating-point numbers, which have no brightness")
-    return Picture(image, stored_white, is_lossy)
+
+
+def _joined(image: Image.Image, file: BinaryIO, pages: Sequence[int]) -> Picture:
+    joined, is_lossy, first = None, False, None
+    for z, number in enumerate(pages):
+        image.seek(number)
+        _check_has_brightness(image)
+        page = ImageOps.exif_transpose(image)
+        if page.mode == "P":  # each page has its own palette
+            page = page.convert("RGBA")
+        if joined is None:
+            joined, first = Image.new(page.mode, (page.width, page.height * len(pages))), page.size
+        if (page.mode, page.size) != (joined.mode, first):
+            raise WaygridError(
+                f"the page for z = {z} has another kind of pixel than the first, or is turned"
+            )
+        joined.paste(page, (0, z * page.height))
+        is_lossy |= _is_lossy(image, file)
+    assert joined is not None
+    return Picture(joined, None, is_lossy)
 
 
 def _stored_white(image: ImageFile.ImageFile) -> int | None:

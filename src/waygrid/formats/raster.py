@@ -32,7 +32,11 @@ _SCALING_TOLERANCE = 2 * float(np.finfo(np.float32).eps)
 
 def read_costs(request: Request, band: Band, window: Window) -> Costs:
     """Read a window of a band, and price it. Cells that have no data are walls."""
-    stored, missing = band.read(window)
+    return price(request, band, *band.read(window))
+
+
+def price(request: Request, band: Band, stored: NDArray[Any], missing: values.Mask) -> Costs:
+    """Price values that are stored as the band's are."""
     if band.holds_classes and request.legend is None:
         classes = values.distinct(stored[~missing])
         raise unsettled(f"it holds the classes {classes}, not costs", "costs", "walls")

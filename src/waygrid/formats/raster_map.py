@@ -9,16 +9,17 @@ from .._grid_access import label_axes
 from .._inputs.costs import WALL, Costs
 from ..errors import WaygridError
 from ..grid import Grid
-from . import aligned, elevation, geotiff, raster
+from ..grid3d import Grid3D
+from . import aligned, elevation, geotiff, raster, tiff_stack
 from .band import Band, Window, crs_for, window_for
 from .barriers import add_barriers
 from .options import options_of
 from .request import Request
 
-_PICTURE_OPTIONS = ("costs", "walls", "walkable", "threshold", "brightness", "crs")
+_PICTURE_OPTIONS = ("costs", "walls", "walkable", "threshold", "brightness", "crs", "stack")
 
 
-def read(request: Request) -> Grid:
+def read(request: Request) -> Grid | Grid3D:
     if aligned.READERS[request.file.suffix.lower()] == "geotiff":
         with geotiff.opened(request, request.file) as dataset:
             return _read_tiff(request, dataset)
@@ -62,13 +63,19 @@ def _grid(
     return grid
 
 
-def _read_tiff(request: Request, dataset: Any) -> Grid:
+def _read_tiff(request: Request, dataset: Any) -> Grid | Grid3D:
     """A TIFF is a picture if an option says so, or if it looks like one and has no coordinates."""
     is_placed = geotiff.transform_of(request, dataset) is not None
     is_bilevel = dataset.tags(1, ns="IMAGE_STRUCTURE").get("NBITS") == "1"
     is_coloured = any(kind.name == "red" for kind in dataset.colorinterp)
     looks_like_picture = (is_coloured or is_bilevel) and not is_placed and request.band is None
-    if request.threshold is None and request.brightness is None and not looks_like_picture:
+    is_picture = (
+        looks_like_picture or request.threshold is not None or request.brightness is not None
+    )
+    if request.asks_for_volume:
+        return tiff_stack.read(request, dataset, is_picture=is_picture)
+    tiff_stack.note_other_pages(request, dataset)
+    if not is_picture:
         return _grid(request, geotiff.band_of(request, dataset))
 
     from . import image  # which loads Pillow

@@ -16,11 +16,12 @@ from typing import Any, Unpack
 
 from .._inputs.cells import Cell
 from .._inputs.costs import MAX_CELLS, Costs, as_size, check_size
-from .._inputs.scalars import count
+from .._inputs.scalars import count, switch
 from .._support.memory import memory_limit
 from ..errors import WaygridError, quote
 from ..grid import Grid
-from ..moves import Moves, as_moves
+from ..grid3d import Grid3D
+from ..moves import Moves, as_moves, is_flat
 from ..placement import Placement, Point
 from .legend import Legend
 from .options import OPTIONS, ReaderOptions
@@ -40,6 +41,10 @@ class Request:
     not given. `moves` may also be a function that adapts the format's own movement rule.
     """
 
+    flat_for: str | None = None  # what takes only a flat map, if anything does
+    doubt: str | None = None  # a warning about a map that opens all the same
+    is_volume = False  # so the reader has found
+
     def __init__(
         self,
         path: str | os.PathLike[str],
@@ -57,6 +62,8 @@ class Request:
             raise WaygridError(f"companions must be a folder, not {quote(companions)}")
         if moves is not None and not callable(moves):
             as_moves(moves)
+        if (stack := options.get("stack")) is not None:
+            options["stack"] = switch(stack, "stack")
         self.path, self.file = path, Path(path)
         self.moves, self.companions, self.options = moves, companions, options
         self.max_side = count(max_side, "max_side", least=1)
@@ -65,7 +72,6 @@ class Request:
         # With bounds: the window's first column and row, and the whole raster's width and height.
         self.whole: tuple[int, int, int, int] | None = None
         self.burns: Sequence[tuple[str, float]] = ()  # each vector file of --burn, with its cost
-        self.flat_for: str | None = None  # what takes only a flat map, if anything does
         self._others: list[Path] = []
 
     def __getattr__(self, name: str) -> Any:
@@ -101,6 +107,13 @@ class Request:
         return any(option is not None for option in given)
 
     @property
+    def asks_for_volume(self) -> bool:
+        """Whether the options say that the map is in three dimensions."""
+        if self.stack is not None:
+            return bool(self.stack)
+        return self.spacing is not None or not is_flat(self._asked(Moves(8)))
+
+    @property
     def layers(self) -> list[str]:
         """The option `layer`, always as a list."""
         names = self.layer if isinstance(self.layer, (list, tuple)) else [self.layer]
@@ -117,13 +130,16 @@ class Request:
         size = *as_size(width, height, self.max_side), count(depth, "depth", least=1)
         self.facts["Size"] = cells = f"{' x '.join(map(quote, size))} cells"
         if self.flat_for is not None:
-            raise WaygridError(f"this is a 3D map of {cells}, and {self.flat_for} takes flat ones")
+            raise WaygridError(
+                f"this is a 3D map of {cells}, and {self.flat_for} takes only flat ones"
+            )
         check_size(*size[:2], self.max_side, size[2])
         if self.cell_size is not None:
             raise WaygridError("the option cell_size does not apply to a 3D map: give spacing")
         if self.burns:
             raise WaygridError("--burn does not apply to a 3D map, which has no place for a shape")
         self.check_fits_in_memory(size, _LEAST_BYTES_PER_VOXEL)
+        self.is_volume = True
         return size
 
     @staticmethod
@@ -188,13 +204,15 @@ class Request:
         moves = self.rule(own or Moves())
         return Grid.from_costs(costs, moves=moves, cell_size=self.cell_size, placement=placement)
 
+    def volume(self, costs: Costs) -> Grid3D:
+        """The same as `grid`, for `[z, y, x]` costs whose size `volume_size` has passed."""
+        return Grid3D.from_costs(costs, moves=self.rule(Moves(6)), spacing=self.voxel_size)
+
     def rule(self, own: Moves) -> Moves:
         """The caller's moves, fitted to the format's `own`, which may fix the cells' layout."""
-        asked = self.moves(own) if callable(self.moves) else self.moves
-        if asked is None:
-            return own
-        if not isinstance(asked, Moves):
-            asked = with_count(own, asked)
+        asked = self._asked(own)
+        if not (self.is_volume or is_flat(asked)):
+            raise WaygridError(f"{asked!r} is a rule for three dimensions, and this map is flat")
         if own.layout is None or (asked.kind, asked.layout) == (own.kind, own.layout):
             return asked
         if (own.kind, asked.kind) == ("staggered", "square"):
@@ -202,6 +220,12 @@ class Request:
         raise WaygridError(
             f"these moves do not fit a {own.kind} map with the layout {own.layout}: leave them out"
         )
+
+    def _asked(self, own: Moves) -> Moves:
+        asked = self.moves(own) if callable(self.moves) else self.moves
+        if asked is None:
+            return own
+        return asked if isinstance(asked, Moves) else with_count(own, asked)
 
     def mark_ends(self, grid: Grid) -> None:
         """Set the grid's ends from the options, or else from objects called start and goal."""

@@ -84,15 +84,25 @@ class Sandbox:
                 raise WaygridError(
                     f"{subject} names another file for its overviews, which is never followed"
                 )
-            # GDAL takes memory for a whole tile, however little of it is read.
-            rows, columns = dataset.block_shapes[0]
-            most = min(dataset.width * dataset.height, self._request.max_side**2)
-            if rows * columns > most + _SPARE_BLOCK_CELLS:
-                self._request.size(dataset.width, dataset.height)
-                raise WaygridError(
-                    f"its tiles of {columns} x {rows} cells are far larger than the raster"
-                )
+            _check_tiles(self._request, dataset)
         except BaseException:
             dataset.close()
             raise
         return dataset
+
+
+@contextmanager
+def open_page(request: Request, dataset: Any, offset: int) -> Iterator[Any]:
+    """Open the page at a byte offset in a TIFF that `Sandbox.open_tiff` has opened."""
+    with geo.rasterio().open(f"GTIFF_DIR:off:{offset}:{dataset.name}", driver="GTiff") as page:
+        _check_tiles(request, page)
+        yield page
+
+
+def _check_tiles(request: Request, dataset: Any) -> None:
+    """GDAL takes memory for a whole tile, however little of it is read."""
+    rows, columns = dataset.block_shapes[0]
+    most = min(dataset.width * dataset.height, request.max_side**2)
+    if rows * columns > most + _SPARE_BLOCK_CELLS:
+        request.size(dataset.width, dataset.height)
+        raise WaygridError(f"its tiles of {columns} x {rows} cells are far larger than the raster")

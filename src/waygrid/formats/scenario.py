@@ -52,7 +52,7 @@ def read(path: Path, axes: int = 2) -> list[Question]:
                 size, start, goal = wholes[: -2 * axes], wholes[-2 * axes : -axes], wholes[-axes:]
                 length = float(found[7].replace(",", "."))
                 questions.append(Question(line, size if any(size) else None, start, goal, length))
-                field_counts.add(len(size))
+                field_counts.add(sum(field is not None for field in found.groups()))
                 if len(field_counts) > 1:
                     first = questions[0].line
                     raise WaygridError(f"lines {first} and {line} differ in their number of fields")

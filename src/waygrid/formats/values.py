@@ -10,7 +10,7 @@ from .._inputs.packing import is_nodata
 from .._inputs.scalars import real
 from ..errors import WaygridError, quote
 from .request import Request
-from .wording import listing, unsettled
+from .wording import first_cell, listing, unsettled
 
 Mask = NDArray[np.bool_]
 
@@ -52,10 +52,10 @@ def _check_are_costs(values: NDArray[Any], present: Mask) -> None:
     """Refuse values that are probably not costs: negative ones, or those of a mask."""
     negative = (values < 0) & present
     if negative.any():
-        y, x = divmod(int(negative.argmax()), values.shape[1])
-        value = f"{values[y, x]:.10g}"
+        cell = first_cell(negative)
+        value = f"{values[cell[::-1]]:.10g}"
         raise unsettled(
-            f"cell {(x, y)} has {value}, and a cost cannot be negative",
+            f"cell {cell} has {value}, and a cost cannot be negative",
             f"nodata {value} to make it a wall",
             "costs to price each value",
         )

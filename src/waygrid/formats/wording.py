@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..errors import WaygridError, quote
 
 
@@ -23,6 +26,11 @@ def unsettled(holds: str, *settings: str) -> Unsettled:
     names = (setting.split()[0] for setting in settings)
     keywords = " or ".join(dict.fromkeys(f"{name.replace('-', '_')}=" for name in names))
     return Unsettled(f"{holds}: give {flags} ({keywords} in Python)")
+
+
+def first_cell(mask: NDArray[np.bool_]) -> tuple[int, ...]:
+    """The first cell that a mask has, as (x, y) or (x, y, z)."""
+    return tuple(map(int, np.unravel_index(mask.argmax(), mask.shape)[::-1]))
 
 
 def _shown(item: object) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import Grid, WaygridError
 from ..errors import quote
-from ..formats import READERS, read_flat
+from ..formats import READERS, read
 from ..formats.options import OPTIONS
 from ..formats.request import Request
 from . import wire
@@ -59,7 +59,14 @@ class Upload:
                 request = Request(
                     paths[self.name], max_side=wire.MAX_SIDE, companions=folder, **options
                 )
-                return read_flat(request, "the playground")
+                request.flat_for = "the playground"
+                grid = read(request)
+                assert isinstance(grid, Grid)
+                if request.doubt:
+                    raise WaygridError(
+                        f"{self.name} is a stack of images, and the playground takes only flat maps"
+                    )
+                return grid
             except WaygridError as error:
                 message = str(error).replace(str(paths[self.name]), self.name)
                 message = reworded(message.replace(folder + os.sep, ""), OPTIONS)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .._inputs.cells import shape_of
 from .._inputs.scalars import switch
 from .._support.atomic import replacing
 from ..crowd import CrowdPlan
@@ -16,22 +17,24 @@ from ..gis import Allocation, Features, Network
 from ..gis.allocation import NO_SITE
 from ..gis.areas import as_surface
 from ..grid import Grid
+from ..grid3d import Grid3D
 from ..navigation import Journey
 from ..polyline import Polyline
 from ..render import analyses, animation, crowds, picture, svg, words
 from ..render.animation import Film
-from ..render.several import Routes, is_several
+from ..render.several import Routes, is_several, named
 from ..route import Route
 from ..search import Search
 from . import gis, tables, vectors
-from .suffixes import PICTURES, SUFFIXES, check_suffix
+from .suffixes import PICTURES, SUFFIXES, check_holds_volume, check_suffix
 
 Exportable: TypeAlias = (
     Grid
-    | Route
+    | Grid3D
+    | Route[Any]
     | Polyline
-    | Field
-    | Search
+    | Field[Any]
+    | Search[Any]
     | Journey
     | Film
     | CrowdPlan
@@ -43,6 +46,7 @@ Exportable: TypeAlias = (
 
 _KINDS = {
     Grid: "grid",
+    Grid3D: "grid",
     Route: "route",
     Polyline: "route",
     Field: "field",
@@ -60,7 +64,7 @@ _KINDS = {
 def export(
     thing: Exportable | Routes,
     path: str | os.PathLike[str],
-    grid: Grid | None = None,
+    grid: Grid | Grid3D | None = None,
     *,
     crop: bool = False,
 ) -> None:
@@ -76,6 +80,7 @@ def export(
             `Journey` or a `Film` goes to .gif; a search is run to its end to make the animation.
             A `Polyline` goes to all that a route does. A `CrowdPlan` goes to .json, .csv or .gif.
             Several routes, in a list or a dict, go to one .png, .svg, .geojson or .gpkg.
+            What comes from a `Grid3D` goes to the same, but for .tif, .geojson and .gpkg.
         path: The file to write.
         grid: The grid to draw on. An array, a search and a journey always need it. A picture of a
             route needs it only if the route's own grid has been edited or garbage-collected.
@@ -100,6 +105,8 @@ def export(
         raise WaygridError(f"{quote(thing)} cannot be exported: give one of {names}")
     with replacing(path) as draft:
         suffix = check_suffix(kind, Path(path))
+        if _is_from_volume(thing, grid):
+            check_holds_volume(kind, Path(path))
         vectors.check_loses_no_layer(Path(path))
         if isinstance(thing, np.ndarray) and grid is None:
             raise WaygridError("give the grid that this array belongs to, as grid=")
@@ -115,7 +122,25 @@ def export(
             _write_numbers(thing, grid, draft, suffix)
 
 
-def _write_picture(thing: Any, grid: Grid | None, path: Path, crop: bool) -> None:
+def _is_from_volume(thing: Any, grid: object) -> bool:
+    if is_several(thing):
+        return any(_is_from_volume(route, grid) for _, route in named(thing))
+    if isinstance(thing, Field):
+        return len(shape_of(thing)) == 3
+    return thing.array.shape[1] == 3 if isinstance(thing, Route) else isinstance(grid, Grid3D)
+
+
+def _as_values(array: NDArray[Any], grid: Grid | Grid3D) -> NDArray[np.float64]:
+    if not isinstance(grid, Grid3D):
+        return as_surface(array, grid)
+    if array.shape != shape_of(grid) or array.dtype.kind not in "biuf":
+        raise WaygridError(
+            f"expected a [z, y, x] array of numbers for {grid!r}, not {quote(array)}"
+        )
+    return as_surface(array.reshape(-1, grid.width), None).reshape(array.shape)
+
+
+def _write_picture(thing: Any, grid: Any, path: Path, crop: bool) -> None:
     """The suffix suits the thing, and an array comes with its grid."""
     suffix = path.suffix.lower()
     if isinstance(thing, CrowdPlan):
@@ -126,7 +151,7 @@ def _write_picture(thing: Any, grid: Grid | None, path: Path, crop: bool) -> Non
         path.write_bytes(svg.dumps(thing, grid, crop))
     elif isinstance(thing, np.ndarray):
         assert grid is not None
-        analyses.surface(grid, as_surface(thing, grid), crop).save(path, "PNG")
+        analyses.surface(grid, _as_values(thing, grid), crop).save(path, "PNG")
     elif isinstance(thing, Allocation):
         caption = f"The cheapest of {words.counted(len(thing.names), 'site')} for each cell"
         grid, sources = picture.grid_of(thing.field, grid), np.array(thing.field.sources, np.int32)
@@ -146,9 +171,9 @@ def _write_vectors(thing: Any, path: Path, suffix: str) -> None:
         vectors.write(vectors.features_of(thing), path)
 
 
-def _write_numbers(thing: Any, grid: Grid | None, path: Path, suffix: str) -> None:
+def _write_numbers(thing: Any, grid: Any, path: Path, suffix: str) -> None:
     if isinstance(thing, np.ndarray) and grid is not None:
-        gis.write_values(as_surface(thing, grid), grid.placement, path)
+        gis.write_values(_as_values(thing, grid), grid.placement, path)
     elif isinstance(thing, Field):
         gis.write_values(thing.costs, thing.placement, path)
     elif isinstance(thing, Allocation):

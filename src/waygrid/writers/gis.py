@@ -41,7 +41,7 @@ def write_geojson(route: Route, path: Path) -> None:
 def write_values(
     values: NDArray[Any], placement: Placement | None, path: Path, nodata: float = NODATA
 ) -> None:
-    """Write a `[y, x]` array as CSV, a NumPy file or a GeoTIFF, as the suffix says."""
+    """Write a value for each cell as CSV, a NumPy file or a GeoTIFF, as the suffix says."""
     if path.suffix.lower() == ".csv":
         tables.write_rows(values, path)
     elif path.suffix.lower() == ".npy":

@@ -22,6 +22,7 @@ from ..route import Route
 
 _SLICE = 1 << 16
 _DECIMALS = 9
+_AXES = "xyz"
 _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
@@ -79,14 +80,28 @@ def write_plan(plan: CrowdPlan, path: Path) -> None:
 
 
 def write_rows(values: NDArray[Any], target: Path | TextIO) -> None:
-    """A row of numbers for each row of the map."""
+    """A row of numbers for each row of a flat map, or for each voxel whose value is finite."""
     opened = target.open("w", encoding="utf-8") if isinstance(target, Path) else nullcontext(target)
     with opened as file:
+        if values.ndim == 3:
+            file.writelines(_voxel_rows(values))
+            return
         for row in values:
             for first in range(0, len(row), _SLICE):
                 costs = tuple(row[first : first + _SLICE].tolist())
                 end = "," if first + _SLICE < len(row) else "\n"
                 file.write(",".join(["%.15g"] * len(costs)) % costs + end)
+
+
+def _voxel_rows(values: NDArray[Any]) -> Iterator[str]:
+    yield "x,y,z,cost\n"
+    for first in range(0, values.size, _SLICE):
+        part = values.flat[first : first + _SLICE]
+        finite = np.flatnonzero(np.isfinite(part))
+        rows = np.column_stack(
+            [*np.unravel_index(first + finite, values.shape)[::-1], part[finite]]
+        )
+        yield "%d,%d,%d,%.15g\n" * len(rows) % tuple(rows.ravel().tolist())
 
 
 def write_columns(columns: Mapping[str, list[Any]], path: Path) -> None:
@@ -115,12 +130,13 @@ def write_csv(thing: Route | Polyline | CrowdPlan, path: Path) -> None:
         cells, costs = thing.array, running_costs(thing)
         parts = (slice(first, first + _SLICE) for first in range(0, len(cells), _SLICE))
         blocks = ((cells[part], [*cells[part].T, costs[part]]) for part in parts)
-        _write_cells(["x", "y", "cost"], blocks, thing.placement, path)
+        _write_cells([*_AXES[: cells.shape[1]], "cost"], blocks, thing.placement, path)
     else:
         units, ticks = np.arange(thing.positions.shape[1]), enumerate(thing.positions)
         sizes = {"size": thing.sizes} if (thing.sizes > 1).any() else {}
         blocks = ((at, [np.full_like(units, t), units, *at.T, *sizes.values()]) for t, at in ticks)
-        _write_cells(["tick", "unit", "x", "y", *sizes], blocks, thing.placement, path)
+        axes = _AXES[: thing.positions.shape[2]]
+        _write_cells(["tick", "unit", *axes, *sizes], blocks, thing.placement, path)
 
 
 def _write_cells(
