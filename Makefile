@@ -24,6 +24,8 @@ LOWEST_TESTS := $(addprefix tests/,formats gis inputs cli/test_cli.py cli/test_c
 
 # A folder of Moving AI maps, each with its .map.scen, for `bench` and `check-maps`.
 MAPS ?=
+# Of the rows of a voxel map's .3dscen, `check-maps` checks one in this many.
+EVERY ?= 1
 
 .PHONY: run play picture docs test test-quick pytest lint lint-python lint-style lint-types \
 	lint-stubs lint-page node browsers check-maps check-formats check-lowest check-package \
@@ -87,7 +89,7 @@ lint-page: node_modules/.installed
 	node_modules/.bin/tsc
 
 check-maps: .venv/.built .venv/.installed
-	scripts/check_maps.sh $(BIN)/waygrid "$(MAPS)"
+	scripts/check_maps.sh $(BIN)/waygrid "$(MAPS)" $(EVERY)
 
 check-formats: .venv/.dev .venv/.built
 	$(BIN)/python -m scripts.check_formats "$(MAPS)"
