@@ -30,6 +30,7 @@ from ._map.elevation import as_slope as as_slope
 from ._map.move_tables import move_tables_for as move_tables_for
 from ._map.parts import GridParts as GridParts
 from ._map.passages import set_passage
+from ._map.state import Recipe
 from ._map.visibility import sensed_cells
 from ._planning.penalties import Penalties as Penalties
 from .base_grid import BaseGrid
@@ -93,6 +94,13 @@ def unit_size(grid: AnyGrid) -> int:
     """The side of the square unit that `for_size` made the grid for, and 1 for any other grid."""
     real_walls = grid._real_walls
     return 1 if real_walls is None else real_walls.size
+
+
+def for_square(grid: SomeGrid, n: int, live: bool) -> SomeGrid:
+    """`Grid.for_size`, for floors too. A live grid of floors from here cannot be pickled."""
+    from ._map.clearance import Square
+
+    return grid._derived(Square(grid.moves, n), Recipe(grid, "for_size", {"n": n}), live)
 
 
 def unknown_space(grid: AnyGrid) -> NDArray[np.bool_] | None:
@@ -185,6 +193,12 @@ def position_and_version(grid: AnyGrid, position: object) -> tuple[AnyCell, int]
     return as_cell(position, terrain, "position"), terrain.version
 
 
+def index_at(grid: AnyGrid, cell: AnyCell) -> int:
+    """The index of a cell that is known to be on the map. On a flat one it spares the checks."""
+    index: int = cell[1] * grid.width + cell[0] if len(cell) == 2 else index_of(cell, grid)
+    return index
+
+
 def editor_of(grid: AnyGrid) -> Editor:
     """What a `Follower` or a `PathMonitor` reads the grid's edits from."""
     return grid._editor
@@ -232,7 +246,7 @@ def replace_passages(grid: AnyGrid, cells: Indices, wanted: Passages, *, links: 
             grid._state.edit_passage(set_passage, *ends, links, cost, False)
 
 
-def cells_in_view(grid: Grid, cell: Cell, radius: float) -> Indices:
+def cells_in_view(grid: AnyGrid, cell: Cell, radius: float) -> Indices:
     """The cells within the radius that no wall hides, and those that a step touches."""
     terrain = grid._editor.terrain
     return sensed_cells(terrain, index_of(cell, terrain), radius)

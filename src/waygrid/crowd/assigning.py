@@ -15,7 +15,7 @@ from .._core.crowd.anonymous import AnonymousUnits
 from .._core.crowd.distances import TYPICAL_STEP
 from .._core.crowd.min_cost_flow import MinCostFlow
 from .._core.search.result import Ending
-from .._inputs.cells import cell_at
+from .._inputs.cells import by_index, cell_in
 from ..route import Status
 from . import first_plan
 from .inputs import Cells, terrain_of
@@ -136,14 +136,14 @@ def _attempts(
 def _in_order(problem: Problem, goals: Cells, deadline: float) -> Cells:
     """Swap goals while that lowers the sum of squared distances. Then a unit need not overtake
     another, which bodies cannot do in a corridor."""
-    units, width = np.arange(len(goals)), problem.geometry.width
+    units = np.arange(len(goals))
     squares = np.empty((len(units), len(units)))  # `[unit, goal]`
     for layer, grid in enumerate(problem.grids):
         own = problem.layers == layer
         for index, goal in enumerate(goals.tolist()):
             check_time(deadline)
-            distances = grid.field_to(cell_at(goal, width)).costs.ravel()[problem.starts[own]]
-            squares[own, index] = distances**2
+            distances = by_index(grid, grid.field_to(cell_in(grid, goal)).costs)
+            squares[own, index] = distances[problem.starts[own]] ** 2
     taken, has_changed = units, True
     while has_changed:
         has_changed = False
@@ -162,7 +162,6 @@ def _in_order(problem: Problem, goals: Cells, deadline: float) -> Cells:
 
 def _every_assignment(problem: Problem, deadline: float) -> Iterator[Cells]:
     """All in which each unit can reach its goal and no bodies overlap, by backtracking."""
-    width = problem.geometry.width
     chosen: list[int] = []
     untried = [iter(problem.goals.tolist())]
     while untried:
@@ -173,7 +172,7 @@ def _every_assignment(problem: Problem, deadline: float) -> Iterator[Cells]:
             continue
         chosen[unit:] = [goal]
         grid, goals = problem.grids[problem.layers[unit]], np.array(chosen, np.int32)
-        if not grid.reachable(cell_at(problem.starts[unit], width), cell_at(goal, width)):
+        if not grid.reachable(cell_in(grid, problem.starts[unit]), cell_in(grid, goal)):
             continue
         if problem.geometry.overlap(goals, problem.sizes[: unit + 1]):
             continue

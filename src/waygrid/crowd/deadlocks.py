@@ -203,7 +203,7 @@ class DeadlockBreaker:
         if not route and unit in group.members:
             place = core.place_of(unit)
             found = self._router.search(unit, group.zone if place == NOWHERE else place)
-            route = cells_of(found, group.layer.width).tolist()
+            route = cells_of(found, group.layer.terrain).tolist()
         return route or [core.end_of(unit)]
 
     def _search_then_follow(

@@ -11,7 +11,7 @@ from .._core.crowd import flows
 from .._core.crowd.deadlocks import stuck_units
 from .._core.crowd.guides import Guides
 from .._core.crowd.live import LiveCrowd
-from ..grid import Grid
+from .._grid_access import AnyGrid
 from .deadlocks import DeadlockBreaker
 from .gathering import Places
 from .inputs import Cells, as_seed, terrain_of
@@ -35,7 +35,7 @@ class Unit:
 
 
 class Engine:
-    def __init__(self, grid: Grid, seed: int) -> None:
+    def __init__(self, grid: AnyGrid, seed: int) -> None:
         terrain = terrain_of(grid)
         self.core = core = LiveCrowd(Guides(terrain, np.empty(0, np.int32), 0), as_seed(seed))
         self.layers = Layers(grid)

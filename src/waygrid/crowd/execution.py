@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs.cells import pairs_of
+from .._inputs.cells import cells_in
 from .dependencies import Dependencies
+from .footprints import Geometry
 from .inputs import Delayed, as_delayed
 
 
@@ -24,13 +25,13 @@ class PlanExecution:
         ([[1, 0], [2, 0]], True)
     """
 
-    def __init__(self, graph: Dependencies, width: int) -> None:
-        self._graph, self._width, self._visits = graph, width, graph.first
+    def __init__(self, graph: Dependencies, geometry: Geometry) -> None:
+        self._graph, self._geometry, self._visits = graph, geometry, graph.first
 
     @property
     def positions(self) -> NDArray[np.int32]:
-        """The `(x, y)` of each unit, as a new n x 2 array."""
-        return pairs_of(self._graph.cells[self._visits], self._width)
+        """The `(x, y)` of each unit, as a new n x 2 array. On a `Grid3D` it is n x 3."""
+        return cells_in(self._geometry, self._graph.cells[self._visits])
 
     @property
     def done(self) -> bool:

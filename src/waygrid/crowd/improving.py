@@ -25,6 +25,7 @@ _SHARE_FOR_TOLLS = 0.5  # of the time, at most
 _PATIENCE = 4  # plans in a row that are no better
 _LEARNING_RATE = 0.3
 _TOLL_FOR_WAITING = 0.5  # beside a toll of 1 for going against the flow
+_BYTES_PER_TOLL = 32  # while they are worked out, for each cell and direction
 _CACHE_BYTES = 256 * 2**20  # of tables, where there is no room for all
 _NODES_PER_SLICE = 20_000
 
@@ -60,7 +61,8 @@ def improved(
 
 def _has_room_for_tolls(problem: Problem, steering: Steering) -> bool:
     both = bytes_per_table(problem.terrain, steering.scale) + bytes_per_table(problem.terrain, 1)
-    return len(problem.starts) * both <= MAX_TABLE_BYTES
+    tolls = _BYTES_PER_TOLL * problem.terrain.size * problem.terrain.moves.count
+    return max(len(problem.starts) * both, tolls) <= MAX_TABLE_BYTES
 
 
 def _plans_with_tolls(

@@ -3,37 +3,55 @@
 import hashlib
 from collections.abc import Collection, Iterable
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map.terrain import Terrain
-from .._grid_access import unit_size
-from .._inputs.cells import indices_of, is_dict
+from .._grid_access import AnyGrid, SomeGrid, for_square, unit_size
+from .._inputs.cells import Sized, indices_in, is_dict
+from .._inputs.costs import WALL
 from .._inputs.scalars import count, is_many, whole
+from ..base_grid import BaseGrid
 from ..errors import WaygridError, quote
-from ..grid import Grid
+from ..moves import Walk, is_flat
 from ..route import Route
 
-Cells = NDArray[np.int32]  # each is an index, y * width + x
+Cells = NDArray[np.int32]  # each is an index, as from `index_of`
 Delayed = int | Iterable[int] | NDArray[np.integer | np.bool_]
 
 
-def as_grid(grid: object) -> Grid:
-    if not isinstance(grid, Grid):
-        raise WaygridError(f"a crowd needs a Grid, not {quote(grid)}")
+def as_grid(grid: SomeGrid) -> SomeGrid:
+    if not isinstance(grid, BaseGrid):
+        raise WaygridError(f"a crowd needs a Grid or a Grid3D, not {quote(grid)}")
     return grid
 
 
-def terrain_of(grid: Grid) -> Terrain:
+def terrain_of(grid: AnyGrid) -> Terrain:
     """The grid's map as it is now. While this is held, each edit of the grid copies the map."""
     return grid._editor.terrain
 
 
-def grid_for(grid: Grid, size: int, live: bool = False) -> Grid:
+def grid_for(grid: SomeGrid, size: int, live: bool = False) -> SomeGrid:
     """The grid on which a body walks, given one that may be from `for_size` already."""
     growth = size - unit_size(grid)
-    return grid.for_size(growth + 1, live=live) if growth > 0 else grid
+    if growth <= 0:
+        return grid
+    if not is_flat(grid.moves):
+        raise WaygridError(
+            f"a unit of size {quote(size)} needs a flat map or floors: with {grid.moves!r}, "
+            "each unit has a size of 1"
+        )
+    return for_square(grid, growth + 1, live)
+
+
+def why_closed(terrain: Terrain, cell: int) -> str:
+    """What a cell that is not open is, in words."""
+    moves = terrain.moves
+    if isinstance(moves, Walk) and terrain.cost_at(cell) < WALL:
+        return f"no place to stand: a walker needs a wall below it, and {moves.height} of headroom"
+    return "a wall"
 
 
 def no_room(size: int) -> str:
@@ -86,5 +104,5 @@ def as_delayed(delayed: object, units: Collection[int]) -> list[int]:
     return numbers
 
 
-def cells_of(route: Route, width: int) -> Cells:
-    return indices_of(route.array, width).view(np.int32)
+def cells_of(route: Route[Any], terrain: Sized) -> Cells:
+    return indices_in(terrain, route.array).view(np.int32)

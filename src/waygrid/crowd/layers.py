@@ -12,9 +12,9 @@ from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet
 from .._core.map.editor import Follower
 from .._core.map.terrain import Terrain
-from .._grid_access import as_it_is_now, unit_size
+from .._grid_access import AnyGrid, as_it_is_now, unit_size
 from .._inputs.cell_sets import members
-from ..grid import Grid
+from ..moves import is_flat
 from .footprints import Geometry
 from .inputs import Cells, grid_for
 
@@ -27,9 +27,9 @@ class Layer:
 
     terrain: Terrain  # only during a tick, as each edit copies a terrain that is held
 
-    def __init__(self, number: int, source: Grid, size: int) -> None:
+    def __init__(self, number: int, source: AnyGrid, size: int) -> None:
         self.number, self.source, self.size, self.width = number, source, size, source.width
-        self.grid, self._geometry = grid_for(source, size, live=True), Geometry.of(source)
+        self.grid, self.geometry = grid_for(source, size, live=True), Geometry.of(source)
         self.scale = 0.0
         self.units = 0
         self._edit_reader = Follower()
@@ -41,7 +41,7 @@ class Layer:
         return edits
 
     @cached_property
-    def snapshot(self) -> Grid:
+    def snapshot(self) -> AnyGrid:
         """The grid with this tick's terrain, which another thread's edits do not reach."""
         return as_it_is_now(self.grid, self.terrain)
 
@@ -54,7 +54,7 @@ class Layer:
 
     def bodies(self, cells: Cells) -> Cells:
         """A row for each of some cells, with those of the body that is placed there."""
-        return self._geometry.squares(cells, self.size)
+        return self.geometry.squares(cells, self.size)
 
     def covers(
         self, cells: Cells, table: Cells, test: Callable[[Cells], Mask] = lambda values: values > 0
@@ -64,7 +64,7 @@ class Layer:
             return test(table[cells])
         size, (y, x) = self.size, np.divmod(cells, self.width)
         rows, columns = np.arange(y.min(), y.max() + size), np.arange(x.min(), x.max() + size)
-        if len(cells) * size**2 < 2 * len(rows) * len(columns):
+        if self.geometry.volume or len(cells) * size**2 < 2 * len(rows) * len(columns):
             return np.asarray(test(table[self.bodies(cells)]).any(axis=1))
         # A summed-area table takes no longer for a large body than for a small one.
         box = table[(rows % self.grid.height * self.width)[:, None] + columns % self.width]
@@ -74,11 +74,16 @@ class Layer:
         return np.asarray(within[y - rows[0], x - columns[0]] > 0)
 
     def distances(self, cells: Cells, cell: int) -> NDArray[np.float64]:
-        """The Euclidean distance from each of some cells to one, ignoring walls and wrapping."""
+        """The Euclidean distance from each of some cells to one, ignoring walls and wrapping.
+        Under a flat rule, another floor is further than any cell of the same one."""
         rows, columns = np.divmod(cells, self.width)
         y, x = divmod(cell, self.width)
-        distances: NDArray[np.float64] = np.hypot(columns - x, rows - y)
-        return distances
+        volume = self.geometry.volume
+        if volume is None:
+            return np.asarray(np.hypot(columns - x, rows - y))
+        (floors, rows), (z, y) = np.divmod(rows, volume.pitch), divmod(y, volume.pitch)
+        rise = float(volume.width + volume.height) if is_flat(self.geometry.moves) else 1
+        return np.asarray(np.hypot(np.hypot(columns - x, rows - y), rise * (floors - z)))
 
     def in_range(self, cells: Cells, reach: int) -> Cells:
         """Where a body has a cell within so many steps of any of these, walls or no."""
@@ -87,13 +92,13 @@ class Layer:
 
     def overlapping(self, cells: Cells) -> Cells:
         """Where a body covers any of these cells."""
-        return cells if self.size == 1 else np.unique(self._geometry.squares(cells, self.size, -1))
+        return cells if self.size == 1 else np.unique(self.geometry.squares(cells, self.size, -1))
 
 
 class Layers:
     """The first is that of the crowd's own grid. Any other lasts as long as it has units."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: AnyGrid) -> None:
         self.first = Layer(0, grid, unit_size(grid))
         self._all = {(id(grid), self.first.size): self.first}
         self._numbers = 1  # the core has had so many
@@ -102,7 +107,7 @@ class Layers:
     def has_bodies(self) -> bool:
         return any(layer.size > 1 for layer in self._all.values())
 
-    def get(self, grid: Grid, size: int) -> Layer:
+    def get(self, grid: AnyGrid, size: int) -> Layer:
         if (id(grid), size) not in self._all:
             taken = {layer.number for layer in self._all.values()}
             number = min(set(range(self._numbers + 1)) - taken)

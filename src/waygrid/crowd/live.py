@@ -2,29 +2,39 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any, Never
+from typing import Any, Generic, Never
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid_access import unit_size
+from .._grid_access import AnyGrid, GridT, unit_size
 from .._inputs.cell_sets import Cells as CellsLike
 from .._inputs.cell_sets import as_indices, is_one_cell
-from .._inputs.cells import CellLike, cell_at, index_of, pairs_of
-from .._inputs.costs import WALL
+from .._inputs.cells import CellLike, cell_in, cells_in, index_of, shape_of, size_in_words
 from .._inputs.options import checked_options
 from .._inputs.scalars import count, is_many, real, switch
+from ..base_grid import BaseGrid
 from ..errors import WaygridError, quote
-from ..grid import Grid
+from ..moves import is_flat
 from .engine import Engine, Unit
-from .inputs import Cells, Delayed, as_delayed, as_grid, as_list, as_unit, no_room, terrain_of
+from .inputs import (
+    Cells,
+    Delayed,
+    as_delayed,
+    as_grid,
+    as_list,
+    as_unit,
+    no_room,
+    terrain_of,
+    why_closed,
+)
 from .layers import Layer
 from .orders import Order
 
 Units = int | Iterable[int]
 
 
-class Crowd:
+class Crowd(Generic[GridT]):
     """Units that never collide, on a map that may be edited between ticks.
 
     In a tick each unit takes at most one legal step. No two overlap, swap cells or cross
@@ -33,6 +43,7 @@ class Crowd:
 
     Args:
         grid: The map, with any movement rule. The crowd follows its edits, and never edits it.
+            On a `Grid3D`, each cell is `(x, y, z)` and each array of cells is n x 3.
         seed: The same seed and the same calls give the same moves.
         **options: Those of `Grid.route` are refused: the units go by their grids themselves.
 
@@ -46,7 +57,7 @@ class Crowd:
         [[4, 0], [0, 0]]
     """
 
-    def __init__(self, grid: Grid, seed: int = 0, **options: Never) -> None:
+    def __init__(self, grid: GridT, seed: int = 0, **options: Never) -> None:
         checked_options(options, "a Crowd")
         self._grid, self._seed = as_grid(grid), seed
         self._engine = Engine(grid, seed)
@@ -63,7 +74,7 @@ class Crowd:
         *,
         size: int = 1,
         speed: float | None = None,
-        grid: Grid | None = None,
+        grid: AnyGrid | None = None,
     ) -> int:
         """Add a unit.
 
@@ -72,6 +83,7 @@ class Crowd:
                 its top left cell.
             goal: Where it goes, as for `set_goal`. By default it stays where it is.
             size: The side of its square body. On a grid from `for_size`, it is at least that size.
+                A flyer's or a walker's is 1.
             speed: The cost that it covers in a tick, so that mud and diagonals take longer. What is
                 left over is carried to the next step. By default a step takes one tick.
             grid: Its own map, of the same shape as the crowd's, such as a live grid of a `TileMap`.
@@ -170,7 +182,7 @@ class Crowd:
         return self.positions
 
     @property
-    def grid(self) -> Grid:
+    def grid(self) -> GridT:
         """The map."""
         return self._grid
 
@@ -182,14 +194,14 @@ class Crowd:
     @property
     def positions(self) -> NDArray[np.int32]:
         """Each unit's `(x, y)`, as a new n x 2 array. It changes when a step ends."""
-        return pairs_of(self._in_order(self._engine.core.all_cells()), self._grid.width)
+        return cells_in(self._grid, self._in_order(self._engine.core.all_cells()))
 
     @property
     def points(self) -> NDArray[np.float64]:
         """The same as floats, for drawing: a unit in a slow step is part of the way through it."""
         grid, starts = self._grid, self.positions
-        steps, sides = self._step_ends() - starts, np.array([grid.width, grid.height])
-        wraps = np.array([axis in grid.moves.wrap for axis in "xy"])
+        steps, sides = self._step_ends() - starts, np.array(shape_of(grid)[::-1])
+        wraps = np.array([axis in grid.moves.wrap for axis in "xyz"[: len(sides)]])
         steps = np.where(wraps, (steps + sides // 2) % sides - sides // 2, steps)
         points = starts + steps * self._step_shares()[:, None]
         return np.where(wraps, points % sides, points)
@@ -198,7 +210,7 @@ class Crowd:
     def goals(self) -> NDArray[np.int32]:
         """The `(x, y)` to which each unit was sent, as a new n x 2 array. Of several, it is the one
         nearest to where the unit is heading. A follower's is the position of its target."""
-        return pairs_of(self._engine.goals()[self._row_indices()], self._grid.width)
+        return cells_in(self._grid, self._engine.goals()[self._row_indices()])
 
     @property
     def arrived(self) -> NDArray[np.bool_]:
@@ -211,7 +223,7 @@ class Crowd:
         """A mask of the units that had no way to their goals at the last tick, so that they wait.
 
         A unit is cut off by walls or one-way steps, never by other units. One that has had a wall
-        built on its own cell is cut off too, and stays there.
+        built on its own cell, or the ground dug from under it, is cut off too, and stays there.
         """
         return np.isin(self._row_indices(), list(self._engine.router.cut_off))
 
@@ -294,30 +306,31 @@ class Crowd:
         return Order(int(cells[0]), cells[1:].tobytes(), within, queue)
 
     def _as_range(self, within: object, least: int = 0) -> int:
-        return min(count(within, "within", least), self._grid.width * self._grid.height)
+        return min(count(within, "within", least), terrain_of(self._grid).size)
 
-    def _as_own_grid(self, grid: object) -> Grid:
-        if not isinstance(grid, Grid):
-            raise WaygridError(f"a unit's grid must be a Grid, not {quote(grid)}")
-        theirs, ours = (
-            f"{it.width} x {it.height} {it.moves.layout or 'square'} cells"
-            + (" of hexagons" if it.moves.kind == "hex" else "")
-            + (f" that wrap in {it.moves.wrap}" if it.moves.wrap else "")
-            for it in (grid, self._grid)
-        )
+    def _as_own_grid(self, grid: object) -> AnyGrid:
+        if not isinstance(grid, BaseGrid):
+            raise WaygridError(f"a unit's grid must be a Grid or a Grid3D, not {quote(grid)}")
+        theirs, ours = _cells_in_words(grid), _cells_in_words(self._grid)
         if theirs != ours:
             raise WaygridError(f"a unit's grid must have the crowd's {ours}, not {theirs}")
+        if terrain_of(grid).size != terrain_of(self._grid).size:  # so their indices differ
+            raise WaygridError(
+                f"on floors a unit's grid must leap as far in y as the crowd's {self._grid.moves!r}"
+                f", unlike {grid.moves!r}"
+            )
         return grid
 
     def _check_room(self, layer: Layer, cell: int) -> None:
-        if terrain_of(layer.grid).cost_at(cell) == WALL:
-            where = cell_at(cell, layer.width)
+        if not terrain_of(layer.grid).is_open(cell):
+            where = cell_in(self._grid, cell)
             if layer.size == 1:
-                raise WaygridError(f"a unit cannot be added at {where}, a wall")
+                fault = why_closed(terrain_of(layer.grid), cell)
+                raise WaygridError(f"a unit cannot be added at {where}, {fault}")
             raise WaygridError(f"the cell {where} {no_room(layer.size)}")
         for part in layer.body(cell):
             if (other := self._all_occupants().get(part)) is not None:
-                raise WaygridError(f"unit {other} is already at {cell_at(part, layer.width)}")
+                raise WaygridError(f"unit {other} is already at {cell_in(self._grid, part)}")
 
     # The units' cells.
 
@@ -337,7 +350,7 @@ class Crowd:
         return unit.layer.body(cell) + (unit.layer.body(end) if end != cell else [])
 
     def _step_ends(self) -> NDArray[np.int32]:
-        return pairs_of(self._in_order(self._engine.core.all_ends()), self._grid.width)
+        return cells_in(self._grid, self._in_order(self._engine.core.all_ends()))
 
     def _step_shares(self) -> NDArray[np.float64]:
         return np.frombuffer(self._engine.core.all_shares())[self._row_indices()]
@@ -349,3 +362,12 @@ class Crowd:
 
     def _in_order(self, by_index: bytes) -> Cells:
         return np.frombuffer(by_index, np.int32)[self._row_indices()]
+
+
+def _cells_in_words(grid: AnyGrid) -> str:
+    """What the grids of one crowd have in common, so that one rule of collisions holds on all."""
+    moves = grid.moves
+    words = f"{size_in_words(grid)} {moves.layout or 'square'} cells"
+    words += " of hexagons" if moves.kind == "hex" else ""
+    words += f" that wrap in {moves.wrap}" if moves.wrap else ""
+    return words if is_flat(moves) else f"{words} for {moves.kind}"

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid_access import Context
+from .._grid_access import Context, GridT
+from .._inputs.cells import indices_in
 from ..errors import WaygridError
-from ..grid import Grid
 from ..placement import Placement
 from ..route import Status
 from .dependencies import Dependencies
@@ -19,7 +19,7 @@ from .inputs import terrain_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CrowdPlan:
+class CrowdPlan(Generic[GridT]):
     """Where each unit is at each tick. It is true if a plan was found.
 
     Attributes:
@@ -27,6 +27,7 @@ class CrowdPlan:
             or memory ran out first, so that there may still be one.
         positions: The `(x, y)` of each unit at each tick, with shape `(makespan + 1, n, 2)`. The
             first row is the starts and the last is the goals. With no plan there are no rows.
+            On a `Grid3D` each is `(x, y, z)`.
         lower_bound: The sum of costs if each unit had the map to itself and took the fewest
             steps, with `assign` to the goals that make it least. No plan can beat it. It is 0 if
             there is no plan.
@@ -65,10 +66,11 @@ class CrowdPlan:
         """
         if not self:
             raise WaygridError(f"there is no plan to execute: its status is {self.status.name}")
-        width = self._geometry.width
-        cells = self.positions[..., 1] * width + self.positions[..., 0]
+        ticks, units, axes = self.positions.shape
+        indices = indices_in(self._geometry, self.positions.reshape(-1, axes))
+        cells = indices.view(np.int32).reshape(ticks, units)
         graph = Dependencies(cells, self.sizes, self._geometry, self._following)
-        return PlanExecution(graph, width)
+        return PlanExecution(graph, self._geometry)
 
     @property
     def makespan(self) -> int:
@@ -91,9 +93,9 @@ class CrowdPlan:
         return int(self.arrivals.sum())
 
     @property
-    def grid(self) -> Grid | None:
+    def grid(self) -> GridT | None:
         """The grid that it was planned on, or None if that has since been edited or dropped."""
-        grid: Grid | None = self._context.grid()
+        grid: GridT | None = self._context.grid()
         return grid if grid is not None and terrain_of(grid).version == self._version else None
 
     @property

@@ -8,12 +8,11 @@ from typing import Never
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid_access import as_it_is_now
-from .._inputs.cells import CellLike, pairs_of
+from .._grid_access import SomeGrid, as_it_is_now
+from .._inputs.cells import CellLike, cells_in
 from .._inputs.options import checked_options
 from .._inputs.scalars import amount, finite_amount
 from .._support.progress import Report, reporting
-from ..grid import Grid
 from ..route import Status
 from . import assigning, first_plan
 from .improving import improved
@@ -26,7 +25,7 @@ _PARTS = 1000  # into which progress is divided
 
 
 def plan_crowd(
-    grid: Grid,
+    grid: SomeGrid,
     starts: Iterable[CellLike],
     goals: Iterable[CellLike],
     *,
@@ -38,7 +37,7 @@ def plan_crowd(
     seed: int = 0,
     progress: bool | Callable[[int, int], object] = False,
     **options: Never,
-) -> CrowdPlan:
+) -> CrowdPlan[SomeGrid]:
     """Plan how many units can all reach their goals without a collision.
 
     In a tick each unit takes one legal step or waits. No two share a cell, swap cells or cross
@@ -46,11 +45,12 @@ def plan_crowd(
     a plan is found whenever there is one. It is not, in general, the shortest.
 
     Args:
-        grid: The map, with any movement rule.
+        grid: The map, with any movement rule. On a `Grid3D`, each cell is `(x, y, z)`.
         starts: Each unit's cell. No two units may overlap, and none be on a wall.
         goals: Each unit's goal, likewise.
         sizes: The side of a square unit in cells, for all or for each. Its position is its top left
-            cell. On a grid from `for_size`, no unit is smaller than that grid's size.
+            cell. On a grid from `for_size`, no unit is smaller than that grid's size. A
+            flyer's or a walker's is 1.
         assign: Whether any unit may take any goal at which it fits. There may then be more goals
             than units, and the plan's `assignment` says which each takes.
         following: Whether a unit may enter a cell in the tick in which another leaves it.
@@ -82,9 +82,10 @@ def plan_crowd(
         except OutOfTimeError:
             status, cells, bound = Status.LIMIT, problem.no_plan, 0
         report(_PARTS, _PARTS)
+    positions = cells_in(grid, cells.ravel())
     return CrowdPlan(
         status,
-        pairs_of(cells.ravel(), grid.width).reshape(*cells.shape, 2),
+        positions.reshape(*cells.shape, positions.shape[1]),
         bound if status is Status.FOUND else 0,
         assignment=_assignment(problem, cells),
         sizes=problem.sizes,

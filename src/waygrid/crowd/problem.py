@@ -7,18 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map.terrain import Terrain
-from .._grid_access import unit_size
-from .._inputs.cells import CellLike, cell_at, index_of, is_dict, refuse_dict
-from .._inputs.costs import WALL
+from .._grid_access import AnyGrid, unit_size
+from .._inputs.cells import CellLike, cell_in, index_of, is_dict, refuse_dict
 from .._inputs.scalars import count, is_many, switch
 from ..errors import WaygridError, quote
-from ..grid import Grid
 from .footprints import Geometry
-from .inputs import Cells, as_seed, grid_for, no_room, terrain_of
+from .inputs import Cells, as_seed, grid_for, no_room, terrain_of, why_closed
 
 
 class Problem(NamedTuple):
-    grids: list[Grid]  # a layer for each size of unit, the smallest first. No edit reaches them
+    grids: list[AnyGrid]  # a layer for each size of unit, the smallest first. No edit reaches them
     layers: NDArray[np.intp]  # by unit
     sizes: NDArray[np.int32]
     starts: Cells
@@ -55,7 +53,7 @@ class EndError(WaygridError):
 
 
 def read_problem(
-    grid: Grid,
+    grid: AnyGrid,
     starts: Iterable[CellLike],
     goals: Iterable[CellLike],
     sizes: object,
@@ -104,14 +102,17 @@ def _as_sizes(sizes: object, units: int, least: int) -> list[int]:
 class _Ends:
     """The starts or the goals, which are open cells and all differ."""
 
-    def __init__(self, grid: Grid, cells: Iterable[CellLike], role: str, are_owned: bool) -> None:
+    def __init__(
+        self, grid: AnyGrid, cells: Iterable[CellLike], role: str, are_owned: bool
+    ) -> None:
         self._grid, self._role, self._are_owned = grid, role, are_owned
         refuse_dict(cells, role)
         listed = cells.tolist() if isinstance(cells, np.ndarray) else cells
         if isinstance(listed, (set, frozenset)) or not is_many(listed):
             order = "in the units' order" if are_owned else "to which the assignment can refer"
+            form = "(x, y)" if grid._volume is None else "(x, y, z)"
             raise WaygridError(
-                f"the {role}s must be a list of (x, y) cells {order}, not {quote(cells)}"
+                f"the {role}s must be a list of {form} cells {order}, not {quote(cells)}"
             )
         terrain = terrain_of(grid)
         rows: dict[int, int] = {}
@@ -120,22 +121,23 @@ class _Ends:
                 index = index_of(cell, terrain, self._name(row))
             except WaygridError as error:
                 raise EndError(str(error), row) from None
-            if terrain.cost_at(index) == WALL:
-                fault = "is a wall" if unit_size(grid) == 1 else no_room(unit_size(grid))
+            if not terrain.is_open(index):
+                size = unit_size(grid)
+                fault = f"is {why_closed(terrain, index)}" if size == 1 else no_room(size)
                 raise EndError(f"{self._describe(row, index)} {fault}", row)
             if (other := rows.setdefault(index, row)) != row:
                 both = f"unit {other} and unit {row} have the same {role}"
                 both = both if are_owned else f"goals {other} and {row} are the same cell"
-                message = f"{both}, {cell_at(index, grid.width)}: each needs its own"
+                message = f"{both}, {cell_in(grid, index)}: each needs its own"
                 raise EndError(message, other, row)
         self.cells: Cells = np.array(list(rows), np.int32)
 
-    def check_bodies(self, sizes: list[int], grids: dict[int, Grid]) -> None:
+    def check_bodies(self, sizes: list[int], grids: dict[int, AnyGrid]) -> None:
         if max(sizes, default=1) == 1:
             return
         cells = self.cells.tolist()
         for row, (cell, size) in enumerate(zip(cells, sizes, strict=True)):
-            if terrain_of(grids[size]).cost_at(cell) == WALL:
+            if not terrain_of(grids[size]).is_open(cell):
                 raise EndError(f"{self._describe(row, cell)} {no_room(size)}", row)
         if rows := Geometry.of(self._grid).overlap(self.cells, np.array(sizes)):
             a, b = rows
@@ -149,4 +151,4 @@ class _Ends:
         return f"{self._role} of unit {row}" if self._are_owned else f"goal at index {row}"
 
     def _describe(self, row: int, cell: int) -> str:
-        return f"the {self._name(row)}, {cell_at(cell, self._grid.width)},"
+        return f"the {self._name(row)}, {cell_in(self._grid, cell)},"

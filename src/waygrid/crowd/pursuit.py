@@ -12,7 +12,9 @@ import numpy as np
 from .._core.crowd import flows
 from .._core.crowd.live import LiveCrowd
 from .._core.map.cell_set import CellSet
+from ..moves import Walk
 from .gathering import Places
+from .inputs import Cells
 from .orders import NOWHERE, Group
 from .routing import Router
 
@@ -52,7 +54,7 @@ class Followers:
             chase.cell, chase.moved_at, layer = core.end_of(chase.target), core.tick, group.layer
             body = np.array(self._router.groups[chase.target].layer.body(chase.cell), np.int32)
             group.off_limits = layer.overlapping(body)
-            in_range = CellSet(layer.terrain, layer.in_range(body, group.order.within).view("u4"))
+            in_range = CellSet(layer.terrain, self._in_range(group, body).view(np.uint32))
             under = CellSet(layer.terrain, group.off_limits.view(np.uint32))
             group.near = in_range.without(layer.terrain, under)
             group.zone, group.target_moves = np.frombuffer(group.near.tobytes(), np.int32), True
@@ -60,6 +62,15 @@ class Followers:
                 if core.place_of(unit) != NOWHERE:
                     self._places.release(unit, group)
                     self._router.route_now([unit])
+
+    def _in_range(self, group: Group, body: Cells) -> Cells:
+        """On a staircase a walker may have nowhere to stand in range, so one step away will do."""
+        cells = group.layer.in_range(body, group.order.within)
+        if not isinstance(group.layer.grid.moves, Walk):
+            return cells
+        rings = self._core.guides.rings_round(next(iter(group.members or group.cut_off)), body, 0)
+        round_it, steps = (np.frombuffer(part, np.int32) for part in rings)
+        return np.union1d(cells, round_it[steps == 1])
 
     def update(self, outdated: list[int]) -> list[int]:
         """Steer the followers for the next tick. Returns those whose fields may now be outdated."""

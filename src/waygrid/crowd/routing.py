@@ -7,6 +7,7 @@ amount of search on those. That is counted in nodes and not in seconds, so a cro
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,9 @@ from .._core.map.cell_set import CellSet
 from .._core.map.neighborhoods import Walls, kind_of_walls
 from .._grid_access import lattice
 from .._inputs.cell_sets import members
-from .._inputs.cells import Cell, cell_at, pairs_of
+from .._inputs.cells import cell_in, cells_in
+from .._inputs.costs import WALL
+from ..moves import Walk
 from ..route import Route
 from .gathering import Places
 from .inputs import Cells, cells_of
@@ -97,7 +100,7 @@ class Router:
         self.route_now(unit for unit in broken if unit not in self.cut_off)
         if heavier:
             self._stale = dict.fromkeys(heavier) | self._stale
-        if before is None or any(layer.terrain.cost_at(c) < old for c, old in before.items()):
+        if before is None or _may_open_ways(layer, before):
             self.route_soon(self.groups)
             self.retry_soon(unit for unit in self.cut_off if self.groups[unit].layer is layer)
         return outdated
@@ -180,7 +183,7 @@ class Router:
     def _take_nearest(self, unit: int, group: Group, choices: Cells) -> bool:
         here = self._core.end_of(unit)
         if route := self.search(unit, here if here in choices else choices):
-            cells = cells_of(route, group.layer.width)
+            cells = cells_of(route, group.layer.terrain)
             self._places.take(unit, group, int(cells[-1]))
             self._follow(unit, cells)
         return bool(route)
@@ -218,7 +221,7 @@ class Router:
             route = self.search(unit, ends)
             expanded += route.expanded
             if route:
-                self._follow(unit, cells_of(route, group.layer.width))
+                self._follow(unit, cells_of(route, group.layer.terrain))
                 return expanded
         if place in (NOWHERE, group.order.goal) and (place == NOWHERE or group.order.is_one_cell):
             self._give_up(unit)
@@ -234,14 +237,14 @@ class Router:
         return [vacant, group.zone] if len(vacant) else [group.zone]
 
     def _route_by_field(self, group: Group, units: list[int]) -> None:
-        core, width = self._core, group.layer.width
+        core, terrain = self._core, group.layer.terrain
         ends = self._ends_for(group)
-        field = group.layer.snapshot.field_to(pairs_of(ends[0], width)) if len(ends[0]) else None
+        field = group.layer.snapshot.field_to(cells_in(terrain, ends[0])) if len(ends[0]) else None
         for unit in units:
             if field is None or core.place_of(unit) != NOWHERE:
                 self.route(unit)
-            elif route := field.route(cell_at(core.end_of(unit), width)):
-                self._follow(unit, cells_of(route, width))
+            elif route := field.route(cell_in(terrain, core.end_of(unit))):
+                self._follow(unit, cells_of(route, terrain))
             elif len(ends) > 1:
                 self.route(unit)
             else:
@@ -255,7 +258,7 @@ class Router:
     def send_to(self, unit: int, cell: int) -> None:
         """Have a unit with no place head for one cell of its goal, if it can get there."""
         if route := self.search(unit, cell):
-            self._follow(unit, cells_of(route, self.groups[unit].layer.width))
+            self._follow(unit, cells_of(route, self.groups[unit].layer.terrain))
 
     def _refresh_stale(self) -> None:
         core = self._core
@@ -267,17 +270,19 @@ class Router:
                 del self._stale[unit]
                 self._budget -= 1
 
-    def search(self, unit: int, ends: int | Cells) -> Route:
+    def search(self, unit: int, ends: int | Cells) -> Route[Any]:
         """The unit's best route to any of some cells, other units aside."""
         layer = self.groups[unit].layer
-        grid, start = layer.snapshot, cell_at(self._core.end_of(unit), layer.width)
-        goal: Cell | Cells
+        grid, terrain = layer.snapshot, layer.terrain
+        start = cell_in(terrain, self._core.end_of(unit))
         if isinstance(ends, int) or len(ends) == 1:
-            goal = cell_at(ends if isinstance(ends, int) else int(ends[0]), layer.width)
+            goal = cell_in(terrain, ends if isinstance(ends, int) else int(ends[0]))
         else:
-            goal = pairs_of(ends, layer.width)
+            goal = cells_in(terrain, ends)
         # Among shelves, routes that keep to the straight line would all crowd the middle aisles.
-        has_aisles = grid.moves.count == 4 and kind_of_walls(layer.terrain) == _DENSE
+        has_aisles = (
+            grid.moves.count == 4 and terrain._volume is None and kind_of_walls(terrain) == _DENSE
+        )
         route = (
             grid.route(start, goal, prefer="few_turns") if has_aisles else grid.route(start, goal)
         )
@@ -295,9 +300,23 @@ class Router:
         group.cut_off.add(unit)
 
 
+def _may_open_ways(layer: Layer, before: dict[int, float]) -> bool:
+    """Whether a cell has become cheaper, or a new wall on which a walker may stand."""
+    cost_at = layer.terrain.cost_at
+    if isinstance(layer.grid.moves, Walk) and WALL in map(cost_at, before):
+        return True
+    return any(cost_at(cell) < old for cell, old in before.items())
+
+
 def _cells_with_steps_over(layer: Layer, cells: list[int]) -> CellSet:
     """The cells from which a step may enter or pass one of these. A link is not a step of that
     kind, but a route that takes one has both its ends."""
     moves, terrain = layer.grid.moves, layer.terrain
     reach = 1 if moves.jump else lattice.reach(moves)
-    return in_range(terrain, CellSet(terrain, np.array(cells, np.uint32)), reach)
+    edited = np.array(cells, np.uint32)
+    if isinstance(moves, Walk):  # a step needs its two columns, from the ground to the head
+        volume = terrain._volume
+        span = min(max(moves.climb, moves.drop) + moves.height, volume.depth)
+        columns = edited[:, None] + np.arange(-span, span + 1) * volume.pitch * volume.width
+        edited = np.unique(columns[(columns >= 0) & (columns < terrain.size)]).astype(np.uint32)
+    return in_range(terrain, CellSet(terrain, edited), reach)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,10 @@ from .._core.crowd.distances import Distances, all_steps_cost_the_same, typical_
 from .._core.crowd.guides import Guides
 from .._core.crowd.tables import Tables, bytes_per_table
 from .._core.map.terrain import Terrain
-from .._grid_access import GridParts, grid_from
-from .._inputs.cells import cell_at
+from .._grid_access import AnyGrid, GridParts, any_grid_from
+from .._inputs.cells import cell_in
 from .._inputs.costs import WALL
-from ..grid import Grid
+from ..moves import is_flat
 from ..route import Route
 from .inputs import cells_of, terrain_of
 from .problem import Problem
@@ -64,7 +64,7 @@ def steering_for(problem: Problem, deadline: float) -> Steering | None:
     for unit, route in enumerate(_routes(problem, problem.grids, "auto", deadline)):
         if not route:
             return None
-        weights.append(guides.set_route(unit, cells_of(route, terrain.width)))
+        weights.append(guides.set_route(unit, cells_of(route, terrain)))
     return Steering(guides, scale, weights)
 
 
@@ -110,31 +110,33 @@ def lower_bound(problem: Problem, steering: Steering, deadline: float) -> int:
     """The fewest steps that each unit needs, added up."""
     if not steering.scale:
         return sum(steering.weights)
-    if problem.terrain.elevation is None:
+    moves = problem.terrain.moves
+    if problem.terrain.elevation is None and (is_flat(moves) or moves.count <= 6):
         grids = [_with_steps_of_one(terrain_of(grid)) for grid in problem.grids]
         routes = _routes(problem, grids, "auto", deadline)
-    else:  # which steps are too steep depends on their true lengths, so those cannot all be made 1
+    else:  # which steps are too steep depends on their true lengths, and no diagonal in 3D has 1
         routes = _routes(problem, problem.grids, "bfs", deadline)
     return sum(route.steps for route in routes)
 
 
 def _routes(
-    problem: Problem, grids: list[Grid], algorithm: Literal["auto", "bfs"], deadline: float
-) -> Iterator[Route]:
+    problem: Problem, grids: list[AnyGrid], algorithm: Literal["auto", "bfs"], deadline: float
+) -> Iterator[Route[Any]]:
     """Each unit's route on the grid of its layer, with no other unit on the map."""
     for start, goal, layer in np.stack([problem.starts, problem.goals, problem.layers], 1).tolist():
         check_time(deadline)
         grid = grids[layer]
-        yield grid.route(cell_at(start, grid.width), cell_at(goal, grid.width), algorithm=algorithm)
+        yield grid.route(cell_in(grid, start), cell_in(grid, goal), algorithm=algorithm)
 
 
-def _with_steps_of_one(terrain: Terrain) -> Grid:
+def _with_steps_of_one(terrain: Terrain) -> AnyGrid:
     """A grid with the same legal steps, on which each costs 1."""
     parts = GridParts.of(terrain, None)
     moves = parts.moves
     if moves.kind == "custom":
         moves = replace(moves, steps=tuple((dx, dy, 1.0) for dx, dy, _ in moves.steps))
-    elif moves.kind != "hex":
+    elif moves.kind in ("square", "staggered"):
         moves = replace(moves, diagonal=1)
     costs = np.where(parts.costs < WALL, 1.0, WALL)
-    return grid_from(parts._replace(costs=costs, moves=moves, links=dict.fromkeys(parts.links, 1)))
+    links, spacing = dict.fromkeys(parts.links, 1), parts.spacing and (1, 1, 1)
+    return any_grid_from(parts._replace(costs=costs, moves=moves, links=links, spacing=spacing))

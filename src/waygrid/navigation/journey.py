@@ -1,14 +1,17 @@
 """`navigate`, the loop that joins a world and a navigator: observe, decide, step."""
 
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, Unpack, runtime_checkable
+from typing import Any, Generic, Protocol, Unpack, runtime_checkable
 
+from .._grid_access import GridT
 from .._inputs.cell_sets import Goal
-from .._inputs.cells import Cell
+from .._inputs.cells import AnyCell, CellT, shape_of
 from .._inputs.options import Algorithm, RouteOptions
 from .._inputs.scalars import count
+from ..base_grid import BaseGrid
 from ..errors import WaygridError, quote
 from .navigator import JourneyStatus, Navigator
 from .recorder import Recorder
@@ -19,13 +22,13 @@ _STEPS_PER_CELL = 20
 
 
 @runtime_checkable
-class World(Protocol):
+class World(Protocol[GridT]):
     """A game or a robot, as `navigate` sees it. Any object with these two methods will do."""
 
-    def observe(self) -> Snapshot:
+    def observe(self) -> Snapshot[GridT]:
         """Report the state of the world. It is called once a tick, also while the walker waits."""
 
-    def step(self, cell: Cell, /) -> object:
+    def step(self, cell: AnyCell, /) -> object:
         """Try to move the walker. The step may fail: the next snapshot tells how it went.
 
         Args:
@@ -34,7 +37,7 @@ class World(Protocol):
 
 
 @dataclass(frozen=True)
-class Journey:
+class Journey(Generic[CellT]):
     """What `navigate` returns. It is true only if the walker arrived.
 
     Attributes:
@@ -46,7 +49,7 @@ class Journey:
     """
 
     status: JourneyStatus
-    cells: list[Cell]
+    cells: list[CellT]
     cost: float
     replans: int
     ticks: int
@@ -64,19 +67,19 @@ class Journey:
 
 
 def navigate(
-    world: World,
+    world: World[BaseGrid[CellT]],
     goal: Goal,
     *,
     wait: int = 0,
     max_steps: int | None = None,
     patience: int = 10,
     record: str | os.PathLike[str] | None = None,
-    on_tick: Callable[[Snapshot, Navigator], object] | None = None,
+    on_tick: Callable[[Snapshot[Any], Navigator[Any]], object] | None = None,
     unknown_cost: float = 1,
     recheck_walls: bool = True,
     algorithm: Algorithm = "auto",
     **options: Unpack[RouteOptions],
-) -> Journey:
+) -> Journey[CellT]:
     """Observe, decide and step until the walker arrives or has to give up.
 
     Args:
@@ -108,13 +111,13 @@ def navigate(
         raise WaygridError(f"on_tick must be a function, not {quote(on_tick)}")
     wait, patience = count(wait, "wait"), count(patience, "patience", least=1)
     limit = None if max_steps is None else count(max_steps, "max_steps")
-    navigator = Navigator(
+    navigator: Navigator[BaseGrid[CellT]] = Navigator(
         goal, unknown_cost=unknown_cost, recheck_walls=recheck_walls, algorithm=algorithm, **options
     )
     legs = 1 + len(navigator._options.get("via", ()))
     recorder = None if record is None else Recorder(record)
-    cells: list[Cell] = []
-    step: Cell | None = None
+    cells: list[CellT] = []
+    step: CellT | None = None
     ticks = steps = waited = futile = 0
     may_look_again = wait > 0 and recheck_walls
     while True:
@@ -132,7 +135,7 @@ def navigate(
 
         status = navigator.status
         waited = waited + 1 if step is None else 0
-        usual_limit = _STEPS_PER_CELL * snapshot.grid.width * snapshot.grid.height * legs
+        usual_limit = _STEPS_PER_CELL * math.prod(shape_of(snapshot.grid)) * legs
         if status is JourneyStatus.ARRIVED or waited > wait:
             break
         if step is None:

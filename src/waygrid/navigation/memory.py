@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _grid_access
-from .._grid_access import Follower, editor_of, set_costs
+from .._grid_access import AnyGrid, Follower, editor_of, set_costs
 from .._inputs.costs import WALL
-from ..grid import Grid
 from .snapshot import Snapshot
 
 # In `seen_at`: a wall that was seen, and is now assumed to have gone.
@@ -33,7 +32,7 @@ class Memory:
         unknown_cost: What an unseen cell is assumed to cost.
     """
 
-    def __init__(self, snapshot: Snapshot, unknown_cost: float) -> None:
+    def __init__(self, snapshot: Snapshot[Any], unknown_cost: float) -> None:
         self.grid = self._world = snapshot.grid
         self.seen_at: NDArray[np.int32] | None = None
         self.discoveries = 0
@@ -41,7 +40,7 @@ class Memory:
         self._tick = 1
         self._whole_at: Follower | None = None  # when all was last in view
 
-    def fits(self, grid: Grid) -> bool:
+    def fits(self, grid: AnyGrid) -> bool:
         """Whether the grid can be the same level: it has the same size, moves and heights."""
         own = self.grid
         if own is grid:
@@ -49,9 +48,11 @@ class Memory:
         ours, theirs = _grid_access.elevation_of(own), _grid_access.elevation_of(grid)
         if ours is not theirs and (ours and ours.fingerprint) != (theirs and theirs.fingerprint):
             return False
+        if own._volume != grid._volume:
+            return False
         return (own.width, own.height, own.moves) == (grid.width, grid.height, grid.moves)
 
-    def update(self, snapshot: Snapshot) -> None:
+    def update(self, snapshot: Snapshot[Any]) -> None:
         """Take in what the snapshot shows."""
         world = self._world = snapshot.grid
         cells = snapshot._in_view

@@ -4,21 +4,23 @@ On each tick the navigator updates its `Memory` of the map, notes how the walker
 `ReplanningPolicy` decide whether the `Planner` should search, and offers the `Plan`'s next cell.
 """
 
+from __future__ import annotations
+
 from enum import Enum
-from typing import Any, Unpack
+from typing import Any, Generic, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _grid_access
-from .._grid_access import NO_DIRECTION, lattice
+from .._grid_access import NO_DIRECTION, AnyGrid, GridT, index_at, lattice
 from .._inputs.cell_sets import Cells, Goal, frozen
-from .._inputs.cells import Cell, cell_at
+from .._inputs.cells import AnyCell, CellT, cell_at
 from .._inputs.costs import as_cost
 from .._inputs.options import Algorithm, Penalty, RouteOptions, as_algorithm, kept_options
 from .._inputs.scalars import switch
+from ..base_grid import BaseGrid
 from ..errors import WaygridError, quote
-from ..grid import Grid
 from ..route import Route
 from .memory import Memory
 from .plan import Plan, Question
@@ -59,10 +61,11 @@ _MOVING, _EXPLORING = JourneyStatus.MOVING, JourneyStatus.EXPLORING  # enum look
 _ABOUT_CELLS = frozenset(("avoid", "stop_at", "penalty"))  # a step off the plan might not obey them
 
 
-class Navigator:
+class Navigator(Generic[GridT]):
     """Steers one walker to a goal on a map that may change, or be partly hidden.
 
     Call `next_step` once a tick. A navigator can be pickled at any time, as for a saved game.
+    On a `Grid3D`, cells are `(x, y, z)` and there is no fog.
 
     Args:
         goal: A cell, several cells, a boolean `[y, x]` mask or a function `(x, y) -> bool`.
@@ -170,12 +173,12 @@ class Navigator:
         return self._status
 
     @property
-    def route(self) -> Route | None:
+    def route(self: Navigator[BaseGrid[CellT]]) -> Route[CellT] | None:
         """The latest plan, from where it was made; false if there was no way, and None at first."""
         return self._route
 
     @property
-    def remaining(self) -> list[Cell]:
+    def remaining(self: Navigator[BaseGrid[CellT]]) -> list[CellT]:
         """The cells of the plan, from the walker's own to the end. Empty if there is no plan."""
         return [] if self._plan is None else self._plan.remaining
 
@@ -190,7 +193,7 @@ class Navigator:
         return self._cost
 
     @property
-    def known(self) -> Grid | None:
+    def known(self) -> GridT | None:
         """The map that it plans on: the snapshot's own if there is no fog, and None at first."""
         return None if self._memory is None else self._memory.grid
 
@@ -208,7 +211,9 @@ class Navigator:
         """
         self._policy.look_again()
 
-    def next_step(self, snapshot: Snapshot) -> Cell | None:
+    def next_step(
+        self: Navigator[BaseGrid[CellT]], snapshot: Snapshot[BaseGrid[CellT]]
+    ) -> CellT | None:
         """Decide where the walker should step now.
 
         Args:
@@ -269,11 +274,11 @@ class Navigator:
     def _start_afresh(self, goal: Goal) -> None:
         self._planner = Planner(goal, self._options)
         self._memory: Memory | None = None
-        self._route: Route | None = None
+        self._route: Route[Any] | None = None
         self._question: Question | None = None  # the one that the route answers
         self._replans = self._moves = 0
         self._cost = 0.0
-        self._here: Cell | None = None
+        self._here: AnyCell | None = None
         self._offered: tuple[int, int, float] | None = None  # as from Planner.step_between
         self._drop_plan()
 
@@ -285,7 +290,7 @@ class Navigator:
             self._planner.set_option(name, value)
             self._drop_plan()
 
-    def _halt(self, memory: Memory, here: Cell) -> None:
+    def _halt(self, memory: Memory, here: AnyCell) -> None:
         """End the journey on a cell of `stop_at`, whether or not that is at the goal."""
         question, route = self._planner.search(memory, here)
         self._drop_plan()
@@ -301,31 +306,31 @@ class Navigator:
         self._policy = ReplanningPolicy(self._rechecks_walls)
         self._sidesteps: set[tuple[int, int]] = set()
 
-    def _enter_level(self, snapshot: Snapshot) -> Memory:
+    def _enter_level(self, snapshot: Snapshot[Any]) -> Memory:
         if self._memory is not None:
             self._start_afresh(self.goal)
             options = self._planner.options
-            steps = lattice.offsets_from(snapshot.grid.moves, *snapshot.position)
+            steps = lattice.offsets_from(snapshot.grid.moves, *snapshot.position[:2])
             if "heading" in options and tuple(options["heading"]) not in steps:
                 del options["heading"]  # it was a step of the last level's rule
         self._memory = Memory(snapshot, self._unknown_cost)
         return self._memory
 
-    def _note_move(self, grid: Grid, here: Cell) -> bool:
+    def _note_move(self, grid: AnyGrid, here: AnyCell) -> bool:
         """Add the cost of the step that the walker made, and note which way it now faces. Returns
         whether it has moved."""
         before, step, self._here = self._here, self._offered, here
         if before is None or here == before:
             return False
         self._offered, self._moves, planner = None, self._moves + 1, self._planner
-        if step is None or step[0] != here[1] * grid.width + here[0]:
+        if step is None or step[0] != index_at(grid, here):
             step = planner.step_between(grid, before, here)  # it slipped, or stepped unseen
         planner.options.pop("heading", None)
         planner.facing = step[1] if step else NO_DIRECTION
         self._cost += step[2] if step else 0
         return True
 
-    def _adopt(self, grid: Grid, question: Question, route: Route) -> None:
+    def _adopt(self, grid: AnyGrid, question: Question, route: Route[Any]) -> None:
         if route.steps or route != self._route:  # not just the same failure again
             self._replans += self._route is not None
             self._question = question
@@ -335,7 +340,7 @@ class Navigator:
         else:
             self._status = JourneyStatus[route.status.name]
 
-    def _offer_step(self, snapshot: Snapshot, memory: Memory) -> Cell | None:
+    def _offer_step(self, snapshot: Snapshot[Any], memory: Memory) -> AnyCell | None:
         plan, here = self._plan, snapshot.position
         if plan is None:
             return None
@@ -354,10 +359,10 @@ class Navigator:
             return self.next_step(snapshot)
         return cell if memory.in_view(step[0]) else self._step_in_view(memory, here, step[0])
 
-    def _step_in_view(self, memory: Memory, here: Cell, target: int) -> Cell:
+    def _step_in_view(self, memory: Memory, here: AnyCell, target: int) -> AnyCell:
         """For a planned step that is out of view: one in view that leads to it, if there is one."""
         grid, self._offered = memory.grid, None
-        start, cell = here[1] * grid.width + here[0], cell_at(target, grid.width)
+        start, cell = index_at(grid, here), cell_at(target, grid.width)
         if (start, target) in self._sidesteps or not _ABOUT_CELLS.isdisjoint(self._options):
             return cell
         self._sidesteps.add((start, target))  # once, as it may not bring the cell into view

@@ -5,10 +5,8 @@ from bisect import bisect_right
 from typing import Any, NamedTuple
 
 from .. import _grid_access
-from .._grid_access import PathMonitor, editor_of, monitor_for
-from .._inputs.cells import Cell
-from .._inputs.costs import WALL
-from ..grid import Grid
+from .._grid_access import AnyGrid, PathMonitor, editor_of, monitor_for
+from .._inputs.cells import AnyCell
 from ..route import Route, Status
 
 # Costs that differ by less than this share of a route's cost differ only by rounding.
@@ -18,7 +16,7 @@ ROUNDING = 1e-9
 class Question(NamedTuple):
     """The arguments of the `Grid.route` call behind a plan."""
 
-    start: Cell
+    start: AnyCell
     goal: Any
     options: dict[str, Any]
     exploring: bool  # the goal is a cell to look at, not the walker's own goal
@@ -37,12 +35,14 @@ class Plan:
     _ground_cost: float | None = None  # that of the whole route less its penalties, if it has any
     _missed_an_edit = False  # another thread's, between the search and the start of the monitor
 
-    def __init__(self, grid: Grid, question: Question, route: Route, fixed_goal: bool) -> None:
+    def __init__(
+        self, grid: AnyGrid, question: Question, route: Route[Any], fixed_goal: bool
+    ) -> None:
         """`fixed_goal` is false for a goal function, which any cell may come to satisfy."""
         self.question, self.route = question, route
         self.cells, self._running = route.cells, route.running_costs
         self.done = 0
-        self.way_out: list[Cell] = []
+        self.way_out: list[AnyCell] = []
         if question.start != self.cells[0]:
             ends, snap = (question.start, self.cells[0]), question.options["snap"]
             # There is no floor to cross out of a real wall, so that is a single step.
@@ -57,12 +57,12 @@ class Plan:
         self._missed_an_edit = _grid_access.source_grid(route) is None
 
     @property
-    def remaining(self) -> list[Cell]:
+    def remaining(self) -> list[AnyCell]:
         """The cells from the walker's own to the end."""
         return self.way_out + self.cells[self.done :]
 
     @property
-    def next_cell(self) -> Cell | None:
+    def next_cell(self) -> AnyCell | None:
         """Where to step now; None at the end."""
         if self.way_out:
             return self.way_out[1] if len(self.way_out) > 1 else self.cells[0]
@@ -73,17 +73,17 @@ class Plan:
         """How many of the question's stops the walker has made."""
         return 0 if self.way_out else bisect_right(_grid_access.stop_places(self.route), self.done)
 
-    def follow(self, position: Cell) -> bool:
+    def follow(self, position: AnyCell) -> bool:
         """Note where the walker is. Returns whether that is one step on, or where it was."""
         if position != self.next_cell:
-            return position == (self.way_out[0] if self.way_out else self.cells[self.done])
+            return bool(position == (self.way_out[0] if self.way_out else self.cells[self.done]))
         if self.way_out:
             del self.way_out[0]
         else:
             self.done += 1
         return True
 
-    def read_edits(self, grid: Grid, least_share: float) -> tuple[bool, bool, bool]:
+    def read_edits(self, grid: AnyGrid, least_share: float) -> tuple[bool, bool, bool]:
         """Take in the latest edits, looking for ways that save `least_share` of what is left.
 
         Returns whether a remaining step is now dearer or illegal, whether one edit alone might
@@ -102,7 +102,7 @@ class Plan:
         least_saving = 0 if self.ends_short else left * least_share
         return dearer, one_saves > least_saving, all_save > least_saving
 
-    def is_beaten_by(self, question: Question, route: Route, least_share: float) -> bool:
+    def is_beaten_by(self, question: Question, route: Route[Any], least_share: float) -> bool:
         """Whether a new route has a better end, or saves `least_share` of what is left."""
         assert self.monitor is not None
         if not len(route.array):
@@ -124,6 +124,6 @@ class Plan:
     def _rounding(self) -> float:
         return ROUNDING * self._running[-1]
 
-    def _can_get_out(self, grid: Grid) -> bool:
+    def _can_get_out(self, grid: AnyGrid) -> bool:
         is_clear = all(_grid_access.is_floor(grid, cell) for cell in self.way_out[1:])
-        return is_clear and grid[self.cells[0]] < WALL
+        return is_clear and _grid_access.is_open(grid, self.cells[0])

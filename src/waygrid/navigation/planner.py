@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from .. import _grid_access
-from .._grid_access import NO_DIRECTION, lattice
+from .._grid_access import NO_DIRECTION, AnyGrid, index_at, lattice
 from .._inputs.cell_sets import as_indices
-from .._inputs.cells import Cell, index_of, pairs_of
+from .._inputs.cells import AnyCell, index_of, pairs_of
 from ..errors import WaygridError
-from ..grid import Grid
 from ..route import Route, Status
 from .memory import Memory
 from .plan import Plan, Question
@@ -52,11 +51,11 @@ class Planner:
         if name == "penalty":
             self._penalties = None
 
-    def must_stop_at(self, grid: Grid, cell: Cell) -> bool:
+    def must_stop_at(self, grid: AnyGrid, cell: AnyCell) -> bool:
         """Whether the cell is one of `stop_at`."""
         return index_of(cell, grid) in as_indices(self.options.get("stop_at", ()), grid, "cell")
 
-    def drop_stops_made(self, grid: Grid, here: Cell, plan: Plan | None) -> None:
+    def drop_stops_made(self, grid: AnyGrid, here: AnyCell, plan: Plan | None) -> None:
         """Take off `via` the stops that the plan has passed, and any that the walker is on."""
         stops = self.options["via"]
         if plan is not None and not plan.question.exploring:
@@ -76,7 +75,7 @@ class Planner:
             return bool(self.scout.is_goal(*plan.cells[-1]))
         return plan.cells[-1] in self.scout.sighted
 
-    def search(self, memory: Memory, here: Cell) -> tuple[Question, Route]:
+    def search(self, memory: Memory, here: AnyCell) -> tuple[Question, Route[Any]]:
         """The route to the goal or, if exploring may help, to the nearest frontier cell."""
         grid = memory.grid
         if memory.seen_at is None:
@@ -103,14 +102,14 @@ class Planner:
                 return look, way_there
         return question, route
 
-    def step_between(self, grid: Grid, a: Cell, b: Cell) -> tuple[int, int, float] | None:
+    def step_between(self, grid: AnyGrid, a: AnyCell, b: AnyCell) -> tuple[int, int, float] | None:
         """The end's index, the direction and the cost, with any turn and penalty, of the cheapest
         legal step between two cells. None if there is no such step."""
-        width, best = grid.width, None
+        best = None
         turn_cost, facing = self.options.get("turn_cost", 0), self.facing
         if "heading" in self.options:
             facing = lattice.offsets_from(grid.moves, *a).index(tuple(self.options["heading"]))
-        start, end = a[1] * width + a[0], b[1] * width + b[0]
+        start, end = index_at(grid, a), index_at(grid, b)
         if self._penalties is None and "penalty" in self.options:
             self._penalties = _grid_access.read_penalties(grid, self.options["penalty"])
         for cell, direction, cost in _grid_access.steps_from(grid, start, True, self._penalties):
@@ -121,7 +120,7 @@ class Planner:
                     best = cell, direction, cost
         return best
 
-    def _is_cut_off(self, grid: Grid, question: Question, route: Route) -> bool:
+    def _is_cut_off(self, grid: AnyGrid, question: Question, route: Route[Any]) -> bool:
         """Whether the goal is open but nothing known leads there, so that a link could help."""
         if route.status is Status.PARTIAL:
             options: dict[str, Any] = question.options | {"closest": False}
@@ -129,8 +128,8 @@ class Planner:
         return route.status is Status.UNREACHABLE
 
     def _explore(
-        self, memory: Memory, here: Cell, without: tuple[str, ...]
-    ) -> tuple[Question, Route]:
+        self, memory: Memory, here: AnyCell, without: tuple[str, ...]
+    ) -> tuple[Question, Route[Any]]:
         options = {name: value for name, value in self.options.items() if name not in without}
         if "stop_at" in options:  # the walker could not go on from its look
             sets = options.pop("stop_at"), options.get("avoid", ())
@@ -141,8 +140,8 @@ class Planner:
         return question._replace(exploring=True), route
 
     def _ask(
-        self, grid: Grid, here: Cell, goal: Any, options: dict[str, Any]
-    ) -> tuple[Question, Route]:
+        self, grid: AnyGrid, here: AnyCell, goal: Any, options: dict[str, Any]
+    ) -> tuple[Question, Route[Any]]:
         options = dict(options)
         if options.get("turn_cost") and self.facing != NO_DIRECTION:
             options["heading"] = lattice.offsets_from(grid.moves, *here)[self.facing]

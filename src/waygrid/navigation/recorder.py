@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from .. import _grid_access
+from .._grid_access import AnyGrid
 from .._inputs.cell_sets import as_pairs
-from .._inputs.cells import as_list, pairs_of
+from .._inputs.cells import AnyCell, as_list, cells_in
 from ..errors import WaygridError, quote
-from ..grid import Grid
 from ..route import Route
 from .navigator import Navigator
 from .plan import Question
@@ -33,7 +33,7 @@ class Recorder:
         self._paths = (path for path in paths if not path.exists())
         self._saved: Question | None = None
 
-    def note(self, navigator: Navigator) -> None:
+    def note(self, navigator: Navigator[Any]) -> None:
         """Save the navigator's latest plan, unless that has been done."""
         question, grid, route = navigator._question, navigator.known, navigator.route
         if question is self._saved or question is None or grid is None or route is None:
@@ -54,22 +54,22 @@ class Recorder:
         _grid_access.save_with_question(grid, next(self._paths), question.start, goal, asked)
 
 
-def _stored_stops(stops: Any, grid: Grid, route: Route) -> list[tuple[int, int]]:
+def _stored_stops(stops: Any, grid: AnyGrid, route: Route[Any]) -> list[AnyCell]:
     """A line or a polygon is stored as the cell at which the route touches it, if it does."""
     touched = [route.cells[steps] for steps in _grid_access.stop_places(route)]
     listed = [_listed(stop, grid) for stop in stops]
     return [cell if cell in cells else cells[0] for cells, cell in zip_longest(listed, touched)]
 
 
-def _stored_penalty(penalty: Any, grid: Grid) -> dict[str, Any]:
+def _stored_penalty(penalty: Any, grid: AnyGrid) -> dict[str, Any]:
     """JSON has neither infinity nor cells as keys. `archive.question_in` reads this back."""
     cells, extras, barred = _grid_access.read_penalties(grid, penalty)
     return {
-        "cells": pairs_of(np.concatenate([cells, barred]), grid.width).tolist(),
+        "cells": cells_in(grid, np.concatenate([cells, barred])).tolist(),
         "extras": extras.tolist() + [None] * len(barred),
         "is_array": not isinstance(penalty, Mapping),
     }
 
 
-def _listed(cells: Any, grid: Grid) -> list[tuple[int, int]]:
+def _listed(cells: Any, grid: AnyGrid) -> list[AnyCell]:
     return as_list(as_pairs(cells, grid, "cell"))

@@ -9,7 +9,7 @@ import math
 from typing import Any
 
 from .._grid_access import Follower, editor_of
-from .._inputs.cells import Cell
+from .._inputs.cells import AnyCell
 from ..route import Route
 from .memory import Memory
 from .plan import Plan, Question
@@ -24,7 +24,7 @@ _STEPS_PER_CELL = 8
 # With no route, remembered walls are checked again after this many ticks. The wait then doubles.
 _FIRST_WAIT = 8
 
-Answer = tuple[Question, Route]
+Answer = tuple[Question, Route[Any]]
 
 
 class ReplanningPolicy:
@@ -37,13 +37,13 @@ class ReplanningPolicy:
         self._rechecks_walls, self._is_asked_to_look = rechecks_walls, False
         self._search_debt = 0  # cells expanded in vain, which later ticks have yet to pay for
         # Where it changed plan by choice: the new plan's cost, and the moves made by then.
-        self._switches: dict[Cell, tuple[float, int]] = {}
-        self._failed_on: tuple[Cell, Follower] | None = None  # a failed search's start and map
+        self._switches: dict[AnyCell, tuple[float, int]] = {}
+        self._failed_on: tuple[AnyCell, Follower] | None = None  # a failed search's start and map
         self._rechecked_at: int | None = None  # `Memory.discoveries` when walls were last forgotten
         self._ticks_waited, self._wait = 0, _FIRST_WAIT
 
     def review(
-        self, planner: Planner, memory: Memory, plan: Plan | None, here: Cell, moves: int
+        self, planner: Planner, memory: Memory, plan: Plan | None, here: AnyCell, moves: int
     ) -> Answer | None:
         """Return a question and its route, which may be a failure, to replace the plan; or None.
 
@@ -73,7 +73,7 @@ class ReplanningPolicy:
         """A follower cannot be saved, so a failed search will be made once more."""
         return vars(self) | {"_failed_on": None}
 
-    def _replan(self, planner: Planner, memory: Memory, here: Cell) -> Answer | None:
+    def _replan(self, planner: Planner, memory: Memory, here: AnyCell) -> Answer | None:
         """Search because there is no plan that works."""
         self._ticks_waited += 1
         if self._ticks_waited > self._wait and self._rechecks_walls:
@@ -96,7 +96,7 @@ class ReplanningPolicy:
         return question, route
 
     def _improve(
-        self, planner: Planner, memory: Memory, plan: Plan, here: Cell, moves: int
+        self, planner: Planner, memory: Memory, plan: Plan, here: AnyCell, moves: int
     ) -> Answer | None:
         """Search because edits may have opened a better way than a plan that still works."""
         question, route = planner.search(memory, here)
@@ -114,5 +114,5 @@ class ReplanningPolicy:
         return question, route
 
 
-def _leads_nowhere(route: Route) -> bool:
+def _leads_nowhere(route: Route[Any]) -> bool:
     return not route and not route.steps

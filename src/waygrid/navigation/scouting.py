@@ -5,6 +5,7 @@ knows of no way to its goal but an unseen link might give one.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -23,12 +24,12 @@ class Scout:
         sighted: The cells that satisfied the function when they were last in view.
     """
 
-    def __init__(self, is_goal: Callable[[int, int], object] | None) -> None:
+    def __init__(self, is_goal: Callable[..., object] | None) -> None:
         self.is_goal = is_goal
         self.sighted: set[Cell] = set()
         self._stood_on: set[Cell] = set()
 
-    def look(self, snapshot: Snapshot) -> bool:
+    def look(self, snapshot: Snapshot[Any]) -> bool:
         """Ask the goal function about the cells in view. Returns whether a goal is new."""
         if snapshot._in_view is None:
             return False

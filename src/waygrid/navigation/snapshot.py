@@ -1,28 +1,40 @@
 """What a walker can observe on one tick: the map, its own cell, and which cells are in view."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Generic, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .. import _grid_access
+from .._grid_access import AnyGrid, GridT
 from .._inputs.cell_sets import Cells, Indices, as_indices
-from .._inputs.cells import Cell, CellLike, as_cell, index_of
+from .._inputs.cells import CellLike, CellT, as_cell, index_of
+from ..base_grid import BaseGrid
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..moves import Moves
 from .records import as_records, read_tiles
 
 
-class Snapshot:
+def refuse_fog_in_3d(grid: AnyGrid, name: str, value: object) -> None:
+    if grid._volume is not None:
+        raise WaygridError(
+            f"there is no fog on a Grid3D, where a navigator sees the whole map: {name} must be "
+            f"None, not {quote(value)}"
+        )
+
+
+class Snapshot(Generic[GridT]):
     """One observation of the world, to give to `Navigator.next_step`.
 
     Args:
         grid: The map. It is not copied: a navigator reads it as it is when `next_step` is called.
         position: The walker's cell.
         visible: The cells in view, as a `[y, x]` mask or a list; None for all. The walker's own
-            cell is always in view.
+            cell is always in view. On a `Grid3D` it must be None.
 
     Example:
         >>> import waygrid as wg
@@ -32,13 +44,14 @@ class Snapshot:
 
     __slots__ = ("_grid", "_in_view", "_position", "_version")
 
-    def __init__(self, grid: Grid, position: CellLike, visible: Cells | None = None) -> None:
-        if not isinstance(grid, Grid):
-            raise WaygridError(f"a snapshot needs a wg.Grid, not {quote(grid)}")
+    def __init__(self, grid: GridT, position: CellLike, visible: Cells | None = None) -> None:
+        if not isinstance(grid, BaseGrid):
+            raise WaygridError(f"a snapshot needs a wg.Grid or a wg.Grid3D, not {quote(grid)}")
         self._grid = grid
         self._position, self._version = _grid_access.position_and_version(grid, position)
         self._in_view: Indices | None = None
         if visible is not None:
+            refuse_fog_in_3d(grid, "visible", visible)
             if isinstance(visible, np.ndarray) and visible.shape == (grid.height, grid.width):
                 visible = visible.astype(np.bool_, copy=False)
             cells = as_indices(visible, grid, "visible cell")
@@ -80,21 +93,22 @@ class Snapshot:
         prices, in_view = read_tiles(
             as_records(records, dtype, size), costs, terrain, visible, cost
         )
-        grid = Grid.from_costs(prices, moves=moves)
+        grid: Any = Grid.from_costs(prices, moves=moves)
         x, y = as_cell(position, grid, "position")
         if in_view is not None and not in_view[y, x]:
             raise WaygridError(f"the walker is at {(x, y)}, but the records say that it is hidden")
         return cls(grid, (x, y), in_view)
 
     @property
-    def grid(self) -> Grid:
+    def grid(self) -> GridT:
         """The map, which is not a copy."""
         return self._grid
 
     @property
-    def position(self) -> Cell:
+    def position(self: Snapshot[BaseGrid[CellT]]) -> CellT:
         """The walker's cell."""
-        return self._position
+        position: CellT = self._position
+        return position
 
     @property
     def version(self) -> int:

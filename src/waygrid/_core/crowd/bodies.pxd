@@ -4,8 +4,8 @@
 #     for i in range(area_of(graph)):
 #         ... part_of(graph, cell, i) ...
 
-from ..map.lattice cimport Point, cell_at, point_of
-from ..map.map cimport Map, position
+from ..map.lattice cimport Point, cell_at, extent_of, point_of
+from ..map.map cimport Map
 from .graph cimport Cell, Graph
 
 
@@ -32,11 +32,13 @@ cdef inline Cell shifted(const Map* map, Cell cell, Cell start, Cell end) noexce
 cdef inline bint overlap(const Graph* first, Cell a, const Graph* second, Cell b) noexcept nogil:
     """Whether two bodies share a cell."""
     cdef const Map* map = first.map
-    cdef Py_ssize_t a_x, a_y, b_x, b_y
-    a_x, a_y = position(map, a)
-    b_x, b_y = position(map, b)
-    return spans_overlap(b_x - a_x, first.size, second.size, map.width * map.rules.wrap_x) and (
-        spans_overlap(b_y - a_y, first.size, second.size, map.height * map.rules.wrap_y)
+    if first.size == 1 and second.size == 1:
+        return a == b
+    cdef Point p = point_of(map, a), q = point_of(map, b), extent = extent_of(map)
+    return (
+        p.z == q.z
+        and spans_overlap(q.x - p.x, first.size, second.size, extent.x * map.rules.wrap_x)
+        and spans_overlap(q.y - p.y, first.size, second.size, extent.y * map.rules.wrap_y)
     )
 
 

@@ -21,6 +21,7 @@ from ..base.array cimport reserve
 from ..map.edges cimport Edges, next_edge
 from ..map.lattice cimport Point, nearest_copy, point_of
 from ..map.map cimport Map
+from ..map.move_tables cimport FLYING
 from .bodies cimport area_of, overlap, part_of
 from .choices cimport (
     BEST_STEP,
@@ -86,12 +87,14 @@ cdef class Pibt(Owner):
         """Start a tick for the units in `order`, the highest priority first."""
         cdef Claims* claims = &self.claims
         cdef const Graph* graph
-        cdef Py_ssize_t room = 0, i
+        cdef Py_ssize_t room = 0, most_steps, i
         claims.graphs, claims.layers = self.distances.graphs, self.distances.layers
         claims.is_plain = self.rotates and not self.has_slow_units
         for i in range(self.distances.layer_count):
             graph = &claims.graphs[i]
-            room += (LONGEST_CHAIN + 2) * (graph.map.rules.count + 1) + graph.map.links.count
+            # In each direction a walker has one way on or down, and may have several up.
+            most_steps = graph.map.rules.count * (1 + graph.map.rules.climb)
+            room += (LONGEST_CHAIN + 2) * (most_steps + 1) + graph.map.links.count
             claims.is_plain &= graph.size == 1
         reserve(&self.choices, &self.choice_capacity, room, sizeof(Choice))
         self.order, self.count, claims.now, claims.next = order, count, now, next
@@ -415,7 +418,10 @@ cdef class Pibt(Owner):
         cdef Point here = point_of(map, self.claims.now[unit])
         cdef Point a = nearest_copy(map, point_of(map, mover.came_from), here)
         cdef Point b = nearest_copy(map, point_of(map, cell), here)
-        return (here.x - a.x) * (b.x - here.x) + (here.y - a.y) * (b.y - here.y) < 0
+        cdef Py_ssize_t onward = (here.x - a.x) * (b.x - here.x) + (here.y - a.y) * (b.y - here.y)
+        if map.rules.motion == FLYING:  # a walker that goes over a bump has not turned
+            onward += (here.z - a.z) * (b.z - here.z)
+        return onward < 0
 
     cdef inline void add_hindrance(self, Unit unit, Choice* steps, Py_ssize_t count) noexcept nogil:
         """Count against each step the units beside this one that would find it still in their

@@ -12,7 +12,7 @@ from ..map.editor cimport Editor, Follower
 from ..map.journal cimport Change
 from ..map.lattice cimport Bounds, Point, bounds_at, holds, hull, point_at, shifted
 from ..map.map cimport Map, on_map, position, wraps
-from ..map.move_tables cimport z_reach_of
+from ..map.move_tables cimport LEVEL, z_reach_of
 from ..map.step_cost cimport cost_over
 from ..map.view cimport plain_view
 
@@ -21,7 +21,7 @@ cdef enum:
 
 
 cdef class PathMonitor(Owner):
-    """`path` is pairs of x and y. `goals` is where any better route would have to end."""
+    """`path` is pairs of x and row. `goals` is where any better route would have to end."""
 
     cdef const int32_t[:, ::1] path
     cdef Py_ssize_t step_count
@@ -118,12 +118,14 @@ cdef class PathMonitor(Owner):
     ) noexcept:
         """No way from the walker to a goal that goes through or past (x, y) costs less."""
         cdef Cover walker
-        if map.links.count or not map.rules.plain:  # too hard to bound
+        if map.links.count or not (map.rules.plain or map.rules.motion != LEVEL):  # hard to bound
             return 0
         clear_cover(&walker)
         add_to_cover(&walker, point_at(&map.rules, self.path[done, 0], self.path[done, 1]))
         cdef double length = distance_to(map, &walker, x, y) + distance_to(map, &self.goals, x, y)
-        return cost_over(max(length - 2 * map.lengths.longest, 0), map.cost_range.cheapest)
+        # A cell matters to the steps beside it, and to a walker's as far up as its head.
+        cdef double aside = map.lengths.longest * (1 + map.rules.body_height)
+        return cost_over(max(length - 2 * aside, 0), map.cost_range.cheapest)
 
     cdef int add_saving(self, Change change) except -1:
         """A cell that merely goes back to what it was at the last search saves nothing. A dearer
