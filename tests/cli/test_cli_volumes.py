@@ -199,6 +199,8 @@ def test_exports(run, tmp_path):
     assert (tmp_path / "r.csv").read_text().split() == ["x,y,z,cost"]
     wg.export(np.ma.masked_less(grid.regions(), 1), "a.npy", grid)
     assert np.array_equal(np.load("a.npy"), grid.costs)
+    wg.export(wg.plan_crowd(grid, [(0, 0, 0)], [(0, 0, 1)]), "p.csv")
+    assert (tmp_path / "p.csv").read_text().split() == ["tick,unit,x,y,z", "0,0,0,0,0", "1,0,0,0,1"]
     for thing, name, message in [
         ([route, nowhere], "a.gpkg", "is for flat maps"),
         (grid.costs, "a.tif", "is for flat maps"),
@@ -207,3 +209,15 @@ def test_exports(run, tmp_path):
     ]:
         with pytest.raises(wg.WaygridError, match=message):
             wg.export(thing, name, grid)
+
+
+@pytest.mark.parametrize("as_array", [False, True])
+def test_a_recorded_plan_is_asked_again(run, tmp_path, as_array):
+    grid, extras = wg.load("a.3dmap", moves=6), np.zeros((2, 3, 4))
+    extras[1, 2, 3] = 10
+    penalty = extras if as_array else {(3, 2, 1): 10}
+    world = wg.SimulatedWorld(grid, (0, 0, 0))
+    wg.navigate(world, (3, 2, 1), record="plans", penalty=penalty, via=[(0, 0, 1)])
+    first = min((tmp_path / "plans").glob("*.waygrid"))
+    found = json.loads(run(f"route plans/{first.name} --json"))
+    assert (found["cost"], found["cells"][1]) == (16, [0, 0, 1])

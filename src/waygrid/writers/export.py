@@ -35,9 +35,9 @@ Exportable: TypeAlias = (
     | Polyline
     | Field[Any]
     | Search[Any]
-    | Journey
+    | Journey[Any]
     | Film
-    | CrowdPlan
+    | CrowdPlan[Any]
     | Allocation
     | Network
     | Features
