@@ -76,7 +76,11 @@ def heat(costs: Costs, most: float, unreached: Shades) -> Shades:
 
 
 def for_gif() -> NDArray[np.uint8]:
-    """Every colour of an animation: cells, the lines between them, and ink fading into paper."""
+    """Every colour of an animation: cells, the lines between them, ink fading into paper, and
+    ground, plain or expanded, behind a volume's walls."""
     cells = COLOURS[: 2 * GROUND_SHADES.stop]
     fades = [_ramp((ink, PAPER), 8) for ink in (INK, ROUTE, PLAN, START, GOAL)]
+    plain = np.array(GROUND_SHADES.start, np.uint8)
+    for shade, steps in ((int(plain), 22), (int(expanded(plain)), 12)):
+        fades.append(_ramp((colour_of(shade), colour_of(WALL_SHADE)), steps))
     return np.vstack([cells, cells - cells // 10, *fades]).round().astype(np.uint8)

@@ -18,6 +18,7 @@ from .viewport import SLICE, Box, Cells
 
 X, Y, Z = range(3)
 
+_MOST_FLOORS = 48
 _VIEWS = {Z: "Top", Y: "Front", X: "Side"}  # by the axis along which each looks
 _COST_BITS = 20  # that are kept of a mean, so that equal costs do not differ by their rounding
 
@@ -124,17 +125,17 @@ def _title(along: int, is_one_of_three: bool) -> str:
     return f"{name}: {'y' if along == X else 'x'} right, {'y down' if along == Z else 'z up'}"
 
 
-def floors_to_show(depth: int, shown: Sequence[NDArray[Any]], crop: bool, most: int) -> list[int]:
+def floors_to_show(depth: int, shown: Sequence[NDArray[Any]], crop: bool) -> list[int]:
     """All the floors, unless they are cropped or too many. Then it is those that some groups of
     cells are on. If those are too many, it is those of the ends, and an even sample."""
     groups = [cells[:, Z] for cells in shown if len(cells)]
     used = np.unique(np.concatenate(groups)) if groups else np.empty(0, int)
-    if depth <= most and not (crop and groups):
+    if depth <= _MOST_FLOORS and not (crop and groups):
         return list(range(depth))
-    floors = list(dict.fromkeys(int(z) for group in groups for z in group[[0, -1]]))[:most]
+    floors = list(dict.fromkeys(int(z) for group in groups for z in group[[0, -1]]))[:_MOST_FLOORS]
     for pool in [used] if crop and groups else [used, np.arange(depth)]:
         others = np.setdiff1d(pool, floors)
-        count = min(most - len(floors), len(others))
+        count = min(_MOST_FLOORS - len(floors), len(others))
         floors += others[np.linspace(0, len(others) - 1, count).round().astype(int)].tolist()
     return sorted(floors)
 

@@ -20,7 +20,6 @@ from .stairs import DOWN, UP, Stair, stairs_of
 from .viewport import Cells, around
 from .words import figure
 
-_MOST_FLOORS = 48
 _TITLE_SIZE = 14
 _ROOM_FOR_A_NAME = 60**2  # in pixels of the sheet. Stairs that have less go without their names
 _OUTLINES = {
@@ -42,7 +41,7 @@ class Sheet(BaseScene):
     def __init__(self, grid: Grid3D, aim: int, shown: Sequence[NDArray[Any]], crop: bool) -> None:
         box = around(size_of(grid), shown if crop else ())
         self.grid = grid
-        self._panels = panels_of(grid, box, floors_to_show(grid.depth, shown, crop, _MOST_FLOORS))
+        self._panels = panels_of(grid, box, floors_to_show(grid.depth, shown, crop))
         self._is_deep = self._panels[0].is_deep
         self.of_values = ": the least along each line of sight" if self._is_deep else ""
         costs, walls, tight = zip(*(panel.ground(grid) for panel in self._panels), strict=True)
@@ -108,7 +107,7 @@ class Sheet(BaseScene):
             name = stair.name if self._names_stairs else ""
             width = 0.7 * size * len(name)
             left = x + radius + 2
-            if left + width > self.canvas.pixels[0]:
+            if left + width > self.canvas.right_edge(x):
                 left = x - radius - 2 - width
             at = left, min(y - radius / 2, self.canvas.pixels[1] - size / 2)
             signs.append(Sign(_OUTLINES[stair.leads] * radius + (x, y), name, at, size))

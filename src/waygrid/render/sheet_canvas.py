@@ -17,10 +17,10 @@ from .pen import Pen
 
 TITLE = 26  # the height of the strip over each panel
 _GAP = 16
-_ROOM = np.array([1.25, 0.9])  # for the whole sheet, as shares of the size that is aimed at
+_ROOM = np.array([1.25, 0.75])  # for the whole sheet, as shares of the size that is aimed at
 _NARROWEST_SHEET, _NARROWEST_VIEW, _NARROWEST_FLOOR = 480, 150, 80  # for the captions and titles
 _THINNEST, _STRETCHED_CELL = 96, 6  # a thinner view is stretched, until its cells are this large
-_THIN_WALL, _THICK_WALL, _OVER_HEAT = 0.16, 0.74, 0.5  # how much of the ground a wall hides
+_THIN_WALL, _THICK_WALL, _OVER_RESULT = 0.16, 0.74, 0.5  # how much of the ground a wall hides
 
 Columns = list[list[int]]  # the panels in each column of a sheet, from the top down
 
@@ -46,7 +46,7 @@ class SheetCanvas(Pen):
         extents = np.array([sides[panel.axes] * panel.size for panel in panels])
         largest = LARGEST_CELL / sides[used].max()
         columns = max(
-            self._arrangements(), key=lambda each: _worth(each, extents, aim * _ROOM, largest)
+            self._arrangements(aim), key=lambda each: _worth(each, extents, aim * _ROOM, largest)
         )
         sides *= _zoom(columns, extents, aim * _ROOM, largest)
         wanted = np.minimum(_THINNEST / panels[0].box.size, _STRETCHED_CELL)
@@ -86,6 +86,11 @@ class SheetCanvas(Pen):
         centres: Points = self._canvases[index].centres(dots) + self.origins[index]
         return centres
 
+    def right_edge(self, x: float) -> int:
+        """Where the room ends for the column of panels that holds this pixel."""
+        lefts = self.origins[:, 0]
+        return int(lefts.min(where=lefts > x, initial=self.pixels[0]))
+
     def paint(self, shades: palette.Shades) -> Image.Image:
         sheet = Image.new("RGB", self.pixels, palette.PAPER)
         sizes = [math.prod(panel.size) for panel in self._panels]
@@ -94,20 +99,24 @@ class SheetCanvas(Pen):
             image = canvas.paint(part)
             if (walls := self._walls[index]) is not None:
                 hidden = np.where(walls > 0, _THIN_WALL + (_THICK_WALL - _THIN_WALL) * walls, 0)
-                hidden[part >= palette.HEAT_SHADES.start] *= _OVER_HEAT
+                # A field, and what a search has reached, must show through.
+                hidden[(part >= palette.GROUND_SHADES.stop) | (part == palette.FRONTIER_SHADE)] *= (
+                    _OVER_RESULT
+                )
                 mask = Image.fromarray((255 * hidden).astype(np.uint8))
                 mask = mask.resize(canvas.pixels, Image.Resampling.BOX)
                 image.paste(palette.colour_of(palette.WALL_SHADE), mask=mask)
             sheet.paste(image, self.origins[index].tolist())
         return sheet
 
-    def _arrangements(self) -> list[Columns]:
+    def _arrangements(self, aim: int) -> list[Columns]:
         """The ways to set the panels out, with the best first if their cells are as large."""
         count = len(self._panels)
         if self._are_floors or count == 1:
+            most = int(aim * _ROOM[0]) // (_NARROWEST_FLOOR + _GAP)
             return [
                 [list(range(first, count, across)) for first in range(across)]
-                for across in range(count, 0, -1)
+                for across in range(min(count, most), 0, -1)
             ]
         return [[[0], [1], [2]], [[0], [1, 2]], [[0, 1, 2]]]
 

@@ -16,7 +16,6 @@ from .stairs import stairs_of
 from .viewport import Box, Cells, Viewport, around, cell_array, corners, fit
 
 _GAP = 3
-_MOST_FLOORS = 12
 _MOST_LISTED = 6
 _SCREENFULS = 2  # that the panels may take on a terminal, which scrolls
 
@@ -73,7 +72,7 @@ def _layouts(screen: Screen, grid: Grid3D, shown: list[Cells], crop: bool) -> It
     box = corners(shown) if any(map(len, shown)) else np.array([part.first, part.size - 1])
     rows = screen.rows * (_SCREENFULS if screen.console.is_terminal else 1)
     for is_cropped in (crop, True):
-        floors = floors_to_show(grid.depth, shown, is_cropped, _MOST_FLOORS)
+        floors = floors_to_show(grid.depth, shown, is_cropped)
         whole = panels_of(grid, part, floors)
         for across in range(len(whole), 0, -1):
             columns = (screen.columns + _GAP) // across - _GAP

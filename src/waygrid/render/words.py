@@ -1,11 +1,13 @@
 """Puts routes and numbers into words, for the command line and for the captions of pictures."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from .._grid_access import elevation_of, source_grid, too_tight
-from .._inputs.cells import Cell
+from .._grid_access import elevation_of, moves_of, source_grid, too_tight
+from .._inputs.cells import AnyCell, Cell
+from ..moves import Walk
 from ..route import Route, Status
 
 _FAILURES = {
@@ -26,7 +28,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def figures(route: Route) -> str:
+def figures(route: Route[Any]) -> str:
     """Return a route's size and cost, or why there is no route, and the work that it took."""
     work = f"{counted(route.expanded, 'cell')} expanded"
     if len(route.array):
@@ -36,6 +38,8 @@ def figures(route: Route) -> str:
     if (grid := source_grid(route)) is not None and too_tight(grid) is not None:
         # The cell may be open floor on which a large walker does not fit.
         reason = reason.replace("is a wall", "is in a wall, or too near one")
+    if isinstance(moves_of(route), Walk):  # the cell may be in the air, or under a low roof
+        reason = reason.replace("is a wall", "is no place where the walker can stand")
     return f"{reason} ({route.status.name}), {work}"
 
 
@@ -76,7 +80,7 @@ def in_unit(value: float, unit: str | None) -> str:
     return " ".join(f"{count} {name}" for count, name in ((hours, "h"), (minutes, "min")) if count)
 
 
-def summary(route: Route, start: Cell, goals: list[Cell]) -> str:
+def summary(route: Route[Any], start: AnyCell, goals: list[AnyCell]) -> str:
     """Return the sentence that reports a route on the command line."""
     goal = goals[0] if len(goals) == 1 else counted(len(goals), "goal")
     heading = f"No route from {start} to {goal}"
