@@ -26,6 +26,7 @@ DOCS = ROOT / "docs"
 EXPORTED = {  # by the page's own examples
     "first-map.md": ["marsh.png"],
     "robots.md": ["office.png", "pillar.png"],
+    "three-dimensions.md": ["colony.png", "block-world.png", "platformer.png", "drone.png"],
     "walkers.md": ["walkers.png"],
 }
 
