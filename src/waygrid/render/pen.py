@@ -68,10 +68,9 @@ class Pen(ABC):
 
     def shapes(self, image: Image.Image, outlines: Sequence[Points], colour: str) -> None:
         """Filled shapes with a pale edge."""
-        for outline in filter(len, outlines):
-            closed = [np.vstack([outline, outline[:1]])]
-            self._ink(image, palette.PAPER, closed, 3.1)
-            self._ink(image, colour, closed, 1, is_filled=True)
+        closed = [np.vstack([outline, outline[:1]]) for outline in outlines if len(outline)]
+        self._ink(image, palette.PAPER, closed, 3.1)  # just wide enough to get round corners
+        self._ink(image, colour, closed, 1, is_filled=True)
 
     def number(self, image: Image.Image, cell: ArrayLike, number: int, colour: str) -> None:
         """A dot with a number in it."""
