@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, Literal, Self, overload
 
-from numpy.typing import ArrayLike, NDArray
+import numpy as np
+from numpy.typing import ArrayLike
 
 from ._inputs.cells import CellLike, size_in_words
 from ._inputs.costs import Costs, check_size, from_floats, walls_in
-from ._inputs.scalars import is_many
+from ._inputs.scalars import is_ordered
 from ._inputs.volume import Spacing, Volume, Voxel, as_spacing
 from ._map import editing
+from ._map.move_tables import volume_for
 from ._map.parts import GridParts
 from ._map.state import Recipe
 from .base_grid import BaseGrid, Index, Mask
@@ -70,7 +73,7 @@ class Grid3D(BaseGrid[Voxel]):
             >>> shaft.route((0, 0, 0), (0, 0, 1)).cost
             10.0
         """
-        return cls._from_array(from_floats(array, axes=3), moves, spacing)
+        return cls._from_array(array, from_floats, moves, spacing)
 
     @classmethod
     def from_walkable(
@@ -83,7 +86,7 @@ class Grid3D(BaseGrid[Voxel]):
             moves: As for `from_costs`.
             spacing: As for `from_costs`.
         """
-        return cls._from_array(walls_in(mask, nonzero_is_open=True, axes=3), moves, spacing)
+        return cls._from_array(mask, partial(walls_in, nonzero_is_open=True), moves, spacing)
 
     @classmethod
     def from_walls(
@@ -96,7 +99,7 @@ class Grid3D(BaseGrid[Voxel]):
             moves: As for `from_costs`.
             spacing: As for `from_costs`.
         """
-        return cls._from_array(walls_in(mask, nonzero_is_open=False, axes=3), moves, spacing)
+        return cls._from_array(mask, partial(walls_in, nonzero_is_open=False), moves, spacing)
 
     @classmethod
     def from_floors(cls, grids: Iterable[Grid]) -> Self:
@@ -118,7 +121,7 @@ class Grid3D(BaseGrid[Voxel]):
         from ._map.floors import stacked
 
         floors = []
-        for z, grid in enumerate(grids if is_many(grids) and not isinstance(grids, Set) else ()):
+        for z, grid in enumerate(grids if is_ordered(grids) else ()):
             if not isinstance(grid, Grid):
                 raise WaygridError(f"floor {z} must be a Grid, not {quote(grid)}")
             check_size(grid.width, grid.height, depth=z + 1)
@@ -218,8 +221,13 @@ class Grid3D(BaseGrid[Voxel]):
         return f"<Grid3D {size_in_words(self)}, {self.moves!r}>"
 
     @classmethod
-    def _from_array(cls, array: NDArray[Any], moves: int | Moves, spacing: object) -> Self:
-        return cls._of(GridParts(array, as_moves(moves), spacing=as_spacing(spacing)))
+    def _from_array(
+        cls, array: ArrayLike, read: Callable[..., Any], moves: int | Moves, spacing: object
+    ) -> Self:
+        rule, sides = as_moves(moves), as_spacing(spacing)
+        if isinstance(array, np.ndarray) and array.ndim == 3:  # before `read` makes a copy of it
+            volume_for(array.shape, rule, sides)
+        return cls._of(GridParts(read(array, axes=3), rule, spacing=sides))
 
     @property
     def _volume(self) -> Volume:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map.move_tables import MAX_STEPS, Motion, MoveTables
+from .._inputs.costs import MAX_CELLS, check_size
 from .._inputs.volume import Spacing, Volume
 from ..errors import WaygridError
 from ..moves import Moves, Walk, is_flat
@@ -33,17 +34,23 @@ _ON_THE_LIMIT = 1 + 1e-14
 
 
 def volume_for(shape: tuple[int, ...], moves: Moves, spacing: Spacing) -> Volume:
-    """Return the layout of a `[z, y, x]` array under a rule.
+    """Return the layout of a `[z, y, x]` array under a rule, or refuse one that is too large.
 
     Floors are kept apart by rows of wall, so that each engine for flat maps works on them. Those
     engines would wrap the whole map in y, so floors that wrap that way have a z, as a flyer's do.
     """
     depth, height, width = shape
+    check_size(width, height, depth=depth)
     gap = 0
     if is_flat(moves) and "y" not in moves.wrap:
         leaps = moves.jump or moves.layout  # any other step enters each row that it crosses
         gap = int(np.abs(lattice.point_steps(moves)[:, 1]).max(initial=1)) if leaps else 1
         gap += (height + gap) % 2 if moves.layout else 0  # so that the same rows are shoved
+    if width * (height + gap) * depth > MAX_CELLS:
+        raise WaygridError(
+            f"{depth} floors of {width} x {height} cells are too large: each counts as "
+            f"{width} x {height + gap}, and the limit is 2^30 ({MAX_CELLS:,}) cells"
+        )
     return Volume(width, height, depth, gap, spacing)
 
 
