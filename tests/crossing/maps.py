@@ -127,6 +127,12 @@ MAP_AXES = {
 }
 
 
+def sides_of(oracle, cell):
+    """The steps to the cells that share a side with this one."""
+    sides = oracle.offsets(cell)[: 6 if oracle.moves.kind == "hex" else 4]
+    return [side[0] for side in sides] if oracle.moves.layout else STRAIGHT
+
+
 class World:
     """`grid` is what the questions are put to. The other attributes are a plain record of the map
     that it was derived from, and are all that the oracle reads."""
@@ -277,9 +283,8 @@ class World:
                     if {(a, b), (b, a)} <= self.blocks and (a[0] == b[0] or a[1] == b[1]):
                         costs[y, x] = WALL
             else:  # a disc of radius 0.6 reaches into the cells that share a side with its own
-                sides = plain.offsets((x, y))[: 6 if self.moves.kind == "hex" else 4]
-                steps = [side[0] for side in sides] if self.moves.layout else STRAIGHT
-                if any(plain.at((x, y), step) not in plain.costs for step in steps):
+                beside = [plain.at((x, y), step) for step in sides_of(plain, (x, y))]
+                if not plain.costs.keys() >= set(beside):
                     costs[y, x] = WALL
         for (a, b), (dx, dy) in product(self.blocks, product((0, -1), repeat=2)):
             blocks.add((plain.at(a, (dx, dy)), plain.at(b, (dx, dy))))

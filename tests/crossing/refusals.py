@@ -70,6 +70,7 @@ REFUSED = [
     (["jps", "jpsw", "sweep", "wavefront"], WITH_Z),
     (["jps", "jpsw", "wavefront"], ["cubes", *STRETCHED]),
     (SHOVED, STRETCHED),
+    (["disc"], list(WALKING)),
     (list(FLYING), WRAPPED),
 ]
 
@@ -89,6 +90,7 @@ INEXPRESSIBLE = [
     (["field_on_disk"], ["hierarchy"]),  # which needs a map that is prepared
     (["Grid3D"], ["corridor", "chokepoints", "any_angle", "smooth", "field_on_disk", *NOT_YET]),
     (list(WALKING), ["corners=one", "corners=always", "charge=mean", *WRAPPED]),
+    (["live"], [*WALKING]),
     (["stacked"], [*WITH_Z, *list(SPACINGS)[1:]]),
     (["neighbors"], list(OPTIONS)[1:]),
     *((group, group) for group in (ALGORITHMS, AVOIDED, PENALTIES, RANGES, TURNS, GOALS)),
@@ -111,7 +113,7 @@ WORDS = {
     "avoid a geometry": "avoid|geometry",
     "goal geometry": "geometry",
     "Grid3D": "3D|flat map",
-    **dict.fromkeys(WITH_Z, "flat map|for these moves"),
+    **dict.fromkeys(WITH_Z, "flat map|for these moves|Walk"),
     **dict.fromkeys(["cubes", *STRETCHED], "spacing|on the ground"),
     "within a ring": "within",
     "heading": "heading|turn_cost",

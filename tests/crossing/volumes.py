@@ -11,10 +11,10 @@ from itertools import product
 import numpy as np
 
 import waygrid as wg
-from volume_oracle import oracle_class
+from volume_oracle import FLIGHTS, oracle_class
 
 from . import maps
-from .maps import BODIES, WALL, Cached, World
+from .maps import BODIES, WALL, Cached, World, sides_of
 
 
 def walker(count):
@@ -77,7 +77,9 @@ WALLS = {
     "hills": hills,
     "storeys": storeys,
 }
-HISTORIES = {name: maps.HISTORIES[name] for name in ("new", "edited", "pickled")} | {
+HISTORIES = {
+    name: maps.HISTORIES[name] for name in ("new", "edited", "live", "pickled", "saved")
+} | {
     "copied and edited": ("ask", "copy", "edit"),
     "stacked": ("stack",),
 }
@@ -90,29 +92,30 @@ VOLUME_AXES = {
     "walls": WALLS,
     "passages": maps.PASSAGES,
     "spacing": SPACINGS,
+    "body": {name: BODIES[name] for name in ("point", "disc")},
     "history": HISTORIES,
 }
 
 
 class VolumeWorld(World):
     placement = slope = heights = None
-    is_wide = False
 
     def __init__(self, case, chance, folder):
-        self.case, self.chance, self.folder = case | {"body": "point"}, chance, folder
+        self.case, self.chance, self.folder = case, chance, folder
         row = {axis: table[case[axis]] for axis, table in VOLUME_AXES.items()}
         self.moves, self.spacing = row["rule"](self.one_of), row["spacing"](self.one_of)
         if self.moves.kind != "walking":
             self.moves = replace(self.moves, **{n: row[n] for n in ("corners", "charge", "wrap")})
         self.palette, side = row["ground"]
-        self._passages, self._body = row["passages"], BODIES["point"]
+        self._passages, self._body = row["passages"], row["body"]
         depth, *sides = map(self.one_of, row["size"])
         if self.moves.layout and self.moves.wrap:  # shoved rows wrap only in pairs
             sides = [side + side % 2 for side in sides]
         self.shape = depth, *sides
         patches = chance.choice(np.array(self.palette, float), self.shape)
         self.costs = patches[np.ix_(*(np.arange(size) // side for size in self.shape))]
-        self.costs[row["walls"](self)] = WALL
+        walls = row["walls"](self)
+        self.costs[walls & specks(self, [1 if case["body"] == "point" else 0.1])] = WALL
         if self.moves.kind == "walking":
             self.costs[0][chance.random(sides) < 0.95] = WALL
         self.links, self.blocks = {}, set()
@@ -121,6 +124,26 @@ class VolumeWorld(World):
 
     def _new_grid(self):
         return wg.Grid3D.from_costs(self.costs, moves=self.moves, spacing=self.spacing)
+
+    def _derive(self):
+        """Only `inflated` makes a live volume, and a radius of 0 changes no voxel."""
+        grid = self._source
+        if self.is_live and not self.has_body:
+            grid, self.has_body = grid.inflated(0, live=True), True
+        self.grid = self._body(grid, self.is_live)
+        self._note_map()
+
+    def _for_body(self):
+        """A ball of radius 0.6 reaches into the voxels that share a face with its own, and a disc
+        into those of its floor."""
+        if self._body is BODIES["point"]:
+            return self.costs, self.blocks
+        plain, costs = oracle_class(self.moves)(self.costs, self.moves), self.costs.copy()
+        for cell in plain.costs:
+            steps = FLIGHTS[6] if self.moves.kind == "flying" else sides_of(plain, cell)
+            if any(plain.at(cell, step) not in plain.costs for step in steps):
+                costs[cell[::-1]] = WALL
+        return costs, self.blocks
 
     def _ends_for(self, kind):
         """A walker's are where it can stand, and a block often bars one of its steps."""

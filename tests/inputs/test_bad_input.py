@@ -79,6 +79,9 @@ def test_constructors(make, words):
         (lambda: Grid.from_walls([[0] * 40_000] * 40_000), "2^30"),
         (lambda: Grid.from_buffer(b"", 2**40, 2**40), "2^30"),
         (lambda: Grid.from_buffer(b"", 2**15, 2**15), "has 0 bytes"),
+        (lambda: wg.Grid3D.from_costs(np.broadcast_to(1, (1025, 1024, 1024))), "2^30"),
+        (lambda: wg.Grid3D.from_costs(np.broadcast_to(1, (1024,) * 3), moves=4), "1024 x 1025"),
+        (lambda: wg.Grid3D.from_walkable([[[0] * 2000] * 2000] * 2000), "2^30"),
     ],
 )
 def test_huge_claims_take_no_memory(make, words):

@@ -309,3 +309,11 @@ def test_options_on_a_cluster_know_a_live_grid_s_real_walls(client):
     ]
     assert routes[1].status is wg.Status.START_BLOCKED
     assert wg.draw(routes[5]).size == wg.draw(expected[5]).size
+
+
+def test_a_volume_gets_the_same_answers(client):
+    house = wg.Grid3D.from_costs(np.ones((2, 3, 4)), moves=8, spacing=(1, 2, 3))
+    house.link((3, 2, 0), (3, 2, 1), 5)
+    ends, options = [(0, 0, 0), (0, 0, 1)], {"avoid": [(1, 1, 1)], "penalty": house.costs}
+    assert house.route_many([ends], client=client, **options) == [house.route(*ends, **options)]
+    assert house.cost_matrix(ends, ends, client=client)[0, 1] == house.route(*ends).cost
