@@ -10,7 +10,8 @@ from .._core.search.query import Query
 from .._core.search.result import Ending, Result
 from .._core.search.run import Run
 from . import reachability
-from .algorithms import WavefrontKind, choose_wavefront, sweeps_would_pay
+from .algorithms import WavefrontKind, both_ends_would_pay, choose_wavefront, sweeps_would_pay
+from .both_ends import search_from_both_ends
 
 if TYPE_CHECKING:
     from .._core.wavefront.detours import Detours
@@ -32,6 +33,8 @@ def solve(terrain: Terrain, query: Query, begun: Result | Run | None = None) -> 
 def _finish(terrain: Terrain, query: Query, run: Run) -> Result:
     """Go on with a search that is long or has failed, and learn from it if there is no route."""
     result = run.result
+    if result is None and both_ends_would_pay(terrain, query):
+        result = search_from_both_ends(terrain, query, run)
     if result is None and (wavefront := choose_wavefront(terrain, query)):
         result = _by_wavefront(terrain, query, wavefront, run.expanded)
     if result is None and sweeps_would_pay(terrain, query):

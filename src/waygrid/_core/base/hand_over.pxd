@@ -18,6 +18,7 @@ cdef inline bint is_spent(Budget budget, double work, double cells) noexcept nog
 
 
 # From the search loop to sweeps or, on hexagons, to a wavefront, in expansions. Both start afresh.
+# In a volume, A* is then joined by a search from the other end.
 cdef enum:
     ASTAR_EXPANSIONS = 128
     JPSW_EXPANSIONS = 1024

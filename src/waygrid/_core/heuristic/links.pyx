@@ -177,6 +177,11 @@ cdef object new_link_bound(Terrain terrain):
     return owner
 
 
+def has_short_cuts(Terrain terrain not None):
+    """Whether any link is cheaper than the distance between its ends."""
+    return terrain.map.links.count > 0 and fresh_table(terrain).cuts.count > 0
+
+
 def least_through_links(Terrain terrain not None, Py_ssize_t start, Py_ssize_t goal):
     """No route that takes a link costs less. It is 0 where that would be hard to tell.
 

@@ -40,13 +40,30 @@ cdef inline void write_path(
     const State* s, XY* path, double* running_costs, Py_ssize_t count, int prefer
 ) noexcept nogil:
     """Write that way's `count` cells, straightened as `prefer` says, and the cost at each."""
+    if s.in_unit_costs:  # then the ground has one cost, and the way is all jumps
+        lay_out(s.view, outline_of(s, <Stretch*>running_costs, count), path, running_costs, prefer)
+        return
+    if s.backward:
+        write_way_from_goal(s, path, running_costs, count)
+    else:
+        write_way_from_start(s, path, running_costs, count)
+    cdef Py_ssize_t i
+    cdef double cost = 0
+    running_costs[0] = 0
+    for i in range(1, count):
+        cost += running_costs[i]
+        running_costs[i] = cost
+    straighten(s.view, path, running_costs, count, prefer)
+
+
+cdef inline void write_way_from_start(
+    const State* s, XY* path, double* step_costs, Py_ssize_t count
+) noexcept nogil:
+    """Write the cells, and the cost of the step into each but the first."""
     cdef const Map* map = s.view.map
     cdef Py_ssize_t node = s.last_expanded, at = count - 1, parent, x, y, from_x, from_y, i
     cdef double cost
     cdef Segment segment
-    if s.in_unit_costs:  # then the ground has one cost, and the way is all jumps
-        lay_out(s.view, outline_of(s, <Stretch*>running_costs, count), path, running_costs, prefer)
-        return
     x, y = position(map, cell_of(s, node))
     while at:
         parent = parent_of(s, node)
@@ -58,15 +75,22 @@ cdef inline void write_path(
             cost = cost_of_each_step(s, parent, node, segment)
             for i in range(segment.count):
                 path[at - i] = XY(x - i * segment.dx, y - i * segment.dy)
-                running_costs[at - i] = cost
+                step_costs[at - i] = cost
             x, y = x - segment.count * segment.dx, y - segment.count * segment.dy
             at -= segment.count
         node = parent
-    path[0], running_costs[0], cost = XY(x, y), 0, 0
+    path[0] = XY(x, y)
+
+
+cdef inline void write_way_from_goal(
+    const State* s, XY* path, double* step_costs, Py_ssize_t count
+) noexcept nogil:
+    """The same for a backward search with no jumps or turns, whose parents lead to the goal."""
+    cdef Py_ssize_t cell = s.last_expanded, i
+    path[0].x, path[0].y = position(s.view.map, cell)
     for i in range(1, count):
-        cost += running_costs[i]
-        running_costs[i] = cost
-    straighten(s.view, path, running_costs, count, prefer)
+        step_costs[i], cell = cost_between(s.view, cell, parent_of(s, cell)), parent_of(s, cell)
+        path[i].x, path[i].y = position(s.view.map, cell)
 
 
 cdef inline Outline outline_of(const State* s, Stretch* room, Py_ssize_t count) noexcept nogil:

@@ -10,6 +10,7 @@ class Run:
     version: Final[int]
     result: Final[Result | None]
     expanded: Final[int]
+    priority: Final[float]
     heading: Final[int]
     def __new__(cls, terrain: Terrain, query: Query) -> Run: ...
     def advance(self, terrain: Terrain, count: int) -> Result | None: ...

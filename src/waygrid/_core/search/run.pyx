@@ -21,6 +21,7 @@ from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport view_through
 from ..relax.node cimport MAX_NODES, Node
 from ..relax.node_pool cimport NodePool, allocate_pool
+from ..relax.relax cimport look_ahead
 from ..relax.rounding cimport REAL_GAIN
 from ..relax.state cimport CHEAPEST, MOST_PROMISING, NEAREST, NEWEST, OLDEST, cell_of, heading_of
 from .loop cimport search_recording, search_silently
@@ -247,6 +248,14 @@ cdef class Run:
     @property
     def expanded(self):
         return self.state.expanded
+
+    @property
+    def priority(self):
+        """That of the node that A* expanded last: near to the least that a route can still cost."""
+        cdef const State* s = &self.state
+        cdef Py_ssize_t cell = cell_of(s, s.last_expanded), x, y
+        x, y = position(s.view.map, cell)
+        return (s.nodes[s.last_expanded].cost + look_ahead(s, cell, x, y).cost) * s.cost_unit
 
     @property
     def heading(self):
