@@ -26,7 +26,7 @@ AVOIDED = ["avoid", "avoid a geometry"]
 COMMON = [*AVOIDED, *PENALTIES, "stop_at", "max_cost"]
 WITH_Z = [*FLYING, *WALKING]
 STRETCHED = ["unequal spacing", "extreme spacing"]
-NOT_YET = [*WALKERS, "plan_crowd", "crowd"]
+NOT_YET = ["plan_crowd", "crowd"]
 
 
 def all_options_but(*taken):
@@ -66,7 +66,7 @@ REFUSED = [
     (["any_angle"], [*SHOVED, *CUSTOM, *WRAPPED, *LINKED, *SLOPED]),
     (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
     (["Grid3D"], [*TURNS, "hierarchy", "avoid a geometry", "goal geometry"]),
-    (["Grid3D"], ["allocate", "routes_between"]),
+    (["Grid3D"], ["allocate", "routes_between", "navigate_in_fog"]),
     (["jps", "jpsw", "sweep", "wavefront"], WITH_Z),
     (["jps", "jpsw", "wavefront"], ["cubes", *STRETCHED]),
     (SHOVED, STRETCHED),

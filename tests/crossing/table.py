@@ -18,7 +18,6 @@ from .refusals import (
     REFUSED,
     SLOPED,
     TURNS,
-    WALKERS,
     WRAPPED,
     pairs_in,
 )
@@ -30,7 +29,8 @@ CALLS = {
     "`route`": ["route"],
     "`search`": ["search"],
     "`route_many`": ["route_many"],
-    "`Navigator`, `navigate`": WALKERS,
+    "`Navigator`, `navigate`": ["navigate", "navigate_through_edits"],
+    "The same, in fog": ["navigate_in_fog"],
     "`smooth`, of a route with them": ["smooth"],
     "`field_from`, `field_to`": FIELDS,
     "`cost_matrix`": ["cost_matrix"],
