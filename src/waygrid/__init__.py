@@ -63,7 +63,14 @@ def _draw_png(thing: Any) -> bytes:
     return png_for_notebook(thing)
 
 
+def _draw_text(grid: Any) -> str:
+    from .render.terminal import as_text
+
+    return as_text(grid)
+
+
 _notebook.Pictured._draw_png = _draw_png
+_notebook.Pictured._draw_text = _draw_text
 _old_pickles.register()
 
 if TYPE_CHECKING:

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs.cells import AnyCell, shaped
-from .._inputs.costs import MAX_CELLS, Costs, from_costs
+from .._inputs.costs import Costs, from_costs
 from .._inputs.volume import Spacing, Volume
-from ..errors import WaygridError
 from ..moves import Moves
 from . import passages
 from .editing import costs_of
@@ -58,11 +57,6 @@ class GridParts(NamedTuple):
         """Make the core's map. This refuses a negative cost, and a bad link or block."""
         height, width = self.costs.shape[-2:]
         volume = self.spacing and volume_for(self.costs.shape, self.moves, self.spacing)
-        if volume and width * volume.pitch * volume.depth > MAX_CELLS:
-            raise WaygridError(
-                f"{volume.depth} floors of {width} x {height} cells are too large: each counts as "
-                f"{width} x {volume.pitch}, and the limit is 2^30 ({MAX_CELLS:,}) cells"
-            )
         tables = move_tables_for(self.moves, self.placement, width, height, self.elevation, volume)
         editor = Editor(Terrain(self.costs, tables, self.placement))
         if editor.terrain.cheapest < 0:
