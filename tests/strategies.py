@@ -98,8 +98,8 @@ class Scene:
         if self.chance.random() < 0.3:
             self.edit_passage()
         else:
-            x, y = self.anywhere()
-            self.grid[x, y] = self.costs[y, x] = self.chance.choice([0, 1, 1, 5, wg.WALL, wg.WALL])
+            cell, cost = self.anywhere(), self.chance.choice([0, 1, 1, 5, wg.WALL, wg.WALL])
+            self.grid[cell] = self.costs[cell[::-1]] = cost
 
     def edit_passage(self):
         chance, a, oracle = self.chance, self.anywhere(), self.oracle()

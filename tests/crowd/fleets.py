@@ -3,14 +3,16 @@
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from .referee import body, for_size, neighbors, place
+from .referee import body, for_size, neighbors, place, sizes_for
 
 MIXES = st.sampled_from([[1], [2], [1, 2], [1, 1, 2, 3]])
 
 
 def fleet(scene, count, mix):
     """The sizes and starts of up to so many units. Only square cells have large ones."""
-    sizes = sorted(scene.chance.choice([1] if scene.rule.layout else mix, count).tolist())[::-1]
+    sizes = sorted(
+        scene.chance.choice(mix if max(sizes_for(scene.rule)) > 1 else [1], count).tolist()
+    )[::-1]
     units = zip(sizes, place(scene.oracle(), sizes, scene.chance), strict=True)
     units = [unit for unit in units if unit[1] is not None]
     assume(units)

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from oracle import ONE, Oracle
+from volume_oracle import oracle_class
 
 from .referee import body, cells, collision, for_size, neighbors, place
 
@@ -31,17 +32,19 @@ class State(NamedTuple):
 
 
 def oracle_of(grid):
-    return Oracle(grid.costs, grid.moves, grid.links, grid.blocks)
+    kind = Oracle if grid.costs.ndim == 2 else oracle_class(grid.moves)
+    return kind(grid.costs, grid.moves, grid.links, grid.blocks)
 
 
 def shares(oracle, cell, end, point):
     """Each share of the step that would put a unit at this point."""
     periods = oracle.width * ("x" in oracle.moves.wrap), oracle.height * ("y" in oracle.moves.wrap)
+    periods = (*periods, 0)[: len(cell)]
     straight = [b - a for a, b in zip(cell, end, strict=True)]
     ways = [(d, d - period, d + period) for d, period in zip(straight, periods, strict=True)]
     short = product(*({d for d in way if abs(d) == min(map(abs, way))} for way in ways))
     for step in [*short, *[straight] * ((cell, end) in oracle.links)]:
-        axis = abs(step[1]) > abs(step[0])
+        axis = max(range(len(step)), key=lambda i: abs(step[i]))
         for lap in -1, 0, 1:
             share = (point[axis] + lap * periods[axis] - cell[axis]) / step[axis]
             misses = [p - a - share * d for p, a, d in zip(point, cell, step, strict=True)]
@@ -215,7 +218,7 @@ class Referee:
             oracle = self.oracle()
             if oracle.costs and chance.random() < 0.9:
                 return one_of(list(oracle.costs))
-            return int(chance.integers(oracle.width)), int(chance.integers(oracle.height))
+            return tuple(int(chance.integers(side)) for side in self.crowd.grid.costs.shape[::-1])
 
         def add():
             traits = {"grid": one_of(grids), "size": one_of(sizes)}

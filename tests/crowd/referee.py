@@ -7,6 +7,7 @@ import copy
 import math
 from functools import cache, lru_cache
 from itertools import combinations, pairwise, permutations, product
+from operator import add
 
 from oracle import Oracle
 
@@ -14,6 +15,11 @@ from oracle import Oracle
 @lru_cache(4096)
 def neighbors(oracle, cell):
     return oracle.neighbors(cell)
+
+
+def sizes_for(rule):
+    """Only square cells have large units, and only on a flat map or on floors."""
+    return [1] if rule.layout or rule.kind in ("flying", "walking") else [1, 1, 2, 3]
 
 
 def body(oracle, cell, size):
@@ -55,16 +61,31 @@ def fewest_steps(oracle, start, goal):
 
 def sides_of(oracle, a, b):
     """The pairs of cells that a diagonal move from a to b passes between."""
-    if oracle.moves.kind == "hex":
+    if oracle.moves.kind in ("hex", "flying", "walking"):
         return []
     if oracle.moves.kind == "staggered":
         with_tips = Oracle([[1]], type(oracle.moves).staggered(oracle.moves.layout, 8))
-        diagonals = [(step, sides) for step, _, sides in with_tips.offsets(a) if sides]
+        diagonals = [(step, sides) for step, _, sides in with_tips.offsets(a[:2]) if sides]
     else:
         diagonals = [((x, y), [(x, 0), (0, y)]) for x in (-1, 1) for y in (-1, 1)]
     return [
         {oracle.at(a, s) for s in sides} for step, sides in diagonals if oracle.at(a, step) == b
     ]
+
+
+def meet_halfway(oracle, step, other):
+    """Whether two flyers or two walkers are in one place halfway through their steps. A walker is
+    then at the level of its higher end, and a link has no such place."""
+    if not {step, other}.isdisjoint(oracle.links) and oracle.moves.kind == "walking":
+        return False
+    (x, y, z), (u, v, w) = (map(add, *ends) for ends in (step, other))
+    if oracle.moves.kind == "flying":
+        is_short = all(
+            abs(p - q) <= 1 for ends in (step, other) for p, q in zip(*ends, strict=True)
+        )
+        return is_short and (x, y, z) == (u, v, w)
+    feet, their_feet = (max(a[2], b[2]) for a, b in (step, other))
+    return (x, y) == (u, v) and abs(feet - their_feet) < oracle.moves.height
 
 
 def collision(oracle, before, after, sizes=None, following=True):
@@ -89,6 +110,10 @@ def collision(oracle, before, after, sizes=None, following=True):
         for pair in sides_of(oracle, a, b):
             if any(movers.get(move, unit) != unit for move in permutations(pair, 2)):
                 return f"the move from {a} to {b} is crossed"
+    steps = [(a, b) for a, b in movers if a != b and oracle.moves.kind in ("flying", "walking")]
+    for step, other in combinations(steps, 2):
+        if meet_halfway(oracle, step, other):
+            return f"the move from {step[0]} to {step[1]} is crossed"
     return None
 
 

@@ -13,7 +13,7 @@ import waygrid as wg
 from strategies import Scene, scenes
 
 from .live_referee import Referee
-from .referee import cells, fewest_steps, place
+from .referee import cells, fewest_steps, place, sizes_for
 
 
 def referee_on(grid, seed=0, **options):
@@ -24,10 +24,6 @@ def referee_on(grid, seed=0, **options):
 
 def field(width, height, moves=4):
     return wg.Grid.from_costs(np.ones((height, width)), moves=moves)
-
-
-def sizes_for(rule):
-    return [1] if rule.layout else [1, 1, 2, 3]
 
 
 @given(scenes(), st.sampled_from([None, 4, 8]))
