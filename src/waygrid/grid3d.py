@@ -17,6 +17,7 @@ from ._map import editing
 from ._map.move_tables import volume_for
 from ._map.parts import GridParts
 from ._map.state import Recipe
+from ._support.notebook import Pictured
 from .base_grid import BaseGrid, Index, Mask
 from .errors import WaygridError, quote
 from .grid import Grid
@@ -36,8 +37,8 @@ class Grid3D(BaseGrid[Voxel]):
 
     It answers as a `Grid` does, with the same `Route` and `Field`. Where their methods speak of a
     cell `(x, y)` or a `[y, x]` array, read `(x, y, z)` and `[z, y, x]`. So `grid[x, y, z] = cost`
-    edits a voxel, and slices and masks edit many. It has at most 2^30 voxels. `str(grid)` draws
-    each floor as a `Grid` does, from z = 0 up, with an empty line between them.
+    edits a voxel, and slices and masks edit many. It has at most 2^30 voxels. `print(grid)` draws
+    its floors side by side, or its views from three sides, shrunk to about 100 characters.
 
     Example:
         >>> import numpy as np
@@ -209,13 +210,7 @@ class Grid3D(BaseGrid[Voxel]):
         return self._derived(rule, Recipe(self, "inflated", shape), live)
 
     def __str__(self) -> str:
-        from ._inputs.text import draw
-        from ._map.floors import on_floor
-
-        return "\n\n".join(
-            draw(costs, on_floor(self._start, z), on_floor(self._goal, z))
-            for z, costs in enumerate(self.costs)
-        )
+        return Pictured._draw_text(self)
 
     def __repr__(self) -> str:
         return f"<Grid3D {size_in_words(self)}, {self.moves!r}>"

@@ -108,7 +108,8 @@ def test_one_floor_takes_no_memory_for_the_others():
 
 def test_text_has_each_floor_as_a_flat_grid_draws_it():
     text = "S.#\n.~.\n\n#*.\n3.G"
-    assert str(wg.Grid3D.from_floors(map(wg.Grid.from_text, text.split("\n\n")))) == text
+    grid = wg.Grid3D.from_floors(map(wg.Grid.from_text, text.split("\n\n")))
+    assert str(grid).splitlines() == ["Floor 0   Floor 1", "S.#       #*.", ".~.       3.G"]
 
 
 @pytest.mark.parametrize("z", [-1, 2, 0.5, True, None, "0", slice(1), (0, 0)])

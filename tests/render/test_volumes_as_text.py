@@ -19,7 +19,7 @@ def drawn(grid, route, width=80, crop=False, kind=PLAIN):
 
 def test_floors_are_side_by_side_with_their_stairs():
     grid = house()
-    assert terminal.as_text(grid).splitlines() == [
+    assert str(grid).splitlines() == [
         "Floor 0   Floor 1   Floor 2",
         "..#..<    <.#..>    ..#...",
         "..#...    ..#...    ..#...",
