@@ -113,11 +113,9 @@ def test_info(run):
 
 def test_a_stack_of_images(run):
     stack("s.tif", LEVELS)
-    assert "Warning: s.tif: it has 3 pages" in run("info s.tif")
-    assert "Warning" not in run("info s.tif --no-stack")
-    assert "4 x 2 x 3 cells" in run("info s.tif --stack")
+    assert "4 x 2 x 3 cells" in run("info s.tif")
     assert "cost 90" in run("route s.tif --moves 6 --from 0,0,0 --to 0,0,1")
-    assert "1 step," in run("route s.tif --stack --corners always --from 1,1,1 --to 0,0,0")
+    assert "1 step," in run("route s.tif --corners always --from 1,1,1 --to 0,0,0")
 
 
 def test_check(run, write):

@@ -104,8 +104,8 @@ def test_garbled_files(samples, write):
 @pytest.mark.parametrize(
     ("name", "options"),
     [
-        ("a.tif", {"stack": True}),
-        ("a.tif", {"stack": True, "threshold": 0.5}),
+        ("a.tif", {"moves": 6}),
+        ("a.tif", {"moves": 6, "threshold": 0.5}),
         ("a.npy", {}),
         ("a.waygrid", {}),
     ],

@@ -99,8 +99,6 @@ def test_an_array(tmp_path):
     assert walls_of(wg.load(path, walls="100..110", moves=4)) == [[1, 0, 1], [2, 0, 1]]
     refused(r"lacks 240, first met at cell \(3, 1, 2\)", path, costs="0..230=1")
     refused("cell_size does not apply to a 3D map: give spacing", path, cell_size=2)
-    refused(r"must be a 2D array, \[y, x\], not of shape \(3, 2, 4\)", path, stack=False)
-    refused("stack must be True or False", path, stack="no")
 
 
 @pytest.mark.parametrize(
@@ -111,7 +109,6 @@ def test_an_array(tmp_path):
         (np.ones((2, 2, 2, 2)), {}, r"\[y, x\], or a 3D array, \[z, y, x\], not of shape"),
         (np.ones((0, 2, 2)), {}, "depth must be"),
         (np.ones((9, 2, 2)), {"max_side": 8}, "the limit is 8 x 8 x 8"),
-        (np.ones((2, 2)), {"stack": True}, "must be a 3D array"),
         (np.ones((2, 2)), {"spacing": 2}, "spacing is for 3D maps, and this one is flat"),
         (np.ones((2, 2)), {"moves": 26}, "a rule for three dimensions, and this map is flat"),
         (np.ones((2, 2, 2)), {"spacing": (1, 2)}, "spacing must be one number or three"),
@@ -125,11 +122,11 @@ def test_a_bad_array(tmp_path, array, options, message):
 def test_an_array_of_colours_is_a_volume_only_if_asked(tmp_path):
     np.save(path := tmp_path / "a.npy", np.full((20, 30, 3), 7, np.uint8))
     refused("may be a picture's colours", path)
-    for options in ({"stack": True}, {"moves": 6}, {"spacing": 2}):
+    for options in ({"moves": 6}, {"spacing": 2}):
         assert wg.load(path, **options).depth == 20
 
 
-@pytest.mark.parametrize("options", [{"stack": True}, {"moves": 6}, {"spacing": 1}])
+@pytest.mark.parametrize("options", [{}, {"moves": 6}, {"spacing": 1}])
 @pytest.mark.parametrize(
     ("dtype", "form"),
     [("u1", {"compression": "tiff_deflate"}), (">u2", {}), ("f4", {"big_tiff": True})],
@@ -149,13 +146,13 @@ def test_each_page_is_priced_as_it_is_alone(tmp_path, mode, options):
     greys = np.random.default_rng(0).choice(np.uint8([0, 90, 255]), (3, 4, 5))
     pages = [Image.fromarray(page).convert(mode) for page in greys]
     alone = [wg.load(stack(tmp_path / "a.tif", [page]), **options).costs for page in pages]
-    grid = wg.load(stack(tmp_path / "a.tif", pages), stack=True, **options)
+    grid = wg.load(stack(tmp_path / "a.tif", pages), **options)
     assert np.array_equal(grid.costs, alone)
 
 
 def test_a_stack_is_judged_as_a_whole(tmp_path):
     path = stack(tmp_path / "a.tif", np.uint8([[[0, 0]], [[255, 0]], [[255, 255]]]))
-    refused("only 0 and 255 does not say which is a wall", path, stack=True)
+    refused("only 0 and 255 does not say which is a wall", path)
     colours = [Image.new("RGB", (2, 1), name) for name in ("white", "silver", "black")]
     colours[1].putpixel((0, 0), (255, 255, 255))
     assert walls_of(wg.load(stack(path, colours), moves=26)) == [[0, 0, 2], [1, 0, 2]]
@@ -167,26 +164,26 @@ def test_pages_have_their_own_palettes(tmp_path):
     pages = [Image.new("P", (1, 1)) for _ in range(2)]
     pages[0].putpalette([255, 255, 255])
     pages[1].putpalette([0, 0, 0])
-    grid = wg.load(stack(tmp_path / "a.tif", pages), stack=True, threshold=0.5)
+    grid = wg.load(stack(tmp_path / "a.tif", pages), threshold=0.5)
     assert walls_of(grid) == [[0, 0, 1]]
 
 
-def test_unless_a_stack_is_asked_for_the_first_page_is_the_map(tmp_path):
-    path = stack(tmp_path / "a.tif", LEVELS)
-    with pytest.warns(UserWarning, match="3 pages, and only the first is read: give --stack"):
-        assert wg.load(path, moves=8).costs.tolist() == LEVELS[0].tolist()
-    assert wg.load(path, stack=False).costs.tolist() == LEVELS[0].tolist()
-    assert wg.load(path, stack=False, threshold=0.1).costs.shape == (2, 4)
-    assert wg.load(stack(path, [LEVELS[0], LEVELS[0, :1, :2]])).costs.shape == (2, 4)
+def test_a_flat_rule_makes_the_pages_floors(tmp_path):
+    grid = wg.load(stack(tmp_path / "a.tif", LEVELS), moves=8)
+    assert (grid.moves, grid.floor(0).costs.tolist()) == (wg.Moves(8), LEVELS[0].tolist())
+
+
+def test_a_preview_is_no_floor(tmp_path):
+    assert wg.load(stack(tmp_path / "a.tif", [LEVELS[0], LEVELS[0, :1, :2]])).costs.shape == (2, 4)
 
 
 @pytest.mark.parametrize("options", [{}, {"threshold": 0.5}])
 def test_an_overview_is_no_floor(tmp_path, options):
-    expected = wg.load(stack(tmp_path / "a.tif", LEVELS), stack=True, **options).costs
+    expected = wg.load(stack(tmp_path / "a.tif", LEVELS), **options).costs
     overview = Image.new("L", (2, 1))
     overview.encoderinfo = {"tiffinfo": {254: 1}}  # NewSubfileType: reduced
     path = stack(tmp_path / "b.tif", [LEVELS[0], overview, *LEVELS[1:]])
-    assert np.array_equal(wg.load(path, stack=True, **options).costs, expected)
+    assert np.array_equal(wg.load(path, **options).costs, expected)
 
 
 @pytest.mark.parametrize(
@@ -204,23 +201,22 @@ def test_an_overview_is_no_floor(tmp_path, options):
 def test_pages_that_are_channels_or_times_too(tmp_path, description, message):
     path = stack(tmp_path / "a.tif", [*LEVELS, *LEVELS], description=description)
     if message:
-        refused(message, path, stack=True)
+        refused(message, path)
     else:
-        assert wg.load(path, stack=True).depth == 6
+        assert wg.load(path).depth == 6
 
 
 def test_what_is_no_stack(tmp_path):
     path = tmp_path / "a.tif"
     unequal = [*LEVELS[:2], LEVELS[2, :, :3]]
-    refused("z = 2 is 3 x 2, and the first is 4 x 2", stack(path, unequal), stack=True)
+    refused("z = 2 is 3 x 2, and the first is 4 x 2", stack(path, unequal))
     mixed = [LEVELS[0], Image.new("RGB", (4, 2))]
-    refused("z = 1 has another kind of pixel", stack(path, mixed), stack=True, threshold=0.5)
+    refused("z = 1 has another kind of pixel", stack(path, mixed), threshold=0.5)
     refused("option bounds does not apply to this stack", stack(path, LEVELS), moves=6, bounds=1)
-    refused("the limit is 2 x 2", path, stack=True, max_side=2)
-    with pytest.raises(wg.WaygridError, match="option stack does not apply"):
-        wg.field_on_disk(path, (0, 0), tmp_path / "b.npy", stack=True)
+    refused("the limit is 2 x 2", path, max_side=2)
     path.with_suffix(".tfw").write_text("10\n0\n0\n-10\n500\n900\n")
-    refused("cannot keep its coordinates: give --spacing", path, stack=True)
+    refused("cannot keep its coordinates: give --spacing", path, moves=6)
+    assert wg.load(path).costs.tolist() == LEVELS[0].tolist()
     assert wg.load(path, spacing=(10, 10, 3)).spacing == (10, 10, 3)
     bands = geotiff(tmp_path / "b.tif", LEVELS)
-    refused("has only one: its bands or colours are not floors", bands, stack=True)
+    refused("has only one: its bands or colours are not floors", bands, moves=6)

@@ -13,7 +13,7 @@ from .._inputs.cells import Cell
 from .._inputs.options import ALGORITHMS, CALLS
 from ..errors import WaygridError, quote
 from ..formats.cost_table import cost_of
-from ..formats.options import OPTIONS, Option
+from ..formats.options import OPTIONS
 from ..grid3d import Grid3D
 from ..moves import Walk
 from ..writers.suffixes import SUFFIXES, check_suffix, in_words
@@ -152,14 +152,12 @@ def out_option(kind: str, remark: str = "") -> Flags:
     return out if kind == "layer" else together(out, crop)
 
 
-def _reader_flag(name: str, option: Option) -> Flags:
-    if option.parse is bool:
-        return click.option(f"--{name}/--no-{name}", default=None, help=option.meaning)
-    return _flag(name, option.meaning, option.metavar, type=option.parse, multiple=option.repeats)
-
-
 reader_options = together(
-    *(_reader_flag(name, option) for name, option in OPTIONS.items() if option.is_flag),
+    *(
+        _flag(name, option.meaning, option.metavar, type=option.parse, multiple=option.repeats)
+        for name, option in OPTIONS.items()
+        if option.is_flag
+    ),
     click.option(
         "--burn",
         type=_read_by(_burn),

@@ -79,8 +79,6 @@ class Job(SimpleNamespace):
     def read_any_map(self) -> Grid | Grid3D:
         grid = read(self.request)
         self.protect(self.request.files, "the map is")
-        if doubt := self.request.doubt:
-            click.echo(printable(f"Warning: {self.request.file}: {doubt}"), err=True)
         return grid
 
     def protect(self, inputs: list[Path], what_is: str) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -117,10 +116,7 @@ def load(
         from .raster_map import read_in_memory
 
         return read_in_memory(path, request)
-    grid = read(request)
-    if request.doubt:
-        warnings.warn(f"{request.file}: {request.doubt}", stacklevel=2)
-    return grid
+    return read(request)
 
 
 spell_out_options(load)

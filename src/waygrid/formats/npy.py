@@ -20,20 +20,20 @@ def read(request: Request) -> Grid | Grid3D:
     with expecting("NumPy array of numbers", SyntaxError, TokenError):
         array = np.lib.format.open_memmap(request.file, mode="r")
     shape = array.shape
-    if array.ndim == 2 and not request.stack:
+    if array.ndim == 2:
         request.size(*shape[::-1])
-    elif array.ndim == 3 and request.stack is not False:
+    elif array.ndim == 3:
         is_like_picture = shape[2] in _CHANNELS and min(shape[:2]) >= _LEAST_PICTURE_SIDE
         if is_like_picture and not request.asks_for_volume:
             raise WaygridError(
                 f"an array of shape {shape} may be a picture's colours: save it as an image, or "
-                "give --stack if it is a 3D map, [z, y, x] (stack=True in Python)"
+                "give --spacing 1 if it is a 3D map, [z, y, x] (spacing=1 in Python)"
             )
         request.volume_size(*shape[::-1])
     else:
-        forms = {False: "a 2D array, [y, x]", True: "a 3D array, [z, y, x]"}
-        wanted = forms.get(request.stack) or ", or ".join(forms.values())
-        raise WaygridError(f"the map must be {wanted}, not of shape {shape}")
+        raise WaygridError(
+            f"the map must be a 2D array, [y, x], or a 3D array, [z, y, x], not of shape {shape}"
+        )
     stored = np.asarray(array)
     costs = values.price(request, stored, values.holding_nodata(request, stored))
     return request.grid(costs) if array.ndim == 2 else request.volume(costs)

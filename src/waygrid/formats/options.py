@@ -47,12 +47,12 @@ _TAKEN = {  # the options that each reader takes
     "tiled": f"{_PRICES} bridges project layer start goal",
     "ldtk": f"{_PRICES} layer level start goal",
     "ros": "unknown",
-    "geotiff": f"{_RASTER} band threshold brightness spacing stack",
+    "geotiff": f"{_RASTER} band threshold brightness spacing",
     "vrt": f"{_RASTER} band",
     "esri_ascii": _RASTER,
     "image": f"{_PRICES} threshold brightness cell_size",
     "table": f"{_PRICES} nodata cell_size header",
-    "npy": f"{_PRICES} nodata cell_size spacing stack",
+    "npy": f"{_PRICES} nodata cell_size spacing",
 }
 
 _Names = str | Sequence[str] | None
@@ -131,10 +131,6 @@ class ReaderOptions(TypedDict, total=False):
     spacing: Annotated[
         float | Sequence[float] | None,
         Option("3D maps: the size of a voxel, as one number or three.", "DX,DY,DZ", spacing),
-    ]
-    stack: Annotated[
-        bool | None,
-        Option("TIFF and NumPy: whether the pages, or the first axis, are floors.", parse=bool),
     ]
     header: Annotated[int | None, Option("Tables: how many lines are above the cells.", parse=int)]
 

@@ -16,7 +16,7 @@ from .barriers import add_barriers
 from .options import options_of
 from .request import Request
 
-_PICTURE_OPTIONS = ("costs", "walls", "walkable", "threshold", "brightness", "crs", "stack")
+_PICTURE_OPTIONS = ("costs", "walls", "walkable", "threshold", "brightness", "crs")
 
 
 def read(request: Request) -> Grid | Grid3D:
@@ -72,9 +72,8 @@ def _read_tiff(request: Request, dataset: Any) -> Grid | Grid3D:
     is_picture = (
         looks_like_picture or request.threshold is not None or request.brightness is not None
     )
-    if request.asks_for_volume:
+    if tiff_stack.is_stack(request, dataset):
         return tiff_stack.read(request, dataset, is_picture=is_picture)
-    tiff_stack.note_other_pages(request, dataset)
     if not is_picture:
         return _grid(request, geotiff.band_of(request, dataset))
 

@@ -16,7 +16,7 @@ from typing import Any, Unpack
 
 from .._inputs.cells import Cell
 from .._inputs.costs import MAX_CELLS, Costs, as_size, check_size
-from .._inputs.scalars import count, switch
+from .._inputs.scalars import count
 from .._support.memory import memory_limit
 from ..errors import WaygridError, quote
 from ..grid import Grid
@@ -42,7 +42,6 @@ class Request:
     """
 
     flat_for: str | None = None  # what takes only a flat map, if anything does
-    doubt: str | None = None  # a warning about a map that opens all the same
     is_volume = False  # so the reader has found
 
     def __init__(
@@ -62,8 +61,6 @@ class Request:
             raise WaygridError(f"companions must be a folder, not {quote(companions)}")
         if moves is not None and not callable(moves):
             as_moves(moves)
-        if (stack := options.get("stack")) is not None:
-            options["stack"] = switch(stack, "stack")
         self.path, self.file = path, Path(path)
         self.moves, self.companions, self.options = moves, companions, options
         self.max_side = count(max_side, "max_side", least=1)
@@ -109,8 +106,6 @@ class Request:
     @property
     def asks_for_volume(self) -> bool:
         """Whether the options say that the map is in three dimensions."""
-        if self.stack is not None:
-            return bool(self.stack)
         return self.spacing is not None or not is_flat(self._asked(Moves(8)))
 
     @property

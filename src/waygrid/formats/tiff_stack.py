@@ -20,7 +20,7 @@ from .request import Request
 from .sandbox import open_page
 from .wording import unsettled
 
-_PRICES = ("costs", "walls", "walkable", "spacing", "stack")
+_PRICES = ("costs", "walls", "walkable", "spacing")
 # How GDAL describes a page. It leaves out those that are marked as overviews or masks.
 _PAGE = re.compile(r"Page (\d+) \((\d+)P x (\d+)L")
 _SUBFILE_TYPE, _ONE_OF_MANY = 254, 2  # the tag that marks those, and its value for a page
@@ -37,16 +37,16 @@ def pages_of(dataset: Any) -> dict[int, tuple[int, int]]:
     return dict(sorted(pages.items())) or {0: (dataset.width, dataset.height)}
 
 
-def note_other_pages(request: Request, dataset: Any) -> None:
-    """Say so if a flat map is one of several pages. Smaller ones are taken for previews."""
+def is_stack(request: Request, dataset: Any) -> bool:
+    """Return whether a TIFF holds a volume. Pages that are smaller than the first are previews, and
+    a GeoTIFF is its first page, as it is in a GIS, unless the options say otherwise."""
     (width, height), *others = pages_of(dataset).values()
+    has_floors = dataset.transform.is_identity and any(w >= width or h >= height for w, h in others)
+    if has_floors or request.asks_for_volume:
+        return True
     if others:
         request.facts["Pages"] = f"{len(others) + 1:,}, of which the first is read"
-    if request.stack is None and any(w >= width or h >= height for w, h in others):
-        request.doubt = (
-            f"it has {len(others) + 1:,} pages, and only the first is read: give --stack for a 3D "
-            "map of them all, or --no-stack for the first (stack=True or False in Python)"
-        )
+    return False
 
 
 def read(request: Request, dataset: Any, *, is_picture: bool) -> Grid3D:

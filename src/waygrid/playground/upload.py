@@ -25,7 +25,7 @@ _RANKS = (
 _UNFIT = re.compile(r'[\0-\x1f<>:"|?*\ud800-\udfff]')
 _NO_FILE = re.compile(r"[. ]*|(con|prn|aux|nul|(com|lpt)\d) *(\..*)?", re.IGNORECASE)
 
-_NO_BOX = ("cell_size", "spacing", "stack")  # the page uses cells, on a flat map
+_NO_BOX = ("cell_size", "spacing")  # the page uses cells, on a flat map
 _WANTED: dict[object, str] = {float: "a number", int: "a whole number"}
 
 
@@ -62,10 +62,6 @@ class Upload:
                 request.flat_for = "the playground"
                 grid = read(request)
                 assert isinstance(grid, Grid)
-                if request.doubt:
-                    raise WaygridError(
-                        f"{self.name} is a stack of images, and the playground takes only flat maps"
-                    )
                 return grid
             except WaygridError as error:
                 message = str(error).replace(str(paths[self.name]), self.name)
