@@ -294,6 +294,10 @@ class World:
     def oracle(self, **marks):
         return GroundOracle(self, **marks)
 
+    def another_map(self, costs):
+        """A grid of the same rule, and its oracle."""
+        return wg.Grid.from_costs(costs, moves=self.moves), Oracle(costs, self.moves)
+
     def ground_length(self, cell, step):
         """On the plane or, in degrees, at the latitude of the step's middle."""
         if self.placement is None:

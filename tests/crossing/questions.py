@@ -16,7 +16,6 @@ import waygrid as wg
 from body_oracle import BodyOracle
 from crowd import referee
 from crowd.live_referee import Referee
-from oracle import Oracle
 from route_oracle import check_route, ends_for, marks_of
 
 from .options import OPTIONS, Shape, draw_goals
@@ -397,7 +396,7 @@ def oracle_for_units(world):
 
 def sizes_for(world):
     """A grid for a square gives its own size to a unit of size 1."""
-    return [1] if world.moves.layout or world.case["body"] == "square" else [1, 1, 2]
+    return [1] if world.case["body"] == "square" else referee.sizes_for(world.moves)[:3]
 
 
 def plan_crowd(world, ask):
@@ -435,10 +434,10 @@ def plan_crowd(world, ask):
 def crowd(world, ask):
     """Some units have a map of their own."""
     costs = world.chance.choice([1, 1, 3, INF], world.shape)
-    own = wg.Grid.from_costs(costs, moves=world.moves)
+    own, own_oracle = world.another_map(costs)
     judge = Referee(
         wg.Crowd(world.grid, **ask.options),
-        lambda grid: Oracle(costs, world.moves) if grid is own else oracle_for_units(world),
+        lambda grid: own_oracle if grid is own else oracle_for_units(world),
     )
     judge.play(world.chance, [None, None, own], sizes_for(world), world.edit, ticks=10)
 

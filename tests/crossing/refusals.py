@@ -26,7 +26,6 @@ AVOIDED = ["avoid", "avoid a geometry"]
 COMMON = [*AVOIDED, *PENALTIES, "stop_at", "max_cost"]
 WITH_Z = [*FLYING, *WALKING]
 STRETCHED = ["unequal spacing", "extreme spacing"]
-NOT_YET = ["plan_crowd", "crowd"]
 
 
 def all_options_but(*taken):
@@ -88,7 +87,7 @@ SELDOM_REFUSED = [
 INEXPRESSIBLE = [
     (["field_on_disk"], [*LINKED, *BLOCKED, "square", "disc", *list(HISTORIES)[1:]]),
     (["field_on_disk"], ["hierarchy"]),  # which needs a map that is prepared
-    (["Grid3D"], ["corridor", "chokepoints", "any_angle", "smooth", "field_on_disk", *NOT_YET]),
+    (["Grid3D"], ["corridor", "chokepoints", "any_angle", "smooth", "field_on_disk"]),
     (list(WALKING), ["corners=one", "corners=always", "charge=mean", *WRAPPED]),
     (["live"], [*WALKING]),
     (["stacked"], [*WITH_Z, *list(SPACINGS)[1:]]),

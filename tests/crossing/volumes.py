@@ -194,6 +194,10 @@ class VolumeWorld(World):
     def oracle(self, **marks):
         return cached(oracle_class(self.moves))(self, spacing=self.spacing, **marks)
 
+    def another_map(self, costs):
+        rule = {"moves": self.moves, "spacing": self.spacing}
+        return wg.Grid3D.from_costs(costs, **rule), oracle_class(self.moves)(costs, **rule)
+
     def ground_length(self, cell, step):
         return math.hypot(*np.multiply(step, self.spacing[:2]))
 
