@@ -203,3 +203,11 @@ def test_sweeps_say_what_they_cannot_do(moves, goal, options, cause):
     grid = wg.Grid.from_costs(np.ones((3, 3)), moves=moves)
     with pytest.raises(wg.WaygridError, match=f"sweep .*{cause}"):
         grid.route((0, 0), goal, algorithm="sweep", **options)
+
+
+@pytest.mark.parametrize("excess", [2e-15, 1e-14, 2e-14])
+def test_a_route_reaches_its_goal_by_a_step_that_barely_ties(excess):
+    grid = wg.Grid.from_costs([[1, 0, 0, 1]])
+    grid.link((0, 0), (3, 0), 1 + excess)
+    route = grid.route((0, 0), (3, 0), algorithm="sweep")
+    assert (route.cells[-1], route.cost) == ((3, 0), pytest.approx(1))

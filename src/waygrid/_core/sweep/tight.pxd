@@ -6,6 +6,7 @@
 
 from libc.math cimport INFINITY, fabs
 
+from ..base.bits cimport larger
 from ..map.edges cimport Edges, cost_of, is_legal, list_edges, next_candidate
 from ..map.map cimport Map
 from ..map.overlay cimport Overlay
@@ -52,9 +53,10 @@ cdef inline bint is_tight(const CostField* field, const Edges* edges) noexcept n
 
 
 cdef inline double most_for_tight(const CostField* field, const Edges* edges) noexcept nogil:
-    """How much dearer an edge's uphill end is than its downhill end, with room for rounding."""
+    """How much dearer an edge's uphill end is than its downhill end, with room for rounding.
+    It is the same from either end, or a route could not follow the steps that were counted."""
     cdef double own = field.costs[edges.cell], other = cost_at(field, edges.neighbor)
     if other == INFINITY:
         return -INFINITY
     cdef double rise = own - other if edges.backward != field.backward else other - own
-    return rise + TIGHT_TOLERANCE * (fabs(own) + field.largest_start)
+    return rise + TIGHT_TOLERANCE * (larger(fabs(own), fabs(other)) + field.largest_start)
