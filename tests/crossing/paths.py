@@ -13,7 +13,7 @@ from waygrid._core.map.neighborhoods import Walls
 from waygrid._planning import algorithms, solving, sweeps, tree, versions
 
 from .maps import HISTORIES
-from .refusals import AVOIDED, BLOCKED, COMMON, FIELDS, LINKED, RANGES, TURNS
+from .refusals import AVOIDED, BLOCKED, COMMON, FIELDS, LINKED, RANGES, TURNS, WITH_Z
 from .volumes import FLYING
 
 
@@ -58,6 +58,11 @@ def wavefront(kind=None):
         return has_run(patch)
 
     return watch
+
+
+def both_ends(patch):
+    patch.setitem(LOOP_BUDGETS, "astar", 2)
+    return calls_to(solving, "search_from_both_ends", lambda found, *_: found.path)(patch)
 
 
 def hierarchy(_):
@@ -164,6 +169,14 @@ PATHS = {
         FIELDS,
         ["no option", "several goals", "avoid", "penalty", "penalty array", "stop_at", "max_cost"],
         calls_to(sweeps, "finish"),
+    ),
+    "A* from both ends": Path(
+        FLIGHT
+        | {"rule": WITH_Z, "ground": ["uniform", "weighted", "patches"]}
+        | {"passages": ["no passages", "blocks", "one-way blocks"]},
+        ["route", "route_many", "navigate"],
+        [*LEGS, "several goals", "within", "avoid", "penalty", "penalty array", "max_cost"],
+        both_ends,
     ),
     "sweeps on floors": Path(
         FLOORS | {"passages": LINKED},

@@ -23,7 +23,13 @@ from ..._core.search.result import Ending, Result
 from ..._inputs.cell_sets import members
 from ..._map.editing import are_open
 from ...route import too_dear
-from ..algorithms import choose_algorithm, choose_for_field, choose_wavefront, sweeps_would_pay
+from ..algorithms import (
+    both_ends_would_pay,
+    choose_algorithm,
+    choose_for_field,
+    choose_wavefront,
+    sweeps_would_pay,
+)
 from ..overlays import freed_at
 from ..patches import costs_at
 from ..solving import solve
@@ -77,8 +83,9 @@ class Job:
         self._shared = query = Query(0, CellSet(terrain, 0), "auto")
         query.overlay, query.max_cost = rules.marks.overlay(terrain), rules.max_cost
         query.algorithm = choose_algorithm(terrain, query)
-        # A `Batch` leaves to `solve` the routes that a wavefront or sweeps would take over.
-        hands_over = choose_wavefront(terrain, query) or sweeps_would_pay(terrain, query)
+        # A `Batch` leaves to `solve` the routes that another engine would take over.
+        others = choose_wavefront, sweeps_would_pay, both_ends_would_pay
+        hands_over = any(would_pay(terrain, query) for would_pay in others)
         self._budget = loop_budget(terrain, query) if hands_over else sys.maxsize
         self._stop = threading.Event()
         self._wasted = 0  # work that has found no route
