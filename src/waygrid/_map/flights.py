@@ -1,5 +1,7 @@
 """Works out the look-up tables of a flyer, which _core/map/flying.pxd reads."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from itertools import permutations, product
 
@@ -14,50 +16,80 @@ _CUBE: list[Step] = [(x, y, z) for z, y, x in product((-1, 0, 1), repeat=3)]  # 
 # The straight steps come first, so that 6 and 18 moves are the beginning of 26.
 STEPS = tuple(sorted((step for step in _CUBE if any(step)), key=np.count_nonzero))
 _PLACES = (*DIRECTIONS, (0, 0))  # of a layer's bits
+_ORDERS = tuple(permutations(range(3)))  # of the axes
 _SURELY_SHORTER = 1 - 1e-7  # than any rounding in a route's cost could hide
 
 
 @cache
 def allowed_steps(count: int, corners: str) -> NDArray[np.uint32]:
     """Return the set of the steps that a layer allows: `[order, dz + 1, the layer's bits]`."""
-    orders = list(permutations(range(3)))
-    groups = [[order] for order in orders] if corners == "one" else [orders]
-    layers, allowed = np.arange(512), np.zeros((len(groups), 3, 512), np.uint32)
-    for (i, group), (bit, step) in product(enumerate(groups), enumerate(STEPS[:count])):
-        needed = {step} if corners == "always" else _passed(step, group)
-        for dz in (-1, 0, 1):
-            bits = sum(1 << _PLACES.index((x, y)) for x, y, z in needed if z == dz)
-            allowed[i, dz + 1, layers & bits == bits] |= 1 << bit
-    return allowed
+    groups = [(order,) for order in _ORDERS] if corners == "one" else [_ORDERS]
+    steps = STEPS[:count]
+    return np.stack([_by_layer([_needs(step, corners, it) for step in steps]) for it in groups])
 
 
-def _passed(step: Step, orders: list[tuple[int, ...]]) -> set[Step]:
-    """The voxels that a step enters if it goes along one axis at a time, in any of these orders."""
-    x, y, z = step
-    done = (order[:count] for order in orders for count in (1, 2, 3))
-    return {(x * (0 in axes), y * (1 in axes), z * (2 in axes)) for axes in done} - {(0, 0, 0)}
+def needless_steps(lengths: NDArray[np.float64], corners: str) -> NDArray[np.uint32]:
+    """Return the set of the steps that a layer lets a search prune, where all costs are the same:
+    `[heading, dz + 1, the layer's bits]`. The headings are in reading order, with (0, 0, 0) a start.
 
-
-def successors(lengths: NDArray[np.float64]) -> list[int]:
-    """Return the set of the steps that are worth taking after each step into a voxel, if all 27
-    round it are open and cost the same. The headings are in reading order, with (0, 0, 0) a start.
-
-    A second step is pruned if one or two other steps among those voxels are shorter than the two,
-    or if the same two can change places so that the last comes earlier in `STEPS`. No cheapest
+    A second step is pruned if there is another legal way among the 27 voxels round its start, which
+    is shorter than the two, or is the same two in an order that ends earlier in `STEPS`. No cheapest
     route is lost: of the cheapest ways into a voxel, take one whose last step comes earliest. By
     induction the search finds the voxel before it at its true cost, and however it got there, to
     prune that step would take a way that is cheaper, or that ends with an earlier step.
     """
-    steps = np.array(STEPS[: len(lengths)])
-    moves, costs = np.vstack([steps, (0, 0, 0)]), np.append(lengths, 0)
-    ends = (moves[:, None] + moves[None] + 2) @ (1, 5, 25)  # a number for each sum of two
-    totals = costs[:, None] + costs[None]
-    sets = dict.fromkeys(_CUBE, (1 << len(steps)) - 1)
-    for first, step in enumerate(STEPS[: len(steps)]):
-        is_near = np.abs(moves - step).max(axis=1) <= 1  # so the way keeps to the 27 voxels
-        shortest = np.full(125, np.inf)
-        np.minimum.at(shortest, ends[is_near], totals[is_near])
-        is_pruned = shortest[ends[first, :-1]] < totals[first, :-1] * _SURELY_SHORTER
-        is_pruned |= is_near[:-1] & (np.arange(len(steps)) > first)
-        sets[step] = sum(1 << bit for bit in np.flatnonzero(~is_pruned).tolist())
-    return list(sets.values())
+    length = dict(zip(STEPS, lengths.tolist(), strict=False))
+    ways = defaultdict(list)  # of one step or two, by where they lead
+    for first, last in product([*length, (0, 0, 0)], [*length, (0, 0, 0)]):
+        ways[_sum(first, last)].append((first, last, length.get(first, 0) + length.get(last, 0)))
+
+    def needs_of_other_way(heading: Step, step: Step) -> frozenset[Step] | None:
+        """The fewest more voxels that have to be open, of all such ways."""
+        parent = (-heading[0], -heading[1], -heading[2])
+        known = {parent, (0, 0, 0), step}
+        if corners == "never":
+            known |= _needs_from(parent, heading, corners) | _needs(step, corners)
+        limit = (length[heading] + length[step]) * _SURELY_SHORTER
+        swapped = (step, heading) if STEPS.index(heading) < STEPS.index(step) else None
+        others = (
+            (_needs_from(parent, first, corners) | _needs_from(middle, last, corners)) - known
+            for first, last, total in ways[_sum(heading, step)]
+            if total < limit or (first, last) == swapped
+            if (middle := _sum(parent, first)) in _CUBE
+        )
+        return min(others, key=len, default=None)
+
+    table = np.zeros((len(_CUBE), 3, 512), np.uint32)
+    for heading in length:
+        table[_CUBE.index(heading)] = _by_layer([needs_of_other_way(heading, it) for it in length])
+    return table
+
+
+def _by_layer(needs: Sequence[frozenset[Step] | None]) -> NDArray[np.uint32]:
+    """Return `[dz + 1, a layer's bits]`: a bit for each set whose voxels in that layer are open."""
+    layers, table = np.arange(512), np.zeros((3, 512), np.uint32)
+    for (bit, needed), dz in product(enumerate(needs), (-1, 0, 1)):
+        if needed is not None:
+            bits = sum(1 << _PLACES.index((x, y)) for x, y, z in needed if z == dz)
+            table[dz + 1, layers & bits == bits] |= 1 << bit
+    return table
+
+
+@cache
+def _needs(
+    step: Step, corners: str, orders: tuple[tuple[int, ...], ...] = _ORDERS
+) -> frozenset[Step]:
+    """The voxels that a step enters if it goes along one axis at a time, in any of these orders."""
+    x, y, z = step
+    done = (order[:count] for order in orders for count in (1, 2, 3))
+    passed = {(x * (0 in axes), y * (1 in axes), z * (2 in axes)) for axes in done}
+    return frozenset({step} if corners == "always" else passed) - {(0, 0, 0)}
+
+
+@cache
+def _needs_from(start: Step, step: Step, corners: str) -> frozenset[Step]:
+    return frozenset(_sum(start, voxel) for voxel in _needs(step, corners))
+
+
+def _sum(a: Step, b: Step) -> Step:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]

@@ -3,15 +3,14 @@
 #
 # On even ground, a flyer's A* also prunes as jump point search does (Nobes, Harabor, Wybrow and
 # Walsh, "The JPS Pathfinding System in 3D", 2022), though it does not jump. Of 26 steps, that
-# leaves one after a straight step, and seven after the longest diagonal. `successors` in
-# _map/flights.py says why no cheapest route is lost.
+# leaves one after a straight step, and seven after the longest diagonal; a wall adds a few.
+# `needless_steps` in _map/flights.py says why no cheapest route is lost.
 
 from libc.stdint cimport uint32_t
 
 from ..base.bits cimport pop_lowest_bit
-from ..map.flying cimport Cube, cube_round, legal_flights
-from ..map.layers cimport ALL_OPEN
-from ..map.map cimport ROUGH, Map, is_uniform, position
+from ..map.flying cimport Cube, cube_round, legal_flights, look_up
+from ..map.map cimport OPEN_CENTRE, ROUGH, Map, is_uniform, position
 from ..map.step_cost cimport cost_over, step_cost
 from ..map.view cimport cell_cost
 from ..map.walking cimport Landing, first_landings, next_landings
@@ -30,11 +29,13 @@ cdef inline void expand_flyer(State* s, Py_ssize_t cell) noexcept nogil:
     cdef Cube cube = cube_round(s.view, cell)
     cdef uint32_t steps = legal_flights(map, cube)
     cdef double ground = one_cost(s)
-    if s.prunes and is_open_and_smooth(cube):
-        if ground == UNEVEN and costs_the_same_above_and_below(map, cell):
+    cdef int heading
+    if s.prunes and not (cube.below | cube.level | cube.above) & ROUGH:  # as it is by a dead end
+        if ground == UNEVEN and costs_the_same_above_and_below(map, cell, cube):
             ground = map.costs[cell]
         if ground != UNEVEN:
-            steps &= map.flights.successors[heading_of_step(map, cell - parent_of(s, cell))]
+            heading = heading_of_step(map, cell - parent_of(s, cell))
+            steps &= ~look_up(map.flights.needless, heading, cube)
     relax_steps(s, cell, 0, steps, ground)
 
 
@@ -53,18 +54,17 @@ cdef inline double one_cost(const State* s) noexcept nogil:
     return s.view.map.cost_range.cheapest / s.cost_unit
 
 
-cdef inline bint is_open_and_smooth(Cube cube) noexcept nogil:
-    """Whether all 27 voxels are open, no dead ends, and of one cost within each layer."""
-    cdef unsigned in_all = cube.below & cube.level & cube.above
-    return in_all & ALL_OPEN == ALL_OPEN and not (cube.below | cube.level | cube.above) & ROUGH
-
-
-cdef inline bint costs_the_same_above_and_below(const Map* map, Py_ssize_t cell) noexcept nogil:
+cdef inline bint costs_the_same_above_and_below(
+    const Map* map, Py_ssize_t cell, Cube cube
+) noexcept nogil:
+    """A layer that is not ROUGH has one cost, which is that of its centre if that is open."""
+    if not cube.below & cube.above & OPEN_CENTRE:
+        return False
     return map.costs[cell - map.per_floor] == map.costs[cell] == map.costs[cell + map.per_floor]
 
 
 cdef inline int heading_of_step(const Map* map, Py_ssize_t offset) noexcept nogil:
-    """The place of a step among the 3 x 3 x 3 in reading order, on a map that is so large."""
+    """The place of a step among the 3 x 3 x 3 in reading order. A floor is 3 x 3 at least."""
     cdef int dz = (2 * offset > map.per_floor) - (2 * offset < -map.per_floor)
     offset -= dz * map.per_floor
     cdef int dy = (offset > 1) - (offset < -1)

@@ -60,14 +60,18 @@ cdef inline Cube cube_round(View view, Py_ssize_t cell) noexcept nogil:
 cdef inline uint32_t legal_flights(const Map* map, Cube cube) noexcept nogil:
     """The short cut, where no block is near. A table gives the steps that one layer allows. With
     corners "one" there are such tables for each order of the axes, and any order will do."""
-    cdef const uint32_t* allowed = map.flights.allowed
-    cdef unsigned below = packed(cube.below), level = packed(cube.level), above = packed(cube.above)
     cdef uint32_t legal = 0
-    cdef int _order
-    for _order in range(map.flights.order_count):
-        legal |= allowed[below] & allowed[LAYERS + level] & allowed[2 * LAYERS + above]
-        allowed += 3 * LAYERS
+    cdef int order
+    for order in range(map.flights.order_count):
+        legal |= look_up(map.flights.allowed, order, cube)
     return legal
+
+
+cdef inline uint32_t look_up(const uint32_t* tables, int which, Cube cube) noexcept nogil:
+    """The steps that one of the tables of _map/flights.py lists for all three layers."""
+    cdef const uint32_t* table = tables + which * 3 * LAYERS
+    cdef unsigned below = packed(cube.below), level = packed(cube.level), above = packed(cube.above)
+    return table[below] & table[LAYERS + level] & table[2 * LAYERS + above]
 
 
 cdef inline unsigned packed(unsigned layer) noexcept nogil:

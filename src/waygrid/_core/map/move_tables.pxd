@@ -71,7 +71,7 @@ cdef struct Rules:
 cdef struct FlightTables:  # see flying.pxd
     const uint32_t* allowed
     int order_count
-    uint32_t successors[27]
+    const uint32_t* needless
 
 
 cpdef enum Formula:  # for the factor by which a step's grade multiplies its length: see slope.pxd
@@ -112,6 +112,7 @@ cdef class MoveTables:
     cdef StepLengths lengths
     cdef FlightTables flights
     cdef const uint32_t[:, :, ::1] allowed
+    cdef const uint32_t[:, :, ::1] needless
     cdef const double[:, ::1] exact
     cdef const double[:, ::1] rounded
     cdef const double[:, ::1] heights

@@ -36,5 +36,5 @@ class MoveTables:
         elevation: object,
         slope: tuple[Formula, float, float, float] | None,
         volume: object = None,
-        flights: tuple[NDArray[np.uint32], list[int]] | None = None,
+        flights: tuple[NDArray[np.uint32], NDArray[np.uint32]] | None = None,
     ) -> MoveTables: ...

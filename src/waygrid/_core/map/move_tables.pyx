@@ -31,8 +31,8 @@ cdef class MoveTables:
     ):
         self.moves, self.rules, self.in_cells, self.volume = moves, rules, in_cells, volume
         if self.rules.motion == FLYING:
-            self.allowed = flights[0]
-            self.flights.successors = flights[1]
+            self.allowed, self.needless = flights
+            self.flights.needless = &self.needless[0, 0, 0]
             self.flights.allowed = &self.allowed[0, 0, 0]
             self.flights.order_count = len(self.allowed)
         self.exact, self.rounded = exact, rounded

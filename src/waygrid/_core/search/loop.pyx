@@ -105,8 +105,14 @@ cdef int search_silently(State* s, long long until, long long max_work) except -
     return search(s, until, max_work, <Silent*>NULL, False)
 
 
-cdef int search_volume(State* s, long long until, long long max_work) except -1 nogil:
-    return search(s, until, max_work, <Silent*>NULL, True)
+cdef int search_volume(State* shared, long long until, long long max_work) except -1 nogil:
+    """On a copy of the state, for the reason that is given below."""
+    cdef State s = shared[0]
+    s.heading_bits, s.pool.cells, s.heuristic.landmarks.distances = 0, NULL, NULL
+    s.heuristic.octile_to_one_cell, s.heuristic.uses_line_bounds = False, False
+    cdef int ending = search(&s, until, max_work, <Silent*>NULL, True)
+    shared[0] = s
+    return ending
 
 
 cdef int search_by_plain_jumps(State* shared, long long until, long long max_work) except -1 nogil:

@@ -118,6 +118,7 @@ cdef class Run:
             self.landmarks = landmarks_for(terrain, query, s.jump_maps != NULL)
             s.fewest_steps = terrain.map.cost_range.cheapest == 0
             s.prunes = self.may_reorder and self.goals.cells.count and not s.fewest_steps
+            s.prunes &= min(terrain.map.width, terrain.map.rules.floor_rows) >= 3
         set_prices(s, query.max_cost, self.overlay is None or self.overlay.only_avoids)
 
         if s.order == CHEAPEST and query.algorithm != "dijkstra":
