@@ -20,7 +20,7 @@ from .._grid_access import lattice
 from .._inputs.cell_sets import members
 from .._inputs.cells import cell_in, cells_in
 from .._inputs.costs import WALL
-from ..moves import Walk
+from ..moves import Walk, is_flat
 from ..route import Route
 from .gathering import Places
 from .inputs import Cells, cells_of
@@ -281,7 +281,7 @@ class Router:
             goal = cells_in(terrain, ends)
         # Among shelves, routes that keep to the straight line would all crowd the middle aisles.
         has_aisles = (
-            grid.moves.count == 4 and terrain._volume is None and kind_of_walls(terrain) == _DENSE
+            grid.moves.count == 4 and is_flat(grid.moves) and kind_of_walls(terrain) == _DENSE
         )
         route = (
             grid.route(start, goal, prefer="few_turns") if has_aisles else grid.route(start, goal)
