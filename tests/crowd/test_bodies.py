@@ -364,3 +364,14 @@ def test_a_step_that_becomes_free_keeps_its_share_while_it_is_delayed():
         crowd.grid[1, 0] = cost
         crowd.step(delayed=unit)
         assert crowd.points[0, 0] == pytest.approx(0.25)
+
+
+def test_a_delayed_unit_keeps_both_cells_of_a_step_that_has_become_free():
+    grid = wg.Grid.from_text("...")
+    referee = Referee(wg.Crowd(grid))
+    slow = referee.add((1, 0), (2, 0), speed=0.25)
+    referee.add((0, 0), (1, 0))
+    referee.step()
+    grid[2, 0] = 0
+    referee.note_edit()
+    assert referee.step([slow]) == [(1, 0), (0, 0)]

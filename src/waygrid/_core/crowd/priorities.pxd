@@ -36,7 +36,8 @@ cdef inline bint prepare_movers(LiveCrowd crowd) noexcept:
         member, mover = &crowd.members[unit], &crowd.pibt.claims.movers[unit]
         mover.forced, mover.wanted, mover.order_id = NOWHERE, NOWHERE, 0
         mover.group = member.group if member.has_place else NULL
-        mover.allowance = 0 if member.is_delayed else (member.credit + member.speed) * SLACK
+        # Not even a free step ends while its unit is delayed.
+        mover.allowance = -1 if member.is_delayed else (member.credit + member.speed) * SLACK
         if not crowd.pibt.claims.is_plain:
             mover.avoids_larger = member.progress.setbacks < PATIENCE and has_way_round(crowd, unit)
         if mover.leader != NOBODY:
