@@ -56,7 +56,7 @@ def shares(oracle, cell, end, point):
 def after_tick(unit, oracle, old, new, is_delayed):
     """Check one unit's part in a tick, and give its record afterwards."""
     prices, credit, cost = neighbors(oracle, old.cell), unit.credit, unit.cost
-    if is_delayed and new == old:
+    if is_delayed and new[:2] == old[:2] and math.dist(new.point, old.point) < TOLERANCE:
         return replace(unit, cost=min(cost, prices.get(old.end, math.inf) / ONE))
     if old.end in prices:
         assert new.cell == old.end or new[:2] == old[:2], "a legal step is given up"

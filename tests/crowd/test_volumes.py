@@ -8,6 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import waygrid as wg
+from strategies import CORNERS
 from volume_scenes import VolumeScene, volumes
 
 from .fleets import MIXES, fleet, shuffled
@@ -154,6 +155,17 @@ def test_a_squad_gathers_follows_and_queues(moves):
             if cell == station and unit != leader:
                 referee.remove(unit)
     assert referee.crowd.units == [leader]
+
+
+@pytest.mark.parametrize("corners", CORNERS)
+@pytest.mark.parametrize("count", [18, 26])
+def test_a_flyers_lower_bound_is_the_fewest_steps(count, corners):
+    chance = np.random.default_rng(0)
+    walls = chance.random((12, 20, 24)) < 0.3
+    grid = wg.Grid3D.from_walls(walls, moves=wg.Moves(count, corners), spacing=(1, 2, 3))
+    starts, goals = (scatter(cells(np.argwhere(grid.regions().T == 1)), 30, chance) for _ in "ab")
+    routes = grid.route_many(zip(starts, goals, strict=True), algorithm="bfs")
+    assert wg.plan_crowd(grid, starts, goals).lower_bound == sum(it.steps for it in routes) > 200
 
 
 def test_a_follower_keeps_up_on_a_staircase():

@@ -4,6 +4,7 @@ A "point" is a cell's centre in the doubled coordinates that _core/map/lattice.p
 """
 
 import math
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -41,12 +42,23 @@ def squared_sides(moves: Moves) -> tuple[float, float]:
 def steps(moves: Moves) -> list[tuple[int, int, float]]:
     """Each step along the lattice's axes, with its length. Only the length counts a flyer's dz."""
     if moves.kind == "flying":
-        return [(x, y, math.hypot(x, y, z)) for x, y, z in flights.STEPS[: moves.count]]
+        is_counted = moves.diagonal == 1  # only `with_lengths_of_one` gives a flyer that
+        flown = flights.STEPS[: moves.count]
+        return [(x, y, 1 if is_counted else math.hypot(x, y, z)) for x, y, z in flown]
     if moves.kind == "custom":
         return list(moves.steps)
     if moves.kind == "hex":
         return [(u, v, 1) for u, v in HEX_STEPS]
     return [(u, v, moves.diagonal if u and v else 1) for u, v in DIRECTIONS[: moves.count]]
+
+
+def with_lengths_of_one(moves: Moves) -> Moves:
+    """The rule with the same steps, each of length 1, by which to count them."""
+    counted = copy(moves)  # `replace` would refuse a flyer's or a walker's diagonal
+    vars(counted)["steps"] = tuple((dx, dy, 1.0) for dx, dy, _ in moves.steps)
+    if moves.kind not in ("hex", "custom"):
+        vars(counted)["diagonal"] = 1.0
+    return counted
 
 
 def reach(moves: Moves) -> int:

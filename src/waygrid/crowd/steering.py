@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,10 +13,9 @@ from .._core.crowd.distances import Distances, all_steps_cost_the_same, typical_
 from .._core.crowd.guides import Guides
 from .._core.crowd.tables import Tables, bytes_per_table
 from .._core.map.terrain import Terrain
-from .._grid_access import AnyGrid, GridParts, any_grid_from
+from .._grid_access import AnyGrid, GridParts, any_grid_from, lattice
 from .._inputs.cells import cell_in
 from .._inputs.costs import WALL
-from ..moves import is_flat
 from ..route import Route
 from .inputs import cells_of, terrain_of
 from .problem import Problem
@@ -110,11 +108,10 @@ def lower_bound(problem: Problem, steering: Steering, deadline: float) -> int:
     """The fewest steps that each unit needs, added up."""
     if not steering.scale:
         return sum(steering.weights)
-    moves = problem.terrain.moves
-    if problem.terrain.elevation is None and (is_flat(moves) or moves.count <= 6):
+    if problem.terrain.elevation is None:
         grids = [_with_steps_of_one(terrain_of(grid)) for grid in problem.grids]
         routes = _routes(problem, grids, "auto", deadline)
-    else:  # which steps are too steep depends on their true lengths, and no diagonal in 3D has 1
+    else:  # which steps are too steep depends on their true lengths, so those cannot all be made 1
         routes = _routes(problem, problem.grids, "bfs", deadline)
     return sum(route.steps for route in routes)
 
@@ -132,11 +129,7 @@ def _routes(
 def _with_steps_of_one(terrain: Terrain) -> AnyGrid:
     """A grid with the same legal steps, on which each costs 1."""
     parts = GridParts.of(terrain, None)
-    moves = parts.moves
-    if moves.kind == "custom":
-        moves = replace(moves, steps=tuple((dx, dy, 1.0) for dx, dy, _ in moves.steps))
-    elif moves.kind in ("square", "staggered"):
-        moves = replace(moves, diagonal=1)
+    moves = lattice.with_lengths_of_one(parts.moves)
     costs = np.where(parts.costs < WALL, 1.0, WALL)
     links, spacing = dict.fromkeys(parts.links, 1), parts.spacing and (1, 1, 1)
     return any_grid_from(parts._replace(costs=costs, moves=moves, links=links, spacing=spacing))
