@@ -200,6 +200,21 @@ def test_a_walker_is_not_pushed_off_a_ledge_that_it_cannot_climb():
     assert all(row[0][2] == 4 for row in referee.run(40))
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_top_of_the_stairs_is_dug_out_above_a_jam(seed):
+    grid, chance = air(4, (2, 2, 4)), np.random.default_rng(seed)
+    grid[:, :, 1] = wg.WALL
+    grid.link((1, 0, 0), (1, 0, 1), 1)
+    referee = Referee(wg.Crowd(grid))
+    for ends in zip(*(scatter(referee.oracle().costs, 7, chance) for _ in "ab"), strict=True):
+        referee.add(*ends)
+    for cost in [wg.WALL, 1] * 10:
+        grid[1, 0, 1] = cost
+        referee.note_edit()
+        referee.step()
+    assert not referee.crowd.cut_off.any()
+
+
 def test_a_slow_flyer_is_drawn_between_floors():
     crowd = wg.Crowd(air(6))
     crowd.add((0, 0, 0), (0, 0, 1), speed=0.25)

@@ -277,7 +277,8 @@ cdef class Guides(Distances):
         list_steps(&steps, graph, cell)
         while left < no_way() and next_edge(&steps):
             slot = find_slot(&guide.window, steps.neighbor)
-            if slot.distance == no_way() and not slot.checked:
+            # The far end of a link may have been opened since the window was filled.
+            if slot != NULL and slot.distance == no_way() and not slot.checked:
                 flood = self.flood_from(graph, steps.neighbor)
                 if self.spread_to_route(&flood, guide, NO_LIMIT) == NOT_FOUND:
                     slot.checked = True
