@@ -29,7 +29,7 @@ def test_with_no_changes_it_costs_the_optimum(scene, option):
     journey = wg.navigate(wg.SimulatedWorld(scene.grid, start), target, **options)
     assert journey.status.name == route.status.name.replace("FOUND", "ARRIVED")
     if route:
-        assert (journey.cells, journey.cost) == (route.cells, pytest.approx(route.cost))
+        assert (journey.cost, journey.replans) == (pytest.approx(route.cost), 0)
 
 
 @FEWER

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,6 +55,13 @@ class SimulatedWorld(Generic[GridT]):
         >>> world.observe().visible.tolist()
         [[True, True, True, False, False]]
     """
+
+    if TYPE_CHECKING:  # it is a plain attribute, whose type goes by the grid's
+
+        @property
+        def position(self: SimulatedWorld[BaseGrid[CellT]]) -> CellT: ...
+        @position.setter
+        def position(self, cell: AnyCell) -> None: ...
 
     def __init__(
         self,
