@@ -236,6 +236,7 @@ cdef inline void settle(CubeSweep sweep, unsigned directions, Kernel kernel) noe
     cdef Arrays arrays = Arrays(
         &sweep.own.cost_so_far[0], &sweep.own.leave[0], &sweep.own.enter[0], &sweep.own.walls[0]
     )
+    cdef Kernel straight_only = Kernel(6, kernel.pays_to_leave, False)
     cdef Changes changes
     cdef int d
     for d in range(DIRECTIONS):
@@ -247,7 +248,11 @@ cdef inline void settle(CubeSweep sweep, unsigned directions, Kernel kernel) noe
     cdef int idle = 0
     while idle < DIRECTIONS:
         idle = 0 if changes.unswept[d] else idle + 1
-        if not idle and d < 2:
+        if not idle and d < 2 and not changes.unswept[d] & ~IN_CUBE:
+            # The planes across x are the slowest, as their voxels are not side by side. From within
+            # the cube, the sweeps along y and z take every step but the straight one.
+            sweep_along(arrays, 0, d & 1, sweep.lengths[0], straight_only, &changes)
+        elif not idle and d < 2:
             sweep_along(arrays, 0, d & 1, sweep.lengths[0], kernel, &changes)
         elif not idle and d < 4:
             sweep_along(arrays, 1, d & 1, sweep.lengths[1], kernel, &changes)
