@@ -66,7 +66,8 @@ REFUSED = [
     (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
     (["Grid3D"], [*TURNS, "hierarchy", "avoid a geometry", "goal geometry"]),
     (["Grid3D"], ["allocate", "routes_between", "navigate_in_fog"]),
-    (["jps", "jpsw", "sweep", "wavefront"], WITH_Z),
+    (["jps", "jpsw", "wavefront"], WITH_Z),
+    (["sweep"], list(WALKING)),
     (["jps", "jpsw", "wavefront"], ["cubes", *STRETCHED]),
     (SHOVED, STRETCHED),
     (["disc"], list(WALKING)),
@@ -80,6 +81,7 @@ SELDOM_REFUSED = [
     (["hierarchy"], ["prepared and edited", "navigate_through_edits"]),  # an edit opens a wall
     (["hierarchy"], ["few walls", "noise", "floors"]),  # the walls are too scattered for one
     (["jps", "jpsw", "sweep"], ["wrap=y", "wrap=xy"]),  # on floors
+    (["sweep"], ["corners=one"]),  # in flight
 ]
 
 # These cannot be asked for together: a raster file holds only cells, and a keyword has one value.

@@ -17,6 +17,7 @@ from .._core.map.terrain import Terrain
 from .._core.search.query import Query
 from .._map.move_tables import sweeps_take
 from ..errors import WaygridError
+from ..moves import Moves
 
 # The kinds of map, which are the table's columns. A rough cell is one that stops a jump.
 _UNIT = 0  # every step costs the same
@@ -51,7 +52,7 @@ _MOST_GOALS = 4096  # from which a search sets out backwards; one of more is soo
 _CELLS_PER_LINK_FOR_WAVES = 128  # with fewer, too many ends of links would wait in each round
 
 WavefrontKind = Literal["aimed", "by detours", "from both ends"]
-FieldEngine = Literal["wavefront", "sweep", "cubes", "field", "tree"]
+FieldEngine = Literal["wavefront", "sweep", "field", "tree"]
 
 _FREE_CHOICE = ("auto", "hierarchy")  # a hierarchy leaves what it cannot answer to "auto"
 _CELLS_ROUND_A_MARK = 9  # jumps stop at all of these, for each cell that an overlay marks
@@ -81,8 +82,16 @@ def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
     """Return whether a route that has turned out to be long should go on by sweeps."""
     if query.requested not in _FREE_CHOICE:
         return query.requested == "sweep"
+    if terrain.move_tables.has_z and not _is_rough_volume(terrain, query.overlay):
+        return False
     is_listed = "sweep" in _engines(terrain, query) and bool(query.goals)
     return is_listed and not _why_not_sweeps(terrain, query)
+
+
+def _is_rough_volume(terrain: Terrain, overlay: Overlay | None) -> bool:
+    """Return whether costs differ nearly everywhere. A* can then neither aim well nor prune."""
+    marks = 0 if overlay is None or overlay.only_avoids else overlay.count
+    return (rough_count(terrain) + marks) * _LEAST_CELLS_PER_STOP > terrain.open_count
 
 
 def both_ends_would_pay(terrain: Terrain, query: Query) -> bool:
@@ -128,7 +137,7 @@ def _field_engines(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
     if not can_be_repaired(terrain, query):
         return ("tree",) if needs_parents(terrain, query) else ("field",)
     if terrain.move_tables.has_z:
-        return ("cubes", "field") if _cubes_would_pay(terrain, query) else ("field",)
+        return ("sweep", "field") if _cubes_would_pay(terrain, query) else ("field",)
     # Nearer to 1 or 2, rounding could hide which of two ways is the longer.
     diagonal = terrain.moves.diagonal
     is_clear = terrain.moves.count != 8 or diagonal == 1 or 1.1 <= diagonal <= 1.9
@@ -143,12 +152,12 @@ def _field_engines(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
 
 
 def _cubes_would_pay(terrain: Terrain, query: Query) -> bool:
-    moves = terrain.moves
-    if moves.kind != "flying" or (moves.corners == "one" and moves.count > 6):
-        return False
-    return bool(
-        query.max_cost >= _STEPS_FOR_CUBES * terrain.cheapest * min(terrain._volume.spacing)
-    )
+    cheapest_step: float = terrain.cheapest * min(terrain._volume.spacing)
+    return _cubes_take(terrain.moves) and query.max_cost >= _STEPS_FOR_CUBES * cheapest_step
+
+
+def _cubes_take(moves: Moves) -> bool:
+    return moves.kind == "flying" and (moves.corners != "one" or moves.count == 6)
 
 
 def is_prepared(terrain: Terrain) -> bool:
@@ -220,9 +229,11 @@ def _why_not_named(terrain: Terrain, query: Query) -> str | None:
 
 def _why_not_sweeps(terrain: Terrain, query: Query) -> str | None:
     moves = terrain.moves
-    if terrain.move_tables.has_z:
-        return _NEEDS_FLAT_MAP
-    if not sweeps_take(terrain):
+    if moves.kind == "flying" and not _cubes_take(moves):
+        return 'in a volume it needs corners "never" or "always"'
+    if moves.kind != "flying" and terrain.move_tables.has_z:
+        return "it needs a flyer, a flat map, or floors that do not wrap in y"
+    if moves.kind != "flying" and not sweeps_take(terrain):
         return f"it needs squares or hexagons, and steps of up to 4 cells, not {moves.kind} moves"
     return _why_not_many_at_once(terrain, query)
 

@@ -33,12 +33,12 @@ def solve(terrain: Terrain, query: Query, begun: Result | Run | None = None) -> 
 def _finish(terrain: Terrain, query: Query, run: Run) -> Result:
     """Go on with a search that is long or has failed, and learn from it if there is no route."""
     result = run.result
-    if result is None and both_ends_would_pay(terrain, query):
-        result = search_from_both_ends(terrain, query, run)
     if result is None and (wavefront := choose_wavefront(terrain, query)):
         result = _by_wavefront(terrain, query, wavefront, run.expanded)
     if result is None and sweeps_would_pay(terrain, query):
         result = _by_sweeps(terrain, query, run.expanded)
+    if result is None and both_ends_would_pay(terrain, query):
+        result = search_from_both_ends(terrain, query, run)
     if result is None and run.advance(terrain, EXPANSIONS_BEFORE_CHECK - run.expanded) is None:
         result = reachability.refusal_if_walled_in(terrain, query, run.expanded)
     result = result or run.finish(terrain)
@@ -80,11 +80,11 @@ def _wavefronts() -> tuple[type["Detours"], type["Waves"]]:
 
 def _by_sweeps(terrain: Terrain, query: Query, expanded: int) -> Result | None:
     """The same by sweeps."""
-    from .._core.sweep.sweep import Progress, Sweep
+    from .._core.sweep.sweep import Progress
     from .._core.sweep.tree import ImplicitTree
     from . import sweeps
 
-    sweep = Sweep(terrain, query)
+    sweep = sweeps.begin(terrain, query)
     if sweep.work(_VISITS_BEFORE_CHECK) == Progress.UNFINISHED:
         refusal = reachability.refusal_if_walled_in(terrain, query, expanded + sweep.reached)
         if refusal is not None:

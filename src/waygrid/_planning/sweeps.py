@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from .._core.map.terrain import Terrain
+from .._core.search.query import Query
 from .._core.sweep.cubes import CubeSweep
 from .._core.sweep.sweep import Progress, Sweep
 
@@ -22,6 +23,10 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def begin(terrain: Terrain, query: Query) -> Sweep | CubeSweep:
+    return CubeSweep(terrain, query) if terrain.move_tables.has_z else Sweep(terrain, query)
 
 
 def finish(sweep: Sweep | CubeSweep, terrain: Terrain, workers: int | None = 1) -> bool:

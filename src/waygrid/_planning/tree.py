@@ -22,12 +22,10 @@ from .._core.search.query import Query
 from .._core.search.result import Result
 from .._core.search.run import Run
 from .._core.search.tree import ListedTree
-from .._core.sweep.cubes import CubeSweep
 from .._core.sweep.plain_field import search_plainly
 from .._core.sweep.repair import RepairableCosts
 from .._core.sweep.short_range import search_if_short
 from .._core.sweep.store import CostStore
-from .._core.sweep.sweep import Sweep
 from .._core.sweep.tree import ImplicitTree
 from .._core.wavefront.field import spread_field
 from .._inputs.cell_sets import NO_CELLS, Indices
@@ -205,8 +203,8 @@ def cells_reached(terrain: Terrain, query: Query, tree: AnyTree) -> NDArray[np.i
 def _work_out_costs(
     terrain: Terrain, query: Query, engines: tuple[FieldEngine, ...], workers: int | None
 ) -> CostStore:
-    if engines[0] in ("sweep", "cubes"):
-        sweep = Sweep(terrain, query) if engines[0] == "sweep" else CubeSweep(terrain, query)
+    if engines[0] == "sweep":
+        sweep = sweeps.begin(terrain, query)
         if sweeps.finish(sweep, terrain, workers):
             return sweep
         del sweep  # so that the next engine can use its memory

@@ -57,9 +57,10 @@ cdef inline Budget budget_for_sweeps(Py_ssize_t open_cells, int loop_work) noexc
     return Budget(4000 + open_cells // 16, loop_work)
 
 
-cdef inline Budget budget_for_cubes(Py_ssize_t cells) noexcept nogil:
-    """From the sweeps of a volume back to the loop, in planes relaxed."""
-    return Budget(4000 + cells // 16, 3)
+cdef inline Budget budget_for_cubes(Py_ssize_t cells, bint is_uniform) noexcept nogil:
+    """From the sweeps of a volume back to the loop, in planes relaxed. The loop is several times
+    quicker on uniform ground."""
+    return Budget(4000 + cells // 64, 1 if is_uniform else 3)
 
 
 cdef inline Budget budget_for_waves() noexcept nogil:

@@ -15,7 +15,7 @@ arithmetic, and takes a fraction of the time.
     passage_cells.pxd  deals with links, blocks and wrapped edges
     store.pyx     the array of costs, filled a block at a time
     sweep.pyx     the queue of blocks, the goal, the limits and the threads
-    cubes.pyx     the same method for a flyer's field, on cubes of voxels
+    cubes.pyx     the same method for a flyer, on cubes of voxels
     cube_planes.pxd  relaxes one plane of a cube
     tight.pxd     finds the steps that lie on cheapest paths, from the costs alone
     tree.pyx      reads parents and paths off the costs

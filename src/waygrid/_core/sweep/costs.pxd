@@ -6,6 +6,7 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
+from ..map.cell_set cimport Cells, count_below
 from ..map.map cimport Box, Map, position
 from ..map.view cimport View
 from .rows cimport SIDE
@@ -77,3 +78,18 @@ cdef inline Py_ssize_t drop_above(
             count += costs[cell] < INFINITY
     dropped[0] |= is_cut
     return count
+
+
+cdef inline double least_cost_in(
+    const CostField* field, const Cells* cells, Box area
+) noexcept nogil:
+    """Of those of some cells that are in an area, whose blocks have been filled."""
+    cdef double least = INFINITY
+    cdef Py_ssize_t y, i, first
+    for y in range(area.top, area.bottom + 1):
+        first = y * cells.width + area.left
+        i = count_below(cells.sorted, cells.count, first)
+        while i < cells.count and cells.sorted[i] <= first + area.right - area.left:
+            least = min(least, field.costs[cells.sorted[i]])
+            i += 1
+    return least

@@ -1,9 +1,10 @@
-"""Works out a flyer's whole field, by sweeps over cubes of 8 x 8 x 8 voxels.
+"""Works out a flyer's field, or its long route over rough costs, by sweeps over cubes of 8 x 8 x 8 voxels.
 
 It is the method of sweep.pyx in three dimensions. A queue holds the cubes, by the least cost that
-each has been offered. A visit copies a cube and its halo out of the map, relaxes its planes in all
-six directions until nothing changes (cube_planes.pxd), writes it back, and queues each neighbour
-that it can now lower. Each voxel ends with the least sum of step costs, to the last bit.
+each has been offered, plus the heuristic. A visit copies a cube and its halo out of the map, relaxes
+its planes in all six directions until nothing changes (cube_planes.pxd), writes it back, and queues
+each neighbour that it can now lower. In a field, each voxel ends with the least sum of step costs,
+to the last bit.
 
 Planes know nothing of links and blocks. So they take no step from a voxel that is near one, and the
 visit relaxes the edges of that voxel one by one.
@@ -20,23 +21,27 @@ from ..base.hand_over cimport Budget, budget_for_cubes, is_spent
 from ..base.owner cimport Pooled
 from ..frontier.frontier cimport HEAP, Frontier, clear, is_empty, peek, pop, push
 from ..frontier.heap cimport entry_for, priority_of
+from ..heuristic.distance cimport distance_between
+from ..map.cell_set cimport Cells, Cover
 from ..map.edges cimport Edges, cost_of, list_edges, next_edge
 from ..map.lattice cimport Bounds, Nearby, Point, extent_of, next_nearby, point_of
 from ..map.layers cimport has_regular_layers
-from ..map.map cimport Box, Map, has_passages
+from ..map.map cimport Box, Map, has_passages, is_uniform
 from ..map.move_tables cimport FLYING
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.step_cost cimport Charge, charge_of
 from ..map.terrain cimport Terrain
 from ..map.view cimport DEAD_END, View, cell_cost, is_marked, is_open, is_solid, leads_on
+from ..relax.rounding cimport BELOW_ANY_TIE
 from ..search.query cimport Query, Starts, starting_cost
-from .costs cimport block_of
+from .costs cimport block_of, least_cost_in
 from .cube_planes cimport (
     PLACES, PLANE, ROW, SIDE, Arrays, Axes, Fallen, Kernel, Lengths, best_offer, place_of,
     relax_plane,
 )
 from .store cimport CostStore
 
+from ..heuristic.links import has_short_cuts
 from .sweep import Progress
 
 cdef enum:  # a direction is twice its axis, plus 1 if it goes down that axis
@@ -81,9 +86,11 @@ cdef class CubeMemory(Pooled):
 @cython.final
 @cython.no_gc_clear
 cdef class CubeSweep(CostStore):
-    """For a query with no goal, on a map whose corner rule is "never" or "always"."""
+    """For a map whose corner rule is "never" or "always"."""
 
     cdef CubeMemory own
+    cdef const Cells* goals
+    cdef double scale  # the least that a unit of distance can cost
     cdef Lengths lengths[3]  # by the axis across the planes
     cdef double least  # of the starting costs
     cdef Budget budget
@@ -96,7 +103,9 @@ cdef class CubeSweep(CostStore):
             raise ValueError("planes do not know the steps of this rule")
         if has_passages(map):
             require_neighborhoods(terrain)
-        self.own, self.budget = terrain.borrow(CubeMemory), budget_for_cubes(terrain.size)
+        self.own, self.goals = terrain.borrow(CubeMemory), &query.goals.cells
+        self.budget = budget_for_cubes(terrain.size, is_uniform(map) and query.overlay is None)
+        self.scale = 0 if has_short_cuts(terrain) else map.cost_range.cheapest
         read_lengths(map, self.lengths)
         clear(&self.memory.frontier, HEAP)
         cdef Starts starts
@@ -166,7 +175,7 @@ cdef inline Axes axes_of(int axis, bint down) noexcept nogil:
 # The queue.
 
 cdef inline bint visit_next(CubeSweep sweep) noexcept nogil:
-    """Returns False if the queue's first entry was stale."""
+    """Returns False if the queue's first entry was stale, or could not lower a goal's cost."""
     cdef Frontier* queue = &sweep.memory.frontier
     cdef Py_ssize_t index = peek(queue)
     cdef CubeState* state = &sweep.own.cubes[index]
@@ -175,14 +184,40 @@ cdef inline bint visit_next(CubeSweep sweep) noexcept nogil:
     if not directions:
         return False
     state.directions = 0
+    if state.key > sweep.best / BELOW_ANY_TIE:
+        return False
+    sweep.cube = bounds_of(sweep, index)
+    visit(sweep, directions)
+    if sweep.goals.count and distance_to_goals(sweep, sweep.cube) == 0:
+        look_for_goals(sweep)
+    return True
+
+
+cdef inline Bounds bounds_of(CubeSweep sweep, Py_ssize_t index) noexcept nogil:
     cdef Point count = sweep.own.count, size = extent_of(sweep.field.view.map)
     cdef Point at = Point(index % count.x, index // count.x % count.y, index // count.x // count.y)
-    sweep.cube = Bounds(
+    return Bounds(
         at.x * SIDE, at.y * SIDE, min(at.x * SIDE + SIDE, size.x) - 1,
         min(at.y * SIDE + SIDE, size.y) - 1, at.z * SIDE, min(at.z * SIDE + SIDE, size.z) - 1,
     )
-    visit(sweep, directions)
-    return True
+
+
+cdef double distance_to_goals(CubeSweep sweep, Bounds cube) noexcept nogil:
+    cdef double least = INFINITY
+    cdef const Cover* cover = &sweep.goals.cover
+    cdef int i
+    for i in range(cover.box_count):
+        least = smaller(least, distance_between(sweep.field.view.map, cube, cover.boxes[i]))
+    return least
+
+
+cdef void look_for_goals(CubeSweep sweep) noexcept nogil:
+    cdef Bounds cube = sweep.cube
+    cdef Py_ssize_t pitch = sweep.field.view.map.rules.floor_pitch, z
+    cdef Box area
+    for z in range(cube.lowest, cube.highest + 1):
+        area = Box(cube.left, z * pitch + cube.top, cube.right, z * pitch + cube.bottom)
+        sweep.best = smaller(sweep.best, least_cost_in(&sweep.field, sweep.goals, area))
 
 
 cdef inline void offer_to(CubeSweep sweep, Point at, double cost, int directions) noexcept nogil:
@@ -194,6 +229,8 @@ cdef inline void offer_to(CubeSweep sweep, Point at, double cost, int directions
     cdef Py_ssize_t index = (at.z // SIDE * count.y + at.y // SIDE) * count.x + at.x // SIDE
     cdef CubeState* state = &sweep.own.cubes[index]
     cdef double key = cost - sweep.least + 0.0  # the heap's priorities cannot be negative
+    if sweep.goals.count:
+        key += sweep.scale * distance_to_goals(sweep, bounds_of(sweep, index))
     if not state.directions or key < state.key:
         state.key = key
         push(&sweep.memory.frontier, entry_for(index, key, 0))

@@ -40,7 +40,7 @@ from ..frontier.heap cimport entry_for, priority_of
 from ..heuristic.heuristic cimport Heuristic, aim_heuristic, set_up_heuristic
 from ..heuristic.landmarks cimport Landmarks
 from ..heuristic.line_bounds cimport read_line_bounds
-from ..map.cell_set cimport Cells, CellSet, count_below
+from ..map.cell_set cimport CellSet
 from ..map.map cimport Box, Map, has_passages, has_slope, wraps
 from ..map.move_tables cimport reach_of
 from ..map.neighborhoods cimport require_neighborhoods
@@ -49,7 +49,7 @@ from ..map.view cimport is_open
 from ..relax.rounding cimport BELOW_ANY_TIE
 from ..search.query cimport Query, Starts, starting_cost
 from .block cimport INSIDE, Claim, Offer, Visit, Workspace, begin_work, set_up_workspace, visit
-from .costs cimport BlockState, CostField, area_of, block_of
+from .costs cimport BlockState, CostField, area_of, block_of, least_cost_in
 from .rows cimport MAX_REACH
 from .store cimport CostStore
 from .tight cimport has_flat_steps
@@ -292,6 +292,7 @@ cdef inline Claim claim(CostField* field, Py_ssize_t block) noexcept nogil:
 
 cdef inline void finish_visit(Sweep sweep, Py_ssize_t block, Visit done) noexcept nogil:
     cdef BlockState* state = &sweep.field.blocks[block]
+    cdef Box area
     sweep.visits, sweep.busy_count = sweep.visits + 1, sweep.busy_count - 1
     sweep.work_done += done.work
     sweep.reached += done.reached - state.reached
@@ -299,19 +300,8 @@ cdef inline void finish_visit(Sweep sweep, Py_ssize_t block, Visit done) noexcep
     if state.sides:  # another thread has made it an offer meanwhile
         push(&sweep.memory.frontier, entry_for(block, state.key, 0))
     if sweep.goals.cells.count:
-        look_for_goals(sweep, block)
-
-
-cdef inline void look_for_goals(Sweep sweep, Py_ssize_t block) noexcept nogil:
-    cdef const Cells* goals = &sweep.goals.cells
-    cdef Box area = area_of(&sweep.field, block)
-    cdef Py_ssize_t y, i, first
-    for y in range(area.top, area.bottom + 1):
-        first = y * goals.width + area.left
-        i = count_below(goals.sorted, goals.count, first)
-        while i < goals.count and goals.sorted[i] <= first + area.right - area.left:
-            sweep.best = smaller(sweep.best, sweep.field.costs[goals.sorted[i]])
-            i += 1
+        area = area_of(&sweep.field, block)
+        sweep.best = smaller(sweep.best, least_cost_in(&sweep.field, &sweep.goals.cells, area))
 
 
 cdef Budget budget_of(Terrain terrain, Query query) except *:

@@ -48,7 +48,7 @@ _SMALLEST_GROUP = 4
 # Typical times in nanoseconds, to choose between searches and a field. Only their ratios matter.
 _PER_SEARCH = 1000  # to set out
 _PER_NODE = {"astar": 80, "jps": 200, "jpsw": 300, "hierarchy": 200, "wavefront": 12, "sweep": 20}
-_PER_CELL_OF_FIELD = {"wavefront": 6, "sweep": 15, "cubes": 30, "field": 60, "tree": 60}
+_PER_CELL_OF_FIELD = {"wavefront": 6, "sweep": 15, "field": 60, "tree": 60}
 _PER_STEP_READ = 200  # off a field
 
 
