@@ -94,7 +94,7 @@ cdef class Terrain:
             raise ValueError("the heights are for a map of another size")
         self.allocate(width, height, move_tables)
         self.spare_memory, self.placement = {}, placement
-        floors = costs if rules.floor_count else costs[None]
+        floors = costs if rules.floor_count else costs[None, :]
         if costs.itemsize == sizeof(double):
             copy_costs[double](&self.map, floors)
         elif costs.itemsize == sizeof(float):
