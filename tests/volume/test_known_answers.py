@@ -144,3 +144,13 @@ def test_a_route_has_three_numbers_for_each_cell():
     assert route.up_to(7).cells == [(0, 0, 0), (1, 0, 0), (2, 0, 0), (2, 0, 1)]
     assert route.__geo_interface__ == {"type": "LineString", "coordinates": route.cells}
     assert grid.route((0, 0, 0), []).array.shape == (0, 3)
+
+
+@pytest.mark.parametrize(("cell", "cost"), [((0, 0, 0), 1), ((0, 0, 2), wg.WALL)])
+def test_a_field_follows_a_link_whose_end_no_longer_bears_a_walker(cell, cost):
+    grid = side_view("......../......../########")
+    grid[1, 0, :] = wg.WALL
+    grid.link((0, 0, 1), (7, 0, 1), 1)
+    field = grid.field_from((0, 0, 1))
+    grid[cell] = cost
+    assert (field[7, 0, 1], field.updated(grid)[7, 0, 1]) == (1, INF)

@@ -25,7 +25,7 @@ from ..map.edges cimport Edges, cost_of, list_all_edges, list_edges, next_candid
 from ..map.editor cimport Editor, is_shared
 from ..map.lattice cimport Nearby, nearby_cells, next_nearby
 from ..map.map cimport Map
-from ..map.move_tables cimport has_neighbor_steps, reach_of, z_reach_of
+from ..map.move_tables cimport WALKING, has_neighbor_steps, reach_of, z_reach_of
 from ..map.neighborhoods cimport require_neighborhoods
 from ..map.overlay cimport checked_view
 from ..map.passages cimport Passages, find
@@ -276,6 +276,8 @@ cdef class Repair:
             return
         overwrite(&self.search, cell, INFINITY)
         if not leads_on(self.search.view, cell):  # a new wall's neighbours are suspects already
+            if self.terrain.map.rules.motion == WALKING:  # but the edit may be above or below it
+                self.suspect_all_round(cell)
             return
         cdef Edges edges
         list_edges(&edges, self.search.view, cell, self.search.backward)
