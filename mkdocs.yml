@@ -59,6 +59,7 @@ nav:
   - Recipes for robots:
       - robots.md
   - For games and robots:
+      - three-dimensions.md
       - any-angle.md
       - navigator.md
       - crowds.md

@@ -35,6 +35,7 @@ from . import (
     suite,
     summary,
     terrain,
+    volumes,
     walkers,
 )
 from .chart import chart
@@ -63,6 +64,8 @@ _PARTS = (
     "crowd-ticks",
     "armies",
     "fleets",
+    "volumes",
+    "volume-sizes",
     "cores",
     "sizes",
     "loading",
@@ -74,7 +77,10 @@ _PARTS = (
     "page",
     "summary",
 )
-_PEERS = "pyastar2d w9-pathfinding pymapf nano-astar tcod dijkstra3d pathfinding scikit-image numpy"
+_PEERS = (
+    "pyastar2d w9-pathfinding pymapf nano-astar tcod dijkstra3d pathfinding pathfinding3d "
+    "scikit-image scipy numpy"
+)
 
 
 @click.command()
@@ -128,6 +134,8 @@ def main(maps: Path | None, rows: int, only: tuple[str, ...]) -> None:
         "crowd-ticks": lambda: crowds.ticks(maps),
         "armies": lambda: armies.measure(maps),
         "fleets": lambda: fleets.measure(maps),
+        "volumes": lambda: volumes.races(suite.folder_near(maps, "voxel"), rows),
+        "volume-sizes": volumes.sizes,
         "cores": scale.cores,
         "sizes": scale.sizes,
         "loading": loading.measure,

@@ -16,6 +16,7 @@ import waygrid as wg
 from waygrid import generate
 from waygrid.formats import scenario
 
+from . import suite
 from .contenders import Cell, pyastar
 from .report import duration, row, table_head, times
 
@@ -44,12 +45,6 @@ class Task(NamedTuple):
     reference: tuple[float | None, float | None] = (None, None)
 
 
-def mapf_folder(maps: Path | None) -> Path | None:
-    """The MAPF benchmark's files are in a folder `mapf`, inside MAPS or beside it."""
-    folders = [] if maps is None else [maps / "mapf", maps.resolve().parent / "mapf"]
-    return next(filter(Path.is_dir, folders), None)
-
-
 def game_map(maps: Path | None, name: str, side: int, moves: int) -> tuple[str, wg.Grid]:
     """The map of this name, or a generated one in its place, with the name to show."""
     if maps is not None and (maps / f"{name}.map").exists():
@@ -58,7 +53,7 @@ def game_map(maps: Path | None, name: str, side: int, moves: int) -> tuple[str, 
 
 
 def _tasks(maps: Path | None) -> Iterator[Task]:
-    folder = mapf_folder(maps)
+    folder = suite.folder_near(maps, "mapf")
     if folder is None:
         for side, units in ((32, 200), (64, 200), (64, 1000)):
             yield at_random(f"generated cave-{side}", generate.cave(side, side, moves=4), units)

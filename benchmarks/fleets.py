@@ -13,7 +13,8 @@ import waygrid as wg
 from waygrid import generate
 from waygrid.formats import scenario
 
-from .crowds import Task, at_random, mapf_folder
+from . import suite
+from .crowds import Task, at_random
 from .report import best_times, duration, row, table_head
 
 RANDOM, WAREHOUSE = "random-32-32-10", "warehouse-10-20-10-2-1"
@@ -39,7 +40,7 @@ def measure(maps: Path | None) -> Iterator[str]:
 
 
 def fleet(maps: Path | None, name: str, units: int) -> Task:
-    if (folder := mapf_folder(maps)) is not None:
+    if (folder := suite.folder_near(maps, "mapf")) is not None:
         rows = scenario.read(folder / f"{name}-random-1.scen")[:units]
         grid = wg.load(folder / f"{name}.map", moves=4)
         return Task(name, grid, [r.start for r in rows], [r.goal for r in rows])

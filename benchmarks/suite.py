@@ -39,6 +39,12 @@ def map_files(folder: Path) -> list[Path]:
     return paths
 
 
+def folder_near(maps: Path | None, name: str) -> Path | None:
+    """Other kinds of map are in folders of their own, inside MAPS or beside it."""
+    folders = [] if maps is None else [maps / name, maps.resolve().parent / name]
+    return next(filter(Path.is_dir, folders), None)
+
+
 def from_folder(folder: Path, moves: int, rows: int) -> Iterator[Course]:
     """Rows evenly spread from each scenario's shortest route to its longest."""
     return (_from_file(path, moves, rows) for path in map_files(folder))

@@ -55,6 +55,7 @@ def races(maps: Path | None, rows: int) -> Iterator[str]:
         leads.append(results[1] / results[2])
         yield _row(f"A flyer's route on {name}", "26", *results)
     yield row("Their geometric mean", "26", "", "", "", times(statistics.geometric_mean(leads)))
+    yield _row("A flyer's route over smooth costs", "26", "dijkstra3d", *_weighted_flights(rows))
     for name, costs in field_maps().items():
         yield _row(f"A field of {_SIDE} cubed: {name}", "26", "dijkstra3d", *_fields(costs))
     for moves in (4, 8):
@@ -71,7 +72,8 @@ def sizes() -> Iterator[str]:
             small, large = best_times([each[name] for each in jobs], 15, 500)
             rule = "`Walk(8)`" if isinstance(moves, wg.Walk) else str(moves)
             yield row(name, rule, duration(small), duration(large), f"{large / small:.2f}")
-    grid, field = map(float, subprocess.check_output([sys.executable, "-c", _MEMORY_PROGRAM]).split())
+    printed = subprocess.check_output([sys.executable, "-c", _MEMORY_PROGRAM])
+    grid, field = map(float, printed.split())
     yield f"\nA grid of 256 cubed holds {grid:.1f} bytes a voxel, and with a field {field:.1f}."
 
 
@@ -120,8 +122,9 @@ def _flights(maps: Path | None, rows: int) -> Iterator[tuple[str, wg.Grid3D, lis
         grid = wg.Grid3D.from_costs(field_maps()["caves"], moves=26)
         yield "caves", grid, random_pairs(grid, rows)
     for path in sorted(maps.glob("*.3dmap")) if maps else ():
-        grid = wg.load(path)
-        questions = sorted(scenario.read(Path(f"{path}.3dscen")), key=lambda row: row.length)
+        grid = wg.load(path, moves=26)
+        questions: list[Any] = scenario.read(Path(f"{path}.3dscen"), axes=3)
+        questions.sort(key=lambda question: question.length)
         if not all(it.agrees_with(grid.route(it.start, it.goal).cost) for it in questions):
             raise RuntimeError(f"waygrid gave a wrong route on {path.stem}")
         picks = np.linspace(0, len(questions) - 1, rows).round().astype(int)
@@ -140,6 +143,22 @@ def field_maps() -> dict[str, NDArray[np.float64]]:
         "caves": np.where(rock > np.quantile(rock, 0.6), wg.WALL, 1),
         "noise": np.random.default_rng(2).uniform(1, 9, shape),
     }
+
+
+def _weighted_flights(rows: int) -> tuple[float, float]:
+    grid = wg.Grid3D.from_costs(field_maps()["smooth costs"], moves=26)
+    pairs, data = random_pairs(grid, rows), np.asfortranarray(grid.costs.T, np.float32)
+    ways: list[Callable[[Voxel, Voxel], object]] = [
+        lambda a, b: grid.route(a, b).array,
+        partial(dijkstra3d.dijkstra, data, bidirectional=True),
+        partial(dijkstra3d.dijkstra, data, compass=True, compass_norm=1.0),
+    ]
+    ours, *theirs = best_times([partial(_each, way, pairs) for way in ways], _LAPS)
+    return min(theirs) / rows, ours / rows
+
+
+def _each(find: Callable[[Voxel, Voxel], object], pairs: list[Pair]) -> object:
+    return list(itertools.starmap(find, pairs))
 
 
 def field_source(grid: wg.Grid3D) -> Voxel:
@@ -243,8 +262,12 @@ def _local_jobs(side: int, moves: int | wg.Moves) -> dict[str, Callable[[], obje
     def edit() -> None:
         grid[at + 3, at, at] = next(costs)
 
+    def edit_and_route() -> object:
+        edit()
+        return route()
+
     return {
         "A 5-step route": route,
         "A one-voxel edit": edit,
-        "That edit, then that route": lambda: (edit(), route()),
+        "That edit, then that route": edit_and_route,
     }

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import permutations, product
 
 import numpy as np
@@ -28,17 +28,18 @@ def allowed_steps(count: int, corners: str) -> NDArray[np.uint32]:
     return np.stack([_by_layer([_needs(step, corners, it) for step in steps]) for it in groups])
 
 
-def needless_steps(lengths: NDArray[np.float64], corners: str) -> NDArray[np.uint32]:
+@lru_cache(16)
+def needless_steps(lengths: tuple[float, ...], corners: str) -> NDArray[np.uint32]:
     """Return the set of the steps that a layer lets a search prune, where all costs are the same:
-    `[heading, dz + 1, the layer's bits]`. The headings are in reading order, with (0, 0, 0) a start.
+    `[heading, dz + 1, the layer's bits]`. Headings are in reading order, and (0, 0, 0) is a start.
 
     A second step is pruned if there is another legal way among the 27 voxels round its start, which
-    is shorter than the two, or is the same two in an order that ends earlier in `STEPS`. No cheapest
-    route is lost: of the cheapest ways into a voxel, take one whose last step comes earliest. By
-    induction the search finds the voxel before it at its true cost, and however it got there, to
-    prune that step would take a way that is cheaper, or that ends with an earlier step.
+    is shorter than the two, or is the same two in an order that ends earlier in `STEPS`. No
+    cheapest route is lost: of the cheapest ways into a voxel, take one whose last step comes
+    earliest. By induction the search finds the voxel before it at its true cost, and however it got
+    there, to prune that step would take a way that is cheaper, or that ends with an earlier step.
     """
-    length = dict(zip(STEPS, lengths.tolist(), strict=False))
+    length = dict(zip(STEPS, lengths, strict=False))
     ways = defaultdict(list)  # of one step or two, by where they lead
     for first, last in product([*length, (0, 0, 0)], [*length, (0, 0, 0)]):
         ways[_sum(first, last)].append((first, last, length.get(first, 0) + length.get(last, 0)))

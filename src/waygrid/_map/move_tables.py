@@ -169,7 +169,7 @@ def _tables(
     if moves.kind == "flying":
         flight_tables = (
             flights.allowed_steps(moves.count, moves.corners),
-            flights.needless_steps(lengths[0], moves.corners),
+            flights.needless_steps(tuple(lengths[0].tolist()), moves.corners),
         )
         facets = _facets(np.abs(offsets), rounded[0])
     elif not octile:
