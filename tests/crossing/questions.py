@@ -432,14 +432,15 @@ def plan_crowd(world, ask):
 
 
 def crowd(world, ask):
-    """Some units have a map of their own."""
+    """Some units have a map of their own, but for walkers, whose bodies could then overlap."""
     costs = world.chance.choice([1, 1, 3, INF], world.shape)
     own, own_oracle = world.another_map(costs)
     judge = Referee(
         wg.Crowd(world.grid, **ask.options),
         lambda grid: own_oracle if grid is own else oracle_for_units(world),
     )
-    judge.play(world.chance, [None, None, own], sizes_for(world), world.edit, ticks=10)
+    grids = [None] if world.moves.kind == "walking" else [None, None, own]
+    judge.play(world.chance, grids, sizes_for(world), world.edit, ticks=10)
 
 
 def allocate(world, ask):
