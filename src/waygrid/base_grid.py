@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, Self, Unpack
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -473,6 +473,52 @@ class BaseGrid(Pictured, Generic[CellT]):
             True
         """
         return is_reachable(self._editor, a, b, options)
+
+    def inflated(
+        self,
+        radius: float,
+        *,
+        margin: float = 0,
+        margin_cost: float = 5,
+        units: Literal["cells", "world"] | None = None,
+        edge: Literal["wall", "open"] = "wall",
+        falloff: Literal["linear", "exponential"] = "linear",
+        decay: float | None = None,
+        live: bool = False,
+    ) -> Self:
+        """Make the grid for a round walker. A cell is a wall if the disc would overlap one there.
+
+        On a `Grid3D`, a flyer is a ball, and with the default `corners="never"` it is clear all
+        along each step too. Under a flat rule it is a disc on each floor. A `Walk` is refused.
+
+        Args:
+            radius: The radius of the disc.
+            margin: For this much more, an extra cost keeps routes off the walls.
+            margin_cost: The extra cost next to the walls. It fades across the margin.
+            units: What `radius` and `margin` are in. "world" is metres on a ROS map or a
+                raster, and pixels on a Tiled or LDtk map. A map in metres needs it. On any other,
+                the default is "cells". On a `Grid3D`, the default is "world": the units of
+                `spacing`.
+            edge: With "wall", the map's edge counts as one, so the disc stays on the map. With
+                "open", it may overhang. An edge that wraps is no edge.
+            falloff: How the extra cost fades. "linear" falls to 0 at the end of the margin.
+                "exponential" is nav2's curve, `margin_cost * exp(-decay * gap)`, where the gap is
+                from the disc to the nearest wall. It too is 0 beyond the margin.
+            decay: The rate of that curve, in `units`: nav2's `cost_scaling_factor`. By default it
+                is 3 / `margin`, which leaves 5% of the cost at the end of the margin.
+            live: Whether the new grid follows this one's edits and links. It then takes no edits
+                of its own.
+
+        Returns:
+            A new grid. It remembers the real walls, so `snap` never moves a cell through one.
+        """
+        from ._map.clearance import Disc
+
+        shape: dict[str, Any] = {"radius": radius, "margin": margin, "margin_cost": margin_cost}
+        shape |= {"units": units, "edge": edge, "falloff": falloff, "decay": decay}
+        spacing = self._volume and self._volume.spacing
+        rule = Disc(self.moves, self.placement, self.height, spacing, **shape)
+        return self._derived(rule, Recipe(self, "inflated", shape), live)
 
     def copy(self) -> Self:
         """Make a grid that is the same in all ways, is edited separately, and is never live."""

@@ -469,47 +469,6 @@ class Grid(BaseGrid[Cell]):
 
         return self._derived(Square(self.moves, n), Recipe(self, "for_size", {"n": n}), live)
 
-    def inflated(
-        self,
-        radius: float,
-        *,
-        margin: float = 0,
-        margin_cost: float = 5,
-        units: Literal["cells", "world"] | None = None,
-        edge: Literal["wall", "open"] = "wall",
-        falloff: Literal["linear", "exponential"] = "linear",
-        decay: float | None = None,
-        live: bool = False,
-    ) -> Self:
-        """A new grid for a round walker. A cell is a wall if the disc would overlap one there.
-
-        Args:
-            radius: The radius of the disc.
-            margin: For this much more, an extra cost keeps routes off the walls.
-            margin_cost: The extra cost next to the walls. It fades across the margin.
-            units: What `radius` and `margin` are in. "world" is metres on a ROS map or a
-                raster, and pixels on a Tiled or LDtk map. A map in metres needs it. On any other,
-                the default is "cells".
-            edge: With "wall", the map's edge counts as one, so the disc stays on the map. With
-                "open", it may overhang. An edge that wraps is no edge.
-            falloff: How the extra cost fades. "linear" falls to 0 at the end of the margin.
-                "exponential" is nav2's curve, `margin_cost * exp(-decay * gap)`, where the gap is
-                from the disc to the nearest wall. It too is 0 beyond the margin.
-            decay: The rate of that curve, in `units`: nav2's `cost_scaling_factor`. By default it
-                is 3 / `margin`, which leaves 5% of the cost at the end of the margin.
-            live: Whether the new grid follows this one's edits and links. It then takes no edits
-                of its own.
-
-        Returns:
-            A new grid. It remembers the real walls, so `snap` never moves a cell through one.
-        """
-        from ._map.clearance import Disc
-
-        shape: dict[str, Any] = {"radius": radius, "margin": margin, "margin_cost": margin_cost}
-        shape |= {"units": units, "edge": edge, "falloff": falloff, "decay": decay}
-        rule = Disc(self.moves, self.placement, self.height, **shape)
-        return self._derived(rule, Recipe(self, "inflated", shape), live)
-
     def line_of_sight(self, a: CellLike, b: CellLike) -> bool:
         """Say whether the straight line between two cells' centres is clear.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, Literal, Self, overload
+from typing import Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,6 @@ from ._inputs.volume import Spacing, Volume, Voxel, as_spacing
 from ._map import editing
 from ._map.move_tables import volume_for
 from ._map.parts import GridParts
-from ._map.state import Recipe
 from ._support.notebook import Pictured
 from .base_grid import BaseGrid, Index, Mask
 from .errors import WaygridError, quote
@@ -164,50 +163,6 @@ class Grid3D(BaseGrid[Voxel]):
             grid = Grid._of(one_floor(self._editor.terrain, self._real_walls, z))
         grid.start, grid.goal = on_floor(self._start, z), on_floor(self._goal, z)
         return grid
-
-    def inflated(
-        self,
-        radius: float,
-        *,
-        margin: float = 0,
-        margin_cost: float = 5,
-        units: Literal["cells", "world"] | None = None,
-        edge: Literal["wall", "open"] = "wall",
-        falloff: Literal["linear", "exponential"] = "linear",
-        decay: float | None = None,
-        live: bool = False,
-    ) -> Self:
-        """Make the grid for a round flyer. A voxel is a wall if the ball would overlap one there.
-
-        With the default `corners="never"`, the ball is clear all along each step too. Under a flat
-        rule, each floor is inflated by a disc, and links keep their ends. A `Walk` is refused.
-
-        Args:
-            radius: The radius of the ball, in the units of `spacing`.
-            margin: As for `Grid.inflated`, in the same units.
-            margin_cost: As for `Grid.inflated`.
-            units: "cells" counts in voxels, whatever their size. "world" is the default.
-            edge: With "wall", the ball stays inside all six faces of the map. With "open", it may
-                overhang them.
-            falloff: As for `Grid.inflated`.
-            decay: As for `Grid.inflated`.
-            live: Whether the new grid follows this one's edits and links. It then takes no edits
-                of its own.
-
-        Returns:
-            A new grid. It remembers the real walls, so `snap` never moves a voxel through one.
-
-        Example:
-            >>> shaft = Grid3D.from_walls([[[1]], [[0]], [[0]], [[0]]], spacing=(1, 1, 0.5))
-            >>> shaft.inflated(0.6, edge="open").costs.ravel().tolist()
-            [inf, inf, 1.0, 1.0]
-        """
-        from ._map.clearance import Disc
-
-        shape: dict[str, Any] = {"radius": radius, "margin": margin, "margin_cost": margin_cost}
-        shape |= {"units": units, "edge": edge, "falloff": falloff, "decay": decay}
-        rule = Disc(self.moves, None, self.height, self.spacing, **shape)
-        return self._derived(rule, Recipe(self, "inflated", shape), live)
 
     def __str__(self) -> str:
         return Pictured._draw_text(self)

@@ -80,7 +80,7 @@ class Disc:
         moves: Moves,
         placement: Placement | None,
         height: int,
-        spacing: Spacing | None = None,
+        spacing: Spacing | None,
         *,
         radius: float,
         margin: float,
