@@ -106,7 +106,8 @@ class Grid3D(BaseGrid[Voxel]):
         """Stack flat grids, with their costs, rule, links and blocks. Add the stairs with `link`.
 
         The floors are copied as they are now. Those from `inflated` or `for_size` still know their
-        real walls. World coordinates are not kept, and the spacing is 1.
+        real walls. World coordinates are not kept, and the spacing is 1, so lengths are in cells.
+        A map in metres, such as a robot's, is refused: give `from_costs` its costs and a `spacing`.
 
         Args:
             grids: The floors, from z = 0 up, all of one size and one rule. The first start and the

@@ -130,12 +130,24 @@ def test_a_floor_that_is_not_there(z):
         ([ROOM, wg.Grid.from_text("..")], "floor 1 is 2 x 1 and floor 0 is 3 x 2"),
         ([ROOM, wg.Grid.from_text("...\n...", moves=8)], r"floor 1 has Moves\(count=8\)"),
         ([ROOM, ROOM.for_size(2)], "floor 1 is for a unit of size 2 and floor 0 for one of size 1"),
-        ([wg.Grid.from_elevation([[1, 2]])], "floor 0 measures its steps on the ground"),
+        ([wg.Grid.from_elevation([[1, 2]])], "floor 0 is in metres"),
     ],
 )
 def test_floors_that_do_not_stack(grids, message):
     with pytest.raises(wg.WaygridError, match=message):
         wg.Grid3D.from_floors(grids)
+
+
+def test_floors_in_metres_keep_their_scale_as_a_spacing():
+    place = wg.Placement((0.05, 0, 0, 0, -0.05, 0), "metres")
+    floors = [wg.Grid.from_costs(np.ones((20, 30)), moves=8, placement=place)] * 2
+    with pytest.raises(wg.WaygridError, match=r"floor 0 is in metres.*from_costs.*spacing"):
+        wg.Grid3D.from_floors(floors)
+    house = wg.Grid3D.from_costs([floor.costs for floor in floors], moves=8, spacing=0.05)
+    assert np.array_equal(
+        house.inflated(0.3).costs[1], floors[1].inflated(0.3, units="world").costs
+    )
+    assert house.route((0, 0, 1), (20, 0, 1)).cost == pytest.approx(1)
 
 
 def test_too_many_floors_are_refused_before_they_are_copied():

@@ -17,7 +17,7 @@ from .._inputs.cells import Cell, cell_at
 from .._inputs.costs import MAX_CELLS, WALL, Costs
 from .._inputs.scalars import count, finite_amount
 from .._inputs.volume import Spacing
-from .._world.coordinates import cell_sides, is_too_small
+from .._world.coordinates import cell_sides, is_in_metres, is_too_small
 from ..errors import WaygridError, quote
 from ..moves import Moves, Offset, is_flat
 from ..placement import Placement
@@ -36,7 +36,6 @@ _DECAY_ACROSS_MARGIN = 3
 # and this many times the rule's reach, so that the overlaps at most double the work.
 _BOX_SIDE = 96
 _REACHES_PER_BOX = 8
-_METRES = ("m", "metre", "metres", "meter", "meters")
 
 
 class Square:
@@ -104,7 +103,7 @@ class Disc:
         self._has_edge = edge == "wall"
         name, length = ("radius", radius) if radius else ("margin", margin)
         if units is None:
-            if length and placement is not None and _is_in_metres(placement):
+            if length and is_in_metres(placement):
                 raise WaygridError(
                     f"this map is in metres, so a {name} of {length:g} could be metres or cells: "
                     'say units="world" to give it in metres, or units="cells"'
@@ -275,11 +274,6 @@ def _most_under(
             values, covered = np.maximum(values, beyond, out=beyond), covered + shift
         values = values.T
     return values
-
-
-def _is_in_metres(placement: Placement) -> bool:
-    """Whether it is a robot's map or a raster, on which a body is seldom measured in cells."""
-    return placement.surface != "cells" or placement.units.lower() in _METRES
 
 
 def _unit_name(placement: Placement) -> str:

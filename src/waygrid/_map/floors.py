@@ -8,6 +8,7 @@ from .._core.map import queries
 from .._core.map.terrain import Terrain
 from .._inputs.cells import AnyCell, cell_at
 from .._inputs.scalars import whole
+from .._world.coordinates import is_in_metres
 from ..errors import WaygridError, quote
 from ..moves import Moves, is_flat
 from .editing import costs_of
@@ -68,10 +69,11 @@ def _check_fits(floor: GridParts, z: int, first: GridParts) -> None:
             f"floor {z} is for a unit of size {side} and floor 0 for one of size {first_side}: "
             "give each the same for_size"
         )
-    if floor.elevation is not None or (floor.placement and floor.placement.surface != "cells"):
+    if floor.elevation is not None or is_in_metres(floor.placement):
         raise WaygridError(
-            f"floor {z} measures its steps on the ground, by its heights or its raster's cells, "
-            "which a Grid3D cannot keep: give its costs to Grid3D.from_costs, with a spacing"
+            f"floor {z} is in metres, and from_floors would lose its scale: use Grid3D.from_costs("
+            "[floor.costs for floor in floors], moves=..., spacing=...) with a cell's size, so "
+            "that steps and radii are in metres"
         )
 
 

@@ -173,6 +173,14 @@ def cell_sides(placement: Placement | None, height: int) -> NDArray[np.float64] 
     return np.column_stack([across, (up + down) / 2])
 
 
+def is_in_metres(placement: Placement | None) -> bool:
+    """Whether it is a robot's map or a raster, on which a body is seldom measured in cells."""
+    return placement is not None and (
+        placement.surface != "cells"
+        or placement.units.lower() in ("m", "metre", "metres", "meter", "meters")
+    )
+
+
 def is_too_small(radius: float, margin: float) -> bool:
     """Whether sizes in cells stay inside the walker's own cell, as sizes in metres often would."""
     return 0 < radius < 0.5 or 0 < radius + margin <= 0.5
