@@ -114,6 +114,7 @@ def test_info(run):
 def test_a_stack_of_images(run):
     stack("s.tif", LEVELS)
     assert "4 x 2 x 3 cells" in run("info s.tif")
+    assert "its pages make a 3D map" in run("field s.tif --from 0,0 --out f.npy --memory 1GB", 2)
     assert "cost 90" in run("route s.tif --moves 6 --from 0,0,0 --to 0,0,1")
     assert "1 step," in run("route s.tif --corners always --from 1,1,1 --to 0,0,0")
 

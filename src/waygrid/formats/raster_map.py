@@ -72,7 +72,7 @@ def _read_tiff(request: Request, dataset: Any) -> Grid | Grid3D:
     is_picture = (
         looks_like_picture or request.threshold is not None or request.brightness is not None
     )
-    if tiff_stack.is_stack(request, dataset):
+    if request.asks_for_volume or tiff_stack.is_stack(request, dataset):
         return tiff_stack.read(request, dataset, is_picture=is_picture)
     if not is_picture:
         return _grid(request, geotiff.band_of(request, dataset))

@@ -23,14 +23,14 @@ from .wording import unsettled
 _PRICES = ("costs", "walls", "walkable", "spacing")
 # How GDAL describes a page. It leaves out those that are marked as overviews or masks.
 _PAGE = re.compile(r"Page (\d+) \((\d+)P x (\d+)L")
-_SUBFILE_TYPE, _ONE_OF_MANY = 254, 2  # the tag that marks those, and its value for a page
+_SUBFILE_TYPE, _PLAIN_PAGE = 254, 2  # the tag that marks those, and its value for a page
 # The lengths of the axes that the pages run along, as ImageJ, OME and tifffile write them.
 _AXES = re.compile(r'(?:^(?:channels|slices|frames)=|\bSize[CZT]=")(\d{1,18})', re.MULTILINE)
 _SHAPE = re.compile(r'"shape": \[((?:\d{1,18}, )+)\d+, \d+\]')
 _IMAGES = re.compile(r"^images=(\d{1,18})", re.MULTILINE)
 
 
-def pages_of(dataset: Any) -> dict[int, tuple[int, int]]:
+def _page_sizes(dataset: Any) -> dict[int, tuple[int, int]]:
     """Return the width and height of each page, by its place in the file from 0."""
     found = filter(None, map(_PAGE.match, dataset.tags(ns="SUBDATASETS").values()))
     pages = {int(page[1]) - 1: (int(page[2]), int(page[3])) for page in found}
@@ -39,10 +39,9 @@ def pages_of(dataset: Any) -> dict[int, tuple[int, int]]:
 
 def is_stack(request: Request, dataset: Any) -> bool:
     """Return whether a TIFF holds a volume. Pages that are smaller than the first are previews, and
-    a GeoTIFF is its first page, as it is in a GIS, unless the options say otherwise."""
-    (width, height), *others = pages_of(dataset).values()
-    has_floors = dataset.transform.is_identity and any(w >= width or h >= height for w, h in others)
-    if has_floors or request.asks_for_volume:
+    a GeoTIFF is its first page, as it is in a GIS."""
+    (width, height), *others = _page_sizes(dataset).values()
+    if dataset.transform.is_identity and any(w >= width or h >= height for w, h in others):
         return True
     if others:
         request.facts["Pages"] = f"{len(others) + 1:,}, of which the first is read"
@@ -52,7 +51,7 @@ def is_stack(request: Request, dataset: Any) -> bool:
 def read(request: Request, dataset: Any, *, is_picture: bool) -> Grid3D:
     own = ("threshold", "brightness") if is_picture else ("nodata", "band")
     request.allow("stack of pictures" if is_picture else "stack", *_PRICES, *own)
-    pages = pages_of(dataset)
+    pages = _page_sizes(dataset)
     with expecting("stack of images", struct.error, OSError):
         offsets = _page_offsets(request.file)
     if len(pages) != len(offsets):
@@ -70,7 +69,10 @@ def read(request: Request, dataset: Any, *, is_picture: bool) -> Grid3D:
 
 
 def _page_offsets(path: Path) -> list[int]:
-    """Follow the chain of pages to its end. GDAL stops in silence at one that is cut or damaged."""
+    """Return where each page begins, by following their chain to its end.
+
+    GDAL stops in silence at a page that is cut or damaged, and Pillow cannot open pages of float64.
+    """
     with path.open("rb") as file:
         header = file.read(4)
 
@@ -85,7 +87,7 @@ def _page_offsets(path: Path) -> list[int]:
         while (offset := unpack(word)[0]) and offset not in is_page:
             file.seek(offset)
             entries, tag, _, _, value = unpack(f"{length}HH{word}I")  # tags are in order
-            is_page[offset] = tag != _SUBFILE_TYPE or value in (0, _ONE_OF_MANY)
+            is_page[offset] = tag != _SUBFILE_TYPE or value in (0, _PLAIN_PAGE)
             file.seek(offset + struct.calcsize(f"<{length}") + entries * entry_bytes)
     return [offset for offset in is_page if is_page[offset]]
 

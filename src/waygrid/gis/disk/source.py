@@ -19,7 +19,7 @@ from ..._inputs.costs import WALL
 from ..._inputs.scalars import any_number
 from ..._world import coordinates, geometries
 from ...errors import WaygridError
-from ...formats import aligned, raster
+from ...formats import aligned, geotiff, raster, tiff_stack
 from ...formats.band import Band, Window, window_asked_for
 from ...formats.barriers import barrier_footprints, burn_layers
 from ...formats.files import naming
@@ -116,6 +116,12 @@ class Source:
             raise WaygridError(f"only rasters are read in tiles: {' '.join(aligned.READERS)}")
         options = [name for name in options_of(reader) if name in READ_IN_TILES]
         request.allow("raster, read in tiles", *options)
+        if reader == "geotiff":
+            with geotiff.opened(request, request.file) as dataset:
+                if tiff_stack.is_stack(request, dataset):
+                    raise WaygridError(
+                        "its pages make a 3D map, and only flat ones are read in tiles"
+                    )
         size = request.file.stat().st_size
         if reader == "esri_ascii" and size > max(
             self._budget.spare // _MEMORY_PER_TEXT_BYTE, _SMALL_TEXT
