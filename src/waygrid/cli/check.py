@@ -37,7 +37,7 @@ def check(job: Job) -> int:
     suffixes = {Path(name).suffix.lower() for name in (source, job.scen or "")}
     axes = 3 if suffixes & {".3dmap", ".3dscen"} else 2
     request.moves = Moves(26 if axes == 3 else 8)
-    request.flat_for = None if axes == 3 else "a check with no .3dscen file named"
+    request.flat_for = None if axes == 3 else "without a .3dscen file, check"
     grid = job.read_any_map()
     path = Path(job.scen) if job.scen else _scenario_beside(Path(source), scenario.SUFFIXES[axes])
     questions = scenario.read(path, axes)

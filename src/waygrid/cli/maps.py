@@ -72,8 +72,9 @@ def _opened(job: Job, read: Callable[[], SomeGrid]) -> SomeGrid:
     locate(job, real := read())
     sized = real
     if isinstance(real, Grid3D):
-        for name in job.pick("size", "smooth"):
-            raise WaygridError(f"--{name} is for flat maps, and {job.request.path} is a 3D map")
+        for name in job.pick("size", "smooth", "turn_cost", "heading"):
+            flag = f"--{name.replace('_', '-')}"
+            raise WaygridError(f"{flag} is for flat maps, and {job.request.path} is a 3D map")
     elif job.size is not None:
         sized = real.for_size(job.size)
     job.grid = grid = inflated(sized, job.radius, job.edge, job.margin, job.decay)
@@ -130,6 +131,9 @@ def movement_rule(job: Job) -> Callable[[Moves], Moves]:
             moves = replace(named, charge=own.charge, wrap=own.wrap)
         else:
             moves = own if name is None else with_count(own, int(name))
+        for flag in ("jump", "diagonal", "wrap"):
+            if flag in rule and moves.kind == "flying":
+                raise WaygridError(f"--{flag} does not apply to a flyer, with {moves.count} moves")
         if about_diagonals and moves.kind == "hex":
             raise WaygridError(f"{about_diagonals} is about diagonal steps, and hexagons have none")
         if about_diagonals and moves.kind != "custom":
@@ -157,6 +161,8 @@ def inflated(
     for name, length in (("--radius", radius), ("--margin", margin)):
         if length is not None and not 0 <= length < np.inf:
             raise WaygridError(f"{name} must be a length from 0 up, not {length:g}")
+        if length is not None and isinstance(grid.moves, Walk):
+            raise WaygridError(f"{name} does not apply to a walker under gravity: give its height")
     radius, margin, placement = radius or 0, margin or 0, grid.placement
     if isinstance(grid, Grid3D) or (placement is not None and placement.units != "pixels"):
         return grid.inflated(radius, margin=margin, units="world", **options)

@@ -86,9 +86,9 @@ class Places:
         if job.in_world:
             raise WaygridError(f"{quote(text)} is not a point: give two numbers, as in 1.5,-2")
         hint = f", or add --world for {area.placement.units}" if area.placement else ""
-        hint += ", as this map is flat" if _VOXEL.fullmatch(text) else ""
+        cell_of = "a cell of a flat map" if _VOXEL.fullmatch(text) else "a cell"
         raise WaygridError(
-            f"{quote(text)} is not a cell: give two whole numbers, as in 3,4{hint}{degrees}"
+            f"{quote(text)} is not {cell_of}: give two whole numbers, as in 3,4{hint}{degrees}"
         )
 
     def pair(self, numbers: list[float] | str) -> list[Cell]:
