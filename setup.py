@@ -26,6 +26,7 @@ INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 MODULE_FLAGS = {
     "loop": ["-O2", "-ftree-vectorize", INLINE],
     "jump_maps": [INLINE],
+    "links": ["-finline-limit=1000"],  # it has recursive functions
     "short_range": [INLINE],
     "plain_field": [INLINE],
     "tree": [INLINE],

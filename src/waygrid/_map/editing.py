@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.map import queries
+from .._core.map.cell_set import read_cell
 from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
 from .._inputs import costs
@@ -65,6 +66,8 @@ def are_open(terrain: Terrain, cells: Indices) -> NDArray[np.bool_]:
 
 def read(terrain: Terrain, key: Any) -> float | costs.Costs:
     """Return `grid[key]`: one cost, or a new array of them."""
+    if type(key) is tuple and (index := read_cell(terrain, key)) is not None:
+        return terrain.cost_at(index)
     if type(key) is not tuple and (cells := _scattered(terrain, key)) is not None:
         return costs_of(terrain).take(cells)
     if not _has_slice(key):

@@ -1,7 +1,9 @@
 # Expands any node under any rule, from the list of its edges in map/edges.pxd. This is the general
 # way, and several times slower than the others, so the loop takes it only where it has to.
 
-from ..map.edges cimport LINK, Edges, cost_of, is_legal, list_all_edges, list_edges, next_candidate
+from ..map.edges cimport (
+    LINK, Edges, assume_level, cost_of, is_legal, list_all_edges, list_edges, next_candidate,
+)
 from ..map.map cimport position
 from ..relax.relax cimport Way, relax, steps_so_far
 from ..relax.rounding cimport BELOW_ANY_TIE
@@ -9,12 +11,17 @@ from ..relax.state cimport State, cell_of, compares_costs, heading_of, is_reache
 from ..relax.tracer cimport Recorder, Tracer, name_of, trace
 
 
-cdef inline void expand_by_edges(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogil:
+cdef inline void expand_by_edges(
+    State* s, Py_ssize_t node, Tracer* tracer, bint is_level
+) noexcept nogil:
+    """`is_level` is a constant, and true only if there is neither flight nor gravity."""
     cdef Edges edges
     if Tracer is Recorder:  # it reports on every neighbour
         list_all_edges(&edges, s.view, cell_of(s, node), s.backward)
     else:
         list_edges(&edges, s.view, cell_of(s, node), s.backward)
+    if is_level:
+        assume_level(&edges)
     edges.lengths = s.lengths
     cdef Way way = Way(0, 0, 0, node, 0, steps_so_far(s, node) + 1)
     cdef int headings, _heading

@@ -23,7 +23,7 @@ cdef inline double distance_to(
         box = &cover.boxes[i]
         dx = gap(at.x, box.left, box.right, extent.x if map.rules.wrap_x else 0)
         dy = gap(at.y, box.top, box.bottom, extent.y if map.rules.wrap_y else 0)
-        dz = gap(at.z, box.lowest, box.highest, 0)
+        dz = gap(at.z, box.lowest, box.highest, 0) if map.rules.has_z else 0
         nearest = smaller(nearest, length_across(map, dx, dy, dz))
     return nearest
 

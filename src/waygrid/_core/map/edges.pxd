@@ -16,10 +16,10 @@ from ..base.bits cimport lowest_bit
 from .lattice cimport Point, cell_at, is_inner, moved, point_of
 from .line cimport BLOCK, CLEAR, CORNER, WALL, Line, Obstacle, follow, line_from
 from .map cimport NEAR_PASSAGE, Map, has_passages, has_slope, legal_steps
-from .move_tables cimport LEVEL, WALKING, Rules, opposite
+from .move_tables cimport LEVEL, WALKING, Motion, Rules, opposite
 from .passages cimport Passages, find, find_after, root_at
 from .step_cost cimport cost_of_link, cost_of_step
-from .view cimport View, is_open, leads_on, neighborhood_in
+from .view cimport View, has_footing, is_open, is_open_space, leads_on, neighborhood_in
 from .volume cimport LegalSteps, first_legal_steps, next_legal_steps, obstacle_in_volume
 from .walking cimport Landing, next_rise
 
@@ -38,7 +38,7 @@ cdef struct Edges:
     Point point  # of the cell, unless `by_table`
     bint is_inner  # the cell has no links, and each step adds a fixed offset to its index
     uint32_t link  # the last that was listed, or 0
-    # For a flyer or a walker.
+    Motion motion  # the map's. The next two are for a flyer or a walker
     bint are_legal  # the tables have said that all the untried steps are, and there are no links
     Landing landing  # says on which floor a walker's untried steps end
 
@@ -59,6 +59,12 @@ cdef inline void list_edges(Edges* edges, View view, Py_ssize_t cell, bint backw
     set_up(edges, view, cell, backward, True)
     edges.untried = legal_steps(view.map, neighborhood_in(view, cell))
     edges.point, edges.landing = Point(0, 0, 0), Landing(0, 0)
+
+
+cdef inline void assume_level(Edges* edges) noexcept nogil:
+    """For a loop that has no flyers or walkers. It changes nothing, but the compiler can then leave
+    out their code."""
+    edges.motion, edges.are_legal, edges.landing = LEVEL, False, Landing(0, 0)
 
 
 cdef inline void list_all_edges(
@@ -154,7 +160,7 @@ cdef inline void set_up(
     edges.view, edges.lengths, edges.cell = view, view.map.lengths.exact, cell
     edges.backward, edges.by_table, edges.link, edges.is_inner = backward, by_table, 0, False
     edges.neighbor, edges.direction, edges.obstacle, edges.cost = cell, 0, CLEAR, UNPRICED
-    edges.are_legal = False
+    edges.motion, edges.are_legal = view.map.rules.motion, False
 
 
 cdef inline int take_direction(Edges* edges) noexcept nogil:
@@ -170,7 +176,7 @@ cdef inline bint next_step(Edges* edges) noexcept nogil:
     while edges.untried:
         edges.direction = take_direction(edges)
         edges.neighbor = cell_at(map, far_point(edges))
-        if not edges.untried and map.rules.motion == WALKING:
+        if not edges.untried and edges.motion == WALKING:
             if next_rise(&map.rules, edges.point.z, edges.backward, &edges.landing):
                 edges.untried = (1 << map.rules.count) - 1
         a, b = ends_of(edges)
@@ -192,7 +198,7 @@ cdef inline bint next_legal_step(Edges* edges) noexcept nogil:
     cdef int direction = take_direction(edges)
     edges.neighbor = edges.cell + map.offset[direction] + edges.landing.rise * map.per_floor
     edges.direction = map.rules.opposites[direction] if edges.backward else direction
-    if not edges.untried and map.rules.motion == WALKING:
+    if not edges.untried and edges.motion == WALKING:
         narrow_to_legal(
             edges, next_legal_steps(edges.view, edges.cell, edges.backward, edges.landing)
         )
@@ -214,13 +220,15 @@ cdef inline Obstacle find_obstacle(const Edges* edges) noexcept nogil:
     a, b = ends_of(edges)
     if edges.are_legal:
         return CLEAR
-    if not is_open(edges.view, edges.neighbor):
+    if not is_open_space(edges.view, edges.neighbor):
+        return WALL
+    if edges.motion == WALKING and not has_footing(edges.view, edges.neighbor):
         return WALL
     if find(&map.blocks, a, b):
         return BLOCK
     if edges.direction == LINK or map.rules.leaps or map.rules.hexagons:  # it passes no other cell
         return CLEAR
-    if map.rules.motion != LEVEL:
+    if edges.motion != LEVEL:
         return obstacle_in_volume(edges.view, a, b, edges.direction)
     cdef int dx = map.rules.dx[edges.direction], dy = map.rules.dy[edges.direction]
     if llabs(dx) + llabs(dy) == 1:

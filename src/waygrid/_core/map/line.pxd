@@ -10,7 +10,7 @@ from libc.stdlib cimport llabs
 from .lattice cimport Point, cell_at, moved, shifted
 from .map cimport Map
 from .passages cimport find
-from .view cimport View, is_open
+from .view cimport View, is_open_space
 
 cdef enum Obstacle:
     CLEAR
@@ -95,10 +95,10 @@ cdef inline Obstacle cross(View view, Line* line) noexcept nogil:
             elif find(&map.blocks, a, side) or find(&map.blocks, side, b):
                 fenced_sides += 1
             else:
-                open_sides += is_open(view, side)
+                open_sides += is_open_space(view, side)
         if fenced_sides == 2 or open_sides < map.rules.sides_needed:
             return CORNER
-    return CLEAR if is_open(view, b) else WALL
+    return CLEAR if is_open_space(view, b) else WALL
 
 
 cdef inline Obstacle follow(View view, Line* line) noexcept nogil:

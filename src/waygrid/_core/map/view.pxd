@@ -35,9 +35,14 @@ cdef inline bint is_marked(View view, Py_ssize_t cell, unsigned flag) noexcept n
 
 cdef inline bint is_open(View view, Py_ssize_t cell) noexcept nogil:
     """Whether a cell can be entered. -1, which stands for a place off the map, cannot."""
-    if cell < 0 or is_solid(view, cell):
+    if not is_open_space(view, cell):
         return False
     return view.map.rules.motion != WALKING or has_footing(view, cell)
+
+
+cdef inline bint is_open_space(View view, Py_ssize_t cell) noexcept nogil:
+    """The same, where there is no gravity."""
+    return cell >= 0 and not is_solid(view, cell)
 
 
 cdef inline bint is_solid(View view, Py_ssize_t cell) noexcept nogil:

@@ -79,7 +79,7 @@ cdef inline void expand(State* s, Py_ssize_t node, Tracer* tracer) noexcept nogi
     elif neighborhood & DEAD_END:
         return
     elif (neighborhood if s.heading_bits else s.view.map.neighborhoods[node]) & IRREGULAR:
-        expand_by_edges(s, node, tracer)
+        expand_by_edges(s, node, tracer, Tracer is Silent)  # a volume has a silent loop of its own
     elif s.heading_bits:
         expand_with_turns(s, node, neighborhood, tracer)
     else:
@@ -90,7 +90,7 @@ cdef inline void expand_in_volume(State* s, Py_ssize_t cell) noexcept nogil:
     if is_marked(s.view, cell, DEAD_END):
         return
     if not has_regular_layers(s.view.map, cell):
-        expand_by_edges(s, cell, <Silent*>NULL)
+        expand_by_edges(s, cell, <Silent*>NULL, False)
     elif s.view.map.rules.motion == FLYING:
         expand_flyer(s, cell)
     else:
