@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._core.map import queries
 from ._core.map.editor import Editor
 from ._inputs.cell_sets import Cells, Goal
-from ._inputs.cells import CellLike, CellT, as_cell, as_cells, cell_in, index_of, pairs_in, shaped
+from ._inputs.cells import CellLike, CellT, as_cell, as_cells, cell_in, index_of, pairs_in
 from ._inputs.costs import Costs
 from ._inputs.options import Algorithm
 from ._inputs.scalars import switch
@@ -87,8 +87,7 @@ class BaseGrid(Pictured, Generic[CellT]):
 
         Taking it copies nothing, but an edit that is made while it is held copies the map once.
         """
-        terrain = self._editor.terrain
-        return shaped(terrain, editing.costs_of(terrain).ravel())
+        return editing.shaped_costs(self._editor.terrain)
 
     @property
     def start(self) -> CellT | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Never, TypeAlias, overload
@@ -125,7 +126,7 @@ class Field(Pictured, Generic[CellT]):
         """The height of the map, in cells."""
         return self._size[1] if self._volume is None else self._volume.height
 
-    @property
+    @cached_property
     def _volume(self) -> Volume | None:
         return self._context.volume
 
@@ -176,9 +177,7 @@ class Field(Pictured, Generic[CellT]):
 
     def __contains__(self, cell: CellLike) -> bool:
         given = as_pair(cell) if self._volume is None else as_voxel(cell)
-        is_on_map = all(
-            0 <= at < size for at, size in zip(given[::-1], shape_of(self), strict=True)
-        )
+        is_on_map = min(given) >= 0 and all(map(operator.lt, given[::-1], shape_of(self)))
         return is_on_map and self._slot(given) >= 0
 
     __iter__ = None  # or Python would iterate through __getitem__

@@ -21,7 +21,6 @@ from .._inputs.cells import (
     indices_of,
     refuse_geometry,
     shape_of,
-    shaped,
 )
 from ..errors import WaygridError, quote
 
@@ -57,6 +56,12 @@ def costs_of(terrain: Terrain) -> costs.Costs:
     return np.asarray(terrain)
 
 
+def shaped_costs(terrain: Terrain) -> costs.Costs:
+    """The same view as `[y, x]`, or as `[z, y, x]`."""
+    rows, volume = np.asarray(terrain), terrain._volume
+    return rows if volume is None else volume.stacked(rows.ravel())
+
+
 def are_open(terrain: Terrain, cells: Indices) -> NDArray[np.bool_]:
     """Return whether a route can enter each of some cells."""
     marks = np.empty(cells.size, np.uint8)
@@ -66,7 +71,7 @@ def are_open(terrain: Terrain, cells: Indices) -> NDArray[np.bool_]:
 
 def read(terrain: Terrain, key: Any) -> float | costs.Costs:
     """Return `grid[key]`: one cost, or a new array of them."""
-    if type(key) is tuple and (index := read_cell(terrain, key)) is not None:
+    if (index := read_cell(terrain, key)) is not None:
         return terrain.cost_at(index)
     if type(key) is not tuple and (cells := _scattered(terrain, key)) is not None:
         return costs_of(terrain).take(cells)
@@ -74,12 +79,17 @@ def read(terrain: Terrain, key: Any) -> float | costs.Costs:
         return terrain.cost_at(index_of(key, terrain))
     _spans(key, terrain)
     place = tuple(part if isinstance(part, slice) else int(part) for part in key[::-1])
-    return np.array(shaped(terrain, costs_of(terrain).ravel())[place])
+    return np.array(shaped_costs(terrain)[place])
 
 
 def write(editor: Writer, key: Any, value: Any) -> None:
     """Carry out `grid[key] = value`."""
     # No local name may hold the terrain here, or the edit would copy the whole map.
+    is_plain = type(value) is float or (type(value) is int and value < _SURELY_A_FLOAT)
+    if is_plain and value >= 0 and (index := read_cell(editor.terrain, key)) is not None:
+        row, x = divmod(index, editor.terrain.width)  # the usual edit needs no more checks
+        editor.set_cell(x, row, value)
+        return
     if type(key) is not tuple and (cells := _scattered(editor.terrain, key)) is not None:
         _write_scattered(editor, cells, value, "geometry" if is_geometry(key) else "mask")
         return
@@ -90,10 +100,6 @@ def write(editor: Writer, key: Any, value: Any) -> None:
     else:
         cell = as_cell(key, editor.terrain)
         x, row = cell if volume is None else (cell[0], cell[2] * volume.pitch + cell[1])
-        is_plain = type(value) is float or (type(value) is int and value < _SURELY_A_FLOAT)
-        if is_plain and value >= 0:  # so no error message need be prepared
-            editor.set_cell(x, row, value)
-            return
         if not isinstance(value, np.ndarray):
             editor.set_cell(x, row, costs.as_cost(value, f"cell {cell}"))
             return

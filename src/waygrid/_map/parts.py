@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from .._core.map.editor import Editor
 from .._core.map.terrain import Terrain
-from .._inputs.cells import AnyCell, shaped
+from .._inputs.cells import AnyCell
 from .._inputs.costs import Costs, from_costs
 from .._inputs.volume import Spacing, Volume
 from ..moves import Moves
 from . import passages
-from .editing import costs_of
+from .editing import shaped_costs
 from .move_tables import move_tables_for, volume_for
 from .passages import Pair
 
@@ -49,7 +49,7 @@ class GridParts(NamedTuple):
     def of(cls, terrain: Terrain, placement: Placement | None) -> Self:
         """Return the parts that the core's map holds. The opposite of `build`."""
         links, blocks = passages.listed(terrain, True), set(passages.listed(terrain, False))
-        costs, volume = shaped(terrain, costs_of(terrain).ravel()), terrain._volume
+        costs, volume = shaped_costs(terrain), terrain._volume
         parts = cls(costs, terrain.moves, None, None, links, blocks, placement)
         return parts._replace(elevation=terrain.elevation, spacing=volume and volume.spacing)
 
