@@ -173,7 +173,7 @@ def test_a_field_shows_the_least_cost_of_each_line_of_sight(moves, most, crop):
     grid = open_space(20, 18, 16, moves=moves)
     grid[:, :, 0] = wg.WALL
     field = grid.field_from((9, 9, 1), max_cost=most)
-    scene, costs, reached = picture._reach(field, grid, crop)
+    scene, costs, reached = picture._field_scene(field, grid, crop)
     assert reached == field.mask.sum()
     assert costs.tolist() == scene.least(field.costs).tolist()
     image, views = wg.draw(field, crop=crop), 1 if moves == 4 else 3

@@ -41,8 +41,8 @@ class Request:
     not given. `moves` may also be a function that adapts the format's own movement rule.
     """
 
-    flat_for: str | None = None  # what takes only a flat map, if anything does
-    is_volume = False  # so the reader has found
+    flat_for: str | None = None  # the name of a caller that takes only flat maps, for its error
+    is_volume = False  # `volume_size` sets it
 
     def __init__(
         self,

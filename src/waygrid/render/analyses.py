@@ -18,7 +18,7 @@ from .footer import Scale, with_footer
 from .picture import check_fits, grid_of, scene_of
 from .scene import MOST_DOTS, Scene
 from .several import label_for
-from .viewport import Cells, corners_of_mask, outline_of
+from .viewport import Cells, corners_of_mask
 
 # Steps of this share of the colour ramp keep successive labels far apart in colour.
 _GOLDEN_SHARE = (5**0.5 - 1) / 2
@@ -31,14 +31,14 @@ def surface(grid: AnyGrid, values: Costs, crop: bool) -> Image.Image:
     would be the palest there, so it has a picture of its own."""
     if isinstance(grid, Grid) and ends_of(values) is not None:
         return corridor(grid, values, None, crop)
-    scene = scene_of(grid, [outline_of(np.isfinite(values))], crop)
+    scene = scene_of(grid, [corners_of_mask(np.isfinite(values))], crop)
     is_finite = np.isfinite(values := scene.least(values))
     least = float(values.min(where=is_finite, initial=0))
     span = float(values.max(where=is_finite, initial=0)) - least
     shades = palette.heat(np.where(is_finite, values - least, WALL), span, scene.blank)
     scale = Scale(palette.HEAT_SHADES, [words.figure(least + span / 4 * n) for n in range(5)])
     scene.add_signs(image := scene.paint(shades))
-    return with_footer(image, scene.caption(f"The value of each cell{scene.of_values}"), scale)
+    return with_footer(image, scene.caption(f"The value of each cell{scene.heat_note}"), scale)
 
 
 def corridor(grid: Grid, extra: Costs, most: float | None, crop: bool = False) -> Image.Image:

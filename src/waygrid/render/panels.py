@@ -98,8 +98,8 @@ class Panel(NamedTuple):
 
 
 def _ranks(counts: NDArray[np.int32]) -> NDArray[np.float32]:
-    """Spread the counts that occur evenly up to 1, so that one voxel more or less shows, whether it
-    is of a thin wall in open air or of a tunnel in rock. 0 stays 0."""
+    """Rank the counts that occur, on a scale up to 1, so that one voxel more or less shows,
+    whether it is of a thin wall in open air or of a tunnel in rock. 0 stays 0."""
     occurs = np.bincount(counts.ravel()) > 0
     occurs[0] = False
     ranks = occurs.cumsum(dtype=np.float32)

@@ -48,14 +48,14 @@ def stops_of(thing: object) -> NDArray[Any]:
 
 def links_taken(grid: BaseGrid[Any], cells: NDArray[Any]) -> NDArray[np.intp]:
     """After how many steps a path takes each link, but for those that join the edges of a globe."""
-    places = link_places(grid, cells)
+    places = _link_places(grid, cells)
     if len(places) and grid.placement is not None:
         period = grid.placement.columns_round_globe(grid.width, grid.height)
         places = places[np.abs(cells[places + 1, 0] - cells[places, 0]) != period]
     return places
 
 
-def link_places(grid: BaseGrid[Any], cells: NDArray[Any]) -> NDArray[np.intp]:
+def _link_places(grid: BaseGrid[Any], cells: NDArray[Any]) -> NDArray[np.intp]:
     """A link between cells that touch looks like any step, and is left out. Floors do not touch."""
     if not (links := grid.links):
         return np.empty(0, np.intp)
@@ -70,7 +70,7 @@ def leaps(grid: BaseGrid[Any], cells: NDArray[Any]) -> NDArray[np.bool_]:
     jumps, size = np.abs(np.diff(cells[:, :2], axis=0)), (grid.width, grid.height)
     wraps = np.array([axis in grid.moves.wrap for axis in "xy"])
     is_leap: NDArray[np.bool_] = (wraps & (2 * jumps > size) & (jumps > 1)).any(axis=1)
-    is_leap[link_places(grid, cells)] = True
+    is_leap[_link_places(grid, cells)] = True
     return is_leap
 
 
@@ -92,7 +92,7 @@ def through_the_air(cells: NDArray[Any], curved: bool) -> NDArray[np.float64]:
 def cells_in_the_air(grid: BaseGrid[Any], cells: NDArray[Any]) -> tuple[NDArray[Any], ...]:
     """The cells that a walker jumps up through, and those that it falls through."""
     rises = np.diff(cells[:, -1]) * isinstance(grid.moves, Walk)
-    rises[link_places(grid, cells)] = 0
+    rises[_link_places(grid, cells)] = 0
     found = []
     for feet, heights in ((cells[:-1], rises.clip(0)), (cells[1:], (-rises).clip(0))):
         above = feet.repeat(heights, axis=0)

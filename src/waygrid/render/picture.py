@@ -36,7 +36,7 @@ from .paths import Smoothed, stops_of
 from .scene import MOST_DOTS, BaseScene, Scene
 from .several import AnyRoute, Routes, is_several, label_for, lines_of
 from .sheet import Sheet
-from .viewport import cell_array, outline_of
+from .viewport import cell_array, corners_of_mask
 
 Drawable: TypeAlias = AnyGrid | AnyRoute | Field[Any]
 
@@ -211,7 +211,7 @@ def _field(field: Field[Any], grid: AnyGrid | None, crop: bool) -> Image.Image:
     if grid is None and source_grid(field) is None:  # then walls look like all that was not reached
         grid = _stand_in(field, np.where(field.mask, 1, WALL))
     grid = grid_of(field, grid)
-    scene, costs, count = _reach(field, grid, crop)
+    scene, costs, count = _field_scene(field, grid, crop)
     least = float(costs.min(initial=0))  # starting costs may be negative
     most = float(costs.max(where=costs < WALL, initial=least))
     elevation, parts = elevation_of(field) or elevation_of(scene.grid), 4
@@ -236,16 +236,16 @@ def _field(field: Field[Any], grid: AnyGrid | None, crop: bool) -> Image.Image:
         [words.in_unit(cost, unit) for cost in np.linspace(least, most, parts + 1)],
     )
     text = f"Cost of the cheapest route, for {words.counted(count, 'cell')}"
-    text = scene.caption(text + scene.of_values)
+    text = scene.caption(text + scene.heat_note)
     return with_footer(image, text, scale, key)
 
 
-def _reach(field: Field[Any], grid: AnyGrid, crop: bool) -> tuple[BaseScene, Costs, int]:
+def _field_scene(field: Field[Any], grid: AnyGrid, crop: bool) -> tuple[BaseScene, Costs, int]:
     """A field's scene, the cost of each of its dots, and how many cells the field reaches."""
     sources = cell_array(field.sources, len(shape_of(grid)))
     if is_laid_out(field):
         mask = field.costs < WALL
-        scene = scene_of(grid, [sources, outline_of(mask)], crop)
+        scene = scene_of(grid, [sources, corners_of_mask(mask)], crop)
         return scene, scene.least(field.costs), int(np.count_nonzero(mask))
     cells, values = costs_reached(field)  # `field.costs` would lay out the whole map
     scene = scene_of(grid, [sources, cells], crop)

@@ -50,7 +50,7 @@ class BaseScene(ABC):
     canvas: Pen
     span: tuple[float, float]
     shades: palette.Shades
-    of_values = ""  # what to add to the caption of a heat map
+    heat_note = ""  # what to add to the caption of a heat map
 
     @abstractmethod
     def least(self, values: NDArray[Any]) -> NDArray[Any]:
@@ -63,10 +63,6 @@ class BaseScene(ABC):
     @abstractmethod
     def lines(self, cells: NDArray[Any]) -> list[Points]:
         """The path in pixels, broken where it takes a link or crosses a wrapped edge."""
-
-    @abstractmethod
-    def links(self, cells: NDArray[Any]) -> Points:
-        """The two ends, in pixels, of each link that a path takes."""
 
     @property
     @abstractmethod
@@ -117,6 +113,14 @@ class BaseScene(ABC):
                 pen.text(
                     at, text, palette.INK, font, "lm", stroke_width=2, stroke_fill=palette.PAPER
                 )
+
+    def links(self, cells: NDArray[Any]) -> Points:
+        """The two ends, in pixels, of each link that a path takes."""
+        taken = links_taken(self.grid, cells)
+        ends = self.canvas.views_of(cells[taken[:, np.newaxis] + (0, 1)]).reshape(-1, 2, 2)
+        # A link has no length in the view that looks along it, and none if a floor is left out.
+        seen: Points = ends[np.hypot(*(ends[:, 0] - ends[:, 1]).T) > 0]
+        return seen
 
     def walk(self, image: Image.Image, cells: NDArray[Any], colour: str = palette.ROUTE) -> None:
         """Draw a path, with dashes where it takes a link."""
@@ -213,10 +217,6 @@ class Scene(BaseScene):
             lines[-1].append(bends(head)[bool(first) :])
             lines += [[bends(other)] for other in others]
         return [np.vstack(pieces) for pieces in lines]
-
-    def links(self, cells: NDArray[Any]) -> Points:
-        taken = links_taken(self.grid, cells)
-        return self.canvas.centres(cells[taken[:, np.newaxis] + (0, 1)]).reshape(-1, 2, 2)
 
     def fits_a_dot(self, cells: Cells) -> bool:
         """Whether some cells take no more room in the picture than one dot."""

@@ -13,7 +13,7 @@ from ..placement import Points
 from . import palette
 from .footer import Key
 from .panels import floors_to_show, panels_of, part_in_words, size_of
-from .paths import leaps, link_places, through_the_air
+from .paths import leaps, through_the_air
 from .scene import KINDS, BaseScene, Sign, bends
 from .sheet_canvas import TITLE, SheetCanvas
 from .stairs import DOWN, UP, Stair, stairs_of
@@ -32,8 +32,8 @@ _PARTLY_WALL = "#a4a6a7"
 
 
 class Sheet(BaseScene):
-    """`shown` are the groups of cells that it is for. With `crop`, it holds only the part of the
-    map that is round them, and only their floors."""
+    """The scene of a volume, for the groups of cells in `shown`. With `crop`, it holds only the
+    part of the map that is round them, and only their floors."""
 
     grid: Grid3D
     canvas: SheetCanvas
@@ -43,7 +43,7 @@ class Sheet(BaseScene):
         self.grid = grid
         self._panels = panels_of(grid, box, floors_to_show(grid.depth, shown, crop))
         self._is_deep = self._panels[0].is_deep
-        self.of_values = ": the least along each line of sight" if self._is_deep else ""
+        self.heat_note = ": the least along each line of sight" if self._is_deep else ""
         costs, walls, tight = zip(*(panel.ground(grid) for panel in self._panels), strict=True)
         self.canvas = SheetCanvas(grid, self._panels, walls, aim)
         self._has_thickness = any(each is not None and each.any() for each in walls)
@@ -71,13 +71,6 @@ class Sheet(BaseScene):
                 run = through_the_air(run, curved=not self._is_deep)
             lines += [bends(self.canvas.in_panel(index, run)) for index in panels]
         return lines
-
-    def links(self, cells: NDArray[Any]) -> Points:
-        taken = link_places(self.grid, cells)
-        ends = self.canvas.views_of(cells[taken[:, np.newaxis] + (0, 1)]).reshape(-1, 2, 2)
-        # A link has no length in the view that looks along it, and none if a floor is left out.
-        seen: Points = ends[np.hypot(*(ends[:, 0] - ends[:, 1]).T) > 0]
-        return seen
 
     @property
     def key(self) -> Key:

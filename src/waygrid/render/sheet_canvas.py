@@ -26,7 +26,7 @@ Columns = list[list[int]]  # the panels in each column of a sheet, from the top 
 
 
 class SheetCanvas(Pen):
-    """Its shades are those of all its panels in one row: the first panel's rows, and so on.
+    """A canvas for several panels. It paints one flat array of shades, panel after panel.
 
     Attributes:
         origins: Each panel's top left pixel.
@@ -46,7 +46,8 @@ class SheetCanvas(Pen):
         extents = np.array([sides[panel.axes] * panel.size for panel in panels])
         largest = LARGEST_CELL / sides[used].max()
         columns = max(
-            self._arrangements(aim), key=lambda each: _worth(each, extents, aim * _ROOM, largest)
+            self._arrangements(aim),
+            key=lambda each: _layout_score(each, extents, aim * _ROOM, largest),
         )
         sides *= _zoom(columns, extents, aim * _ROOM, largest)
         wanted = np.minimum(_THINNEST / panels[0].box.size, _STRETCHED_CELL)
@@ -73,7 +74,7 @@ class SheetCanvas(Pen):
         return np.vstack([places[np.isfinite(places[:, 0])] for places in self.views_of(cells)])
 
     def views_of(self, cells: ArrayLike) -> Points:
-        """All the floors make one view."""
+        """Cells in pixels, by view. All the floors together make one view."""
         voxels = np.reshape(cells, (-1, 3))
         places = np.full((1 if self._are_floors else len(self._panels), len(voxels), 2), np.nan)
         for index, panel in enumerate(self._panels):
@@ -130,8 +131,8 @@ def _zoom(columns: Columns, extents: Points, room: Points, largest: float) -> fl
     return float(round(fit) if fit >= 1 else fit)
 
 
-def _worth(columns: Columns, extents: Points, room: Points, largest: float) -> float:
-    """Large cells are good, and so is a sheet with little blank paper."""
+def _layout_score(columns: Columns, extents: Points, room: Points, largest: float) -> float:
+    """Rate an arrangement: higher for larger cells, and for less blank paper."""
     width = sum(extents[column, 0].max() for column in columns)
     height = max(extents[column, 1].sum() for column in columns)
     filled = extents.prod(axis=1).sum() / (width * height)

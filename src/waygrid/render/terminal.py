@@ -18,7 +18,7 @@ from ..route import Route
 from . import terminal_sheet
 from .characters import TIGHT, Dots, Screen, not_real_walls
 from .paths import cells_in_the_air, links_taken, stops_of
-from .viewport import Viewport, around, cell_array, corners, fit, outline_of
+from .viewport import Viewport, around, cell_array, corners, corners_of_mask, fit
 
 _PIPED_ROWS, _PRINTED_COLUMNS = 100, 100
 _LINES_OF_TEXT = 6  # left free for what is printed under the picture
@@ -73,7 +73,7 @@ def draw(
 
 def as_text(grid: Grid3D) -> str:
     """All of a volume in plain characters, with its start and its goal."""
-    marks: Marks = {IN_VIEW: outline_of(np.broadcast_to(True, shape_of(grid)))}
+    marks: Marks = {IN_VIEW: corners_of_mask(np.broadcast_to(True, shape_of(grid)))}
     marks |= {mark: [cell] for mark, cell in (("G", grid.goal), ("S", grid.start)) if cell}
     console = Console(width=_PRINTED_COLUMNS, color_system=None, force_terminal=False)
     return draw(console, grid, marks, crop=False).plain

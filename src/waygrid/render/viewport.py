@@ -95,21 +95,14 @@ def corners(groups: Iterable[NDArray[Any]]) -> NDArray[np.int64]:
 
 
 def corners_of_mask(mask: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """The same for the cells of a mask."""
+    """The same for the cells of a mask. In a volume, a cell for each floor used is between them."""
     axes = set(range(mask.ndim))
     used = [np.flatnonzero(mask.any(axis=tuple(axes - {axis}))) for axis in range(mask.ndim)]
-    return np.column_stack([each[[0, -1]] for each in used[::-1]]) if len(used[0]) else corners([])
-
-
-def outline_of(mask: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """A few cells that have the same box as a mask's, and in a volume are on the same floors."""
-    box = corners_of_mask(mask)
-    if mask.ndim == 2 or not len(box):
-        return box
-    floors = np.flatnonzero(mask.any(axis=(1, 2)))
-    return np.vstack(
-        [box[0], np.column_stack([np.tile(box[0, :2], (len(floors), 1)), floors]), box[1]]
-    )
+    if not len(used[0]):
+        return corners([])
+    first, last = np.column_stack([each[[0, -1]] for each in used[::-1]])
+    floors = used[0].tolist() if mask.ndim == 3 else []
+    return np.array([first, *((*first[:2], z) for z in floors), last])
 
 
 def around(size: ArrayLike, groups: Iterable[NDArray[Any]]) -> Box:
