@@ -183,6 +183,8 @@ class Walk(Moves):
         height: How many cells the walker fills, from its feet up.
         climb: The most that a step goes up.
         drop: The most that a step goes down.
+        **inherited: The other fields of `Moves`, as `dataclasses.replace` passes them. None of them
+            can be changed.
 
     Example:
         >>> import waygrid as wg
