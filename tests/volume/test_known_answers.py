@@ -123,6 +123,13 @@ def test_tiny_and_huge_voxels_only_scale_the_costs(moves, side):
     assert scaled.route((0, 0, 1), furthest).cost / expected[furthest[::-1]] == pytest.approx(1)
 
 
+def test_a_flyer_goes_on_past_a_cost_so_large_that_later_steps_add_nothing():
+    floors = [".~#.../.~..../#~....", ".~..../.~..../.~....", ".~..../#~..../#~.#.."]
+    costs = np.array([drawn(rows) for rows in (*floors, "#~#..#/.~..../.~.#.#")])
+    costs[:, :, 1] = 1e18
+    assert wg.Grid3D.from_costs(costs, moves=18).route((0, 0, 0), (5, 0, 2)).cost == 1e18
+
+
 @pytest.mark.parametrize("moves", [6, 18, 26, 4, 8, wg.Walk(4), wg.Walk(8)], ids=repr)
 def test_routes_look_straight(moves):
     walls = np.zeros((20, 22, 24), bool)

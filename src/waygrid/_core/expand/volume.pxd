@@ -22,6 +22,9 @@ from ..relax.tracer cimport Silent
 
 cdef enum:
     UNEVEN = -1  # in place of the one cost of the cells round a cell
+    # Once a way costs so many short steps, `REAL_GAIN` of it could hide which of two is cheaper.
+    # Two voxels might then each leave a third to the other.
+    MOST_STEPS_TO_PRUNE = 1000000
 
 
 cdef inline void expand_flyer(State* s, Py_ssize_t cell) noexcept nogil:
@@ -29,11 +32,13 @@ cdef inline void expand_flyer(State* s, Py_ssize_t cell) noexcept nogil:
     cdef Cube cube = cube_round(s.view, cell)
     cdef uint32_t steps = legal_flights(map, cube)
     cdef double ground = one_cost(s)
+    cdef double most
     cdef int heading
     if s.prunes and not (cube.below | cube.level | cube.above) & ROUGH:  # as it is by a dead end
         if ground == UNEVEN and costs_the_same_above_and_below(map, cell, cube):
             ground = map.costs[cell]
-        if ground != UNEVEN:
+        most = MOST_STEPS_TO_PRUNE * cost_over(map.lengths.shortest, ground)
+        if ground != UNEVEN and s.nodes[cell].cost < most:
             heading = heading_of_step(map, cell - parent_of(s, cell))
             steps &= ~look_up(map.flights.needless, heading, cube)
     relax_steps(s, cell, 0, steps, ground)
