@@ -170,6 +170,12 @@ PATHS = {
         ["no option", "several goals", "avoid", "penalty", "penalty array", "stop_at", "max_cost"],
         calls_to(sweeps, "finish"),
     ),
+    "routes by cube sweeps": Path(
+        FLIGHT | {"corners": ["corners=never", "corners=always"]},
+        ["route", "route_many"],
+        ["no option", "several goals", "within", "avoid", "stop_at", "max_cost", "sweep"],
+        calls_to(solving, "_by_sweeps"),
+    ),
     "A* from both ends": Path(
         FLIGHT
         | {"rule": WITH_Z, "ground": ["uniform", "weighted", "patches"]}

@@ -16,7 +16,8 @@ arithmetic, and takes a fraction of the time.
     store.pyx     the array of costs, filled a block at a time
     sweep.pyx     the queue of blocks, the goal, the limits and the threads
     cubes.pyx     the same method for a flyer, on cubes of voxels
-    cube_planes.pxd  relaxes one plane of a cube
+    cube_copy.pxd    copies a cube out of the map, and back
+    cube_planes.pxd  relaxes the planes of a cube
     tight.pxd     finds the steps that lie on cheapest paths, from the costs alone
     tree.pyx      reads parents and paths off the costs
     repair.pyx    mends the costs of a finished field after an edit

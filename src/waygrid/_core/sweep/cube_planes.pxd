@@ -1,10 +1,12 @@
-# Relaxes one plane of a cube of voxels from the plane before it, which is the inner loop of
+# Relaxes the planes of a cube of voxels, each from the plane before it, which is the inner loop of
 # cubes.pyx. Each voxel has up to nine predecessors there, and none in its own plane, so the loop
 # has no branch and no order, and compilers turn it into vector instructions.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 
 from ..base.bits cimport smaller
+from ..map.map cimport Map
 
 cdef enum:
     SIDE = 8
@@ -14,6 +16,7 @@ cdef enum:
     ROW = SIDE + 2 * MARGIN
     PLANE = ROW * ROW
     PLACES = ROW * PLANE
+    DIRECTIONS = 6  # of a sweep. Each is twice its axis, plus 1 if it goes down that axis
 
 
 cdef struct Kernel:  # constants, so that each case is compiled with only the terms that it needs
@@ -48,8 +51,72 @@ cdef struct Fallen:  # where costs have, in a plane: a bit for each position alo
     unsigned inner
 
 
+cdef struct Changes:  # sets of planes
+    unsigned unswept[DIRECTIONS]  # those that have changed since the last sweep in each direction
+    unsigned ever[3]  # in this visit, by axis
+    int planes  # how many have been relaxed
+
+
 cdef inline Py_ssize_t place_of(Py_ssize_t x, Py_ssize_t y, Py_ssize_t z) noexcept nogil:
     return (z + MARGIN) * PLANE + (y + MARGIN) * ROW + x + MARGIN
+
+
+cdef inline void read_lengths(const Map* map, Lengths* lengths) noexcept:
+    cdef double by_axes[8]  # a bit for each along which the step goes
+    cdef int d, axis, outer, inner
+    for d in range(8):
+        by_axes[d] = INFINITY
+    for d in range(map.rules.count):
+        axis = (map.rules.dx[d] != 0) | (map.rules.dy[d] != 0) << 1 | (map.rules.dz[d] != 0) << 2
+        by_axes[axis] = map.lengths.exact[d]
+    for axis in range(3):
+        d, outer, inner = 1 << axis, 1 << outer_of(axis), 1 << inner_of(axis)
+        lengths[axis] = Lengths(by_axes[d], by_axes[d | outer], by_axes[d | inner], by_axes[7])
+
+
+cdef inline int outer_of(int axis) noexcept nogil:
+    """Of the two axes of the planes across an axis. The inner is x, if it can be."""
+    return 1 if axis == 2 else 2
+
+
+cdef inline int inner_of(int axis) noexcept nogil:
+    return 1 if axis == 0 else 0
+
+
+cdef inline Py_ssize_t stride_of(int axis) noexcept nogil:
+    return 1 if axis == 0 else ROW if axis == 1 else PLANE
+
+
+cdef inline Axes axes_of(int axis, bint down) noexcept nogil:
+    cdef Py_ssize_t forward = -stride_of(axis) if down else stride_of(axis)
+    return Axes(forward, stride_of(outer_of(axis)), stride_of(inner_of(axis)))
+
+
+cdef inline void sweep_along(
+    Arrays arrays, int axis, bint down, Lengths lengths, Kernel kernel, Changes* changes
+) noexcept nogil:
+    """Relax each plane whose predecessor has changed, in one direction."""
+    cdef Axes axes = axes_of(axis, down)
+    cdef unsigned* unswept = changes.unswept
+    cdef unsigned waiting = unswept[2 * axis + down]
+    cdef unsigned changed[3]
+    cdef Fallen fallen
+    cdef int i, at
+    changed[0] = changed[1] = changed[2] = 0
+    for i in range(SIDE):
+        at = SIDE - 1 - i if down else i
+        if (waiting | changed[axis] << 1) >> (at + 2 if down else at) & 1:
+            fallen = relax_plane(
+                arrays, place_of(0, 0, 0) + at * stride_of(axis), axes, lengths, kernel
+            )
+            changed[axis] |= (fallen.outer != 0) << at
+            changed[outer_of(axis)] |= fallen.outer
+            changed[inner_of(axis)] |= fallen.inner
+            changes.planes += 1
+    for i in range(DIRECTIONS):
+        unswept[i] |= changed[i // 2] << 1
+        changes.ever[i // 2] |= changed[i // 2] << 1
+    unswept[2 * axis + down] = 0
 
 
 cdef inline Fallen relax_plane(

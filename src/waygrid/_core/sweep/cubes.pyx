@@ -1,10 +1,10 @@
-"""Works out a flyer's field, or its long route over rough costs, by sweeps over cubes of 8 x 8 x 8 voxels.
+"""Works out a flyer's field, or its long route over rough costs, by sweeps over cubes of voxels.
 
 It is the method of sweep.pyx in three dimensions. A queue holds the cubes, by the least cost that
-each has been offered, plus the heuristic. A visit copies a cube and its halo out of the map, relaxes
-its planes in all six directions until nothing changes (cube_planes.pxd), writes it back, and queues
-each neighbour that it can now lower. In a field, each voxel ends with the least sum of step costs,
-to the last bit.
+each has been offered, plus the heuristic. A visit copies a cube and its halo out of the map
+(cube_copy.pxd), relaxes its planes in all six directions until nothing changes (cube_planes.pxd),
+writes it back, and queues each neighbour that it can now lower. In a field, each voxel ends with
+the least sum of step costs, to the last bit.
 
 Planes know nothing of links and blocks. So they take no step from a voxel that is near one, and the
 visit relaxes the edges of that voxel one by one.
@@ -13,7 +13,6 @@ visit relaxes the edges of that voxel one by one.
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t
-from libc.string cimport memcpy
 
 from ..base.array cimport raise_out_of_memory
 from ..base.bits cimport lowest_bit, smaller
@@ -29,24 +28,23 @@ from ..map.layers cimport has_regular_layers
 from ..map.map cimport Box, Map, has_passages, is_uniform
 from ..map.move_tables cimport FLYING
 from ..map.neighborhoods cimport require_neighborhoods
-from ..map.step_cost cimport Charge, charge_of
 from ..map.terrain cimport Terrain
-from ..map.view cimport DEAD_END, View, cell_cost, is_marked, is_open, is_solid, leads_on
+from ..map.view cimport View, is_open, leads_on
 from ..relax.rounding cimport BELOW_ANY_TIE
 from ..search.query cimport Query, Starts, starting_cost
 from .costs cimport block_of, least_cost_in
+from .cube_copy cimport CubeCopy, blank, copy_in, copy_out
 from .cube_planes cimport (
-    PLACES, PLANE, ROW, SIDE, Arrays, Axes, Fallen, Kernel, Lengths, best_offer, place_of,
-    relax_plane,
+    DIRECTIONS, SIDE, Arrays, Axes, Changes, Kernel, Lengths, axes_of, best_offer, inner_of,
+    outer_of, place_of, read_lengths, sweep_along,
 )
 from .store cimport CostStore
 
 from ..heuristic.links import has_short_cuts
 from .sweep import Progress
 
-cdef enum:  # a direction is twice its axis, plus 1 if it goes down that axis
-    DIRECTIONS = 6
-    INSIDE = 1 << DIRECTIONS  # in a set of them: a cost has fallen at a source, or by a link
+cdef enum:
+    INSIDE = 1 << DIRECTIONS  # in a set of those: a cost has fallen at a source, or by a link
     IN_CUBE = ((1 << SIDE) - 1) << 1  # in a set of planes, whose first is that of the halo
 
 cdef enum:  # in the time to relax one plane
@@ -54,13 +52,7 @@ cdef enum:  # in the time to relax one plane
     PLANES_PER_IRREGULAR_VOXEL = 8
 
 
-cdef struct Changes:  # sets of planes
-    unsigned unswept[DIRECTIONS]  # those that have changed since the last sweep in each direction
-    unsigned ever[3]  # in this visit, by axis
-    int planes  # how many have been relaxed
-
-
-cdef struct CubeState:  # all 0 between searches
+cdef struct CubeState:
     double key  # while it is queued
     uint8_t directions  # those in which it has been offered lower costs; 0 if it is not queued
 
@@ -69,10 +61,7 @@ cdef struct CubeState:  # all 0 between searches
 cdef class CubeMemory(Pooled):
     cdef CubeState* cubes
     cdef Point count  # of cubes, along each axis
-    cdef double cost_so_far[PLACES]
-    cdef double leave[PLACES]
-    cdef double enter[PLACES]
-    cdef double walls[PLACES]
+    cdef CubeCopy copy
 
     def __cinit__(self, Terrain terrain):
         cdef Point size = extent_of(&terrain.map)
@@ -80,7 +69,7 @@ cdef class CubeMemory(Pooled):
         self.cubes = <CubeState*>self.zeros(
             self.count.x * self.count.y * self.count.z, sizeof(CubeState)
         )
-        blank(self)
+        blank(&self.copy)
 
 
 @cython.final
@@ -131,7 +120,7 @@ cdef class CubeSweep(CostStore):
             raise_out_of_memory()
         if not is_empty(queue):
             return Progress.TOO_SLOW if is_slow else Progress.UNFINISHED
-        if self.own is not None:  # only now is every cube's state 0 again
+        if self.own is not None:  # only now is no cube marked as queued
             self.own.give_back()
             self.own = None
         return Progress.FINISHED
@@ -139,37 +128,6 @@ cdef class CubeSweep(CostStore):
 
 cdef inline Py_ssize_t cubes_in(Py_ssize_t cells) noexcept nogil:
     return (cells + SIDE - 1) // SIDE
-
-
-cdef void read_lengths(const Map* map, Lengths* lengths) noexcept:
-    cdef double by_axes[8]  # a bit for each along which the step goes
-    cdef int d, axis, outer, inner
-    for d in range(8):
-        by_axes[d] = INFINITY
-    for d in range(map.rules.count):
-        axis = (map.rules.dx[d] != 0) | (map.rules.dy[d] != 0) << 1 | (map.rules.dz[d] != 0) << 2
-        by_axes[axis] = map.lengths.exact[d]
-    for axis in range(3):
-        d, outer, inner = 1 << axis, 1 << outer_of(axis), 1 << inner_of(axis)
-        lengths[axis] = Lengths(by_axes[d], by_axes[d | outer], by_axes[d | inner], by_axes[7])
-
-
-cdef inline int outer_of(int axis) noexcept nogil:
-    """Of the two axes of the planes across an axis. The inner is x, if it can be."""
-    return 1 if axis == 2 else 2
-
-
-cdef inline int inner_of(int axis) noexcept nogil:
-    return 1 if axis == 0 else 0
-
-
-cdef inline Py_ssize_t stride_of(int axis) noexcept nogil:
-    return 1 if axis == 0 else ROW if axis == 1 else PLANE
-
-
-cdef inline Axes axes_of(int axis, bint down) noexcept nogil:
-    cdef Py_ssize_t forward = -stride_of(axis) if down else stride_of(axis)
-    return Axes(forward, stride_of(outer_of(axis)), stride_of(inner_of(axis)))
 
 
 # The queue.
@@ -250,7 +208,7 @@ cdef void lower(CubeSweep sweep, Py_ssize_t cell, double cost) noexcept nogil:
 
 cdef void visit(CubeSweep sweep, unsigned directions) noexcept nogil:
     cdef const Map* map = sweep.field.view.map
-    cdef Kernel kernel = load(sweep)
+    cdef Kernel kernel = copy_in(&sweep.own.copy, sweep, sweep.cube)
     # Each call gets its own compiled copy of the loops.
     if kernel.count == 6:
         settle(sweep, directions, Kernel(6, True, False))
@@ -270,9 +228,8 @@ cdef void visit(CubeSweep sweep, unsigned directions) noexcept nogil:
 
 cdef inline void settle(CubeSweep sweep, unsigned directions, Kernel kernel) noexcept nogil:
     """Sweep the cube until it is stable, write it back, and make offers to its neighbours."""
-    cdef Arrays arrays = Arrays(
-        &sweep.own.cost_so_far[0], &sweep.own.leave[0], &sweep.own.enter[0], &sweep.own.walls[0]
-    )
+    cdef CubeCopy* copy = &sweep.own.copy
+    cdef Arrays arrays = Arrays(&copy.so_far[0], &copy.leave[0], &copy.enter[0], &copy.walls[0])
     cdef Kernel straight_only = Kernel(6, kernel.pays_to_leave, False)
     cdef Changes changes
     cdef int d
@@ -299,38 +256,11 @@ cdef inline void settle(CubeSweep sweep, unsigned directions, Kernel kernel) noe
     sweep.work_done += changes.planes
     if not changes.ever[0]:
         return
-    store(sweep)
+    copy_out(copy, sweep, sweep.cube)
     for d in range(2):
         offer_across(sweep, arrays, 0, d, kernel, changes.ever[0])
         offer_across(sweep, arrays, 1, d, kernel, changes.ever[1])
         offer_across(sweep, arrays, 2, d, kernel, changes.ever[2])
-
-
-cdef inline void sweep_along(
-    Arrays arrays, int axis, bint down, Lengths lengths, Kernel kernel, Changes* changes
-) noexcept nogil:
-    """Relax each plane whose predecessor has changed, in one direction."""
-    cdef Axes axes = axes_of(axis, down)
-    cdef unsigned* unswept = changes.unswept
-    cdef unsigned waiting = unswept[2 * axis + down]
-    cdef unsigned changed[3]
-    cdef Fallen fallen
-    cdef int i, at
-    changed[0] = changed[1] = changed[2] = 0
-    for i in range(SIDE):
-        at = SIDE - 1 - i if down else i
-        if (waiting | changed[axis] << 1) >> (at + 2 if down else at) & 1:
-            fallen = relax_plane(
-                arrays, place_of(0, 0, 0) + at * stride_of(axis), axes, lengths, kernel
-            )
-            changed[axis] |= (fallen.outer != 0) << at
-            changed[outer_of(axis)] |= fallen.outer
-            changed[inner_of(axis)] |= fallen.inner
-            changes.planes += 1
-    for i in range(DIRECTIONS):
-        unswept[i] |= changed[i // 2] << 1
-        changes.ever[i // 2] |= changed[i // 2] << 1
-    unswept[2 * axis + down] = 0
 
 
 cdef inline void offer_across(
@@ -382,109 +312,3 @@ cdef void relax_irregular_voxels(CubeSweep sweep) noexcept nogil:
             while next_edge(&edges):
                 lower(sweep, edges.neighbor, sweep.field.costs[cell] + cost_of(&edges))
             sweep.work_done += PLANES_PER_IRREGULAR_VOXEL
-
-
-# Copying a cube in and out.
-
-cdef Kernel load(CubeSweep sweep) noexcept nogil:
-    """Fill the arrays. Returns the simplest kernel that is right for them."""
-    cdef View view = sweep.field.view
-    cdef const Map* map = view.map
-    cdef Bounds cube = sweep.cube
-    cdef Point size = extent_of(map)
-    cdef Bounds window = Bounds(
-        max(cube.left - 1, 0), max(cube.top - 1, 0), min(cube.right + 1, size.x - 1),
-        min(cube.bottom + 1, size.y - 1), max(cube.lowest - 1, 0),
-        min(cube.highest + 1, size.z - 1),
-    )
-    cdef Py_ssize_t count = window.right - window.left + 1, y, z, row, place, cell
-    cdef bint has_marks = view.overlay != NULL or has_passages(map)
-    cdef Kernel kernel = Kernel(map.rules.count, False, False)
-    if min(count, window.bottom - window.top + 1, window.highest - window.lowest + 1) < SIDE + 2:
-        blank(sweep.own)
-    for z in range(window.lowest, window.highest + 1):
-        row = z * map.rules.floor_pitch
-        sweep.fill_box(Box(window.left, row + window.top, window.right, row + window.bottom))
-        for y in range(window.top, window.bottom + 1):
-            cell = (row + y) * map.width + window.left
-            place = place_of(window.left - cube.left, y - cube.top, z - cube.lowest)
-            copy_row(&sweep.own.cost_so_far[place], sweep.field.costs + cell, count)
-            copy_row(&sweep.own.enter[place], map.costs + cell, count)
-            if has_marks:
-                kernel.pays_to_leave |= apply_marks(sweep, cell, place, count)
-    return share_costs(sweep, kernel, has_marks)
-
-
-cdef inline bint apply_marks(
-    CubeSweep sweep, Py_ssize_t cell, Py_ssize_t place, Py_ssize_t count
-) noexcept nogil:
-    """Give a row the costs that the query sees, and bar in `leave` the voxels that planes must not
-    step from. Returns whether there are any."""
-    cdef View view = sweep.field.view
-    cdef bint any_barred = False, is_barred
-    cdef double cost
-    cdef Py_ssize_t i
-    for i in range(count):
-        cost = INFINITY if is_solid(view, cell + i) else cell_cost(view, cell + i)
-        sweep.own.enter[place + i] = cost
-        is_barred = is_marked(view, cell + i, DEAD_END)
-        is_barred |= has_passages(view.map) and not has_regular_layers(view.map, cell + i)
-        sweep.own.leave[place + i] = INFINITY if is_barred else 0
-        any_barred |= is_barred
-    return any_barred
-
-
-cdef inline Kernel share_costs(CubeSweep sweep, Kernel kernel, bint has_bars) noexcept nogil:
-    """Turn the costs in `enter` into the terms that `step_cost` adds up, and mark the walls."""
-    cdef const Map* map = sweep.field.view.map
-    cdef Charge charge = charge_of(&map.rules, sweep.field.backward)
-    cdef double* enter = sweep.own.enter
-    cdef double* leave = sweep.own.leave
-    cdef double* walls = sweep.own.walls
-    cdef double bar
-    cdef Py_ssize_t i, first = place_of(-1, -1, -1), end = place_of(SIDE + 1, SIDE, SIDE)
-    if map.rules.sides_needed and kernel.count > 6:
-        for i in range(first, end):
-            walls[i] = 0 if enter[i] < INFINITY else INFINITY
-            kernel.has_corners |= enter[i] == INFINITY
-    kernel.pays_to_leave |= charge.leave > 0 or kernel.count < 26
-    for i in range(first, end if kernel.pays_to_leave else 0):  # a wall times 0 is NaN
-        bar = leave[i] if has_bars else 0
-        leave[i] = smaller(charge.leave * enter[i], INFINITY) + bar
-        enter[i] = smaller(charge.enter * enter[i], INFINITY)
-    return kernel
-
-
-cdef inline void blank(CubeMemory own) noexcept nogil:
-    """Make every place one that is off the map."""
-    cdef Py_ssize_t x, y, z
-    for x in range(PLACES):
-        own.cost_so_far[x] = INFINITY
-    for z in range(-1, SIDE + 1):
-        for y in range(-1, SIDE + 1):
-            for x in range(-1, SIDE + 1):
-                own.enter[place_of(x, y, z)] = INFINITY
-
-
-cdef inline void copy_row(double* target, const double* row, Py_ssize_t count) noexcept nogil:
-    if count == SIDE + 2:  # a constant, for which there is no call
-        memcpy(target, row, (SIDE + 2) * sizeof(double))
-    else:
-        memcpy(target, row, count * sizeof(double))
-
-
-cdef void store(CubeSweep sweep) noexcept nogil:
-    cdef const Map* map = sweep.field.view.map
-    cdef Bounds cube = sweep.cube
-    cdef Py_ssize_t gained = 0, x, y, z
-    cdef const double* row
-    cdef double* target
-    for z in range(cube.highest - cube.lowest + 1):
-        for y in range(cube.bottom - cube.top + 1):
-            row = &sweep.own.cost_so_far[place_of(0, y, z)]
-            target = sweep.field.costs + (cube.lowest + z) * map.per_floor
-            target += (cube.top + y) * map.width + cube.left
-            for x in range(cube.right - cube.left + 1):
-                gained += (row[x] < INFINITY) - (target[x] < INFINITY)
-                target[x] = row[x]
-    sweep.reached += gained
