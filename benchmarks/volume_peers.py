@@ -31,6 +31,7 @@ class Peer(NamedTuple):
     package: str
     solve: Callable[[Voxel, Voxel], object]
     dig: Callable[[Voxel], object]  # opens a voxel
+    has_stairs: bool = False
 
 
 def peers(costs: Costs, moves: int) -> Iterator[Peer]:
@@ -62,12 +63,27 @@ def _dijkstra3d(costs: Costs, moves: int) -> Iterator[Peer]:
 
 
 def _tcod(costs: Costs, moves: int) -> Peer:
+    # It adds its price for z to the octile distance, so that has to be the least that z can add.
+    return _on_tcod(costs, dict.fromkeys(_steps(moves)), {6: 70, 18: 29, 26: 22}[moves])
+
+
+def tcod_on_floors(grid: wg.Grid3D) -> Peer:
+    """It alone can say from which voxels a step may be taken, and so has stairs of its own."""
+    steps: dict[tuple[int, ...], Any] = {step: None for step in _steps(18) if not step[0]}
+    steps = dict(list(steps.items())[: grid.moves.count])
+    for (x, y, z), (_, _, other) in grid.links:
+        steps.setdefault((other - z, 0, 0), np.zeros(grid.costs.shape, np.int8))[z, y, x] = 1
+    return _on_tcod(grid.costs, steps, 140)._replace(has_stairs=True)
+
+
+def _on_tcod(costs: Costs, steps: dict[tuple[int, ...], Any], price_of_z: int) -> Peer:
+    """Each step has None or, if it is a stair, a mask of the voxels that it leaves."""
     cost = (costs < wg.WALL).astype(np.int8)
     graph = tcod.path.CustomGraph(cost.shape)
-    for step in _steps(moves):
-        graph.add_edge(step, round(70 * math.hypot(*step)), cost=cost)
-    # It adds its price for z to the octile distance, so that is the least that z can add.
-    graph.set_heuristic(cardinal=70, diagonal=99 if moves > 6 else 0, z=22 if moves > 6 else 70)
+    for step, stairs in steps.items():
+        length = round(70 * math.hypot(*step)) if stairs is None else price_of_z
+        graph.add_edge(step, length, cost=cost, condition=stairs)
+    graph.set_heuristic(cardinal=70, diagonal=99 if (0, 1, 1) in steps else 0, z=price_of_z)
     finder = tcod.path.Pathfinder(graph)
 
     def solve(a: Voxel, b: Voxel) -> object:
@@ -79,7 +95,8 @@ def _tcod(costs: Costs, moves: int) -> Peer:
 
 
 def _scikit_image(costs: Costs, moves: int) -> Peer:
-    own, finder = costs.copy(), None
+    own = costs.copy()
+    finder: Any = MCP_Geometric(own, offsets=_steps(moves))
 
     def solve(a: Voxel, b: Voxel) -> object:
         nonlocal finder

@@ -23,7 +23,7 @@ from waygrid._inputs.volume import Voxel
 from waygrid.formats import scenario
 
 from .report import best_times, duration, row, table_head, times
-from .volume_peers import Peer, peers, walking_graph
+from .volume_peers import Peer, peers, tcod_on_floors, walking_graph
 
 Pair = tuple[Voxel, Voxel]
 
@@ -96,7 +96,9 @@ def _race(
         if (seconds := lap(rival, 2 * best)) < math.inf:
             seconds = min(seconds, *(lap(rival, seconds) for _ in range(_LAPS - 1)))
             best, package = min((best, package), (seconds, rival.package))
-    ours = Peer("waygrid", lambda a, b: grid.route(a, b).array, lambda at: grid.__setitem__(at, 1))
+    ours = Peer(
+        "waygrid", lambda a, b: grid.route(a, b).array, lambda at: grid.__setitem__(at, 1), True
+    )
     return package, best / count, min(lap(ours, math.inf) for _ in range(_LAPS)) / count
 
 
@@ -226,7 +228,7 @@ def colony(moves: int) -> wg.Grid3D:
 
 
 def _digs(moves: int, rows: int) -> tuple[str, float, float]:
-    """The peers have no links. They get a slab between each two floors, with a hole at a stair."""
+    """A peer with no stairs gets a slab between each two floors, with a hole at each stair."""
     grid = colony(moves)
     slabbed = np.full((2 * grid.depth - 1, grid.height, grid.width), wg.WALL)
     slabbed[::2] = grid.costs
@@ -237,13 +239,14 @@ def _digs(moves: int, rows: int) -> tuple[str, float, float]:
     undug: dict[Peer, Iterator[list[int]]] = {}  # each lap digs on from where the last one stopped
 
     def course(peer: Peer) -> Iterator[object]:
-        k = 1 if peer.package == "waygrid" else 2
+        k = 1 if peer.has_stairs else 2
         walls = undug.setdefault(peer, iter(rock[: _LAPS * rows].tolist()))
         for (a, b), (x, y, z) in zip(pairs, walls, strict=False):
             peer.dig((x, y, k * z))
             yield peer.solve((a[0], a[1], k * a[2]), (b[0], b[1], k * b[2]))
 
-    return _race(course, grid, peers(slabbed, 6 if moves == 4 else 18), len(pairs))
+    rivals = itertools.chain([tcod_on_floors(grid)], peers(slabbed, 6 if moves == 4 else 18))
+    return _race(course, grid, rivals, len(pairs))
 
 
 # Local work.
