@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 import waygrid as wg
 from formats.test_rasters import geotiff
@@ -180,9 +180,12 @@ def test_a_preview_is_no_floor(tmp_path):
 @pytest.mark.parametrize("options", [{}, {"threshold": 0.5}])
 def test_an_overview_is_no_floor(tmp_path, options):
     expected = wg.load(stack(tmp_path / "a.tif", LEVELS), **options).costs
-    overview = Image.new("L", (2, 1))
-    overview.encoderinfo = {"tiffinfo": {254: 1}}  # NewSubfileType: reduced
-    path = stack(tmp_path / "b.tif", [LEVELS[0], overview, *LEVELS[1:]])
+    pages = [(Image.fromarray(level), {}) for level in LEVELS]
+    pages.insert(1, (Image.new("L", (2, 1)), {254: 1}))  # NewSubfileType: reduced
+    with TiffImagePlugin.AppendingTiffWriter(str(path := tmp_path / "b.tif"), new=True) as file:
+        for page, tags in pages:
+            page.save(file, "TIFF", tiffinfo=tags)
+            file.newFrame()
     assert np.array_equal(wg.load(path, **options).costs, expected)
 
 
