@@ -166,7 +166,7 @@ def index_of(value: Any, terrain: Sized, role: str = "cell") -> int:
     """Read a cell that has to be on the map, and return its index, row * width + x."""
     cell, volume = as_cell(value, terrain, role), terrain._volume
     index: int = cell[1] * terrain.width + cell[0]
-    return index if volume is None else index + cell[2] * volume.pitch * volume.width
+    return index if volume is None else index + cell[2] * volume.per_floor
 
 
 def cell_in(terrain: Sized, index: int) -> AnyCell:

@@ -45,6 +45,11 @@ class Volume(NamedTuple):
         return self.height + self.gap
 
     @property
+    def per_floor(self) -> int:
+        """How much a cell's index grows from one floor to the next."""
+        return (self.height + self.gap) * self.width
+
+    @property
     def shape(self) -> tuple[int, int, int]:
         return self.depth, self.height, self.width
 

@@ -11,7 +11,7 @@ from .._inputs.scalars import whole
 from .._world.coordinates import is_in_metres
 from ..errors import WaygridError, quote
 from ..moves import Moves, is_flat
-from .editing import costs_of
+from .editing import shaped_costs
 from .move_tables import volume_for
 from .parts import GridParts
 from .passages import Pair
@@ -48,7 +48,7 @@ def _stacked_real_walls(floors: Sequence[GridParts]) -> RealWalls | None:
     volume = volume_for((len(floors), *shape), floors[0].moves, _SPACING)
     each = [it.real_walls or RealWalls.of(np.zeros(shape, np.bool_), it.blocks) for it in floors]
     too_tight = np.stack([walls.too_tight for walls in each]).reshape(volume.shape)
-    per_floor = volume.pitch * volume.width
+    per_floor = volume.per_floor
     blocks = {
         (z * per_floor + a, z * per_floor + b) for z, it in enumerate(each) for a, b in it.blocks
     }
@@ -87,7 +87,7 @@ def one_floor(terrain: Terrain, real_walls: RealWalls | None, floor: object) -> 
         )
     if not is_flat(moves):
         moves = Moves(4 if moves.count <= 6 else 8, corners=moves.corners, charge=moves.charge)
-    width, first = volume.width, z * volume.pitch * volume.width
+    width, first = volume.width, z * volume.per_floor
     cells = range(first, first + volume.height * width)
 
     def passages(are_links: bool) -> dict[Pair, float]:
@@ -104,7 +104,7 @@ def one_floor(terrain: Terrain, real_walls: RealWalls | None, floor: object) -> 
             {(a - first, b - first) for a, b in real_walls.blocks if a in cells and b in cells},
             real_walls.size,
         )
-    costs = volume.stacked(costs_of(terrain).ravel())[z]
+    costs = shaped_costs(terrain)[z]
     links, blocks = (passages(True), passages(False)) if terrain.has_passages else ({}, {})
     return GridParts(costs, moves, links=links, blocks=blocks.keys(), real_walls=real_walls)
 

@@ -83,7 +83,7 @@ class GridParts(NamedTuple):
         before, after = (Volume(width, height, depth, gap, self.spacing) for gap in (old, new))
 
         def moved(index: int) -> int:
-            return index + index // (before.pitch * width) * (new - old) * width
+            return index + index // before.per_floor * (new - old) * width
 
         return self.real_walls._replace(
             too_tight=after.by_index(before.stacked(self.real_walls.too_tight), False),

@@ -34,8 +34,7 @@ class RealWalls(NamedTuple):
         cls, too_tight: NDArray[np.bool_], blocks: Iterable[Pair], volume: Volume | None = None
     ) -> Self:
         """From a `[y, x]` or `[z, y, x]` mask, and pairs of cells."""
-        width = too_tight.shape[-1]
-        strides = 1, width, volume.pitch * width if volume else 0
+        strides = 1, too_tight.shape[-1], volume.per_floor if volume else 0
 
         def index(cell: tuple[int, ...]) -> int:
             return sum(at * stride for at, stride in zip(cell, strides, strict=False))

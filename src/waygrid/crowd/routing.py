@@ -317,6 +317,6 @@ def _cells_with_steps_over(layer: Layer, cells: list[int]) -> CellSet:
     if isinstance(moves, Walk):  # a step needs its two columns, from the ground to the head
         volume = terrain._volume
         span = min(max(moves.climb, moves.drop) + moves.height, volume.depth)
-        columns = edited[:, None] + np.arange(-span, span + 1) * volume.pitch * volume.width
+        columns = edited[:, None] + np.arange(-span, span + 1) * volume.per_floor
         edited = np.unique(columns[(columns >= 0) & (columns < terrain.size)]).astype(np.uint32)
     return in_range(terrain, CellSet(terrain, edited), reach)
