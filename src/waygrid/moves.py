@@ -176,7 +176,7 @@ class Walk(Moves):
     column, and costs its flat length times the cell that it enters. Both columns must be open from
     the walker's feet in each to its head at the higher end. A diagonal step also needs room for the
     walker at that height in the two columns that it passes. Space above the map is open, and
-    nothing below it bears a walker.
+    there is no ground below it.
 
     Attributes:
         count: 4 ways, or 8 with the diagonals.

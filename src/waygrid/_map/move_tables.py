@@ -107,9 +107,10 @@ def _in_volume(moves: Moves, volume: Volume) -> MoveTables:
         raise WaygridError(
             f"{moves.kind} cells need the same spacing in x and y, not {dx} and {dy}"
         )
+    lengths = step_lengths(moves, None, 1)
     if is_flat(moves) and dx == dy == 1:
-        return _tables(moves, step_lengths(moves, None, 1), False, None, volume)
-    steps, lengths = _steps_in_3d(moves), step_lengths(moves, None, 1)
+        return _tables(moves, lengths, False, None, volume)
+    steps = _steps_in_3d(moves)
     stretch = np.hypot.reduce(steps * volume.spacing, axis=1) / np.hypot.reduce(steps, axis=1)
     return _tables(moves, lengths * (dx if moves.layout else stretch), True, None, volume)
 

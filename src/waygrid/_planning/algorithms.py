@@ -48,7 +48,8 @@ _SPARSE, _MAZE = Walls.SPARSE.value, Walls.MAZE.value  # looking up an enum's me
 # a field of up to so many cells goes by wavefront if it has a corner for every so many of them.
 _CELLS_AND_CELLS_PER_CORNER = ((300_000, math.inf), (1_200_000, 1000), (math.inf, 12))
 _STEPS_FOR_CUBES = 4  # a field that reaches fewer would use only a small part of each cube
-_MOST_GOALS = 4096  # from which a search sets out backwards; one of more is soon found
+# A backward search starts from every goal. With more goals, the forward one soon finds one anyway.
+_MOST_GOALS_TO_SEARCH_BACK = 4096
 _CELLS_PER_LINK_FOR_WAVES = 128  # with fewer, too many ends of links would wait in each round
 
 WavefrontKind = Literal["aimed", "by detours", "from both ends"]
@@ -61,7 +62,7 @@ _MAX_CONTRAST = 4096
 _LARGEST_SUM = 1e300  # a cost that has overflowed could not be told from a cell not reached
 _LEAST_COST = 1e-300  # below this, a float loses too many digits to tell a diagonal step
 _NEEDS_FLAT_MAP = "it needs a flat map, or floors that do not wrap in y"
-_NO_SPACING = "with a spacing of 1 in x and y"
+_UNIT_SPACING = "with a spacing of 1 in x and y"
 _KIND, _PLAIN_FIELD = "kind of map", "engines of a plain field"  # keys of the terrain's memo
 
 
@@ -89,7 +90,8 @@ def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
 
 
 def _is_rough_volume(terrain: Terrain, overlay: Overlay | None) -> bool:
-    """Return whether costs differ nearly everywhere. A* can then neither aim well nor prune."""
+    """Return whether over a fifth of the open voxels are rough or marked by the overlay. A* then
+    has a weak heuristic, and can seldom prune."""
     marks = 0 if overlay is None or overlay.only_avoids else overlay.count
     return (rough_count(terrain) + marks) * _LEAST_CELLS_PER_STOP > terrain.open_count
 
@@ -101,7 +103,8 @@ def both_ends_would_pay(terrain: Terrain, query: Query) -> bool:
     if has_short_cuts(terrain):  # their heuristic only leads forwards
         return False
     has_dead_ends = query.overlay is not None and query.overlay.dead_ends is not None
-    return not (has_dead_ends or len(query.goals) > _MOST_GOALS or needs_parents(terrain, query))
+    has_many_goals = len(query.goals) > _MOST_GOALS_TO_SEARCH_BACK
+    return not (has_dead_ends or has_many_goals or needs_parents(terrain, query))
 
 
 def choose_wavefront(terrain: Terrain, query: Query) -> WavefrontKind | None:
@@ -274,7 +277,7 @@ def _why_not_plain(terrain: Terrain, most_links: int = 0) -> str | None:
     if moves.kind not in ("square", "hex"):
         return f"it needs the usual 4 or 8 moves, or hexagons, not {moves.count} {moves.kind} ones"
     if not terrain.move_tables.in_cells:
-        where = "not on the ground or over heights" if terrain._volume is None else _NO_SPACING
+        where = "not on the ground or over heights" if terrain._volume is None else _UNIT_SPACING
         return f"it needs steps that are measured in cells, {where}"
     if moves.count == 8 and not 1 <= moves.diagonal <= 2:
         return f"it needs a diagonal length from 1 to 2, not {moves.diagonal:g}"
@@ -306,7 +309,7 @@ def _why_not_jumps(terrain: Terrain, overlay: Overlay | None = None) -> str | No
     if moves.kind != "square":
         return f"it needs the usual 4 or 8 square moves, not {moves.count} {moves.kind} ones"
     if not terrain.move_tables.in_cells:
-        where = "and this map's are on the ground" if terrain._volume is None else _NO_SPACING
+        where = "and this map's are on the ground" if terrain._volume is None else _UNIT_SPACING
         return f"it needs steps that are measured in cells, {where}"
     if moves.count == 8 and not 1.1 <= moves.diagonal <= 1.9:
         # Only on a smooth map, or one with no costs at all, are sums exact enough to tell a

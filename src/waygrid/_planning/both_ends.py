@@ -15,8 +15,9 @@ from .._core.search.run import Run
 from .._inputs.cell_sets import members
 
 _LEAD = 6  # the search with the higher priority may expand this many times as much as the other
-_LEAST_TURN = 48  # in expansions
-_TURNS_TO_DOUBLE = 8
+# A search runs for a slice of at least so many expansions, and then the priorities are compared.
+_LEAST_SLICE = 48
+_SLICE_DIVISOR = 8  # each slice adds an eighth to the search's work, so a long one has few slices
 
 
 def search_from_both_ends(terrain: Terrain, query: Query, forward: Run) -> Result:
@@ -25,7 +26,7 @@ def search_from_both_ends(terrain: Terrain, query: Query, forward: Run) -> Resul
     back.algorithm, back.backward = query.algorithm, True
     backward = run = Run(terrain, back)
     while True:
-        found = run.advance(terrain, _LEAST_TURN + run.expanded // _TURNS_TO_DOUBLE)
+        found = run.advance(terrain, _LEAST_SLICE + run.expanded // _SLICE_DIVISOR)
         if found is not None:
             work = forward.expanded + backward.expanded
             return Result(

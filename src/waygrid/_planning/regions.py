@@ -26,7 +26,8 @@ def find_regions(terrain: Terrain, options: Mapping[str, Any]) -> NDArray[np.int
     labels = np.empty(terrain.size, np.int32)
     if marks is None or (avoided := marks.avoided) is None:
         components.label_all(terrain, labels)
-    elif terrain.moves.kind == "walking":  # a wall in an avoided cell's place would bear a walker
+    elif terrain.moves.kind == "walking":
+        # Avoided cells must not become walls here, or a walker could stand on them.
         flood.label_components(terrain, Marks(avoided).overlay(terrain), labels)
     else:
         # A terrain keeps its labels to refuse later routes, so these have to go to a copy.

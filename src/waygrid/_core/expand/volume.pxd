@@ -34,7 +34,8 @@ cdef inline void expand_flyer(State* s, Py_ssize_t cell) noexcept nogil:
     cdef double ground = one_cost(s)
     cdef double most
     cdef int heading
-    if s.prunes and not (cube.below | cube.level | cube.above) & ROUGH:  # as it is by a dead end
+    # Pruning needs even ground. A voxel beside a dead end counts as ROUGH too.
+    if s.prunes and not (cube.below | cube.level | cube.above) & ROUGH:
         if ground == UNEVEN and costs_the_same_above_and_below(map, cell, cube):
             ground = map.costs[cell]
         most = MOST_STEPS_TO_PRUNE * cost_over(map.lengths.shortest, ground)

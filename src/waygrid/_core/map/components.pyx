@@ -151,7 +151,7 @@ cdef class Components(DerivedTable):
                     return False
                 if is_passage:
                     self.mark_stale_round(cell, False)
-                elif map.rules.motion == WALKING:  # a wall bars some steps, and bears others
+                elif map.rules.motion == WALKING:  # a wall is ground too, so it also adds steps
                     self.mark_stale_round(cell, True)
                 elif is_opened and self.opened_count < MAX_OPENED:
                     self.opened[self.opened_count] = cell

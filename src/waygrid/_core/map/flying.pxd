@@ -14,7 +14,7 @@ from .passages cimport find
 from .view cimport View, is_solid
 
 cdef enum:
-    LAYERS = 512  # there are so many of nine bits
+    LAYERS = 512  # how many different layers there are: each has nine bits
 
 
 cdef struct Cube:  # the layers round a voxel
@@ -27,23 +27,24 @@ cdef inline Obstacle obstacle_to_flight(View view, Py_ssize_t start, int directi
     """The definition, for a step that ends in an open voxel."""
     cdef const Map* map = view.map
     cdef Py_ssize_t strides[3]
-    cdef int clear = 0, first, turn
+    cdef int clear = 0, first, skip
     strides[0], strides[1] = map.rules.dx[direction], map.rules.dy[direction] * map.width
     strides[2] = map.rules.dz[direction] * map.per_floor
     for first in range(3):
-        for turn in range(1, 3):
-            clear += is_clear_in_order(view, start, strides, first, turn)
+        for skip in range(1, 3):
+            clear += is_clear_in_order(view, start, strides, first, skip)
     return CLEAR if clear >= (6 if map.rules.sides_needed == 2 else 1) else CORNER
 
 
 cdef inline bint is_clear_in_order(
-    View view, Py_ssize_t at, const Py_ssize_t* strides, int first, int turn
+    View view, Py_ssize_t at, const Py_ssize_t* strides, int first, int skip
 ) noexcept nogil:
-    """Take the stride of the first axis, then of the axis `turn` after it, and then the last."""
+    """Whether a diagonal is clear as straight steps along the axes `first`, `first + skip` and
+    `first + 2 * skip`, modulo 3. A skip of 1 or 2 from each first axis gives all six orders."""
     cdef Py_ssize_t stride
     cdef int i
     for i in range(3):
-        if stride := strides[(first + i * turn) % 3]:
+        if stride := strides[(first + i * skip) % 3]:
             if find(&view.map.blocks, at, at + stride):
                 return False
             at += stride
@@ -58,7 +59,7 @@ cdef inline Cube cube_round(View view, Py_ssize_t cell) noexcept nogil:
 
 
 cdef inline uint32_t legal_flights(const Map* map, Cube cube) noexcept nogil:
-    """The short cut, where no block is near. A table gives the steps that one layer allows. With
+    """The fast path, where no block is near. A table gives the steps that one layer allows. With
     corners "one" there are such tables for each order of the axes, and any order will do."""
     cdef uint32_t legal = 0
     cdef int order

@@ -51,7 +51,8 @@ cdef inline bint is_solid(View view, Py_ssize_t cell) noexcept nogil:
 
 
 cdef inline bint has_footing(View view, Py_ssize_t cell) noexcept nogil:
-    """Whether a walker has a wall below a cell, and room above it. An avoided cell bears none."""
+    """Whether a walker has a wall below a cell, and room above it. It cannot stand on a cell that
+    is only avoided."""
     cdef const Map* map = view.map
     if cell < map.per_floor or map.costs[cell - map.per_floor] < INFINITY:
         return False

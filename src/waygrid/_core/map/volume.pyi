@@ -1,1 +1,1 @@
-# Only other compiled modules call into this one: see loop.pxd.
+# Only other compiled modules call into this one: see volume.pxd.

@@ -55,7 +55,7 @@ cdef inline bint next_rise(
     return True
 
 
-# The short cut, where no passage is near. A layer has a bit for each of the eight columns round the
+# The fast path, where no passage is near. A layer has a bit for each of the eight columns round the
 # walker, so all the directions are tried at once.
 
 cdef inline unsigned first_landings(

@@ -106,7 +106,8 @@ cdef int search_silently(State* s, long long until, long long max_work) except -
 
 
 cdef int search_volume(State* shared, long long until, long long max_work) except -1 nogil:
-    """On a copy of the state, for the reason that is given below."""
+    """The same loop, compiled for a map that has z. As in `search_by_plain_jumps`, it runs on a
+    copy of the state, so that the compiler leaves out what only flat maps need."""
     cdef State s = shared[0]
     s.heading_bits, s.pool.cells, s.heuristic.landmarks.distances = 0, NULL, NULL
     s.heuristic.octile_to_one_cell, s.heuristic.uses_line_bounds = False, False

@@ -83,7 +83,7 @@ cdef inline Py_ssize_t drop_above(
 cdef inline double least_cost_in(
     const CostField* field, const Cells* cells, Box area
 ) noexcept nogil:
-    """Of those of some cells that are in an area, whose blocks have been filled."""
+    """The least cost so far of any of `cells` that lies in `area`. Its blocks must be filled."""
     cdef double least = INFINITY
     cdef Py_ssize_t y, i, first
     for y in range(area.top, area.bottom + 1):

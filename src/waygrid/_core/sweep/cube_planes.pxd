@@ -46,7 +46,8 @@ cdef struct Arrays:  # by place
     const double* walls  # infinity at a wall, and otherwise 0
 
 
-cdef struct Fallen:  # where costs have, in a plane: a bit for each position along its two axes
+# Where in a plane costs have fallen: a bit for each position along each of its two axes.
+cdef struct Fallen:
     unsigned outer
     unsigned inner
 
