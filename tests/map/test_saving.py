@@ -12,6 +12,11 @@ import waygrid as wg
 STORED = Path(__file__).parents[1] / "stored"
 
 
+def altered(name, old, new):
+    """A stored file, with some of its uncompressed bytes replaced."""
+    return gzip.compress(gzip.decompress((STORED / name).read_bytes()).replace(old, new))
+
+
 def test_a_version_1_file_opens_whole():
     grid = wg.load(STORED / "version-1.waygrid")
     assert grid.costs.tolist() == [[1, 0, wg.WALL], [0.1, 5, 1e300]]
@@ -54,9 +59,8 @@ def test_every_cut_and_every_changed_byte_is_noticed_or_harmless(write):
     ],
 )
 def test_a_wrong_header(old, new, message, write):
-    content = gzip.decompress((STORED / "version-1.waygrid").read_bytes()).replace(old, new)
     with pytest.raises(wg.WaygridError, match=message):
-        wg.load(write("x.waygrid", gzip.compress(content)))
+        wg.load(write("x.waygrid", altered("version-1.waygrid", old, new)))
 
 
 def test_a_file_with_many_regular_links_is_not_taken_for_padding(tmp_path):
@@ -159,6 +163,5 @@ def test_saved_floors_remember_their_real_walls_under_any_rule(moves):
     ],
 )
 def test_a_wrong_header_of_a_volume(old, new, message, write):
-    content = gzip.decompress((STORED / "version-3.waygrid").read_bytes()).replace(old, new)
     with pytest.raises(wg.WaygridError, match=message):
-        wg.load(write("x.waygrid", gzip.compress(content)))
+        wg.load(write("x.waygrid", altered("version-3.waygrid", old, new)))

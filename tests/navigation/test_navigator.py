@@ -80,13 +80,18 @@ def test_hidden_cells_change_nothing(scene, sight, unknown_cost, by_function):
 
 @given(scenes(), st.booleans())
 def test_after_any_edit_the_plan_is_legal_and_is_not_left_dearer(scene, fresh):
-    here, goal = open_cell(scene), scene.pick()
+    check_plans_through_edits(scene, open_cell(scene), scene.pick(), fresh=fresh)
+
+
+def check_plans_through_edits(scene, here, goal, fresh=False, is_pickled=False):
+    """Before each step, the map is edited. It may be copied too, and the navigator pickled."""
     navigator = wg.Navigator(goal)
     for _ in range(12):
         plan = navigator.remaining
         plan = plan[plan.index(here) :] if here in plan[:2] else []
         before = scene.oracle().cost_of(plan)
         scene.edit()
+        navigator = pickle.loads(pickle.dumps(navigator)) if is_pickled else navigator
         step = navigator.next_step(wg.Snapshot(scene.grid.copy() if fresh else scene.grid, here))
         oracle = scene.oracle()
         best = oracle.best(here, {goal})

@@ -1,13 +1,12 @@
 """The navigator on a `Grid3D`, where there is no fog."""
 
-import pickle
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import waygrid as wg
+from navigation.test_navigator import check_plans_through_edits
 from volume_scenes import volumes
 
 FEWER = settings(max_examples=settings().max_examples // 2)
@@ -35,23 +34,7 @@ def test_with_no_changes_it_costs_the_optimum(scene, option):
 @FEWER
 @given(volumes(), st.booleans())
 def test_after_any_edit_the_plan_is_legal_and_is_not_left_dearer(scene, is_pickled):
-    here, goal = scene.pick(), scene.pick()
-    navigator = wg.Navigator(goal)
-    for _ in range(10):
-        plan = navigator.remaining
-        plan = plan[plan.index(here) :] if here in plan[:2] else []
-        before = scene.oracle().cost_of(plan)
-        scene.edit()
-        navigator = pickle.loads(pickle.dumps(navigator)) if is_pickled else navigator
-        step, oracle = navigator.next_step(wg.Snapshot(scene.grid, here)), scene.oracle()
-        best = oracle.best(here, {goal})
-        assert here == goal or (step is None) == (best is None)
-        if step:
-            left = oracle.cost_of(navigator.remaining)
-            assert (navigator.remaining[:2], left < wg.WALL) == ([here, step], True)
-            if oracle.cost_of(plan) > before:
-                assert left == pytest.approx(best[0])
-            here = step
+    check_plans_through_edits(scene, scene.pick(), scene.pick(), is_pickled=is_pickled)
 
 
 def test_a_walker_takes_a_bridge_that_is_built():
