@@ -35,6 +35,7 @@ __all__ = [
     "Placement",
     "PlanExecution",
     "Polyline",
+    "Trajectory",
     "Route",
     "Search",
     "SimulatedWorld",
@@ -92,6 +93,7 @@ if TYPE_CHECKING:
     )
     from .placement import Placement
     from .polyline import Polyline
+    from .trajectory import Trajectory
     from .render.animation import Film
     from .render.picture import draw
     from .search import Search
@@ -112,6 +114,7 @@ else:
         "MapObject": ".tile_map",
         "Placement": ".placement",
         "Polyline": ".polyline",
+        "Trajectory": ".trajectory",
         "Search": ".search",
         "Step": ".step",
         "TileMap": ".tile_map",

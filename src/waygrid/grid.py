@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from ._map.elevation import Elevation, Slope
     from .placement import Placement
     from .polyline import Polyline
+    from .trajectory import Trajectory
 
 Slices = tuple[slice, slice | Index] | tuple[Index, slice]
 CellSize = float | tuple[float, float]
@@ -384,6 +385,59 @@ class Grid(BaseGrid[Cell]):
         return find_polyline(
             self._editor, self._context, p, q, radius, size, snap, margin, has_walker, given
         )
+
+    def route_vehicle(
+        self,
+        start: Iterable[float],
+        goal: Iterable[float],
+        *,
+        turning_radius: float,
+        footprint: ArrayLike | Geometry | None = None,
+        radius: float = 0,
+        reverse: bool = True,
+        reverse_cost: float = 2,
+        time_limit: float = 10,
+        **options: Unpack[CommonOptions],
+    ) -> Trajectory:
+        """Find a route of arcs and straight lines, for a vehicle that cannot turn on the spot.
+
+        The body may touch a wall, a block or the map's edge, but never overlaps one. It pays for
+        the ground under its pose. The route is close to the cheapest, but is not sure to be the
+        very cheapest. Points and lengths are in the units of `route_any_angle`.
+
+        Args:
+            start: The pose (x, y, yaw). Yaw is in radians, from the x axis towards the y axis.
+            goal: A pose; or a point (x, y), at which any yaw will do.
+            turning_radius: That of the tightest arc which the pose can follow. For a car, the pose
+                is the middle of the rear axle.
+            footprint: The body, as `(length, width)` about the pose, or as the corners of a
+                polygon with x forwards. By default it is a point.
+            radius: How far the body reaches beyond that: alone, the radius of a disc.
+            reverse: Whether it may drive backwards.
+            reverse_cost: What the cost of doing so is multiplied by.
+            time_limit: In seconds. When it runs out, the answer is the best route so far.
+            **options: `avoid`, `penalty`, `stop_at` and `max_cost`, as for `route_any_angle`.
+
+        Returns:
+            The trajectory. Its status is `UNREACHABLE` only where that is proved, and `LIMIT` if
+            the search gave up.
+
+        Raises:
+            WaygridError: If the map has links, one-way blocks, wrapped edges, custom steps, a slope
+                function or cells that are not rectangles.
+
+        Example:
+            >>> yard = Grid.from_costs(np.ones((9, 9)))
+            >>> u_turn = yard.route_vehicle((2, 2, 0), (2, 6, np.pi), turning_radius=2)
+            >>> round(u_turn.length, 3), u_turn.poses(np.pi).round(2).tolist()[1]
+            (6.283, [4.0, 4.0, 1.57, 1.0])
+        """
+        from ._planning.vehicles.finding import find_trajectory
+        from ._planning.vehicles.model import read_model
+
+        model = read_model(turning_radius, footprint, radius, reverse, reverse_cost)
+        given = checked_options(options, "route_any_angle")
+        return find_trajectory(self._editor, self._context, start, goal, model, time_limit, given)
 
     def corridor(self, a: Cells | Any, b: Cells | Any, **options: Unpack[CommonOptions]) -> Costs:
         """Find how much dearer than the best route is the best one through each cell.

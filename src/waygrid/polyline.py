@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -127,13 +128,10 @@ class Polyline(Pictured):
             raise WaygridError(f"distance must be a number, not {quote(distance)}")
         if not self:
             raise WaygridError(f"there is no route ({self._status.name}), so no point is on it")
-        lengths, points = self._lengths, self._points
-        after = bisect_right(lengths, along)
-        if not 0 < after < len(points):
-            return points[-1 if after else 0]
-        (x, y), (u, v) = points[after - 1 : after + 1]
-        share = (along - lengths[after - 1]) / (lengths[after] - lengths[after - 1])
-        return x + share * (u - x), y + share * (v - y)
+        after = bisect_right(self._lengths, along)
+        if not 0 < after < len(self._points):
+            return self._points[-1 if after else 0]
+        return self._point_between(after, along)
 
     def poses(self, spacing: float) -> NDArray[np.float64]:
         """Sample the line at even distances, for a robot to follow.
@@ -155,18 +153,9 @@ class Polyline(Pictured):
             >>> line.poses(2).tolist()
             [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [3.0, 0.0, 0.0]]
         """
-        gap = real(spacing)
-        if gap is None or not 0 < gap < math.inf:
-            raise WaygridError(f"spacing must be a finite length above 0, not {quote(spacing)}")
+        distances = self._distances(spacing)
         if len(self._points) < 2:
             return np.array([(*point, 0.0) for point in self._points]).reshape(-1, 3)
-        if self.length > gap * _MOST_POSES:
-            raise WaygridError(
-                f"a spacing of {gap:g} would give more than {_MOST_POSES:,} poses on a line of "
-                f"length {self.length:g}: give a larger one"
-            )
-        count = max(math.ceil(self.length / gap - _AT_THE_END), 1)
-        distances = np.append(np.arange(count) * gap, self.length)
         x, y = np.transpose(self._points)
         segments = np.searchsorted(self._lengths[:-1], distances, "right") - 1
         yaws = np.arctan2(np.diff(y), np.diff(x))[segments]
@@ -193,7 +182,30 @@ class Polyline(Pictured):
 
     def __repr__(self) -> str:
         found = f", {len(self._points)} points, length {self.length:g}" if self else ""
-        return f"<Polyline {self._status.name}{found}>"
+        return f"<{type(self).__name__} {self._status.name}{found}>"
+
+    def _point_between(self, after: int, distance: float) -> Point:
+        """The point at a distance that is just before the point numbered `after`."""
+        (x, y), (u, v) = self._points[after - 1 : after + 1]
+        begin, end = self._lengths[after - 1 : after + 1]
+        share = (distance - begin) / (end - begin)
+        return x + share * (u - x), y + share * (v - y)
+
+    def _distances(self, spacing: object, breaks: Sequence[float] = ()) -> NDArray[np.float64]:
+        """The distances of poses along the line. They begin afresh at each of the breaks."""
+        gap, length = real(spacing), self.length if self else 0
+        if gap is None or not 0 < gap < math.inf:
+            raise WaygridError(f"spacing must be a finite length above 0, not {quote(spacing)}")
+        if length > gap * _MOST_POSES:
+            raise WaygridError(
+                f"a spacing of {gap:g} would give more than {_MOST_POSES:,} poses on a line of "
+                f"length {length:g}: give a larger one"
+            )
+        stretches = [
+            begin + np.arange(max(math.ceil((end - begin) / gap - _AT_THE_END), 1)) * gap
+            for begin, end in pairwise([0, *breaks, length])
+        ]
+        return np.concatenate([*stretches, [length]])
 
     def _answer(self) -> tuple[object, ...]:
         return self._status, self._points, self._costs

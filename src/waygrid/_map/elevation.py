@@ -57,6 +57,11 @@ class Elevation:
         """What costs are in: "seconds" or "metres". None for a caller's function."""
         return self.slope and ("metres" if self.slope == "flat" else "seconds")
 
+    @property
+    def least_factor(self) -> float:
+        """The least that a named formula multiplies a length by."""
+        return _LEAST_FACTORS[str(self.slope)] / _ERROR_IN_CORE
+
     @cached_property
     def has_nodata(self) -> bool:
         """Whether any cell has no height."""
@@ -95,8 +100,7 @@ class Elevation:
             steepest = min(max(_largest(np.abs(each, out=each)) for each in grades), limit)
             is_tobler = self.slope == "tobler"
             most = 0.6 * math.exp(3.5 * (steepest + 0.05)) if is_tobler else 0.72 + 6 * steepest
-        least = _LEAST_FACTORS[self.slope]
-        return Formula[self.slope.upper()], limit, least / _ERROR_IN_CORE, most * _ERROR_IN_CORE
+        return Formula[self.slope.upper()], limit, self.least_factor, most * _ERROR_IN_CORE
 
     def stored(self) -> dict[str, Any]:
         """Return the form that pickles and saved grids hold."""

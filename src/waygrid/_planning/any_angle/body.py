@@ -83,10 +83,8 @@ def read_margin(frame: Frame, margin: object) -> Point | None:
     return share * columns, share * rows
 
 
-def check_map(terrain: Terrain) -> None:
-    """Refuse the movement rules that a straight line cannot keep, and the slopes that it cannot
-    price."""
-    moves = terrain.moves
+def check_cells(moves: Moves, subject: str) -> None:
+    """Refuse the movement rules that a line cannot keep. `subject` is what was asked for."""
     if moves.layout:
         reason = (
             f"square cells, and this map's are {'hexagons' if moves.kind == 'hex' else 'staggered'}"
@@ -95,18 +93,14 @@ def check_map(terrain: Terrain) -> None:
         reason = "a map whose edges do not join, as a line is all of a piece"
     elif moves.kind == "custom" and (moves.steps not in _NAMED_STEPS or moves.jump):
         reason = "4, 8, 16 or 32 moves, as a line would not keep to custom steps"
-    elif terrain.elevation is not None:
-        raise WaygridError(
-            "a route at any angle cannot price slopes: use route, with 16 moves for straighter ones"
-        )
     else:
         return
-    raise WaygridError(f"a route at any angle needs {reason}: use route")
+    raise WaygridError(f"{subject} needs {reason}: use route")
 
 
 def check_passages(terrain: Terrain, body: Body) -> None:
     """Refuse links, and one-way blocks for a large body."""
-    if _links_and_ledges(terrain)[0]:
+    if links_and_ledges(terrain)[0]:
         raise WaygridError(
             "a route at any angle is one unbroken line, so it cannot take this map's links: "
             "use route and smooth, or a copy without the links"
@@ -120,10 +114,10 @@ def check_passages(terrain: Terrain, body: Body) -> None:
 
 def meets_ledges(terrain: Terrain, body: Body) -> bool:
     """Whether the map has one-way blocks, and the body is too wide for a roadmap to hold them."""
-    return body.extent != (1, 1) and _links_and_ledges(terrain)[1]
+    return body.extent != (1, 1) and links_and_ledges(terrain)[1]
 
 
-def _links_and_ledges(terrain: Terrain) -> tuple[bool, bool]:
+def links_and_ledges(terrain: Terrain) -> tuple[bool, bool]:
     """Whether the map has links, and whether it has one-way blocks. This holds until an edit."""
     if "any_angle_passages" not in terrain.memo:
         blocks = queries.passages(terrain, False)

@@ -10,15 +10,19 @@ from ..._core.map.editor import Editor
 from ..._core.map.terrain import Terrain
 from ..._inputs.scalars import amount
 from ..._map.context import Context
+from ...errors import WaygridError
 from ...placement import Point
 from ...polyline import Polyline
 from ...route import ROUNDING_ALLOWANCE, Status, too_dear
-from .body import Body, check_map, check_passages, read_body, read_margin
+from ..overlays import Marks
+from .body import Body, check_cells, check_passages, read_body, read_margin
 from .frame import End, Frame
 from .margin import with_margin
 from .marked_map import MarkedMap, marks_for
 from .planner import Planner
 from .snapping import nearest_place, standing_place
+
+_AT_ANY_ANGLE = "a route at any angle"
 
 
 class _Question(NamedTuple):
@@ -30,16 +34,29 @@ class _Question(NamedTuple):
     max_cost: float
 
 
-class _Kept:
-    """What a grid keeps between its lines. Queries change it, so they take turns."""
+class Kept:
+    """What a grid keeps between its lines. Queries change it, so they take turns, by its lock."""
 
     def __init__(self, terrain: Terrain, context: Context) -> None:
-        check_map(terrain)
         self.frame = Frame(context.placement, terrain.width, terrain.height)
-        self.planner = Planner(self.frame, context)
-        # The marked map has roadmaps of its own, so that no query's options spoil the grid's.
-        self.marked_map, self.marked_planner = MarkedMap(), Planner(self.frame, context)
         self.lock = threading.RLock()
+        self._planner = Planner(self.frame, context)
+        # The marked map has roadmaps of its own, so that no query's options spoil the grid's.
+        self._marked_map, self._marked_planner = MarkedMap(), Planner(self.frame, context)
+
+    def catch_up(self, editor: Editor, marks: Marks | None) -> tuple[Planner, Terrain, int]:
+        """Return the planner and the terrain for a query with these marks, and the version of the
+        grid's own map."""
+        if marks is None:
+            terrain = self._planner.catch_up(editor)
+            return self._planner, terrain, terrain.version
+        marked, version = self._marked_map.with_marks(editor, marks)
+        return self._marked_planner, self._marked_planner.catch_up(marked), version
+
+
+def kept_by(editor: Editor, context: Context) -> Kept:
+    kept: Kept | None = editor.kept.get(Kept)
+    return kept or editor.kept.setdefault(Kept, Kept(editor.terrain, context))
 
 
 def find_polyline(
@@ -56,7 +73,12 @@ def find_polyline(
 ) -> Polyline:
     """`has_walker` says that the grid is from `inflated` or `for_size`. `options` are the checked
     `avoid`, `stop_at`, `penalty` and `max_cost`."""
-    kept = editor.kept.get(_Kept) or editor.kept.setdefault(_Kept, _Kept(editor.terrain, context))
+    check_cells(context.moves, _AT_ANY_ANGLE)
+    if editor.terrain.elevation is not None:
+        raise WaygridError(
+            f"{_AT_ANY_ANGLE} cannot price slopes: use route, with 16 moves for straighter ones"
+        )
+    kept = kept_by(editor, context)
     frame = kept.frame
     question = _Question(
         frame.read(p, "start"),
@@ -68,12 +90,8 @@ def find_polyline(
     )
     marks = marks_for(editor.terrain, question.start, question.goal, options) if options else None
     with kept.lock:
-        if marks is None:
-            terrain = kept.planner.catch_up(editor)
-            return _answer(kept.planner, terrain, question, context, terrain.version)
-        marked, version = kept.marked_map.with_marks(editor, marks)
-        terrain = kept.marked_planner.catch_up(marked)
-        return _answer(kept.marked_planner, terrain, question, context, version)
+        planner, terrain, version = kept.catch_up(editor, marks)
+        return _answer(planner, terrain, question, context, version)
 
 
 def _answer(

@@ -32,15 +32,17 @@ class Frame:
 
     Attributes:
         metric: Gives a step's length in the units of a route's cost: see `Plane`.
+        transform: From the lattice to the world, as in `Placement`.
+        variation: The share by which the cells' sizes differ between rows.
         size: The map's width and height.
         on_ground: Whether those units are metres on the ground, and not cells.
     """
 
     def __init__(self, placement: Placement | None, width: int, height: int) -> None:
-        self._transform = _UNPLACED if placement is None else placement.transform
+        self.transform = _UNPLACED if placement is None else placement.transform
         self._full_turn = None if placement is None else placement.full_turn
         self.size = width, height
-        a, b, _, d, e, _ = self._transform
+        a, b, _, d, e, _ = self.transform
         sides = cell_sides(placement, height)
         self.on_ground = sides is not None
         self.metric, self._cosine = metric_for(placement, sides), shear_of(placement)
@@ -48,12 +50,12 @@ class Frame:
             sides = np.hypot([[a, b]], [[d, e]])
         self._sides = sides
         self._least_sides: list[float] = sides.min(axis=0).tolist()
-        self._variation = float((sides.max(axis=0) / sides.min(axis=0)).max()) - 1
+        self.variation = float((sides.max(axis=0) / sides.min(axis=0)).max()) - 1
 
     def read(self, point: Any, name: str) -> End:
         """Check a caller's point, and return it in the world and on the lattice."""
         x, y = _as_point(point, name)
-        a, b, c, d, e, f = self._transform
+        a, b, c, d, e, f = self.transform
         width, height = self.size
         turn = self._full_turn  # a longitude may be from -180 to 180, or from 0 to 360
         for shifted in (x, x + turn, x - turn) if turn else (x,):
@@ -70,7 +72,7 @@ class Frame:
         )
 
     def to_world(self, points: list[Point]) -> list[Point]:
-        a, b, c, d, e, f = self._transform
+        a, b, c, d, e, f = self.transform
         return [(a * u + b * v + c, d * u + e * v + f) for u, v in points]
 
     def scale_at(self, point: Point) -> tuple[float, float, float]:
@@ -79,17 +81,18 @@ class Frame:
         across, down = self._sides[min(int(point[1]), len(self._sides) - 1)].tolist()
         return across, down * math.sqrt(1 - self._cosine**2), self._cosine * down / across
 
-    def in_cells(self, length: float, name: str) -> Point:
-        """How many columns, and how many rows, a length in the world covers at most."""
+    def in_cells(self, length: float, name: str, instead: str = "route a point") -> Point:
+        """How many columns, and how many rows, a length in the world covers at most. `instead` is
+        the advice for a map on which that has no answer."""
         if abs(self._cosine) > _RIGHT_ANGLE:
             raise WaygridError(
                 "this map's rows and columns do not meet at right angles in the world, so "
-                f"{name} has no one shape on it: route a point, or use a grid with no placement"
+                f"{name} has no one shape on it: {instead}, or use a grid with no placement"
             )
-        if self._variation > _MOST_VARIATION:
+        if self.variation > _MOST_VARIATION:
             raise WaygridError(
-                f"this map's cells differ in size by {self._variation:.0%} between rows, so {name} "
-                "has no one size on it: route a point, or warp the map to a local projection"
+                f"this map's cells differ in size by {self.variation:.0%} between rows, so {name} "
+                f"has no one size on it: {instead}, or warp the map to a local projection"
             )
         return length / self._least_sides[0], length / self._least_sides[1]
 

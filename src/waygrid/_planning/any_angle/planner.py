@@ -12,7 +12,7 @@ from ..query import read_query
 from ..routes import find_route
 from .body import POINT_HALF, Body
 from .frame import Frame
-from .roadmap import Roadmap, kind_of_roadmap
+from .roadmap import Graph, Roadmap, kind_of_roadmap
 
 _MOST_ROADMAPS = 8  # past this, the one that was used longest ago is dropped
 _MOST_WAYS_OUT = 4  # of a gap that holds an end; each pair of them takes a search
@@ -52,6 +52,16 @@ class Planner:
         if best and not roadmap.has_all_routes(terrain):
             return _cheapest(space, [best, *self._along_grid_route(terrain, body, space, best)])
         return best
+
+    def graph_between(
+        self, terrain: Terrain, body: Body, space: FreeSpace, start: Point, goal: Point
+    ) -> Graph:
+        """The body's roadmap, with the nodes by which two places are joined to it."""
+        roadmap = self._roadmap_for(body, terrain)
+        nodes = roadmap.repaired(terrain)
+        outs = _ways_to_nodes(roadmap, nodes, space, start, inward=False)[0]
+        backs = _ways_to_nodes(roadmap, nodes, space, goal, inward=True)[0]
+        return roadmap.as_graph(nodes, outs, backs)
 
     def _roadmap_for(self, body: Body, terrain: Terrain) -> Roadmap:
         """Bodies that need the same cells share one, unless it depends on their exact size."""

@@ -55,6 +55,16 @@ class Kind(NamedTuple):
     in_quarters: bool
 
 
+class Graph(NamedTuple):
+    """A grid to search, and where its cells lie on the lattice."""
+
+    terrain: Terrain
+    origin: Point  # of its first cell's centre
+    pitch: float
+    starts: list[Cell]  # those that are joined to the start of a trip
+    goals: list[Cell]
+
+
 def kind_of_roadmap(body: Body, terrain: Terrain) -> Kind:
     moves = terrain.moves
     corners: Corners = moves.corners if body.is_point and moves.count > 4 else "never"
@@ -113,7 +123,8 @@ class Roadmap:
 
     def repaired(self, terrain: Terrain) -> Terrain:
         """Bring the nodes up to date with the grid's terrain. Returns the terrain to search."""
-        if self._has_own_steps and (terrain.uniform or terrain.moves.charge == "mean"):
+        pays_as_a_line = terrain.uniform or terrain.moves.charge == "mean"
+        if self._has_own_steps and pays_as_a_line and terrain.elevation is None:
             return terrain
         if self._nodes is None or self._stale:
             nodes, self._nodes = self._nodes, None  # if this is interrupted, the next starts afresh
@@ -151,6 +162,12 @@ class Roadmap:
         """Search between the nodes at which two lines end. Returns the cells, if there is a way."""
         ends = self._cell_for(out[-1], out[-2]), self._cell_for(back[-1], back[-2])
         return find_route(nodes, read_query(nodes, *ends, "auto", {}), self._context, None).array
+
+    def as_graph(self, nodes: Terrain, *ways_in: list[list[Point]]) -> "Graph":
+        """The nodes for a search of the caller's own, from where each group of lines ends."""
+        ends = [[self._cell_for(way[-1], way[-2]) for way in ways] for ways in ways_in]
+        origin = self.offset if self._split == 1 else (0.25, 0.25)
+        return Graph(nodes, origin, 1 / self._split, *ends)
 
     def is_plain(self, cells: NDArray[np.int32]) -> bool:
         """Whether a route's cells, moved by the offset, are a clear path as they stand."""

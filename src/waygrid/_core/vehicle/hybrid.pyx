@@ -1,0 +1,357 @@
+"""Hybrid A* (Dolgov, Thrun, Montemerlo and Diebel, "Practical Search Techniques in Path Planning
+for Autonomous Driving", 2008).
+
+A node is an exact pose, and its successors are short segments: left, straight and right, forwards
+and in reverse. Poses are sorted into bins, and only the first node in each bin is expanded. The
+heuristic is the larger of a field's cost, which knows the walls, and a curve's, which knows the
+turning radius. A path ends with a curve that meets the other end exactly.
+
+Two things are added, for tight places. A tree grows from each end, as it is far easier to find the
+way out of a parking space than the way in. And each tree has several frontiers, with shorter and
+shorter steps and smaller bins, which share their nodes (Du, Islam and Likhachev,
+"Multi-Resolution A*", 2020). The finer ones are brought in only while there is no path.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, ceil, floor
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport free
+
+import numpy as np
+
+from ..base.array cimport raise_out_of_memory, reserve
+from ..base.bits cimport larger, smaller
+from ..crowd.random cimport mixed
+from ..frontier.frontier cimport HEAP, Frontier, clear, peek, pop, push, release_frontier
+from ..frontier.heap cimport entry_for, priority_of
+from ..geometry.plane cimport Vector, minus, norm
+from .bins cimport MOST_NODES, UNCLAIMED, Bins, claim, owner_of, release_bins
+from .guide cimport Guide, cost_at
+from .segments cimport FULL_TURN, Pose, Segment, driven, position_of, within_one_turn
+from .vehicle cimport Curve, Vehicle, as_path, as_pose
+
+cdef enum:
+    FIRST_LEVELS = 2
+    LEVELS = 9
+    MEETING = LEVELS  # in place of a level, for the bins in which the trees look for each other
+    # An entry of a frontier is a node times 8, plus a move from it. Moves 0 to 2 go forwards.
+    ITSELF = 6
+    NO_NODE = -1
+
+# For each level: how many times its step has been halved, and the weight on its heuristic. The
+# first is there to find a cheap path, and the others to find one soon.
+cdef int[LEVELS] HALVINGS = [0, 0, 1, 2, 3, 4, 5, 6, 7]
+cdef double[LEVELS] WEIGHTS = [1.0, 1.3, 1.5, 2, 2, 2, 2, 2, 2]
+
+cdef double STEP_ANGLE = FULL_TURN / 16  # the most that one step turns
+cdef double BINS_PER_STEP = 1.5  # more than a bin's diagonal, so a straight step leaves its bin
+cdef double NODES_PER_LEVEL = 250  # a tree gets a finer level each time that it doubles from this
+cdef double NEAR = 6  # turning radii from an end, beyond which its yaw is of little account
+cdef double FIELD_DETOUR = 1.1  # a field's steps are a little longer than the straight line
+
+
+cdef struct Node:
+    Pose pose
+    double curvature  # of the segment that joins it to its parent
+    double length  # the same, signed as it is driven; 0 at a root
+    double cost  # between it and its root
+    double guided  # the field's cost to the other end
+    double heuristic
+    int parent
+    bint is_backward  # which tree it is in
+
+
+cdef struct Level:
+    Frontier frontier
+    double step
+    double curvature
+    double weight
+    double yaw_bins  # in a full turn
+
+
+cdef struct Tree:
+    bint is_backward  # whether it grows from the goal
+    Pose target  # the other end
+    Guide guide
+    Level levels[LEVELS]
+    int level_count  # that are in use
+    int turn  # the level that was last served
+    Py_ssize_t size
+    double until_shot  # the nodes still to come before a long curve is next tried
+
+
+cdef struct Solution:  # a node of the forward tree, a curve, and a node of the backward tree
+    int before
+    Curve curve
+    int after  # NO_NODE if the curve ends at the goal
+
+
+@cython.final
+cdef class HybridSearch:
+    """The search from a start pose to a goal, which may have no yaw.
+
+    Args:
+        goal_yaws: Those with which the body fits at the goal.
+        to_goal: A field, as its `[y, x]` costs, origin, pitch and factor: see guide.pxd.
+        from_start: The same.
+        step: The length of the longest segments.
+    """
+
+    cdef Vehicle vehicle
+    cdef list fields
+    cdef bint any_yaw
+    cdef Tree trees[2]
+    cdef Bins bins
+    cdef Node* nodes
+    cdef Py_ssize_t capacity
+    cdef readonly Py_ssize_t node_count
+    cdef Solution best
+    cdef readonly double price  # of the best path so far; infinity until there is one
+
+    def __init__(self, Vehicle vehicle not None, start, goal, goal_yaws, to_goal, from_start, step):
+        self.vehicle, self.fields, self.any_yaw, self.price = vehicle, [], len(goal) == 2, INFINITY
+        self.set_up(&self.trees[0], as_pose(goal), to_goal, step)
+        self.set_up(&self.trees[1], as_pose(start), from_start, step)
+        self.trees[1].is_backward = True
+        self.add_root(&self.trees[0], as_pose(start))
+        for yaw in goal_yaws:
+            self.add_root(&self.trees[1], Pose(goal[0], goal[1], yaw))
+
+    def __dealloc__(self):
+        for side in range(2):
+            for level in range(LEVELS):
+                release_frontier(&self.trees[side].levels[level].frontier)
+        release_bins(&self.bins)
+        free(self.nodes)
+
+    def advance(self, Py_ssize_t count):
+        """Expand up to so many nodes of each tree. Returns whether it is worth going on."""
+        cdef bint forward = True, backward = True, goes_on = True
+        with nogil:
+            while count and goes_on and self.node_count + 2 <= MOST_NODES:
+                forward, backward = self.grow(&self.trees[0]), self.grow(&self.trees[1])
+                # One tree that runs out at the finest level has shown that its end is shut in.
+                goes_on = (forward or backward) if self.price < INFINITY else forward and backward
+                count -= 1
+        return goes_on and not count
+
+    def path(self):
+        """The best path so far, or None."""
+        if self.price == INFINITY:
+            return None
+        curve = as_path(self.best.curve.segments, self.best.curve.count)
+        before, after = self.branch(self.best.before, False), self.branch(self.best.after, True)
+        return np.concatenate([*before[::-1], curve, *after])
+
+    cdef list branch(self, int index, bint is_backward):
+        """The segments between a node and its root, in that order."""
+        cdef list segments = []
+        cdef Segment segment
+        cdef Node* node
+        while index != NO_NODE and self.nodes[index].parent != NO_NODE:
+            node = &self.nodes[index]
+            segment = Segment(node.pose, node.curvature, node.length)
+            if not is_backward:
+                segment.start = self.nodes[node.parent].pose
+            segments.append(as_path(&segment, 1))
+            index = node.parent
+        return segments
+
+    cdef int set_up(self, Tree* tree, Pose target, field, double step) except -1:
+        cdef const double[:, ::1] costs = field[0]
+        cdef Level* level
+        (x, y), (across, down), factor = field[1:]
+        self.fields.append(costs)
+        tree.guide = Guide(
+            &costs[0, 0], costs.shape[1], costs.shape[0], Vector(x, y), Vector(across, down), factor
+        )
+        tree.target, tree.level_count = target, FIRST_LEVELS
+        for i in range(LEVELS):
+            level = &tree.levels[i]
+            clear(&level.frontier, HEAP)
+            level.step, level.weight = step / (1 << HALVINGS[i]), WEIGHTS[i]
+            level.curvature = smaller(1 / self.vehicle.turning_radius, STEP_ANGLE / level.step)
+            level.yaw_bins = ceil(FULL_TURN / (level.step * level.curvature) - 1e-9)
+        return 0
+
+    cdef int add_root(self, Tree* tree, Pose pose) except -1:
+        cdef Node root = Node(pose, 0, 0, 0, 0, 0, NO_NODE, tree.is_backward)
+        self.estimate(tree, &root)
+        return self.add_node(tree, &root, NULL)
+
+    cdef bint grow(self, Tree* tree) except -1 nogil:
+        """Expand a node of the level whose turn it is. False if no level has one that may help."""
+        cdef int _tried
+        if tree.size > NODES_PER_LEVEL * (1 << (tree.level_count - FIRST_LEVELS)):
+            self.add_level(tree)
+        while True:
+            for _tried in range(tree.level_count):
+                tree.turn = (tree.turn + 1) % tree.level_count
+                if self.expand_next(tree, tree.turn):
+                    return True
+            if not self.add_level(tree):
+                return False
+
+    cdef bint add_level(self, Tree* tree) except -1 nogil:
+        """Bring in the next finer level, if there is one and no path has been found."""
+        if tree.level_count == LEVELS or self.price < INFINITY:
+            return False
+        cdef Level* level = &tree.levels[tree.level_count]
+        cdef Py_ssize_t index
+        tree.level_count += 1
+        for index in range(self.node_count):
+            if self.nodes[index].is_backward == tree.is_backward:
+                enqueue(level, &self.nodes[index], index, ITSELF)
+        return True
+
+    cdef bint expand_next(self, Tree* tree, int number) except -1 nogil:
+        """Take entries off a level's frontier until one can be expanded. Most are never taken, so
+        a segment is tested against the walls only now."""
+        cdef Level* level = &tree.levels[number]
+        cdef Node node
+        cdef Py_ssize_t index, move
+        cdef uint64_t bin
+        while level.frontier.end and priority_of(level.frontier.entries[0]) < self.price:
+            index, move = peek(&level.frontier) // 8, peek(&level.frontier) % 8
+            pop(&level.frontier)
+            node = self.nodes[index] if move == ITSELF else self.successor(tree, level, index, move)
+            bin = bin_of(tree, number, node.pose)
+            if owner_of(&self.bins, bin) != UNCLAIMED:
+                continue
+            if move != ITSELF:
+                if not self.vehicle.is_clear(self.segment_from_parent(&node)):
+                    continue
+                self.evaluate(tree, &node)
+                index = self.add_node(tree, &node, level)
+            claim(&self.bins, bin, index)
+            for move in range(3 if self.vehicle.reverse_cost == INFINITY else 6):
+                node = self.successor(tree, level, index, move)
+                if owner_of(&self.bins, bin_of(tree, number, node.pose)) == UNCLAIMED:
+                    self.evaluate(tree, &node)
+                    if node.cost + node.heuristic < self.price:
+                        enqueue(level, &node, index, move)
+            return True
+        return False
+
+    cdef Node successor(self, const Tree* tree, const Level* level, int parent, int move) noexcept nogil:
+        """A node with only its pose and its segment."""
+        cdef Node node = self.nodes[parent]
+        node.parent, node.curvature = parent, (move % 3 - 1) * level.curvature
+        node.length = level.step if move < 3 else -level.step
+        node.pose = driven(node.pose, node.curvature, away_from_root(&node))
+        return node
+
+    cdef Segment segment_from_parent(self, const Node* node) noexcept nogil:
+        return Segment(self.nodes[node.parent].pose, node.curvature, away_from_root(node))
+
+    cdef void evaluate(self, const Tree* tree, Node* node) noexcept nogil:
+        """Give a successor its cost and its heuristic."""
+        cdef const Node* parent = &self.nodes[node.parent]
+        cdef Segment driven_as = segment_at(node)
+        if not tree.is_backward:
+            driven_as.start = parent.pose
+        node.cost += self.vehicle.price(driven_as)
+        node.cost += self.vehicle.joint_price(segment_at(parent), driven_as)
+        self.estimate(tree, node)
+
+    cdef void estimate(self, const Tree* tree, Node* node) noexcept nogil:
+        """Where the field has no cost, as in a tight gap, the node keeps its parent's."""
+        cdef double guided = cost_at(&tree.guide, position_of(node.pose))
+        cdef double distance = distance_to_target(tree, node), bound
+        if guided < INFINITY:
+            node.guided = guided
+        if distance > NEAR * self.vehicle.turning_radius:
+            bound = distance * self.vehicle.least_rate
+        elif tree.is_backward:
+            bound = self.vehicle.least_price(tree.target, node.pose, False)
+        else:
+            bound = self.vehicle.least_price(node.pose, tree.target, self.any_yaw)
+        node.heuristic = larger(node.guided, bound)
+
+    cdef int add_node(self, Tree* tree, Node* node, const Level* source) except -1 nogil:
+        """Keep a node, share it with the other levels, and try to finish a path from it."""
+        cdef int index = self.node_count, i
+        reserve(&self.nodes, &self.capacity, index + 1, sizeof(Node))
+        self.nodes[index] = node[0]
+        self.node_count, tree.size = index + 1, tree.size + 1
+        for i in range(tree.level_count):
+            if &tree.levels[i] != source:
+                enqueue(&tree.levels[i], node, index, ITSELF)
+        self.try_for_target(tree, index)
+        self.try_for_other_tree(tree, index)
+        return index
+
+    cdef int try_for_target(self, Tree* tree, int index) except -1 nogil:
+        """Try a curve to the other end. From afar that takes long, and can succeed only if the
+        field's way is nearly straight."""
+        cdef const Node* node = &self.nodes[index]
+        cdef double distance = distance_to_target(tree, node)
+        cdef double near = NEAR * larger(self.vehicle.turning_radius, tree.levels[0].step)
+        if distance > near:
+            tree.until_shot -= 1
+            if tree.until_shot > 0 or node.guided > FIELD_DETOUR * distance * self.vehicle.least_rate:
+                return 0
+            tree.until_shot = distance / near
+        return self.try_joining(0, index) if tree.is_backward else self.try_joining(index, NO_NODE)
+
+    cdef int try_for_other_tree(self, Tree* tree, int index) except -1 nogil:
+        """If the other tree has a node in the same bin, try curves to that and to some of its
+        ancestors. A curve between two poses that are nearly the same is a poor one."""
+        cdef Pose pose = self.nodes[index].pose
+        cdef uint64_t bin = bin_of(tree, MEETING, pose)
+        cdef int other = owner_of(&self.bins, bin), steps = 0
+        if other == UNCLAIMED or self.nodes[index].cost < self.nodes[other].cost:
+            claim(&self.bins, bin, index)
+        other = owner_of(&self.bins, bin_of(&self.trees[not tree.is_backward], MEETING, pose))
+        while other != NO_NODE and steps <= 8:
+            if steps in (0, 2, 4, 8):
+                self.try_joining(other, index) if tree.is_backward else self.try_joining(index, other)
+            other, steps = self.nodes[other].parent, steps + 1
+        return 0
+
+    cdef int try_joining(self, int before, int after) except -1 nogil:
+        """Keep the path through two nodes if a curve joins them, and it is the best so far."""
+        cdef Curve curve
+        cdef double price = self.nodes[before].cost
+        cdef Pose goal = self.trees[0].target
+        if after != NO_NODE:
+            goal, price = self.nodes[after].pose, price + self.nodes[after].cost
+        if price < self.price:
+            price += self.vehicle.connect(
+                self.nodes[before].pose,
+                goal,
+                self.any_yaw and after == NO_NODE,
+                self.price - price,
+                &curve,
+            )
+        if price < self.price:
+            self.best, self.price = Solution(before, curve, after), price
+        return 0
+
+
+cdef inline int enqueue(Level* level, const Node* node, Py_ssize_t index, int move) except -1 nogil:
+    push(&level.frontier, entry_for(8 * index + move, node.cost + level.weight * node.heuristic, 0))
+    return raise_out_of_memory() if level.frontier.out_of_memory else 0
+
+
+cdef inline uint64_t bin_of(const Tree* tree, int number, Pose pose) noexcept nogil:
+    """The hash of a pose's bin on one level of one tree."""
+    cdef const Level* level = &tree.levels[0 if number == MEETING else number]
+    cdef double per_unit = BINS_PER_STEP / level.step
+    cdef double share = within_one_turn(pose.yaw + FULL_TURN / 2 / level.yaw_bins) / FULL_TURN
+    cdef uint64_t hash = mixed(32 * <uint64_t>(share * level.yaw_bins) + 2 * number + tree.is_backward + 1)
+    hash = mixed(hash + <int64_t>floor(pose.x * per_unit))
+    return mixed(hash + <int64_t>floor(pose.y * per_unit))
+
+
+cdef inline double away_from_root(const Node* node) noexcept nogil:
+    """The signed length from a node's parent to it. The backward tree is driven towards its root."""
+    return -node.length if node.is_backward else node.length
+
+
+cdef inline Segment segment_at(const Node* node) noexcept nogil:
+    return Segment(node.pose, node.curvature, node.length)
+
+
+cdef inline double distance_to_target(const Tree* tree, const Node* node) noexcept nogil:
+    return norm(minus(position_of(node.pose), position_of(tree.target)))

@@ -1,0 +1,141 @@
+"""Answers `Grid.route_vehicle`: reads the question, rules out what can be, and runs the search."""
+
+import math
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..._core.map.editor import Editor
+from ..._core.map.terrain import Terrain
+from ..._core.vehicle.vehicle import Vehicle
+from ..._inputs.scalars import amount, finite_numbers, is_ordered
+from ..._map.context import Context
+from ...errors import WaygridError, quote
+from ...placement import Point
+from ...route import ROUNDING_ALLOWANCE, Status, too_dear
+from ...trajectory import Trajectory
+from ..any_angle.body import check_cells, links_and_ledges
+from ..any_angle.finding import kept_by
+from ..any_angle.frame import Frame
+from ..any_angle.marked_map import marks_for
+from ..any_angle.planner import Planner
+from ..any_angle.roadmap import Graph
+from ..any_angle.snapping import standing_place
+from .model import Model
+from .plane import Path, Plane, Pose
+from .searching import Trip, find_path
+
+_SUBJECT = "a vehicle's route"
+_YAWS = np.radians(np.arange(360)).tolist()  # that are tried at a goal which has none
+
+
+def find_trajectory(
+    editor: Editor,
+    context: Context,
+    start: object,
+    goal: object,
+    model: Model,
+    time_limit: object,
+    options: Mapping[str, Any],
+) -> Trajectory:
+    """`options` are the checked `avoid`, `stop_at`, `penalty` and `max_cost`."""
+    deadline = time.monotonic() + amount(time_limit, "time_limit")
+    check_cells(context.moves, _SUBJECT)
+    if editor.real_walls is not None:
+        raise WaygridError(
+            "a grid from inflated or for_size allows for a body that does not turn: ask the map "
+            "that it was made from, with footprint or radius, and give any margin as a penalty"
+        )
+    kept = kept_by(editor, context)
+    plane = Plane(kept.frame, model)
+    first, first_place = _read_pose(kept.frame, start, "start")
+    last, last_place = _read_pose(kept.frame, goal, "goal")
+    ends = (first, first_place), (last, last_place)
+    marks = marks_for(editor.terrain, *ends, options) if options else None
+    with kept.lock:
+        planner, terrain, version = kept.catch_up(editor, marks)
+        _check_map(terrain)
+        vehicle = plane.vehicle_on(terrain)
+        found = _survey(planner, terrain, plane, vehicle, ends)
+
+    if isinstance(found, Trip):
+        path = find_path(found, deadline)
+        found = Status.LIMIT if path is None else path
+    if isinstance(found, Status):
+        return Trajectory(found, context, version)
+    trajectory = plane.trajectory(vehicle, found, (first, last), context, version)
+    if trajectory.cost > options.get("max_cost", math.inf) * ROUNDING_ALLOWANCE:
+        return Trajectory(Status.LIMIT, context, version)
+    if trajectory.cost == math.inf:
+        raise too_dear()
+    return trajectory
+
+
+def _read_pose(frame: Frame, pose: Any, name: str) -> tuple[Pose, Point]:
+    """Return it in the world, and its place on the lattice."""
+    numbers = finite_numbers(pose) if is_ordered(pose) else None
+    if numbers is None or len(numbers) not in ((3,) if name == "start" else (2, 3)):
+        forms = "(x, y, yaw)" if name == "start" else "(x, y, yaw) or a point (x, y),"
+        raise WaygridError(f"the {name} must be a pose {forms} of finite numbers, not {quote(pose)}")
+    point, place = frame.read((numbers[0], numbers[1]), name)
+    return (*point, *numbers[2:]), place
+
+
+def _check_map(terrain: Terrain) -> None:
+    has_links, has_ledges = links_and_ledges(terrain) if terrain.has_passages else (False, False)
+    if has_links:
+        raise WaygridError(
+            f"{_SUBJECT} is one unbroken line, so it cannot take this map's links: "
+            "use a copy without them"
+        )
+    if has_ledges:
+        raise WaygridError(
+            "a one-way block has no shape for a vehicle to keep clear of: block both ways"
+        )
+    if terrain.elevation is not None and terrain.elevation.slope is None:
+        raise WaygridError(
+            f"{_SUBJECT} cannot price slopes by a function, which is known only for the grid's own "
+            'steps: use slope="flat" with max_grade, "tobler" or "langmuir"'
+        )
+
+
+def _survey(
+    planner: Planner,
+    terrain: Terrain,
+    plane: Plane,
+    vehicle: Vehicle,
+    ends: tuple[tuple[Pose, Point], ...],
+) -> Status | Path | Trip:
+    """All that needs the roadmaps. Returns the answer if that takes no search."""
+    disc = plane.inner_disc
+    if vehicle.reach > math.hypot(*np.multiply(planner.frame.size, plane.cell_size)):
+        return Status.START_BLOCKED
+    space = disc.space_on(terrain, planner.frame)
+    (first, here), (last, there) = ends
+    start_place, goal_place = standing_place(space, disc, here), standing_place(space, disc, there)
+    if plane.is_point:  # it may touch a wall, so it stands a hair away
+        here, there = start_place or here, goal_place or there
+    start, goal = plane.pose(here, first[2:]), plane.pose(there, last[2:])
+    if not (start_place and vehicle.fits(start)):
+        return Status.START_BLOCKED
+    path = vehicle.unhindered_path(start, goal)
+    if path is not None and (not len(path) or vehicle.reverse_cost in (1, math.inf)):
+        return path if len(path) else np.array([[*start, 0, 0]])
+    yaws = [yaw for yaw in goal[2:] or _YAWS if vehicle.fits((*goal[:2], yaw))]
+    if not (goal_place and yaws):
+        return Status.GOAL_BLOCKED
+
+    line = planner.line_between(terrain, disc, space, start_place, goal_place)
+    if not line:
+        return Status.UNREACHABLE
+    if terrain.elevation is None:
+        graph = planner.graph_between(terrain, disc, space, start_place, goal_place)
+    else:  # a roadmap is level
+        cells = ([(int(x), int(y))] for x, y in (start_place, goal_place))
+        graph = Graph(terrain, (0.5, 0.5), 1, *cells)
+    length = np.hypot(*(np.diff(line, axis=0) * plane.cell_size).T).sum()
+    factor = 1 if planner.frame.on_ground else graph.pitch
+    cost = space.measure(line)[1][-1]
+    return Trip(vehicle, start, goal, yaws, graph, plane.cell_size, factor, length, cost)
