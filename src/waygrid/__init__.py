@@ -35,7 +35,6 @@ __all__ = [
     "Placement",
     "PlanExecution",
     "Polyline",
-    "Trajectory",
     "Route",
     "Search",
     "SimulatedWorld",
@@ -43,6 +42,7 @@ __all__ = [
     "Status",
     "Step",
     "TileMap",
+    "Trajectory",
     "Walk",
     "WaygridError",
     "World",
@@ -93,12 +93,12 @@ if TYPE_CHECKING:
     )
     from .placement import Placement
     from .polyline import Polyline
-    from .trajectory import Trajectory
     from .render.animation import Film
     from .render.picture import draw
     from .search import Search
     from .step import Step
     from .tile_map import MapObject, TileMap
+    from .trajectory import Trajectory
     from .writers.export import export
 else:
     _HOMES = {

@@ -33,7 +33,7 @@ class Trajectory(Polyline):
         [[4.0, 0.0, 0.0, -1.0], [2.0, 0.0, 0.0, -1.0], [1.0, 0.0, 0.0, -1.0]]
     """
 
-    __slots__ = ("_directions", "_outline", "_yaws")
+    __slots__ = ("_axes", "_directions", "_outline", "_yaws")
 
     def __init__(
         self,
@@ -46,13 +46,15 @@ class Trajectory(Polyline):
         costs: Sequence[float] = (),
         yaws: Sequence[float] = (),
         directions: Sequence[int] = (),
-        outline: Sequence[Point] = (),
+        outline: Sequence[complex] = (),
+        axes: tuple[complex, complex] = (1, 1j),
     ) -> None:
         # This is how a pickle makes a trajectory, so its arguments are a stored format.
         super().__init__(status, context, version, points, lattice, lengths, costs)
         self._yaws = tuple(yaws)  # at each point
         self._directions = tuple(directions)  # from each point to the next
         self._outline = tuple(outline)  # of the body, in its own frame, for pictures
+        self._axes = axes  # a step of one column, and of one row, on the ground
 
     def poses(self, spacing: float) -> NDArray[np.float64]:
         """Sample the trajectory at even distances, for a vehicle to follow.
@@ -70,7 +72,8 @@ class Trajectory(Polyline):
         changes = np.flatnonzero(np.diff(self._directions)) + 1
         distances = self._distances(spacing, np.take(self._lengths, changes).tolist())
         if len(self._points) < 2:
-            return np.column_stack([np.reshape(self._points, (-1, 2)), self._yaws, [1] * bool(self)])
+            still = zip(self._points, self._yaws, strict=True)
+            return np.reshape([(*point, yaw, 1) for point, yaw in still], (-1, 4))
         poses = self._poses_at(distances)
         for end in (0, -1):
             poses[end, :3] = *self._points[end], self._yaws[end]
@@ -78,7 +81,7 @@ class Trajectory(Polyline):
 
     def __reduce__(self) -> tuple[object, ...]:
         line = self._points, self._lattice, self._lengths, self._costs
-        driving = self._yaws, self._directions, self._outline
+        driving = self._yaws, self._directions, self._outline, self._axes
         return Trajectory, (self._status, self._context, 0, *line, *driving)
 
     def _point_between(self, after: int, distance: float) -> Point:
@@ -100,6 +103,34 @@ class Trajectory(Polyline):
 
     def _answer(self) -> tuple[object, ...]:
         return *super()._answer(), self._yaws
+
+
+def cell_length(trajectory: Trajectory) -> float:
+    """The shorter side of a cell of its map, in the units of its length."""
+    return min(map(abs, trajectory._axes))
+
+
+def reversed_parts(trajectory: Trajectory) -> list[NDArray[np.float64]]:
+    """The runs of its `array` that are driven in reverse."""
+    ends = np.flatnonzero(np.diff([1, *trajectory._directions, 1])).reshape(-1, 2)
+    points = trajectory.array
+    return [points[first : last + 1] for first, last in ends]
+
+
+def bodies_along(trajectory: Trajectory, most: int) -> NDArray[np.float64]:
+    """The body's outline in cells, at both ends, at each change of direction, and at up to so many
+    poses between. Each begins with the pose and a point straight ahead, to show where it faces."""
+    if not (trajectory._outline and trajectory):
+        return np.empty((0, 0, 2))
+    outline, placement = np.array(trajectory._outline), trajectory.placement
+    spacing = max(1.1 * np.ptp(outline.real), trajectory.length / most)
+    poses = trajectory.poses(spacing)
+    shape = np.array([0, outline.real.max(), *outline, outline[0]])
+    offsets = np.exp(1j * poses[:, 2:3]) * shape
+    columns, rows = ((offsets / axis).real for axis in trajectory._axes)
+    places = poses[:, :2] if placement is None else placement.to_lattice(poses[:, :2]) - 0.5
+    bodies: NDArray[np.float64] = places[:, np.newaxis] + np.stack([columns, rows], axis=-1)
+    return bodies
 
 
 def wrapped(angles: NDArray[np.float64]) -> NDArray[np.float64]:

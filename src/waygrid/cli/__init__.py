@@ -14,6 +14,7 @@ from .any_angle import any_angle
 from .batch import batch
 from .check import check
 from .crowd import crowd
+from .drive import drive
 from .field import field
 from .info import info
 from .masks import chokepoints, visible
@@ -51,6 +52,7 @@ class _Commands(click.Group):
     commands=[
         route,
         any_angle,
+        drive,
         compare,
         trace,
         field,

@@ -49,11 +49,19 @@ class Pen(ABC):
         return max(self.line_width / 2, 1.5)
 
     @property
+    def outline_width(self) -> float:
+        return min(self.dash_width, 2)
+
+    @property
     def dash_pitch(self) -> float:
         return _DASH * self.dash_width
 
     def stroke(self, image: Image.Image, lines: Sequence[Points], colour: str) -> None:
         self._edged(image, colour, lines, self.line_width, 1.5)
+
+    def outline(self, image: Image.Image, lines: Sequence[Points], colour: str) -> None:
+        """Thin lines with no pale edge, so that many can overlap."""
+        self._ink(image, colour, lines, self.outline_width)
 
     def dot(self, image: Image.Image, cell: ArrayLike, colour: str) -> None:
         self._edged(image, colour, [*self.centres(cell)[:, np.newaxis]], 2 * self.dot_radius, 3)

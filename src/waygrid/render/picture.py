@@ -30,7 +30,8 @@ from ..grid import Grid
 from ..grid3d import Grid3D
 from ..polyline import Polyline
 from ..route import Route
-from . import palette, relief, words
+from ..trajectory import Trajectory
+from . import palette, relief, vehicles, words
 from .footer import Scale, with_footer
 from .paths import Smoothed, stops_of
 from .scene import MOST_DOTS, BaseScene, Scene
@@ -54,8 +55,9 @@ def draw(
     `Walk`. One that is a single cell deep is drawn from the side.
 
     Args:
-        thing: The `Grid`, `Route`, `Polyline` or `Field` to draw. Or a list of routes, or a dict
-            of them by name: each gets its own colour, and they are drawn on the grid of the first.
+        thing: The `Grid`, `Route`, `Polyline`, `Trajectory` or `Field` to draw. Or a list of
+            routes, or a dict of them by name: each gets its own colour, and they are drawn on the
+            grid of the first.
         grid: The grid to draw a route or a field on. The default is the grid that it was found
             on, so this is needed only if that grid has since been edited or garbage-collected.
         crop: Whether to show only the part of the map that is round the result.
@@ -144,6 +146,7 @@ def scene_for(
     shown = [route.array for route in routes]
     for cells in shown:
         check_fits(cells, grid)
+    shown += [vehicles.extent_of(route) for route in routes if isinstance(route, Trajectory)]
     shown = shown or [np.array([end]) for end in ends_of(grid) if end is not None]
     return scene_of(grid, shown, crop, aim)
 
@@ -168,7 +171,8 @@ def caption(thing: AnyGrid | AnyRoute | Routes) -> str:
     if not len(thing.array):
         return f"No route ({thing.status.name})"
     if isinstance(thing, Polyline):
-        return f"At any angle: length {words.figure(thing.length)}, cost {words.figure(thing.cost)}"
+        kind = "Driven" if isinstance(thing, Trajectory) else "At any angle"
+        return f"{kind}: length {words.figure(thing.length)}, cost {words.figure(thing.cost)}"
     walked = f"{words.counted(thing.steps, 'step')}, cost {words.figure(thing.cost)}"
     walked += words.on_slopes(thing)
     if isinstance(thing, Smoothed):
@@ -181,7 +185,12 @@ def _on_map(scene: BaseScene, thing: AnyGrid | AnyRoute | Routes, remark: str = 
     image, lines = scene.paint(scene.shades), lines_of(thing)
     key = scene.key + scene.add_contours(image)
     for line in lines:
+        for colour, outlines in vehicles.bodies(scene.canvas, line.route):
+            scene.canvas.outline(image, outlines, colour)
         scene.walk(image, line.route.array, line.colour)
+    if backwards := vehicles.reversing(scene.canvas, thing):
+        scene.canvas.stroke(image, backwards, palette.REVERSING)
+        key = [(palette.ROUTE, "forwards"), (palette.REVERSING, "in reverse"), *key]
     scene.add_signs(image)
     for line in lines:
         for number, cell in enumerate(stops_of(line.route), 1):

@@ -9,7 +9,7 @@ import numpy as np
 
 from .._grid_access import AnyGrid
 from ..placement import Points
-from . import palette, picture
+from . import palette, picture, vehicles
 from .paths import stops_of
 from .pen import Pen
 from .scene import Sign
@@ -31,7 +31,11 @@ def dumps(thing: AnyGrid | AnyRoute | Routes, grid: AnyGrid | None, crop: bool) 
     pen |= {"stroke-linejoin": "round", "stroke-linecap": "round"}
     dashed = pen | {"stroke-width": f"{canvas.dash_width:.2f}"}
     dashed["stroke-dasharray"] = f"{canvas.dash_pitch / 2:.2f}"
+    thin = pen | {"stroke-width": f"{canvas.outline_width:.2f}"}
     for route, name, colour in routes:
+        for ink, outlines in vehicles.bodies(canvas, route):
+            for line in outlines:
+                SubElement(root, "polyline", thin, stroke=ink, points=_listed(line))
         for link in scene.links(route.array):
             x1, y1, x2, y2 = (f"{at:.2f}" for at in link.flat)
             SubElement(root, "line", dashed, x1=x1, y1=y1, x2=x2, y2=y2, stroke=colour)
@@ -39,6 +43,8 @@ def dumps(thing: AnyGrid | AnyRoute | Routes, grid: AnyGrid | None, crop: bool) 
             drawn = SubElement(root, "polyline", pen, stroke=colour, points=_listed(line))
             if name:
                 SubElement(drawn, "title").text = f"{name}: {picture.caption(route)}"
+    for line in vehicles.reversing(canvas, thing):
+        SubElement(root, "polyline", pen, stroke=palette.REVERSING, points=_listed(line))
     for sign in scene.signs:
         _add_sign(root, sign)
     for route, _, _ in routes:

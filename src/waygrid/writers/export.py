@@ -78,7 +78,8 @@ def export(
             .tif, .csv or .npy. `Features` go to .geojson or .gpkg; an `Allocation` to all that
             those or a field do; and a `Network` to .geojson, .gpkg, .csv or .png. A `Search`, a
             `Journey` or a `Film` goes to .gif; a search is run to its end to make the animation.
-            A `Polyline` goes to all that a route does. A `CrowdPlan` goes to .json, .csv or .gif.
+            A `Polyline` or a `Trajectory` goes to all that a route does. A `CrowdPlan` goes to
+            .json, .csv or .gif.
             Several routes, in a list or a dict, go to one .png, .svg, .geojson or .gpkg.
             What comes from a `Grid3D` goes to the same, but for .tif, .geojson and .gpkg.
         path: The file to write.

@@ -19,6 +19,7 @@ from ..crowd import CrowdPlan
 from ..placement import Placement
 from ..polyline import Polyline
 from ..route import Route
+from ..trajectory import Trajectory, cell_length
 
 _SLICE = 1 << 16
 _DECIMALS = 9
@@ -36,6 +37,8 @@ def figures(route: Route | Polyline) -> dict[str, Any]:
 
 def as_dict(route: Route | Polyline) -> dict[str, Any]:
     """The members of a route's JSON. `cells` and `points` may be arrays, for `json_parts`."""
+    if isinstance(route, Trajectory):
+        return figures(route) | {"poses": route.poses(cell_length(route))}
     if isinstance(route, Polyline):
         return figures(route) | {"points": route.points}
     result = figures(route) | {"steps": route.steps, "cells": route.array}
@@ -117,10 +120,20 @@ def write_columns(columns: Mapping[str, list[Any]], path: Path) -> None:
         table.writerows(map(as_text, row) for row in zip(*columns.values(), strict=True))
 
 
+def write_poses(poses: NDArray[np.float64], path: Path) -> None:
+    """Rows of x, y and yaw and, for a vehicle, direction."""
+    columns = dict(zip(("x", "y", "yaw", "direction"), poses.T.tolist(), strict=False))
+    if "direction" in columns:
+        columns["direction"] = list(map(int, columns["direction"]))
+    write_columns(columns, path)
+
+
 def write_csv(thing: Route | Polyline | CrowdPlan, path: Path) -> None:
-    """A row for each cell of a route or point of a line, with the cost so far; or for each unit of
-    a crowd at each tick."""
-    if isinstance(thing, Polyline):
+    """A row for each cell of a route or point of a line, with the cost so far; for a vehicle's pose
+    at each cell's length; or for each unit of a crowd at each tick."""
+    if isinstance(thing, Trajectory):
+        write_poses(as_dict(thing)["poses"], path)
+    elif isinstance(thing, Polyline):
         x, y = thing.array.round(_DECIMALS).T.tolist()
         columns = {"x": x, "y": y, "cost": thing.running_costs}
         for axis, name in enumerate(("world_x", "world_y") if thing.placement else ()):

@@ -9,7 +9,7 @@ turning radius. A path ends with a curve that meets the other end exactly.
 Two things are added, for tight places. A tree grows from each end, as it is far easier to find the
 way out of a parking space than the way in. And each tree has several frontiers, with shorter and
 shorter steps and smaller bins, which share their nodes (Du, Islam and Likhachev,
-"Multi-Resolution A*", 2020). The finer ones are brought in only while there is no path.
+"Multi-Resolution A*", 2020). The finer ones are brought in as a tree grows, or when it is stuck.
 """
 
 cimport cython
@@ -31,23 +31,26 @@ from .segments cimport FULL_TURN, Pose, Segment, driven, position_of, within_one
 from .vehicle cimport Curve, Vehicle, as_path, as_pose
 
 cdef enum:
-    FIRST_LEVELS = 2
-    LEVELS = 9
+    COARSE_LEVELS = 3
+    LEVELS = 12
     MEETING = LEVELS  # in place of a level, for the bins in which the trees look for each other
     # An entry of a frontier is a node times 8, plus a move from it. Moves 0 to 2 go forwards.
     ITSELF = 6
     NO_NODE = -1
 
-# For each level: how many times its step has been halved, and the weight on its heuristic. The
-# first is there to find a cheap path, and the others to find one soon.
-cdef int[LEVELS] HALVINGS = [0, 0, 1, 2, 3, 4, 5, 6, 7]
-cdef double[LEVELS] WEIGHTS = [1.0, 1.3, 1.5, 2, 2, 2, 2, 2, 2]
+# For each level: what its step and its curvature are divided by, and the weight on its heuristic.
+# The first is there to find a cheap path, and the others to find one soon. Long steps fill a space
+# into which the field has led wrongly. Gentle arcs give fine changes of yaw, which a narrow passage
+# or a limit on the grade may need.
+cdef double[LEVELS] STEP_DIVISORS = [1, 1, 0.3, 2, 1, 4, 2, 8, 16, 32, 64, 128]
+cdef double[LEVELS] CURVATURE_DIVISORS = [1, 1, 1, 1, 3, 1, 5, 1, 1, 1, 1, 1]
+cdef double[LEVELS] WEIGHTS = [1, 1.4, 1.4, 1.6, 1.6, 2, 2, 2, 2, 2, 2, 2]
 
 cdef double STEP_ANGLE = FULL_TURN / 16  # the most that one step turns
 cdef double BINS_PER_STEP = 1.5  # more than a bin's diagonal, so a straight step leaves its bin
 cdef double NODES_PER_LEVEL = 250  # a tree gets a finer level each time that it doubles from this
 cdef double NEAR = 6  # turning radii from an end, beyond which its yaw is of little account
-cdef double FIELD_DETOUR = 1.1  # a field's steps are a little longer than the straight line
+cdef double NEARLY = 1.02  # a way that costs no more than this times the least may be straight
 
 
 cdef struct Node:
@@ -75,7 +78,7 @@ cdef struct Tree:
     Guide guide
     Level levels[LEVELS]
     int level_count  # that are in use
-    int turn  # the level that was last served
+    Py_ssize_t served  # how many times a level has been picked
     Py_ssize_t size
     double until_shot  # the nodes still to come before a long curve is next tried
 
@@ -124,6 +127,11 @@ cdef class HybridSearch:
         release_bins(&self.bins)
         free(self.nodes)
 
+    @property
+    def estimate(self):
+        """The heuristic at the start."""
+        return self.nodes[0].heuristic
+
     def advance(self, Py_ssize_t count):
         """Expand up to so many nodes of each tree. Returns whether it is worth going on."""
         cdef bint forward = True, backward = True, goes_on = True
@@ -165,36 +173,40 @@ cdef class HybridSearch:
         tree.guide = Guide(
             &costs[0, 0], costs.shape[1], costs.shape[0], Vector(x, y), Vector(across, down), factor
         )
-        tree.target, tree.level_count = target, FIRST_LEVELS
+        tree.target, tree.level_count = target, COARSE_LEVELS
         for i in range(LEVELS):
             level = &tree.levels[i]
             clear(&level.frontier, HEAP)
-            level.step, level.weight = step / (1 << HALVINGS[i]), WEIGHTS[i]
+            level.step, level.weight = step / STEP_DIVISORS[i], WEIGHTS[i]
             level.curvature = smaller(1 / self.vehicle.turning_radius, STEP_ANGLE / level.step)
+            level.curvature /= CURVATURE_DIVISORS[i]
             level.yaw_bins = ceil(FULL_TURN / (level.step * level.curvature) - 1e-9)
         return 0
 
     cdef int add_root(self, Tree* tree, Pose pose) except -1:
         cdef Node root = Node(pose, 0, 0, 0, 0, 0, NO_NODE, tree.is_backward)
-        self.estimate(tree, &root)
+        self.set_heuristic(tree, &root)
         return self.add_node(tree, &root, NULL)
 
     cdef bint grow(self, Tree* tree) except -1 nogil:
-        """Expand a node of the level whose turn it is. False if no level has one that may help."""
-        cdef int _tried
-        if tree.size > NODES_PER_LEVEL * (1 << (tree.level_count - FIRST_LEVELS)):
+        """Expand one node. The levels are picked in rotation, but every other pick is a coarse
+        one or, once there is a path, the first. False if no level has a node that may help."""
+        cdef int picked, i
+        if tree.size > NODES_PER_LEVEL * (1 << (tree.level_count - COARSE_LEVELS)):
             self.add_level(tree)
+        cdef int favoured = COARSE_LEVELS if self.price == INFINITY else 1
+        picked = tree.served // 2 % (tree.level_count if tree.served % 2 else favoured)
+        tree.served += 1
         while True:
-            for _tried in range(tree.level_count):
-                tree.turn = (tree.turn + 1) % tree.level_count
-                if self.expand_next(tree, tree.turn):
+            for i in range(tree.level_count):
+                if self.expand_next(tree, (picked + i) % tree.level_count):
                     return True
             if not self.add_level(tree):
                 return False
 
     cdef bint add_level(self, Tree* tree) except -1 nogil:
-        """Bring in the next finer level, if there is one and no path has been found."""
-        if tree.level_count == LEVELS or self.price < INFINITY:
+        """Bring in the next finer level, if there is one."""
+        if tree.level_count == LEVELS:
             return False
         cdef Level* level = &tree.levels[tree.level_count]
         cdef Py_ssize_t index
@@ -214,7 +226,7 @@ cdef class HybridSearch:
         while level.frontier.end and priority_of(level.frontier.entries[0]) < self.price:
             index, move = peek(&level.frontier) // 8, peek(&level.frontier) % 8
             pop(&level.frontier)
-            node = self.nodes[index] if move == ITSELF else self.successor(tree, level, index, move)
+            node = self.nodes[index] if move == ITSELF else self.successor(level, index, move)
             bin = bin_of(tree, number, node.pose)
             if owner_of(&self.bins, bin) != UNCLAIMED:
                 continue
@@ -225,7 +237,7 @@ cdef class HybridSearch:
                 index = self.add_node(tree, &node, level)
             claim(&self.bins, bin, index)
             for move in range(3 if self.vehicle.reverse_cost == INFINITY else 6):
-                node = self.successor(tree, level, index, move)
+                node = self.successor(level, index, move)
                 if owner_of(&self.bins, bin_of(tree, number, node.pose)) == UNCLAIMED:
                     self.evaluate(tree, &node)
                     if node.cost + node.heuristic < self.price:
@@ -233,7 +245,7 @@ cdef class HybridSearch:
             return True
         return False
 
-    cdef Node successor(self, const Tree* tree, const Level* level, int parent, int move) noexcept nogil:
+    cdef Node successor(self, const Level* level, int parent, int move) noexcept nogil:
         """A node with only its pose and its segment."""
         cdef Node node = self.nodes[parent]
         node.parent, node.curvature = parent, (move % 3 - 1) * level.curvature
@@ -252,9 +264,9 @@ cdef class HybridSearch:
             driven_as.start = parent.pose
         node.cost += self.vehicle.price(driven_as)
         node.cost += self.vehicle.joint_price(segment_at(parent), driven_as)
-        self.estimate(tree, node)
+        self.set_heuristic(tree, node)
 
-    cdef void estimate(self, const Tree* tree, Node* node) noexcept nogil:
+    cdef void set_heuristic(self, const Tree* tree, Node* node) noexcept nogil:
         """Where the field has no cost, as in a tight gap, the node keeps its parent's."""
         cdef double guided = cost_at(&tree.guide, position_of(node.pose))
         cdef double distance = distance_to_target(tree, node), bound
@@ -289,7 +301,7 @@ cdef class HybridSearch:
         cdef double near = NEAR * larger(self.vehicle.turning_radius, tree.levels[0].step)
         if distance > near:
             tree.until_shot -= 1
-            if tree.until_shot > 0 or node.guided > FIELD_DETOUR * distance * self.vehicle.least_rate:
+            if tree.until_shot > 0 or node.guided > NEARLY * distance * self.vehicle.least_rate:
                 return 0
             tree.until_shot = distance / near
         return self.try_joining(0, index) if tree.is_backward else self.try_joining(index, NO_NODE)
@@ -299,13 +311,14 @@ cdef class HybridSearch:
         ancestors. A curve between two poses that are nearly the same is a poor one."""
         cdef Pose pose = self.nodes[index].pose
         cdef uint64_t bin = bin_of(tree, MEETING, pose)
-        cdef int other = owner_of(&self.bins, bin), steps = 0
+        cdef int other = owner_of(&self.bins, bin), steps = 0, before, after
         if other == UNCLAIMED or self.nodes[index].cost < self.nodes[other].cost:
             claim(&self.bins, bin, index)
         other = owner_of(&self.bins, bin_of(&self.trees[not tree.is_backward], MEETING, pose))
         while other != NO_NODE and steps <= 8:
             if steps in (0, 2, 4, 8):
-                self.try_joining(other, index) if tree.is_backward else self.try_joining(index, other)
+                before, after = (other, index) if tree.is_backward else (index, other)
+                self.try_joining(before, after)
             other, steps = self.nodes[other].parent, steps + 1
         return 0
 
@@ -339,13 +352,14 @@ cdef inline uint64_t bin_of(const Tree* tree, int number, Pose pose) noexcept no
     cdef const Level* level = &tree.levels[0 if number == MEETING else number]
     cdef double per_unit = BINS_PER_STEP / level.step
     cdef double share = within_one_turn(pose.yaw + FULL_TURN / 2 / level.yaw_bins) / FULL_TURN
-    cdef uint64_t hash = mixed(32 * <uint64_t>(share * level.yaw_bins) + 2 * number + tree.is_backward + 1)
+    cdef uint64_t hash = mixed(1 + 2 * number + tree.is_backward)
+    hash = mixed(hash + <uint64_t>(share * level.yaw_bins))
     hash = mixed(hash + <int64_t>floor(pose.x * per_unit))
     return mixed(hash + <int64_t>floor(pose.y * per_unit))
 
 
 cdef inline double away_from_root(const Node* node) noexcept nogil:
-    """The signed length from a node's parent to it. The backward tree is driven towards its root."""
+    """The signed length from its parent to a node. The backward tree is driven to its root."""
     return -node.length if node.is_backward else node.length
 
 

@@ -56,9 +56,7 @@ cdef class Shortener:
     cdef Py_ssize_t count
     cdef Py_ssize_t capacity
 
-    def __init__(
-        self, Vehicle vehicle not None, const double[:, ::1] path not None, bint any_yaw, double step
-    ):
+    def __init__(self, Vehicle vehicle not None, path, bint any_yaw, double step):
         cdef const Segment* segments = segments_of(path)
         cdef Patch patch
         self.vehicle, self.any_yaw, self.step = vehicle, any_yaw, step
@@ -73,7 +71,7 @@ cdef class Shortener:
 
     @property
     def price(self):
-        """What a search pays for the path."""
+        """What a search would pay for the path."""
         return self.price_between(0, self.count, self.pieces, self.count)
 
     def path(self):
@@ -90,9 +88,7 @@ cdef class Shortener:
 
     cdef int try_change(self) except -1 nogil:
         cdef double total = self.pieces[self.count - 1].end
-        cdef double shortest = smaller(self.step, total) / 2
-        cdef double span = shortest * exp2(self.uniform() * log2(2 * total / shortest))
-        cdef double middle = self.uniform() * total
+        cdef double span = self.random_span(total), middle = self.uniform() * total
         cdef double begin = larger(middle - span / 2, 0), end = smaller(middle + span / 2, total)
         cdef Place first = self.place_near(begin), last = self.place_near(end)
         if first.piece > last.piece:
@@ -101,29 +97,36 @@ cdef class Shortener:
         cdef Segment head = self.pieces[first.piece].segment, tail = self.pieces[last.piece].segment
         head.length, tail.start, tail.length = first.length, goal, tail.length - last.length
         cdef bint is_last = last.piece == self.count - 1 and not tail.length
-        if is_last:
+        cdef bint any_yaw = is_last and self.any_yaw
+        if is_last:  # so that rounding does not add up
             goal = self.goal
 
         cdef Py_ssize_t stop = last.piece + 1
         cdef double old = self.price_between(
             first.piece, stop, &self.pieces[first.piece], stop - first.piece
         )
-        cdef double allowed = old * (1 - LEAST_GAIN)
+        cdef double allowed = old * (1 - LEAST_GAIN), to_come
         cdef Patch patch, ending
         patch.count = ending.count = 0
         cdef double left = allowed - self.add(&patch, head) - self.add(&ending, tail)
         if random_below(&self.random, 3):
             through = self.pose_at(self.place_at(begin + self.uniform() * (end - begin)))
             through = self.nudged(through, end - begin)
-            left -= self.add_curve(
-                &patch, start, through, False, left - self.vehicle.least_price(through, goal, is_last and self.any_yaw)
-            )
+            to_come = self.vehicle.least_price(through, goal, any_yaw)
+            left -= self.add_curve(&patch, start, through, False, left - to_come)
             start = through
-        if left > 0 and self.add_curve(&patch, start, goal, is_last and self.any_yaw, left) < INFINITY:
+        if left > 0 and self.add_curve(&patch, start, goal, any_yaw, left) < INFINITY:
             self.add(&patch, tail)
             if self.price_between(first.piece, stop, patch.pieces, patch.count) < allowed:
                 self.replace(first.piece, stop, &patch)
         return 0
+
+    cdef double random_span(self, double total) noexcept nogil:
+        """Each scale up to some hundred steps is as likely as the next. Beyond that, a span is as
+        rare as it is slow to try, so the time for a long path grows only as its length."""
+        cdef double shortest = smaller(self.step, total) / 2
+        cdef double span = shortest * exp2(self.uniform() * smaller(log2(2 * total / shortest), 8))
+        return span if random_below(&self.random, 8) else span / (1 - self.uniform())
 
     cdef Pose nudged(self, Pose pose, double span) noexcept nogil:
         """A pose nearby. The size of the move is drawn from several orders of magnitude."""

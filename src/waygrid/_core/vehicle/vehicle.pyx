@@ -21,6 +21,9 @@ cdef double PER_LENGTH = 1e-3
 cdef double PER_JOINT = 1e-3  # for each unit of the turning radius, as the next is
 cdef double PER_CUSP = 0.04
 
+# A segment that neither goes nor turns this far comes from the rounding of a caller's poses.
+cdef double ROUNDING = 1e-8
+
 
 @cython.final
 cdef class Vehicle(Owner):
@@ -31,7 +34,7 @@ cdef class Vehicle(Owner):
         cell_size: A cell's width and height on the plane.
         scales: See `Surface`.
         least_factor: The least that a slope multiplies a length by; 1 on a map with no heights.
-        edges: Those of the body's polygon, as rows of x, y, x and y. A point is an edge of length 0.
+        edges: Those of the body's polygon, as rows of x, y, x and y. A point has one, of length 0.
         radius: How far the body reaches beyond its polygon.
     """
 
@@ -61,8 +64,10 @@ cdef class Vehicle(Owner):
 
         self.least_rate = terrain.map.cost_range.cheapest * least_factor * np.min(scales)
         self.usual_rate = self.least_rate or 1
-        self.surface = Surface(&terrain.map, size, <const Vector*>&scales[0, 0], len(scales) > 1, -1)
-        if is_uniform(&terrain.map) and not has_slope(&terrain.map) and np.ptp(scales) == 0:
+        cdef const Vector* by_row = <const Vector*>&scales[0, 0]
+        cdef bint are_even = np.ptp(scales) <= 1e-12 * scales[0, 0]
+        self.surface = Surface(&terrain.map, size, by_row, len(scales) > 1, -1)
+        if is_uniform(&terrain.map) and not has_slope(&terrain.map) and are_even:
             self.surface.even_rate = self.least_rate
 
     def __dealloc__(self):
@@ -88,22 +93,6 @@ cdef class Vehicle(Owner):
         find_words(&words, first, last, len(goal) == 2, self.turning_radius, self.reverse_cost)
         lay_out(&words.best[0], first, self.turning_radius, &curve)
         return as_path(curve.segments, curve.count) if is_clear(self, &curve) else None
-
-    def divide(self, const double[:, ::1] path not None, double angle):
-        """Cut a path's arcs into equal pieces that turn no more than an angle. Returns the poses at
-        the pieces' ends, and the pieces as a path. A segment of length 0 gives only a pose."""
-        cdef const Segment* segments = segments_of(path)
-        cdef Segment whole, piece
-        poses, pieces = [tuple(path[0, :3])], []
-        for i in range(len(path)):
-            whole = piece = segments[i]
-            count = <int>ceil(fabs(whole.length * whole.curvature) / angle) or whole.length != 0
-            for k in range(1, count + 1):
-                piece.length = whole.length / count
-                pieces.append(as_path(&piece, 1))
-                piece.start = driven(whole.start, whole.curvature, k * piece.length)
-                poses.append((piece.start.x, piece.start.y, piece.start.yaw))
-        return np.array(poses), np.reshape(pieces, (-1, 5))
 
     def measure(self, const double[:, ::1] path not None):
         """The length on the ground and the cost of each segment of a path, as an n x 2 array."""
@@ -163,6 +152,25 @@ cdef class Vehicle(Owner):
                 best = limit = price
                 found[0] = curve
         return best
+
+
+def divide(const double[:, ::1] path not None, double angle):
+    """Cut a path's arcs into equal pieces that turn no more than an angle. Returns the pieces as a
+    path, and the pose at the end of each."""
+    cdef const Segment* segments = segments_of(path)
+    cdef Segment whole, piece
+    pieces, ends = [], []
+    for i in range(len(path)):
+        whole = piece = segments[i]
+        if fabs(whole.length) * larger(fabs(whole.curvature), 1) < ROUNDING:
+            continue
+        count = max(<int>ceil(fabs(whole.length * whole.curvature) / angle), 1)
+        piece.length /= count
+        for k in range(1, count + 1):
+            pieces.append(as_path(&piece, 1))
+            piece.start = driven(whole.start, whole.curvature, k * piece.length)
+            ends.append((piece.start.x, piece.start.y, piece.start.yaw))
+    return np.reshape(pieces, (-1, 5)), np.reshape(ends, (-1, 3))
 
 
 cdef inline double gear_factor(Vehicle vehicle, Segment segment) noexcept nogil:

@@ -88,7 +88,8 @@ def find_polyline(
         read_margin(frame, margin),
         options.get("max_cost", math.inf),
     )
-    marks = marks_for(editor.terrain, question.start, question.goal, options) if options else None
+    ends = question.start[1], question.goal[1]
+    marks = marks_for(editor.terrain, *ends, options) if options else None
     with kept.lock:
         planner, terrain, version = kept.catch_up(editor, marks)
         return _answer(planner, terrain, question, context, version)

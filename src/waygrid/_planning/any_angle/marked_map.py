@@ -15,20 +15,23 @@ from ..._core.map.editor import Editor, Follower
 from ..._core.map.terrain import Terrain
 from ..._inputs.cell_sets import NO_CELLS, Indices, members
 from ..._inputs.costs import WALL, Costs
+from ...placement import Point
 from ...route import too_dear
 from ..overlays import Marks, read_marks
-from .frame import End
 
 # With more than one cell in this many to write, it is quicker to write the whole map at once.
 _CELLS_PER_WRITE = 64
 
 
-def marks_for(terrain: Terrain, start: End, goal: End, options: Mapping[str, Any]) -> Marks | None:
-    """Read the cells to mark. The start's cell is never closed, nor is the goal's by `stop_at`."""
+def marks_for(
+    terrain: Terrain, start: Point, goal: Point, options: Mapping[str, Any]
+) -> Marks | None:
+    """Read the cells to mark, for ends on the lattice. The start's cell is never closed, nor is the
+    goal's by `stop_at`."""
     width, height = terrain.width, terrain.height
     first, last = (
         CellSet(terrain, min(int(y), height - 1) * width + min(int(x), width - 1))
-        for _, (x, y) in (start, goal)
+        for x, y in (start, goal)
     )
     marks = read_marks(terrain, first, *map(options.get, ("avoid", "stop_at", "penalty")))
     if marks is None or marks.dead_ends is None:

@@ -39,7 +39,7 @@ from .gaps import Gaps, Way
 
 # Steps on a grid are up to this much longer than the straight line. Links are made as much dearer,
 # so that the search neither favours them nor has to weaken its heuristic for them.
-_GRID_DETOUR = math.hypot(1, math.sqrt(2) - 1)
+GRID_DETOUR = math.hypot(1, math.sqrt(2) - 1)
 # A point that passes a wall's corner is a hair inside the cell beside it, which the search does not
 # charge for. Past this ratio between costs, that hair can cost a hundredth of a step.
 _MOST_CONTRAST = 0.01 / POINT_HALF
@@ -61,6 +61,7 @@ class Graph(NamedTuple):
     terrain: Terrain
     origin: Point  # of its first cell's centre
     pitch: float
+    cost_factor: float  # turns its costs into the map's
     starts: list[Cell]  # those that are joined to the start of a trip
     goals: list[Cell]
 
@@ -167,7 +168,8 @@ class Roadmap:
         """The nodes for a search of the caller's own, from where each group of lines ends."""
         ends = [[self._cell_for(way[-1], way[-2]) for way in ways] for ways in ways_in]
         origin = self.offset if self._split == 1 else (0.25, 0.25)
-        return Graph(nodes, origin, 1 / self._split, *ends)
+        pitch = 1 / self._split
+        return Graph(nodes, origin, pitch, 1 if self._frame.on_ground else pitch, *ends)
 
     def is_plain(self, cells: NDArray[np.int32]) -> bool:
         """Whether a route's cells, moved by the offset, are a clear path as they stand."""
@@ -290,7 +292,7 @@ class Roadmap:
             points = way.points
             ends = self._cell_for(points[0], points[1]), self._cell_for(points[-1], points[-2])
             self._links[ends] = way
-        scale = _GRID_DETOUR * (1 if self._frame.on_ground else self._split)
+        scale = GRID_DETOUR * (1 if self._frame.on_ground else self._split)
         for pair in old.keys() | self._links.keys():
             if (link := self._links.get(pair)) != old.get(pair):
                 (x, y), (u, v) = pair

@@ -1,7 +1,6 @@
 """Answers `Grid.route_vehicle`: reads the question, rules out what can be, and runs the search."""
 
 import math
-import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,12 +19,12 @@ from ..any_angle.body import check_cells, links_and_ledges
 from ..any_angle.finding import kept_by
 from ..any_angle.frame import Frame
 from ..any_angle.marked_map import marks_for
-from ..any_angle.planner import Planner
+from ..any_angle.planner import Planner, cost_of
 from ..any_angle.roadmap import Graph
 from ..any_angle.snapping import standing_place
 from .model import Model
-from .plane import Path, Plane, Pose
-from .searching import Trip, find_path
+from .plane import DrivingPlane, Pose
+from .searching import Clock, Survey, Trip, find_path
 
 _SUBJECT = "a vehicle's route"
 _YAWS = np.radians(np.arange(360)).tolist()  # that are tried at a goal which has none
@@ -41,7 +40,7 @@ def find_trajectory(
     options: Mapping[str, Any],
 ) -> Trajectory:
     """`options` are the checked `avoid`, `stop_at`, `penalty` and `max_cost`."""
-    deadline = time.monotonic() + amount(time_limit, "time_limit")
+    clock = Clock(amount(time_limit, "time_limit"))
     check_cells(context.moves, _SUBJECT)
     if editor.real_walls is not None:
         raise WaygridError(
@@ -49,23 +48,21 @@ def find_trajectory(
             "that it was made from, with footprint or radius, and give any margin as a penalty"
         )
     kept = kept_by(editor, context)
-    plane = Plane(kept.frame, model)
-    first, first_place = _read_pose(kept.frame, start, "start")
-    last, last_place = _read_pose(kept.frame, goal, "goal")
-    ends = (first, first_place), (last, last_place)
-    marks = marks_for(editor.terrain, *ends, options) if options else None
+    plane = DrivingPlane(kept.frame, model)
+    first, here = _read_pose(kept.frame, start, "start")
+    last, there = _read_pose(kept.frame, goal, "goal")
+    marks = marks_for(editor.terrain, here, there, options) if options else None
     with kept.lock:
         planner, terrain, version = kept.catch_up(editor, marks)
         _check_map(terrain)
         vehicle = plane.vehicle_on(terrain)
-        found = _survey(planner, terrain, plane, vehicle, ends)
+        trip = _survey(planner, terrain, plane, vehicle, (first, here), (last, there))
 
-    if isinstance(found, Trip):
-        path = find_path(found, deadline)
-        found = Status.LIMIT if path is None else path
-    if isinstance(found, Status):
-        return Trajectory(found, context, version)
-    trajectory = plane.trajectory(vehicle, found, (first, last), context, version)
+    if isinstance(trip, Status):
+        return Trajectory(trip, context, version)
+    if (path := find_path(trip, clock)) is None:
+        return Trajectory(Status.LIMIT, context, version)
+    trajectory = plane.trajectory(vehicle, trip.start, path, (first, last), context, version)
     if trajectory.cost > options.get("max_cost", math.inf) * ROUNDING_ALLOWANCE:
         return Trajectory(Status.LIMIT, context, version)
     if trajectory.cost == math.inf:
@@ -77,8 +74,8 @@ def _read_pose(frame: Frame, pose: Any, name: str) -> tuple[Pose, Point]:
     """Return it in the world, and its place on the lattice."""
     numbers = finite_numbers(pose) if is_ordered(pose) else None
     if numbers is None or len(numbers) not in ((3,) if name == "start" else (2, 3)):
-        forms = "(x, y, yaw)" if name == "start" else "(x, y, yaw) or a point (x, y),"
-        raise WaygridError(f"the {name} must be a pose {forms} of finite numbers, not {quote(pose)}")
+        forms = "a pose (x, y, yaw)" + ("" if name == "start" else " or a point (x, y),")
+        raise WaygridError(f"the {name} must be {forms} of finite numbers, not {quote(pose)}")
     point, place = frame.read((numbers[0], numbers[1]), name)
     return (*point, *numbers[2:]), place
 
@@ -104,14 +101,14 @@ def _check_map(terrain: Terrain) -> None:
 def _survey(
     planner: Planner,
     terrain: Terrain,
-    plane: Plane,
+    plane: DrivingPlane,
     vehicle: Vehicle,
-    ends: tuple[tuple[Pose, Point], ...],
-) -> Status | Path | Trip:
-    """All that needs the roadmaps. Returns the answer if that takes no search."""
-    disc = plane.inner_disc
-    if vehicle.reach > math.hypot(*np.multiply(planner.frame.size, plane.cell_size)):
+    *ends: tuple[Pose, Point],
+) -> Status | Trip:
+    """Do all that needs the roadmaps. Returns a status if there is sure to be no route."""
+    if vehicle.reach > plane.diagonal:
         return Status.START_BLOCKED
+    disc = plane.inner_disc
     space = disc.space_on(terrain, planner.frame)
     (first, here), (last, there) = ends
     start_place, goal_place = standing_place(space, disc, here), standing_place(space, disc, there)
@@ -120,9 +117,9 @@ def _survey(
     start, goal = plane.pose(here, first[2:]), plane.pose(there, last[2:])
     if not (start_place and vehicle.fits(start)):
         return Status.START_BLOCKED
-    path = vehicle.unhindered_path(start, goal)
-    if path is not None and (not len(path) or vehicle.reverse_cost in (1, math.inf)):
-        return path if len(path) else np.array([[*start, 0, 0]])
+    trip = Trip(plane, vehicle, start, goal, vehicle.unhindered_path(start, goal))
+    if trip.unhindered is not None:
+        return trip
     yaws = [yaw for yaw in goal[2:] or _YAWS if vehicle.fits((*goal[:2], yaw))]
     if not (goal_place and yaws):
         return Status.GOAL_BLOCKED
@@ -134,8 +131,6 @@ def _survey(
         graph = planner.graph_between(terrain, disc, space, start_place, goal_place)
     else:  # a roadmap is level
         cells = ([(int(x), int(y))] for x, y in (start_place, goal_place))
-        graph = Graph(terrain, (0.5, 0.5), 1, *cells)
+        graph = Graph(terrain, (0.5, 0.5), 1, 1, *cells)
     length = np.hypot(*(np.diff(line, axis=0) * plane.cell_size).T).sum()
-    factor = 1 if planner.frame.on_ground else graph.pitch
-    cost = space.measure(line)[1][-1]
-    return Trip(vehicle, start, goal, yaws, graph, plane.cell_size, factor, length, cost)
+    return trip._replace(survey=Survey(yaws, graph, length, cost_of(space, line)))

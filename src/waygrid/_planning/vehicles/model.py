@@ -28,16 +28,14 @@ class Model(NamedTuple):
         """How far inside its polygon the pose is; below 0 if it is outside."""
         if not len(self.corners):
             return 0.0
-        edges = np.roll(self.corners, -1) - self.corners
+        edges = _edges_of(self.corners)
         nearest = self.corners + edges * (-self.corners / edges).real.clip(0, 1)
         winding = np.angle(np.roll(self.corners, -1) * self.corners.conj()).sum()
         return math.copysign(np.abs(nearest).min(), winding - math.pi)
 
     def shrunk(self, by: float) -> Corners:
         """The polygon, with each edge moved inwards by a very short distance."""
-        after = np.roll(self.corners, -1) - self.corners
-        after /= np.abs(after)
-        before = np.roll(after, 1)
+        before, after = self._directions()
         cosine = np.maximum((after / before).real, 1e-6 - 1)  # of the turn at each corner
         corners: Corners = self.corners + by * 1j * (before + after) / (1 + cosine)
         return corners
@@ -46,13 +44,19 @@ class Model(NamedTuple):
         """Points round the whole body, for pictures; none for a point."""
         if not self.radius:
             return self.corners
-        if not len(self.corners):
-            return self.radius * np.exp(np.linspace(0, 2j * np.pi, 32, endpoint=False))
-        after = np.roll(self.corners, -1) - self.corners
-        before = np.roll(after, 1)
-        angles = np.angle(-1j * before) + np.outer(np.linspace(0, 1, 7), np.angle(after / before))
-        outline: Corners = (self.corners + self.radius * np.exp(1j * angles)).T.ravel()
+        if len(centres := self.corners):  # an arc round each corner
+            before, after = self._directions()
+            turned = np.outer(np.linspace(0, 1, 7), np.angle(after / before))
+            angles = np.angle(-1j * before) + turned
+        else:
+            centres, angles = np.zeros(1, np.complex128), np.arange(32) * np.pi / 16
+        outline: Corners = (centres + self.radius * np.exp(1j * angles)).T.ravel()
         return outline
+
+    def _directions(self) -> tuple[Corners, Corners]:
+        """Those of the edges before and after each corner."""
+        edges = _edges_of(self.corners)
+        return np.roll(edges / np.abs(edges), 1), edges / np.abs(edges)
 
 
 def read_model(
@@ -103,12 +107,18 @@ def _read_footprint(footprint: Any) -> Corners:
             f"the footprint {quote(footprint)} has no area, or crosses itself: list its corners in "
             "order round it"
         )
-    return corners if area > 0 else corners[::-1]
+    anticlockwise: Corners = corners if area > 0 else corners[::-1]
+    return anticlockwise
+
+
+def _edges_of(corners: Corners) -> Corners:
+    """From each corner to the next."""
+    return np.roll(corners, -1) - corners
 
 
 def _crosses_itself(corners: Corners) -> bool:
-    edges = np.roll(corners, -1) - corners
-    sides = ((corners - corners[:, np.newaxis]) * edges.conj()[:, np.newaxis]).imag
+    sides = ((corners - corners[:, np.newaxis]) * _edges_of(corners).conj()[:, np.newaxis]).imag
     straddles = sides * np.roll(sides, -1, axis=1) < 0  # [i, j]: edge j's ends, about edge i's line
-    are_apart = np.abs(np.subtract.outer(*[np.arange(len(corners))] * 2)) % (len(corners) - 1) > 1
+    numbers = np.arange(len(corners))
+    are_apart = np.abs(numbers - numbers[:, np.newaxis]) % (len(corners) - 1) > 1  # share no corner
     return bool((straddles & straddles.T & are_apart).any())

@@ -1,9 +1,10 @@
 """The plane on which the core drives a vehicle, and the way between it and the world.
 
-It has the lattice's axes, stretched so that a circle on the ground is a circle. Its unit is a cell's
-shorter side. Where the world's y axis runs against the rows, it is the world's mirror image.
+It has the lattice's axes, stretched so that a circle on the ground is a circle. Its unit is a
+cell's shorter side. Where the world's y axis runs against the rows, it is the world's mirror image.
 """
 
+import cmath
 import math
 from itertools import accumulate
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..._core.geometry.free_space import TOUCHING
 from ..._core.map.terrain import Terrain
-from ..._core.vehicle.vehicle import Vehicle
+from ..._core.vehicle.vehicle import Vehicle, divide
 from ..._map.context import Context
 from ...errors import WaygridError
 from ...placement import Point
@@ -25,16 +26,17 @@ from .model import Model
 Pose = tuple[float, ...]  # x, y and yaw; a goal may have no yaw
 Path = NDArray[np.float64]  # see _core/vehicle/segments.pxd
 
-# In cells. Outside these, rounding would be larger than the distance at which a body touches.
-_TURNING_RADII = 1e-6, 1e6
+# In cells. Outside these, rounding would spoil an arc. A tighter vehicle can drive the least too.
+_LEAST_RADIUS, _MOST_RADIUS = 1e-3, 1e6
 _ANGLE_BETWEEN_POINTS = math.radians(2)
 
 
-class Plane:
+class DrivingPlane:
     """One vehicle's view of one map's frame.
 
     Attributes:
         cell_size: A cell's width and height.
+        diagonal: The map's.
         is_point: Whether the vehicle has no body.
         inner_disc: The largest disc about the pose that lies within the body, on the lattice.
     """
@@ -45,17 +47,18 @@ class Plane:
         self.cell_size = self._per_length / columns, self._per_length / rows
         a, b, _, d, e, _ = frame.transform
         self._rotation, self._mirror = math.atan2(d, a), math.copysign(1, a * e - b * d)
+        across = cmath.rect(1, self._rotation)
+        self._axes = across / columns, self._mirror * 1j * across / rows
 
-        least, most = (limit / self._per_length for limit in _TURNING_RADII)
-        if not least <= model.turning_radius <= most:
+        if model.turning_radius > (most := _MOST_RADIUS / self._per_length):
             raise WaygridError(
-                f"on this map, turning_radius must be from {least:g} to {most:g}, "
-                f"not {model.turning_radius:g}"
+                f"on this map, turning_radius is at most {most:g}, not {model.turning_radius:g}"
             )
         self.is_point = not len(model.corners) and model.radius * self._per_length <= POINT_HALF
         inner = model.radius + max(model.depth, 0)
         half = inner * columns, inner * rows
         self.inner_disc = Body(half, True) if min(half) > POINT_HALF else POINT
+        self.diagonal = math.hypot(*np.multiply(frame.size, self.cell_size))
 
     def pose(self, place: Point, yaw: Pose) -> Pose:
         """From a place on the lattice, and the world's yaw if there is one."""
@@ -82,15 +85,22 @@ class Plane:
             edges,
             radius,
             # A row with larger cells stretches an arc, and so tightens a part of it.
-            model.turning_radius * scale * (1 + self._frame.variation),
+            max(model.turning_radius * scale * (1 + self._frame.variation), _LEAST_RADIUS),
             model.reverse_cost,
         )
 
     def trajectory(
-        self, vehicle: Vehicle, path: Path, ends: tuple[Pose, Pose], context: Context, version: int
+        self,
+        vehicle: Vehicle,
+        origin: Pose,
+        path: Path,
+        ends: tuple[Pose, Pose],
+        context: Context,
+        version: int,
     ) -> Trajectory:
-        """Bring a path back to the world. `ends` are the caller's start and goal."""
-        poses, pieces = vehicle.divide(path, _ANGLE_BETWEEN_POINTS)
+        """Bring a path from `origin` back to the world. `ends` are the caller's start and goal."""
+        pieces, later_poses = divide(path, _ANGLE_BETWEEN_POINTS)
+        poses = np.vstack([origin, later_poses])
         lengths, costs = vehicle.measure(pieces).T
         if not self._frame.on_ground:
             lengths = np.abs(pieces[:, 4]) / self._per_length
@@ -100,9 +110,7 @@ class Plane:
         yaws = wrapped(self._rotation + self._mirror * poses[:, 2]).tolist()
         points[-1], yaws[-1] = (goal[0], goal[1]), (*goal, yaws[-1])[2]
         points[0], yaws[0] = (start[0], start[1]), start[2]
-        totals = ([0.0, *accumulate(each.tolist())] for each in (lengths, costs))
+        lengths, costs = ([0.0, *accumulate(each.tolist())] for each in (lengths, costs))
         directions = np.sign(pieces[:, 4]).astype(int).tolist()
-        outline = [(corner.real, corner.imag) for corner in self._model.outline().tolist()]
-        return Trajectory(
-            Status.FOUND, context, version, points, lattice, *totals, yaws, directions, outline
-        )
+        driving = yaws, directions, self._model.outline().tolist(), self._axes
+        return Trajectory(Status.FOUND, context, version, points, lattice, lengths, costs, *driving)

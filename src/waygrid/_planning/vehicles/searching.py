@@ -17,31 +17,60 @@ from ..._core.vehicle.vehicle import Vehicle
 from ..._inputs.cells import Cell
 from ...placement import Point
 from ...route import Status
-from ..any_angle.roadmap import Graph
+from ..any_angle.roadmap import GRID_DETOUR, Graph
 from ..tree import field_query, grow_tree
-from .plane import Path, Pose
+from .plane import DrivingPlane, Path, Pose
 
 _SLICE = 64  # nodes of each tree, or changes to a path, between looks at the clock
-import os
-_SPARE_NODES = float(os.environ.get("SN", 2000))
-_NODES_PER_STEP = float(os.environ.get("NS", 40))
-_TRIES = float(os.environ.get("TR", 2000))
-_TRIES_PER_STEP = float(os.environ.get("TS", 40))
-_CELLS_PER_NODE = 200
+# Once the search has a path, it goes on for a better one until it has twice the nodes that that
+# took, plus so many for each step of the trip's length. It gets several times more while the path
+# costs far more than the heuristic at the start, as there may then be a much better one.
+_NODES_PER_STEP = 40
+_FAR_MORE, _TIMES_MORE = 1.15, 6
+# Shortening goes on in passes of so many tries for each segment, until one saves little.
+_TRIES_PER_SEGMENT = 16
+_LEAST_SAVING = 0.002
+_SPARE_STEPS = 50  # both budgets allow for this many more steps, or segments, than there are
+_SHARE_FOR_SEARCH = 0.8  # of the time limit, once there is a path to shorten
+# The fields first reach only a little beyond the inner disc's line. A search that has no path
+# begins again with whole fields, once it has taken a few times as long as those would.
+_CELLS_PER_NODE = 100
+
+
+class Clock:
+    def __init__(self, time_limit: float) -> None:
+        self._began, self._limit = time.monotonic(), time_limit
+
+    def is_within(self, share: float) -> bool:
+        """Whether less than a share of the time limit has passed."""
+        return time.monotonic() - self._began < share * self._limit
+
+
+class Survey(NamedTuple):
+    """What is known of a trip before its search."""
+
+    goal_yaws: list[float]  # with which the body fits there
+    graph: Graph  # for the fields
+    length: float  # of the inner disc's line, on the plane
+    cost: float
 
 
 class Trip(NamedTuple):
-    """A question on the plane, with what the inner disc's line has shown of it."""
+    """A question on the plane. It has either an unhindered path or a survey."""
 
+    plane: DrivingPlane
     vehicle: Vehicle
     start: Pose
     goal: Pose
-    goal_yaws: list[float]  # with which the body fits there
-    graph: Graph
-    cell_size: Point
-    cost_factor: float  # turns the graph's costs into the map's
-    length: float  # of the line
-    cost: float
+    unhindered: Path | None
+    survey: Survey | None = None
+
+    @property
+    def step(self) -> float:
+        """The length of the search's longest segments: a sixteenth of the turning circle, unless
+        that is small beside the body or a cell, or large beside the map."""
+        length = max(math.tau / 16 * self.vehicle.turning_radius, self.vehicle.reach / 3)
+        return max(min(length, self.plane.diagonal / 16), 1)
 
 
 class _Guide(NamedTuple):
@@ -53,55 +82,61 @@ class _Guide(NamedTuple):
     factor: float
 
 
-def find_path(trip: Trip, deadline: float) -> Path | None:
-    """Return a cheap path, or None if none was found by the deadline."""
-    vehicle = trip.vehicle
-    radius, diagonal = vehicle.turning_radius, math.hypot(trip.graph.terrain.width, trip.graph.terrain.height) * trip.graph.pitch
-    step = max(min(max(radius * math.tau / 16, vehicle.reach / 3), diagonal / 16), 1)
-    steps = trip.length / step
-    if trip.cost:
-        vehicle.usual_rate = max(trip.cost / trip.length, vehicle.least_rate)
-
-    max_cost = 1.5 * trip.cost + (8 * radius + 4 * vehicle.reach + 8) * vehicle.usual_rate
-    if trip.graph.terrain.elevation is not None:
-        max_cost = math.inf
-    search, is_cut = _begin(trip, step, max_cost)
-    most_nodes = math.inf
-    paths = []
-    while search.advance(_SLICE) and search.node_count < most_nodes and time.monotonic() < deadline:
-        if search.price < math.inf:
-            most_nodes = min(most_nodes, 2 * search.node_count + _SPARE_NODES + _NODES_PER_STEP * steps)
-        elif is_cut and search.node_count * _CELLS_PER_NODE > trip.graph.terrain.size + 1e6:
-            search, is_cut = _begin(trip, step, math.inf)
-    if (path := search.path()) is None:
-        STATS.update(nodes=search.node_count)
-        return None
-    t=time.perf_counter()
-    shortener = Shortener(vehicle, path, len(trip.goal) == 2, step)
-    for _ in range(int((_TRIES + _TRIES_PER_STEP * len(path)) / _SLICE)):
-        if time.monotonic() > deadline:
-            break
-        shortener.advance(_SLICE)
-    STATS.update(nodes=search.node_count, raw=search.price, short=time.perf_counter()-t, price=shortener.price, segs=len(shortener.path()))
+def find_path(trip: Trip, clock: Clock) -> Path | None:
+    """Return a cheap path, or None if the search gave up."""
+    path = trip.unhindered if trip.survey is None else _search(trip, trip.survey, clock)
+    if path is None or (trip.survey is None and trip.vehicle.reverse_cost in (1, math.inf)):
+        return path  # for those two, the curve is known to be the cheapest
+    shortener, before = Shortener(trip.vehicle, path, len(trip.goal) == 2, trip.step), math.inf
+    while shortener.price < (1 - _LEAST_SAVING) * before:
+        before = shortener.price
+        for _ in range(0, _TRIES_PER_SEGMENT * (len(path) + _SPARE_STEPS), _SLICE):
+            if not clock.is_within(1):
+                break
+            shortener.advance(_SLICE)
     return shortener.path()
 
-STATS={}
 
-def _begin(trip: Trip, step: float, max_cost: float) -> tuple[HybridSearch, bool]:
+def _search(trip: Trip, survey: Survey, clock: Clock) -> Path | None:
+    vehicle, terrain = trip.vehicle, survey.graph.terrain
+    if survey.cost:
+        vehicle.usual_rate = max(survey.cost / survey.length, vehicle.least_rate)
+    room_to_turn = 8 * (vehicle.turning_radius + vehicle.reach + 1)
+    max_cost = 1.5 * survey.cost + room_to_turn * vehicle.usual_rate
+    # The line is level, so it says little of the cost on slopes.
+    search, is_cut = _begin(trip, survey, max_cost if terrain.elevation is None else math.inf)
+    spare_nodes = _NODES_PER_STEP * (survey.length / trip.step + _SPARE_STEPS)
+    while search.advance(_SLICE) and search.price == math.inf and clock.is_within(1):
+        if is_cut and search.node_count > spare_nodes + terrain.size / _CELLS_PER_NODE:
+            search, is_cut = _begin(trip, survey, math.inf)
+    for_first_path = search.node_count
+    while search.price < math.inf and clock.is_within(_SHARE_FOR_SEARCH):
+        times = _TIMES_MORE if search.price > _FAR_MORE * search.estimate else 1
+        is_spent = search.node_count > 2 * for_first_path + times * spare_nodes
+        if is_spent or not search.advance(_SLICE):
+            break
+    return search.path()
+
+
+def _begin(trip: Trip, survey: Survey, max_cost: float) -> tuple[HybridSearch, bool]:
     """Return a search whose fields reach as far as a cost, and whether that cut them short."""
-    to_goal, goal_ending = _guide(trip, trip.graph.goals, True, max_cost)
-    from_start, start_ending = _guide(trip, trip.graph.starts, False, max_cost)
+    graph, size = survey.graph, trip.plane.cell_size
+    to_goal, goal_ending = _guide(graph, size, graph.goals, True, max_cost)
+    from_start, start_ending = _guide(graph, size, graph.starts, False, max_cost)
     search = HybridSearch(
-        trip.vehicle, trip.start, trip.goal, trip.goal_yaws, to_goal, from_start, step
+        trip.vehicle, trip.start, trip.goal, survey.goal_yaws, to_goal, from_start, trip.step
     )
     return search, Status.LIMIT in (goal_ending, start_ending)
 
 
-def _guide(trip: Trip, sources: list[Cell], inward: bool, max_cost: float) -> tuple[_Guide, Status]:
-    terrain, origin, pitch = trip.graph[:3]
+def _guide(
+    graph: Graph, cell_size: Point, sources: list[Cell], inward: bool, max_cost: float
+) -> tuple[_Guide, Status]:
+    """A field, and how it ended. It is scaled down, so that it hardly ever overestimates."""
+    terrain = graph.terrain
     cells = np.array([y * terrain.width + x for x, y in sources], np.uint32)
     query = field_query(terrain, cells, inward)
-    query.max_cost = max_cost / trip.cost_factor
+    query.max_cost = max_cost / graph.cost_factor
     tree, corner = grow_tree(terrain, query), (0, 0)
     if tree.nodes is None:
         costs = tree.costs.reshape(terrain.height, terrain.width)
@@ -111,6 +146,6 @@ def _guide(trip: Trip, sources: list[Cell], inward: bool, max_cost: float) -> tu
         rows, columns = rows - corner[1], columns - corner[0]
         costs = np.full((rows.max(initial=0) + 1, columns.max(initial=0) + 1), np.inf)
         costs[rows, columns] = tree.costs
-    x, y = np.add(origin, np.multiply(corner, pitch)) * trip.cell_size
-    across, down = np.multiply(pitch, trip.cell_size)
-    return _Guide(costs, (x, y), (across, down), trip.cost_factor), tree.ending
+    x, y = np.add(graph.origin, np.multiply(corner, graph.pitch)) * cell_size
+    across, down = np.multiply(graph.pitch, cell_size)
+    return _Guide(costs, (x, y), (across, down), graph.cost_factor / GRID_DETOUR), tree.ending
