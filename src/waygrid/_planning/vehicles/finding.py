@@ -11,7 +11,9 @@ from ..._core.map.terrain import Terrain
 from ..._core.vehicle.vehicle import Vehicle
 from ..._inputs.scalars import amount, finite_numbers, is_ordered
 from ..._map.context import Context
+from ..._map.parts import GridParts
 from ...errors import WaygridError, quote
+from ...moves import Moves
 from ...placement import Point
 from ...route import ROUNDING_ALLOWANCE, Status, too_dear
 from ...trajectory import Trajectory
@@ -129,8 +131,15 @@ def _survey(
         return Status.UNREACHABLE
     if terrain.elevation is None:
         graph = planner.graph_between(terrain, disc, space, start_place, goal_place)
-    else:  # a roadmap is level
-        cells = ([(int(x), int(y))] for x, y in (start_place, goal_place))
-        graph = Graph(terrain, (0.5, 0.5), 1, 1, *cells)
+    else:
+        graph = _sloping_graph(terrain, start_place, goal_place)
     length = np.hypot(*(np.diff(line, axis=0) * plane.cell_size).T).sum()
     return trip._replace(survey=Survey(yaws, graph, length, cost_of(space, line)))
+
+
+def _sloping_graph(terrain: Terrain, start: Point, goal: Point) -> Graph:
+    """A roadmap is level, so on slopes the fields spread over the map itself. They take 16 moves,
+    as with fewer they would find no way up many a hill that a road can climb aslant."""
+    parts = GridParts.of(terrain, terrain.placement).with_moves(Moves(16, charge="mean"))
+    starts, goals = ([(int(x), int(y))] for x, y in (start, goal))
+    return Graph(parts.build().terrain, (0.5, 0.5), 1, 1, starts, goals)
