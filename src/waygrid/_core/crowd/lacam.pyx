@@ -19,12 +19,12 @@ from libc.string cimport memcmp, memcpy, memset
 
 from ..base.array cimport raise_out_of_memory, reserve
 from ..base.owner cimport Owner
+from ..base.random cimport mixed, random_below
 from ..map.edges cimport Edges, next_edge
 from ..search.result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
 from .distances cimport Distances, graph_of
 from .graph cimport NOWHERE, Cell, Unit, list_steps
 from .pibt cimport Pibt
-from .random cimport mixed, random_below
 
 cdef enum:
     RESTART_ODDS = 1000  # one in this many returns to a known configuration goes to the start

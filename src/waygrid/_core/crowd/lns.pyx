@@ -17,12 +17,12 @@ from libc.stdlib cimport free
 
 from ..base.array cimport reserve
 from ..base.owner cimport Owner
+from ..base.random cimport mixed, random_below
 from ..frontier.frontier cimport release_frontier
 from ..map.edges cimport Edges, next_edge
 from .bodies cimport area_of, part_of
 from .distances cimport graph_of
 from .graph cimport NOBODY, Cell, Graph, Unit, list_steps, weight_between, weight_of_waiting
-from .random cimport mixed, random_below
 from .reservations cimport Path, Tick, Timeline, release_path, reserve_path, visitor_at
 from .sipp cimport Block, Merged, Sipp, search
 from .tables cimport Tables, look_up

@@ -3,9 +3,9 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from ..base.random cimport mixed
 from .distances cimport no_way
 from .graph cimport Cell
-from .random cimport mixed
 
 cdef extern from *:
     const double SLACK "(1 + 1e-9)"  # so that ten ticks at a speed of 0.1 cover a cost of 1

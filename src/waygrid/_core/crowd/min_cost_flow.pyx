@@ -18,6 +18,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from ..base.array cimport raise_out_of_memory, reserve
+from ..base.random cimport random_bits
 from ..frontier.frontier cimport release_frontier
 from ..graph.dijkstra cimport dijkstra_over, next_cell, overwrite, relax
 from ..map.edges cimport Edges, list_edges, next_edge
@@ -26,7 +27,6 @@ from ..map.terrain cimport Terrain
 from ..map.view cimport is_open, plain_view
 from ..search.result cimport FOUND, RUNNING, UNREACHABLE
 from .graph cimport graph_over, weight_of
-from .random cimport random_bits
 
 cdef enum:
     NO_NODE = -1

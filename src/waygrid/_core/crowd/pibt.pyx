@@ -18,6 +18,7 @@ A tick is `begin`, any calls of `force`, `move_all`, and `end`.
 from libc.stdlib cimport free
 
 from ..base.array cimport reserve
+from ..base.random cimport random_below, random_bits
 from ..map.edges cimport Edges, next_edge
 from ..map.lattice cimport Point, nearest_copy, point_of
 from ..map.map cimport Map
@@ -49,7 +50,6 @@ from .claims cimport (
 from .distances cimport no_way
 from .graph cimport NOBODY, NOWHERE, edge_cost, list_steps, weight_between, weight_of
 from .making_way cimport way_out
-from .random cimport random_below, random_bits
 from .swaps cimport gains_in_full, might_swap, swap_partner
 
 cdef enum:

@@ -15,12 +15,12 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from ..base.array cimport raise_out_of_memory, reserve
+from ..base.random cimport random_bits
 from ..frontier.frontier cimport HEAP, Frontier, clear, is_empty, peek, pop, push
 from ..frontier.heap cimport entry_for
 from ..map.edges cimport Edges, next_edge
 from .distances cimport graph_of, no_way
 from .graph cimport Cell, Graph, Unit, list_steps, weight_of, weight_of_waiting
-from .random cimport random_bits
 from .reservations cimport (
     Path,
     Tick,
