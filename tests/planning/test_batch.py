@@ -16,7 +16,7 @@ import waygrid as wg
 from planning.test_overlays_together import batch_question
 from strategies import scenes
 from waygrid import generate
-from waygrid._planning.batch import threads
+from waygrid._planning.pairs import threads
 
 
 def assert_same(grid, pairs, routes):

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 import waygrid as wg
 from strategies import scenes
 from waygrid import generate
-from waygrid._planning.batch import rules, solver, threads
+from waygrid._planning.batch import solver
+from waygrid._planning.pairs import rules, threads
 
 
 def options_among(chance, cells, shape):

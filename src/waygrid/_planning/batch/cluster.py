@@ -16,9 +16,9 @@ from ..._support.dask_client import check_client, submit_large, threads_of
 from ...route import Route, route_from
 from ..algorithms import is_prepared
 from ..overlays import Marks
+from ..pairs.rules import Rules
+from ..pairs.threads import Answers, Detail, Job, Pairs, Rows
 from ..preparing import prepare
-from .rules import Rules
-from .threads import Answers, Detail, Job, Pairs, Rows
 from .with_options import route_each
 
 _LARGEST_CHUNK = 4096

@@ -12,7 +12,7 @@ from ..._core.map.queries import steps_from
 from ..._core.map.terrain import Terrain
 from ..._inputs.cell_sets import Indices, members
 from ..._inputs.costs import WALL, Costs
-from .rules import Rules
+from ..pairs.rules import Rules
 
 _ROUNDING_ALLOWANCE = 1 + 2e-12  # what a search allows over `max_cost`
 

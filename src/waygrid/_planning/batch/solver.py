@@ -19,11 +19,11 @@ from ..._map.real_walls import RealWalls
 from ...errors import WaygridError
 from ...route import NO_NOTES, Notes, Route, route_from
 from ..overlays import notes_for
+from ..pairs.rules import Rules
+from ..pairs.threads import Answers, Detail, Job, Pairs, Rows
 from ..sweeps import available_cores
 from .cluster import Cluster
 from .first_steps import costs_by_first_steps, first_steps_suffice
-from .rules import Rules
-from .threads import Answers, Detail, Job, Pairs, Rows
 from .with_options import Options, route_each
 
 _MAX_WORKERS = 1024

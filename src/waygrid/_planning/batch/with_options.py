@@ -16,10 +16,10 @@ from ..._map.context import Context
 from ..._map.real_walls import RealWalls
 from ...route import Notes, Route
 from ..overlays import notes_for
+from ..pairs.rules import Rules
+from ..pairs.threads import Pairs, thread_map
 from ..query import read_query
 from ..routes import find_route
-from .rules import Rules
-from .threads import Pairs, thread_map
 
 # Small enough that the threads finish together, and that an interruption is soon obeyed.
 _LARGEST_CHUNK = 32

@@ -1,0 +1,1 @@
+"""The costs or the routes of many pairs of places, which batches and tours are built on."""
