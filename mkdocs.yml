@@ -56,10 +56,12 @@ nav:
       - cookbook.md
       - games.md
       - walkers.md
+      - rounds.md
   - Recipes for robots:
       - robots.md
   - For games and robots:
       - three-dimensions.md
+      - tours.md
       - any-angle.md
       - navigator.md
       - crowds.md

@@ -41,6 +41,7 @@ MODULE_FLAGS = {
     "min_cost_flow": [INLINE],
     "pibt": [INLINE],
     "tables": [INLINE],
+    "rounds": [INLINE],
     "field": ["-O2", "-ftree-vectorize", INLINE],
     "waves": ["-O2", "-ftree-vectorize", INLINE],
     "detours": ["-O2", "-ftree-vectorize", INLINE],

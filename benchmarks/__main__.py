@@ -30,11 +30,13 @@ from . import (
     page,
     pages,
     race,
+    rounds,
     scale,
     startup,
     suite,
     summary,
     terrain,
+    tours,
     volumes,
     walkers,
 )
@@ -48,6 +50,8 @@ _PARTS = (
     "map-fields",
     "long-steps",
     "options",
+    "tours",
+    "rounds",
     "links",
     "fresh-grids",
     "locality",
@@ -79,7 +83,7 @@ _PARTS = (
 )
 _PEERS = (
     "pyastar2d w9-pathfinding pymapf nano-astar tcod dijkstra3d pathfinding pathfinding3d "
-    "scikit-image scipy numpy"
+    "ortools scikit-image scipy numpy"
 )
 
 
@@ -117,6 +121,8 @@ def main(maps: Path | None, rows: int, only: tuple[str, ...]) -> None:
         "duels": lambda: duels.measure(maps, rows),
         "map-fields": lambda: duels.map_fields(maps),
         "options": lambda: options.measure(maps, rows),
+        "tours": lambda: tours.measure(maps),
+        "rounds": lambda: rounds.measure(maps, rows),
         "long-steps": long_steps.measure,
         "links": links.measure,
         "components": lambda: components.measure(maps, rows),

@@ -1,12 +1,13 @@
 """What a route's options mean, on top of the plain search of oracle.py."""
 
 import math
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 import pytest
 
 import waygrid as wg
+from round_oracle import RoundOracle
 
 NOT_THE_CHEAPEST = ("bfs", "dfs", "greedy")
 
@@ -49,7 +50,7 @@ def ends_for(oracle, goals, within=0, snap=0):
 def check_route(oracle, route, start, goals, options):
     """The route has the right status and ends, is legal, and is as good as its algorithm promises.
 
-    The oracle already has the `marks_of` the options.
+    The oracle already has the `marks_of` the options. A tour's `goals` may be None.
     """
     snap, algorithm = options.get("snap", 0), options.get("algorithm", "auto")
     budget = options.get("max_cost", math.inf)
@@ -64,15 +65,22 @@ def check_route(oracle, route, start, goals, options):
     if starts != [start]:
         oracle = oracle.without_dead_ends(starts)
     stops = [snapped(oracle, stop, snap) for stop in options.get("via", ())]
-    ends = ends_for(oracle, goals, options.get("within", 0), snap)
+    ends = set(oracle.costs)
+    if goals is not None:
+        ends = ends_for(oracle, goals, options.get("within", 0), snap)
+    in_rounds = RoundOracle(oracle, options, variety=2) if "points_per_round" in options else None
     turns = {"turn_cost": options.get("turn_cost", 0), "heading": None}
     if "heading" in options:
         turns["heading"] = [step for step, _, _ in oracle.offsets(start)].index(options["heading"])
 
     def costs_after(stops):
         """The cost of each cell, by the best of the stand-ins, up to the budget or an end."""
+        if in_rounds:
+            scores = in_rounds.scores(starts, stops)
+            return {cell: score for cell, score in scores.items() if score[0] <= budget}
         costs, most = {}, budget
-        for via in product(*stops):
+        orders = permutations(stops) if "order" in options else [stops]
+        for via in {via for order in orders for via in product(*order)}:
             for cell, cost, _ in oracle.spread(dict.fromkeys(starts, 0), via=list(via), **turns):
                 if cost > most:
                     break
@@ -83,7 +91,12 @@ def check_route(oracle, route, start, goals, options):
     status, costs = wg.Status.FOUND, costs_after(stops)
     if not ends & set(costs):
         ends = set()
-        while stops and not costs:  # it ends near the first stop that it cannot reach
+        if route.unreachable and "order" not in options:
+            place = next(i for i in range(len(stops)) if not costs_after(stops[: i + 1]))
+            assert route.unreachable == [options["via"][place]]
+        elif "order" not in options and route.status is wg.Status.UNREACHABLE:
+            assert costs
+        while stops and not costs and options.get("closest"):  # it ends near the first out of reach
             stops.pop()
             goals, costs = [options["via"][len(stops)]], costs_after(stops)
         if not (costs and options.get("closest")):
@@ -97,14 +110,20 @@ def check_route(oracle, route, start, goals, options):
     is_a_guess = algorithm in NOT_THE_CHEAPEST and budget < math.inf
     assert route.status is status or (is_a_guess and route.status is wg.Status.PARTIAL)
     assert cells[0] in starts
-    assert route.cost == pytest.approx(oracle.cost_of(cells, **turns), rel=1e-9)
-    assert route.cost <= budget * (1 + 1e-9)
+    if in_rounds:
+        in_rounds.check(route, min(costs[end] for end in ends & set(costs)))
+    else:
+        assert route.cost == pytest.approx(oracle.cost_of(cells, **turns), rel=1e-9)
+        assert route.cost <= budget * (1 + 1e-9)
     assert route.running_costs[-1] == route.cost
     assert (start in route.snapped) >= (cells[0] != start)
     if is_a_guess and not route:
         return
     assert cells[-1] in ends
-    if algorithm not in NOT_THE_CHEAPEST:
+    if algorithm not in NOT_THE_CHEAPEST and not in_rounds:
         assert route.cost == pytest.approx(min(costs[end] for end in ends & set(costs)), rel=1e-9)
+    if "order" in options:
+        assert sorted(route.order) == list(range(len(stops)))
+        stops = [stops[number] for number in route.order]
     for stand_ins in stops:
         cells = cells[min(cells.index(cell) for cell in stand_ins if cell in cells) :]

@@ -137,6 +137,13 @@ def leads_to_sources(field: Field[Any]) -> bool:
     return field._inward
 
 
+def counts_rounds(field: Field[Any]) -> bool:
+    """Whether the field was made with `points_per_round`."""
+    from ._planning.round_tree import RoundTree
+
+    return isinstance(field._tree, RoundTree)
+
+
 def is_laid_out(field: Field[Any]) -> bool:
     """Whether the field holds a cost for each cell of its map, and not a list of a few."""
     return field._tree.nodes is None
@@ -167,7 +174,8 @@ def thinned(route: Route, cells: list[Cell], kept: list[int], kind: type[SomeRou
     """A route of another class through these cells, with the costs so far at these positions."""
     path, costs = np.array(cells, np.int32).tobytes(), running_costs(route)[kept].tobytes()
     work = route.status, route.algorithm, route.expanded
-    notes = Notes(stops=tuple(np.searchsorted(kept, stop_places(route)).tolist()))
+    stops = tuple(np.searchsorted(kept, stop_places(route)).tolist())
+    notes = Notes(stops=stops, order=route._notes.order)
     return kind(*work, path, costs, route.cost, route._context, 0, notes)
 
 
@@ -261,6 +269,11 @@ def monitor_for(grid: AnyGrid, route: Route[Any], goal: Goal) -> PathMonitor:
 def stop_places(route: Route[Any]) -> tuple[int, ...]:
     """After how many steps the route makes each of its stops."""
     return route._notes.stops
+
+
+def round_places(route: Route[Any]) -> tuple[int, ...]:
+    """After how many steps each of the route's rounds ends."""
+    return route._notes.rounds
 
 
 def is_open(grid: AnyGrid, cell: AnyCell) -> bool:

@@ -214,7 +214,7 @@ class BaseGrid(Pictured, Generic[CellT]):
     def route(
         self,
         start: CellLike,
-        goal: Goal,
+        goal: Goal | None,
         *,
         algorithm: Algorithm = "auto",
         **options: Unpack[RouteOptions],
@@ -231,6 +231,7 @@ class BaseGrid(Pictured, Generic[CellT]):
             goal: A cell; a list, set or n x 2 array of cells; a boolean `[y, x]` mask; or a
                 function `(x, y) -> bool`. Of several goals, the cheapest to reach wins. A
                 function is called once for each cell expanded, and its exceptions reach you.
+                With `order="best"`, None ends the route at whichever stop is best.
             algorithm: "auto", "astar", "jps", "jpsw", "sweep", "wavefront", "hierarchy" and
                 "dijkstra" find the cheapest route. "bfs" finds the fewest steps, and "dfs" and
                 "greedy" some route.
@@ -256,6 +257,14 @@ class BaseGrid(Pictured, Generic[CellT]):
                 A link pays them as a step of length 1 does.
             via (list[Cell]): Stops on the way, in order. The limits cover the whole route. A
                 line or a polygon is touched wherever that is cheapest.
+            order (str): "best" visits up to 1,000 stops in the cheapest order, which
+                `route.order` lists. That is exact up to 15 stops, and close to it above.
+            points_per_round (float): Find the fewest rounds, and then the most points left, where
+                each round has so many points to spend on steps. A step that costs more than is
+                left waits for the next round, but a fresh round always allows one. A cell of
+                `stop_at` ends the round, and `max_cost` counts rounds. See `route.rounds`.
+            points_left (float): What is left in the first round. By default it is fresh.
+            overdraw (bool): Allow a step whenever any points are left, whatever it costs.
             turn_cost (float): The cost of each change of direction.
             heading (tuple[int, int]): With `turn_cost`, the step `(dx, dy)` that the walker
                 faces at first. By default it may set out in any direction.
@@ -290,7 +299,7 @@ class BaseGrid(Pictured, Generic[CellT]):
             start: As for `route`.
             goal: As for `route`.
             algorithm: As for `route`.
-            **options: Those of `route`, less `closest`, `snap` and `via`.
+            **options: Those of `route`, less `closest`, `snap`, `via`, `order` and rounds.
 
         Returns:
             The search, paused before its first cell.
@@ -370,6 +379,10 @@ class BaseGrid(Pictured, Generic[CellT]):
             avoid (Cells): As for `route`. Only a start from an array of starting costs is avoided.
             stop_at (Cells): As for `route`. Such an array must have infinity at these cells.
             penalty (dict | ArrayLike): As for `route`.
+            points_per_round (float): Count rounds, as `route` does, from 0 at a start. So does
+                `max_cost`. There can be no starting costs.
+            points_left (float): As for `route`.
+            overdraw (bool): As for `route`.
             workers (int): The number of threads. By default a map of over 2 million cells, or of
                 half a million with heights, gets one for each core. The field is the same whatever
                 their number.

@@ -37,6 +37,7 @@ from ._inputs.volume import Volume, Voxel
 from ._map.context import Context
 from ._map.move_tables import move_tables_for
 from ._planning.overlays import notes_for
+from ._planning.round_tree import RoundTree
 from ._planning.sources import FieldRequest, Seeds, blocked_sources, query_for, read_request
 from ._planning.tree import (
     AnyTree,
@@ -63,7 +64,8 @@ class Field(Pictured, Generic[CellT]):
     map or a flow field, and GIS an accumulated cost surface.
 
     `Grid.field_from` and `Grid.field_to` make one. `field[x, y]` is a cell's cost, with its
-    source's starting cost, and `cell in field` says whether the field reaches it.
+    source's starting cost, and `cell in field` says whether the field reaches it. With
+    `points_per_round`, each cost is a number of rounds, and `route` gives the cost in points.
 
     A field never changes, whatever is done to its grid, and can be pickled. Its arrays are
     read-only, and are built only when they are read. From a `Grid3D`, each cell is `(x, y, z)`, and
@@ -110,6 +112,8 @@ class Field(Pictured, Generic[CellT]):
             if earlier and isinstance(old, SweptTree) and self._seeds.match(earlier._seeds):
                 tree = old.updated(editor, terrain, query)
             self._tree = tree or grow_tree(terrain, query, request.numbers.get("workers"), follower)
+            if query.rounds is not None:
+                self._tree = RoundTree.of(terrain, query, self._tree, request.numbers)
         self._size = terrain.width, terrain.height
         self._sources, self._inward = request.sources.cells, request.inward
         self._context, self._version = context, terrain.version
@@ -210,6 +214,11 @@ class Field(Pictured, Generic[CellT]):
             raise too_dear()
         else:
             result = tree.path(slot, self._tables, self._size, self._inward, self._version)
+            if isinstance(tree, RoundTree):
+                result, ends = tree.priced(result, self._size[0], self._inward)
+                return route_from(
+                    result, self._context, self._notes.with_rounds(ends, result.steps)
+                )
         return route_from(result, self._context, self._notes)
 
     @overload
@@ -246,8 +255,8 @@ class Field(Pictured, Generic[CellT]):
 
         This field stays as it is. The time follows the number of cells whose cost changes, and
         not the size of the map. It is that of a new field if the sources have moved, after more
-        than 4,096 edits, for another grid, after a pickle, and for staggered maps and steps of
-        more than 4 cells.
+        than 4,096 edits, for another grid, after a pickle, with `points_per_round`, and for
+        staggered maps and steps of more than 4 cells.
 
         Args:
             grid: The field's grid, or any other of the same size.

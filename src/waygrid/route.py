@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
@@ -49,15 +50,26 @@ _FOUND = Ending.FOUND.value  # looking up an enum's member is slow
 
 
 class Notes(NamedTuple):
-    """What a query's options leave on its route, for `snapped` and for smoothing."""
+    """What a query's options leave on its route, for its properties and for smoothing.
+
+    Pickles hold these, so a new one goes last, and has a default.
+    """
 
     snapped: tuple[tuple[AnyCell, AnyCell], ...] = ()
     stops: tuple[int, ...] = ()  # how many steps come before each
     avoided: bytes = b""  # uint32 indices of the cells that it avoids, penalizes or stops at
     is_penalized: bool = False  # whether it has penalties all over the map, which are not kept
+    rounds: tuple[int, ...] = ()  # how many steps come before the end of each
+    order: tuple[int, ...] = ()  # of the stops, if it is not the one given
+    unreachable: tuple[AnyCell, ...] = ()
+
+    def with_rounds(self, ends: Iterable[int], steps: int) -> Notes:
+        """Add the ends of all rounds but the last, which ends with the route."""
+        return Notes._make((*self[:4], (*ends, steps) if steps else (), *self[5:]))
 
 
 NO_NOTES = Notes()
+_NAMED_STOPS = 5
 _NO_CONTEXT = Context(Moves(), None)
 
 
@@ -157,6 +169,28 @@ class Route(RouteBase, Pictured, Generic[CellT]):
         return dict(self._notes.snapped)
 
     @property
+    def order(self) -> list[int]:
+        """The stops that the route makes, in that order, each as its index in `via`."""
+        made = len(self._notes.stops)
+        return list(self._notes.order[:made] or range(made))
+
+    @property
+    def unreachable(self) -> list[CellT]:
+        """The stops of `via` that are the reason why there is no route. In the order given, that is
+        the first one that cannot be reached. With `order="best"`, it is all that have to be left
+        out for the rest to be visited."""
+        return list(self._notes.unreachable)
+
+    @property
+    def rounds(self) -> list[CellT]:
+        """With `points_per_round`, the cell at which each round ends; otherwise empty.
+
+        The first is the start if the points left do not pay for a step. A route with no steps
+        takes no rounds.
+        """
+        return as_list(self.array[list(self._notes.rounds)])
+
+    @property
     def placement(self) -> Placement | None:
         """Where the route's map lies in the world, if that is known."""
         return self._context.placement
@@ -167,7 +201,7 @@ class Route(RouteBase, Pictured, Generic[CellT]):
         return self._context.to_world(self.array)
 
     def up_to(self, cost: float) -> Route[CellT]:
-        """Cut the route to the part that a budget pays for, such as one turn's movement.
+        """Cut the route to the part that a budget pays for. To move in rounds, see `rounds`.
 
         Args:
             cost: The budget, from 0 up.
@@ -193,6 +227,8 @@ class Route(RouteBase, Pictured, Generic[CellT]):
         stops = tuple(stop for stop in notes.stops if stop < kept)
         reached = as_list(cells[[0, *stops]])
         snapped = tuple(pair for pair in notes.snapped if pair[1] in reached)
+        if notes.rounds:
+            notes = notes.with_rounds((end for end in notes.rounds if end < kept - 1), kept - 1)
         return route_from(part, self._context, notes._replace(snapped=snapped, stops=stops))
 
     @property
@@ -218,10 +254,20 @@ class Route(RouteBase, Pictured, Generic[CellT]):
 
     def __repr__(self) -> str:
         found = f", {self.steps} steps, cost {self.cost:g}" if self._result.path else ""
+        if rounds := len(self._notes.rounds):
+            found += f", {rounds} round{'s' * (rounds > 1)}"
+        if self._notes.unreachable:
+            found += f", cannot reach {stops_in_words(self.unreachable)}"
         return f"<Route {self.status.name}{found}>"
 
     def _answer(self) -> tuple[int, bytes, bytes]:
         return self._result.ending, self.array.tobytes(), self._result.running_costs
+
+
+def stops_in_words(stops: list[Any]) -> str:
+    """Name some stops, as in "the stop (3, 4)"."""
+    more = f" and {len(stops) - _NAMED_STOPS:,} more" if len(stops) > _NAMED_STOPS else ""
+    return f"the stop{'s' * (len(stops) > 1)} {', '.join(map(str, stops[:_NAMED_STOPS]))}{more}"
 
 
 def route_from(result: Result, context: Context, notes: Notes = NO_NOTES) -> Route[Any]:

@@ -10,6 +10,7 @@ import pytest
 import waygrid as wg
 from waygrid import generate
 from waygrid._core.sweep.sweep import Sweep
+from waygrid._core.tour.local_search import improve
 from waygrid._planning import sweeps
 from waygrid._planning.tree import field_query
 
@@ -86,6 +87,15 @@ def test_a_long_search_lets_go_of_the_gil_and_hears_ctrl_c(switch_interval, ctrl
     assert 0 < search.expanded < 3000 * 3000
     assert search.advance(10**9)
     assert search.route.cost == 2 * 2999
+
+
+def test_the_search_for_an_order_does_too(switch_interval, ctrl_c):
+    switch_interval(1000)
+    costs = np.random.default_rng(0).integers(1000, size=(50, 50)).astype(float)
+    neighbors = (np.arange(50, dtype=np.int32)[:, None] + np.arange(1, 9, dtype=np.int32)) % 50
+    tour = np.arange(51, dtype=np.int32) % 50
+    interrupt(lambda: improve(costs, neighbors, tour, 2**31 - 1))
+    assert sorted(tour[1:]) == list(range(50))
 
 
 def test_sweeps_do_too(switch_interval, ctrl_c):

@@ -56,13 +56,14 @@ def test_the_core_reads_options_as_python_does(monkeypatch, moves):
         return list(map(tuple, chance.integers((23, 19), size=(count, 2)).tolist()))
 
     statuses = set()
-    for _ in range(300):
+    for trial in range(300):
         start, goal = cells(2)
         values = {
             "max_cost": [0, 9, 14.5, math.inf, None],
             "within": [0, 1, 3],
             "snap": [0, 2],
             "closest": [True, False],
+            "points_per_round": [3, 4.5],
             "avoid": [[], start, set(cells(40)), [start, *cells(5)]],
             "stop_at": [[start], tuple(cells(30))],
             "penalty": [{cell: 1 + i % 4 * 0.75 for i, cell in enumerate(cells(50))}, {start: 3}],
@@ -72,6 +73,8 @@ def test_the_core_reads_options_as_python_does(monkeypatch, moves):
             for name, each in values.items()
             if chance.random() < 0.4
         }
+        if "points_per_round" in options:
+            options |= {"points_left": [None, 0, 2.5][trial % 3], "overdraw": trial % 2 == 0}
         assert is_usual(grid, options, ends=(start, goal))
         query = reading.read_query(terrain, start, goal, "auto", options)
         expected = find_route(terrain, query, grid._context, None)

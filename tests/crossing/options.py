@@ -45,6 +45,16 @@ def heading(world, start):
     return {"turn_cost": 5.0, "heading": world.one_of(world.oracle().offsets(start))[0]}
 
 
+def tour(world, _):
+    stops = [world.open_cell() for _ in range(world.one_of([1, 2, 3, 3]))]
+    return {"via": stops + cells(world, 0, 0, 0, 1), "order": "best"}
+
+
+def rounds(world, _):
+    points = world.one_of([1, 3, 4.37, 20.13]) * world.ground_length((0, 0), (1, 0))
+    return {"points_per_round": points, "points_left": points * world.one_of([0, 0.5, 1, 1])}
+
+
 def named(algorithm):
     return lambda *_: {"algorithm": algorithm}
 
@@ -62,6 +72,9 @@ OPTIONS = {
     "snap": lambda world, _: {"snap": world.one_of([1, 3])},
     "closest": lambda *_: {"closest": True},
     "via": lambda world, _: {"via": [world.open_cell() for _ in range(world.one_of([1, 2]))]},
+    "order": tour,
+    "rounds": rounds,
+    "overdraw": lambda world, start: rounds(world, start) | {"overdraw": True},
     "turn_cost": lambda world, _: {"turn_cost": world.one_of([0.5, 5.0])},
     "heading": heading,
     "prefer": lambda *_: {"prefer": "few_turns"},

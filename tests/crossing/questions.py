@@ -16,6 +16,7 @@ import waygrid as wg
 from body_oracle import BodyOracle
 from crowd import referee
 from crowd.live_referee import Referee
+from round_oracle import RoundOracle
 from route_oracle import check_route, ends_for, marks_of
 
 from .options import OPTIONS, Shape, draw_goals
@@ -89,6 +90,9 @@ def route(world, ask):
     found = world.grid.route(ask.start, ask.goal, **ask.options)
     ask.check(found)
     assert world.grid.route(ask.start, ask.goal, **ask.options) == found  # whatever came before
+    if "order" in ask.options and not ask.options.keys() & {"within", "snap"}:
+        to_any_stop = world.grid.route(ask.start, None, **ask.options)
+        check_route(ask.oracle(), to_any_stop, ask.start, None, ask.options)
 
 
 def neighbors(world, ask):
@@ -151,6 +155,8 @@ def check_field(world, ask, field, inward, starting_costs=None):
         for cell in ends_for(oracle, [source], options.get("within", 0), options.get("snap", 0)):
             seeds[cell] = min(cost, seeds.get(cell, INF))
     oracle = oracle.without_dead_ends(seeds)
+    if "points_per_round" in options:
+        return check_field_of_rounds(world, ask, field, inward, oracle, seeds)
     costs = ask.within_limit((oracle.reversed() if inward else oracle).costs_from(seeds))
     assert_close(field.costs, as_array(costs, world.shape))
     assert sorted(field.cells()) == sorted(costs)
@@ -173,6 +179,31 @@ def check_field(world, ask, field, inward, starting_costs=None):
                 assert seeds[root] + walker.cost_of(cells) == pytest.approx(costs[cell], 1e-9, 1e-9)
             assert found.cost == pytest.approx(walker.cost_of(found.cells), 1e-9, 1e-9)
     return None
+
+
+def check_field_of_rounds(world, ask, field, inward, oracle, seeds):
+    """Towards goals, the oracle plays forwards from each cell, so it tries only a few."""
+    limit = ask.options.get("max_cost", INF)
+    walker = RoundOracle(oracle, ask.options, variety=2)
+    if not inward:
+        scores = walker.scores(seeds)
+        costs = ask.within_limit({cell: rounds for cell, (rounds, _) in scores.items()})
+        assert_close(field.costs, as_array(costs, world.shape))
+    for cell in ask.start, world.open_cell(), *field.cells()[-1:]:
+        if inward:
+            walker = RoundOracle(oracle.without_dead_ends([cell]), ask.options, variety=2)
+            reached = walker.scores([cell])
+            rounds = [reached[seed][0] for seed in seeds.keys() & reached.keys()]
+            scores = {cell: (min(rounds), None)} if rounds else {}
+        found = field.route(cell)
+        assert bool(found) == (cell in scores and scores[cell][0] <= limit)
+        assert pickle.loads(pickle.dumps(field)).route(cell).rounds == found.rounds
+        if found:
+            walker.check(found, scores[cell])
+            assert field[cell] == len(found.rounds)
+            cells = found.cells[:: 1 if inward else -1]
+            assert [field.next(at) for at in cells] == [*cells[1:], None]
+            assert cells[-1] in seeds
 
 
 def field_from(world, ask):
@@ -262,7 +293,9 @@ def in_cells(world, points):
     if world.placement is None:
         return np.array(points)
     transform = np.reshape(world.placement.transform, (2, 3))
-    return np.linalg.solve(transform[:, :2], (points - transform[:, 2]).T).T - 0.5
+    found = np.linalg.solve(transform[:, :2], (points - transform[:, 2]).T).T
+    # Rounding must not move a line that runs along a border into the cell on its other side.
+    return np.where(abs(found - found.round()) < 1e-12, found.round(), found) - 0.5
 
 
 def price_as_line(world, points, costs=None):

@@ -18,6 +18,7 @@ UNEVEN = ["weighted", "patches", "free cells", "wide range"]
 UNPREPARED = [name for name, events in HISTORIES.items() if "prepare" not in events]
 PENALTIES = ["penalty", "penalty array"]
 TURNS = ["turn_cost", "heading"]
+ROUNDS = ["rounds", "overdraw"]
 RANGES = ["within", "within a ring"]
 FIELDS = ["field_from", "field_to", "field_with_starting_costs", "updated"]
 WALKERS = ["navigate", "navigate_in_fog", "navigate_through_edits"]
@@ -54,8 +55,12 @@ REFUSED = [
     (["goal function"], [*RANGES, "closest", "cost_matrix", "corridor", "field_on_disk"]),
     (["goal function"], ["field_from", "field_to", "updated"]),
     (["search"], ["closest", "snap", "via"]),
+    (["search", *WALKERS], ["order", *ROUNDS]),
+    (["order"], [*TURNS, *ROUNDS, "closest", "max_expanded", "goal function"]),
+    (ROUNDS, [*TURNS, "prefer", "field_with_starting_costs"]),
+    (ROUNDS, [name for name in ALGORITHMS if name not in ("astar", "dijkstra")]),
     (["route", "search", "smooth", *WALKERS], ["workers"]),
-    (FIELDS, all_options_but(*COMMON, *RANGES, "snap", "workers")),
+    (FIELDS, all_options_but(*COMMON, *RANGES, *ROUNDS, "snap", "workers")),
     (["corridor", "reachable", "chokepoints", "allocate"], all_options_but(*COMMON)),
     (["cost_matrix", "routes_between"], all_options_but(*COMMON, "workers")),
     (["any_angle"], all_options_but(*COMMON, "snap")),
@@ -94,7 +99,7 @@ INEXPRESSIBLE = [
     (["live"], [*WALKING]),
     (["stacked"], [*WITH_Z, *list(SPACINGS)[1:]]),
     (["neighbors"], list(OPTIONS)[1:]),
-    *((group, group) for group in (ALGORITHMS, AVOIDED, PENALTIES, RANGES, TURNS, GOALS)),
+    *((group, group) for group in (ALGORITHMS, AVOIDED, PENALTIES, RANGES, TURNS, ROUNDS, GOALS)),
 ]
 
 # A value that is not listed goes by its own name.
@@ -118,6 +123,8 @@ WORDS = {
     **dict.fromkeys(["cubes", *STRETCHED], "spacing|on the ground"),
     "within a ring": "within",
     "heading": "heading|turn_cost",
+    "order": "order|via",
+    **dict.fromkeys(ROUNDS, "points_per_round"),
     "goal function": "function",
     "wide range": "within a factor|differ in cost|cost the same",
     "smooth": "smooth|its lines|a route|^route",

@@ -16,6 +16,7 @@ from .refusals import (
     PENALTIES,
     RANGES,
     REFUSED,
+    ROUNDS,
     SLOPED,
     TURNS,
     WRAPPED,
@@ -52,6 +53,8 @@ OPTION_GROUPS = {
     "`within`": RANGES,
     "`snap`": ["snap"],
     "`via`, `closest`": ["via", "closest"],
+    "`order`": ["order"],
+    "Rounds": ROUNDS,
     "How to search": [*ALGORITHMS, "max_expanded", *TURNS, "prefer"],
     "`workers`": ["workers"],
 }

@@ -19,6 +19,9 @@ SITES = {"a": A, "b": [B, (6, 1)], "c": (0, 4), "d": [(5, 4), (6, 4)]}
 CALLS = {
     "corridor": lambda grid: grid.corridor(A, B),
     "stops": lambda grid: grid.route(A, B, via=[(6, 1), (0, 1)]).running_costs,
+    "tour": lambda grid: grid.route(A, A, via=[(6, 1), (0, 1), B], order="best").running_costs,
+    "rounds": lambda grid: grid.route(A, A, via=[B], points_per_round=3).rounds,
+    "field of rounds": lambda grid: grid.field_to(A, points_per_round=3).route(B).rounds,
     "closest": lambda grid: grid.route(A, (3, 0), closest=True, snap=0).cells,
     "route_many": lambda grid: [r.cost for r in grid.route_many([(A, B), (B, A)], 1, within=1)],
     "cost_matrix": lambda grid: grid.cost_matrix([A, B], [A, B], 1),

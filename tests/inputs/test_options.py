@@ -10,7 +10,10 @@ VALUES = {
     **{"avoid": [(1, 0)], "stop_at": [(1, 0)], "penalty": {(1, 0): 1}, "via": [(1, 1)]},
     **dict.fromkeys(["max_cost", "max_expanded", "within", "snap", "turn_cost", "workers"], 2),
     **{"closest": True, "heading": (1, 0), "prefer": "line", "algorithm": "astar"},
+    **{"order": "best", "points_per_round": 3, "points_left": 1, "overdraw": True},
 }
+NEEDS = {"heading": {"turn_cost": 1}}
+NEEDS |= {name: {"points_per_round": 3} for name in ("points_left", "overdraw")}
 ASK = {
     "route": lambda grid, **it: grid.route(A, B, **it),
     "route_many": lambda grid, **it: grid.route_many([(A, B)], **it),
@@ -43,7 +46,7 @@ def grid(write, tmp_path, monkeypatch):
 def test_an_option_is_taken_or_refused_with_a_reason(call, grid):
     for name in sorted(NAMES):
         if name in CALLS[call].options or name in CALLS[call].parameters:
-            ASK[call](grid, **{name: VALUES[name]}, **{"turn_cost": 1} if name == "heading" else {})
+            ASK[call](grid, **{name: VALUES[name]}, **NEEDS.get(name, {}))
         else:
             with pytest.raises(wg.WaygridError, match=rf"^{call} cannot take {name}: \w"):
                 ASK[call](grid, **{name: VALUES[name]})

@@ -4,6 +4,7 @@ The keywords' types, their checks, the refusals and the command line's flags all
 An option is checked only as far as it can be without a map.
 """
 
+import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -14,7 +15,7 @@ from numpy.typing import ArrayLike
 from ..errors import WaygridError, quote
 from .cell_sets import Cells, frozen
 from .cells import Cell, CellLike, Geometry, has_geo_interface, one_by_one, refuse_dict
-from .scalars import amount, any_number, count, finite_amount, is_many, switch
+from .scalars import amount, any_number, count, finite_amount, is_many, real, switch
 
 Penalty: TypeAlias = Mapping[Cell, float] | Mapping[Geometry, float] | ArrayLike
 Algorithm = Literal[
@@ -73,6 +74,21 @@ def _preference(value: object, name: str) -> str:
     return value
 
 
+def _order(value: object, name: str) -> str:
+    if not isinstance(value, str) or value != "best":
+        raise WaygridError(
+            f'{name} must be "best", or be left out for the order given, not {quote(value)}'
+        )
+    return value
+
+
+def _points(value: object, name: str) -> float:
+    points = real(value)
+    if points is None or not 1e-300 <= points < math.inf:
+        raise WaygridError(f"{name} must be a finite number above 0, not {quote(value)}")
+    return points
+
+
 def _left_to_the_map(value: object, name: str) -> object:
     return value
 
@@ -113,7 +129,22 @@ class _MovedEnds(CommonOptions, total=False):
     ]
 
 
-class FieldOptions(_MovedEnds, total=False):
+class _RoundOptions(TypedDict, total=False):
+    points_per_round: Annotated[
+        float | None,
+        Option(
+            _points,
+            "POINTS",
+            "Take the fewest rounds, with so many points in each. --max-cost then counts rounds.",
+        ),
+    ]
+    points_left: Annotated[
+        float | None, Option(amount, "POINTS", "The points left in the first round. Default: all.")
+    ]
+    overdraw: Annotated[bool, Option(switch, "", "Any points left will pay for one more step.")]
+
+
+class FieldOptions(_MovedEnds, _RoundOptions, total=False):
     """The keywords of `Grid.field_from` and `Grid.field_to`, which describe them."""
 
     workers: Annotated[
@@ -124,7 +155,7 @@ class FieldOptions(_MovedEnds, total=False):
     ]
 
 
-class RouteOptions(_MovedEnds, total=False):
+class RouteOptions(_MovedEnds, _RoundOptions, total=False):
     """The keywords of `Grid.route`, which describes them."""
 
     max_expanded: Annotated[
@@ -132,6 +163,10 @@ class RouteOptions(_MovedEnds, total=False):
     ]
     closest: Annotated[bool, Option(switch, "", "If there is no route, go as near as possible.")]
     via: Annotated[Iterable[CellLike] | None, Option(_stops, "X,Y", "Stop here on the way.")]
+    order: Annotated[
+        Literal["best"] | None,
+        Option(_order, "best", "Visit the stops in the cheapest order. With no goal, end at any."),
+    ]
     turn_cost: Annotated[
         float | None, Option(finite_amount, "COST", "The price of each change of direction.")
     ]
@@ -161,20 +196,49 @@ class Call(NamedTuple):
 _COMMON, _ROUTE = _options_in(CommonOptions), _options_in(RouteOptions)
 _FIELD = _options_in(FieldOptions)
 _FIELD["max_cost"] = _FIELD["max_cost"]._replace(check=any_number)  # its costs may be negative
-_IN_LEGS = ("closest", "snap", "via")  # each is off if its value is false
+_IN_LEGS = ("closest", "snap", "via", "order")
+_OF_ROUNDS = tuple(_RoundOptions.__annotations__)
+_OFF_IF_FALSE = ("closest", "snap", "via", "overdraw")
+# Pairs of options that could not be exact together. The second may be given if it is off.
+_CLASHES = {
+    (
+        "prefer",
+        "turn_cost",
+    ): "prefer reorders a route's steps, which would change what its turns cost",
+    ("prefer", "points_per_round"): "prefer reorders a route's steps, which could add a round",
+    ("points_per_round", "turn_cost"): "the search for the fewest rounds keeps no heading",
+    (
+        "order",
+        "turn_cost",
+    ): "a leg's cost would depend on the heading that the one before ends with",
+    ("order", "points_per_round"): "a leg's rounds depend on the points that the one before leaves",
+    ("order", "closest"): "with no order there is no first stop to end near, and "
+    "route.unreachable lists the stops to leave out",
+    ("max_expanded", "order"): "the costs between the stops are not found a cell at a time",
+}
 _OF_A_CROWD = (
     "its units go by their grids' own steps and costs, and make way for one another; edit the "
     "grid or a copy of it, give a Crowd's unit a grid of its own, or use a Navigator"
 )
 
+
+def _route_options_but(*names: str) -> dict[str, Option]:
+    return {name: option for name, option in _ROUTE.items() if name not in names}
+
+
 CALLS = {
     "route": Call(_ROUTE, ("algorithm",)),
     "route_many": Call(_ROUTE, ("algorithm", "workers")),
-    "a navigator": Call(_ROUTE, ("algorithm",)),
-    "search": Call(
-        {name: option for name, option in _ROUTE.items() if name not in _IN_LEGS},
+    "a navigator": Call(
+        _route_options_but("order", *_OF_ROUNDS),
         ("algorithm",),
-        "that can take several searches, so only route has it",
+        "it goes a step at a time, to its stops in the order given; "
+        "use route, and follow its order or its rounds",
+    ),
+    "search": Call(
+        _route_options_but(*_IN_LEGS, *_OF_ROUNDS),
+        ("algorithm",),
+        "that takes more than one search for the least cost, so only route has it",
     ),
     "a field": Call(
         _FIELD,
@@ -241,12 +305,25 @@ def checked_options(given: Mapping[str, Any], call: str = "route") -> dict[str, 
             checked[name] = options[name].check(value, name)
     if "heading" in checked and "turn_cost" not in checked:
         raise WaygridError("a heading matters only when turns cost: give turn_cost too")
-    if "prefer" in checked and checked.get("turn_cost"):
-        raise WaygridError(
-            "prefer reorders a route's steps, which would change what its turns cost: "
-            "give either prefer or turn_cost"
-        )
+    if "points_left" in checked or "overdraw" in checked:
+        _check_points(checked)
+    if len(checked) > 1:
+        for (a, b), reason in _CLASHES.items():
+            if a in checked and checked.get(b):
+                raise WaygridError(f"{reason}: give either {a} or {b}")
     return checked
+
+
+def _check_points(checked: Mapping[str, Any]) -> None:
+    if "points_per_round" not in checked:
+        if "points_left" in checked or checked["overdraw"]:
+            name = "points_left" if "points_left" in checked else "overdraw"
+            raise WaygridError(f"{name} matters only in rounds: give points_per_round too")
+    elif checked.get("points_left", 0) > (most := checked["points_per_round"]):
+        raise WaygridError(
+            f"points_left must be from 0 to points_per_round, which is {most:g}, "
+            f"not {checked['points_left']:g}"
+        )
 
 
 def kept_options(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -262,7 +339,7 @@ def _refuse(name: str, value: object, call: str) -> None:
         raise WaygridError(
             f"unknown option {quote(name)}: of the options of a search, {call} takes {known}"
         )
-    if value is None or (name in _IN_LEGS and not _ROUTE[name].check(value, name)):
+    if value is None or (name in _OFF_IF_FALSE and not _ROUTE[name].check(value, name)):
         return
     if name == "workers":
         reason = "its number of threads is not a choice; use route_many, cost_matrix or a field"

@@ -68,6 +68,8 @@ _KIND, _PLAIN_FIELD = "kind of map", "engines of a plain field"  # keys of the t
 
 def choose_algorithm(terrain: Terrain, query: Query) -> str:
     """Return the engine with which a route begins."""
+    if query.rounds is not None:
+        return _choose_for_rounds(query.requested)
     if query.requested == "hierarchy" and (reason := _why_no_hierarchy(terrain)):
         raise WaygridError(f"this grid has no hierarchy: {reason}; use auto")
     if query.requested in _FREE_CHOICE:
@@ -77,6 +79,12 @@ def choose_algorithm(terrain: Terrain, query: Query) -> str:
             f"{query.requested} would not find the cheapest route: {reason}; use astar or auto"
         )
     return query.requested
+
+
+def _choose_for_rounds(requested: str) -> str:
+    if requested not in ("auto", "astar", "dijkstra"):
+        raise WaygridError(f"{requested} cannot obey points_per_round: use astar, dijkstra or auto")
+    return "astar" if requested == "auto" else requested
 
 
 def sweeps_would_pay(terrain: Terrain, query: Query) -> bool:
@@ -128,7 +136,8 @@ def choose_for_field(terrain: Terrain, query: Query) -> tuple[FieldEngine, ...]:
     "field" and "tree" are the search loop: for the costs alone, and for the parents too.
     """
     has_limit = query.max_cost < math.inf or query.max_expanded != sys.maxsize
-    if has_limit or query.turn_cost or query.overlay or query.start_costs is not None:
+    has_options = query.turn_cost or query.overlay or query.rounds
+    if has_limit or has_options or query.start_costs is not None:
         return _field_engines(terrain, query)
     engines: tuple[FieldEngine, ...] | None = terrain.memo.get(_PLAIN_FIELD)
     if engines is None:  # to choose would be a fifth of the time of a field on a small map
@@ -170,7 +179,7 @@ def is_prepared(terrain: Terrain) -> bool:
 
 def needs_parents(terrain: Terrain, query: Query) -> bool:
     """Return whether one cost for each cell is not enough to read a field's routes from."""
-    return bool(query.turn_cost) or _may_overflow(terrain, query)
+    return bool(query.turn_cost or query.rounds) or _may_overflow(terrain, query)
 
 
 def can_be_repaired(terrain: Terrain, query: Query) -> bool:
@@ -285,8 +294,8 @@ def _why_not_plain(terrain: Terrain, most_links: int = 0) -> str | None:
 
 
 def _why_not_many_at_once(terrain: Terrain, query: Query) -> str | None:
-    if query.turn_cost:
-        return "it cannot obey turn_cost"
+    if query.turn_cost or query.rounds:
+        return "it cannot obey turn_cost or points_per_round"
     if query.goals.function is not None or query.max_expanded != sys.maxsize:
         needy = "max_expanded" if query.goals.function is None else "a goal function"
         return f"it relaxes many cells at once, and {needy} needs them one at a time"

@@ -2,12 +2,13 @@
 
 It is dynamic programming over the stops. A stop may have several stand-ins and, where turns
 cost, may be reached with several headings. So after each stop we keep the best way to each of
-those, and go on from all of them.
+those, and go on from all of them. In rounds, the best way is the one with the lowest label, from
+which the next leg sets out: see _core/rounds/points.pxd.
 """
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -19,12 +20,12 @@ from .._core.search.query import ANY_HEADING, Query
 from .._core.search.result import Ending, Result
 from .._core.search.run import Run
 from .._inputs.cell_sets import NO_CELLS, Indices, members
-from .._inputs.cells import AnyCell, cell_in
+from .._inputs.cells import cell_in
 from .._map.distances import in_range, squares_between
 from .._map.real_walls import RealWalls
-from ..route import ROUNDING_ALLOWANCE
+from ..route import ROUNDING_ALLOWANCE, Notes
 from .algorithms import choose_algorithm
-from .overlays import freed_at
+from .overlays import freed_at, notes_for
 from .snapping import Snapper
 from .solving import solve
 from .tree import cells_reached, grow_tree
@@ -36,8 +37,6 @@ _MAX_RINGS = 8
 _MAX_TARGETS_FOR_RINGS = 64
 _CELL_BYTES = 8  # in a path: x and y as int32
 
-Snapped = tuple[tuple[AnyCell, AnyCell], ...]  # each cell that was asked for, with its stand-in
-
 
 class _Way(NamedTuple):
     """One way of having come so far: its last leg, and the way from before that leg."""
@@ -48,9 +47,11 @@ class _Way(NamedTuple):
     steps: int = 0
     leg: Result | None = None
     before: "_Way | None" = None
+    label: float = 0  # these two are for rounds
+    round_ends: Sequence[int] = ()  # in the last leg, counted in steps from the route's start
 
-    def rank(self) -> tuple[float, int]:
-        return self.cost, self.steps
+    def rank(self) -> tuple[float, float, int]:
+        return self.label, self.cost, self.steps
 
     def history(self) -> list["_Way"]:
         """The ways at the start and after each leg."""
@@ -68,14 +69,15 @@ class Legs:
         self._expanded = 0
         self._failure: int = Ending.UNREACHABLE
 
-    def solve(self, failure: Result | None = None) -> tuple[Result, Snapped, tuple[int, ...]]:
-        """Return the result, the cells that were snapped, and the steps before each stop.
+    def solve(self, failure: Result | None = None) -> tuple[Result, Notes]:
+        """Return the result, and the notes for its route.
 
         `failure` is the result of a search from the start to the goal, if one has been made.
         """
         terrain, query = self._terrain, self._query
         starts = self._snapper.stand_ins(query.start)
-        ways = [_Way(cell, query.heading) for cell in starts]
+        label = query.rounds.label if query.rounds else 0
+        ways = [_Way(cell, query.heading, label=label) for cell in starts]
         if query.overlay is not None and starts != [query.start]:
             stand_ins = CellSet(terrain, np.array(starts, np.uint32))
             query.overlay = freed_at(terrain, query.overlay, stand_ins)
@@ -87,22 +89,22 @@ class Legs:
             goal_sets = [CellSet(terrain, cell) for cell in self._snapper.stand_ins(stop)]
             onward = self._go(ways, goal_sets, goes_on=True)
             if not onward:
-                return self._stop_short(ways, np.array([stop], np.uint32))
+                is_cut_off = self._failure in (Ending.UNREACHABLE, Ending.GOAL_BLOCKED)
+                result, notes = self._stop_short(ways, np.array([stop], np.uint32))
+                return result, notes._replace(unreachable=(cell_in(terrain, stop),) * is_cut_off)
             ways = onward
         goals, self._stands_for = self._snapper.goals()
         if onward := self._go(ways, [goals]):
             return self._join(min(onward, key=_Way.rank), Ending.FOUND)
         return self._stop_short(ways, members(query.targets))
 
-    def _stop_short(
-        self, ways: list[_Way], targets: Indices
-    ) -> tuple[Result, Snapped, tuple[int, ...]]:
+    def _stop_short(self, ways: list[_Way], targets: Indices) -> tuple[Result, Notes]:
         """The answer when the next stop, or the goal, cannot be reached."""
         wanted = self._query.closest and len(targets) and self._may_go_on()
         if wanted and (onward := self._go_near(ways, targets)):
             return self._join(min(onward, key=_Way.rank), Ending.PARTIAL)
         algorithm, version = self._query.algorithm, self._terrain.version
-        return Result(self._failure, algorithm, self._expanded, version), (), ()
+        return Result(self._failure, algorithm, self._expanded, version), Notes()
 
     def _may_go_on(self) -> bool:
         spent = self._expanded >= self._query.max_expanded and self._failure == Ending.LIMIT
@@ -112,8 +114,10 @@ class Legs:
         """The query for the next leg, with what is left of the limits."""
         leg = self._query.leg(way.cell, goals)
         leg.heading = way.heading
-        # Rounding may leave a little too little of `max_cost` after some legs.
-        leg.max_cost = max(leg.max_cost * ROUNDING_ALLOWANCE - way.cost, 0)
+        if leg.rounds is not None:  # its labels count the rounds from the route's start
+            leg.rounds = leg.rounds.resumed(way.label)
+        else:  # rounding may leave a little too little of `max_cost` after some legs
+            leg.max_cost = max(leg.max_cost * ROUNDING_ALLOWANCE - way.cost, 0)
         if leg.max_expanded != sys.maxsize:
             leg.max_expanded -= self._expanded
         leg.algorithm = choose_algorithm(self._terrain, leg)
@@ -133,6 +137,9 @@ class Legs:
                 x, y = memoryview(leg.path).cast("i")[-2:]
                 cell = y * self._terrain.width + x
                 new = _Way(cell, heading, way.cost + leg.cost, way.steps + leg.steps, leg, way)
+                if query.rounds is not None:
+                    ends, label = query.rounds.count_along(self._terrain, query, leg)
+                    new = new._replace(label=label, round_ends=[way.steps + end for end in ends])
                 best[cell, heading] = min(best.get((cell, heading), new), new, key=_Way.rank)
 
         if Ending.LIMIT in failures:  # a route may still exist
@@ -200,7 +207,7 @@ class Legs:
                     yield ring
             done = radius**2
 
-    def _join(self, last: _Way, ending: Ending) -> tuple[Result, Snapped, tuple[int, ...]]:
+    def _join(self, last: _Way, ending: Ending) -> tuple[Result, Notes]:
         """Join the legs that led to a way into one path."""
         history = last.history()
         legs = [way.leg for way in history if way.leg is not None]
@@ -221,4 +228,10 @@ class Legs:
         if ending == Ending.FOUND and last.cell in self._stands_for:
             pairs.append((self._stands_for[last.cell], last.cell))
         snapped = {cell_in(terrain, a): cell_in(terrain, b) for a, b in pairs if a != b}
-        return result, tuple(snapped.items()), tuple(stop.steps for stop in history[1:-1])
+        stops = tuple(stop.steps for stop in history[1:-1])
+        notes = notes_for(self._query.overlay)._replace(snapped=tuple(snapped.items()), stops=stops)
+        if self._query.rounds is not None:
+            notes = notes.with_rounds(
+                [end for way in history for end in way.round_ends], last.steps
+            )
+        return result, notes

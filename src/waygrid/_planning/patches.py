@@ -49,6 +49,7 @@ def _check_suits_patches(query: Query) -> None:
     """A field knows nothing of these, so it could not be sure to choose the right cell."""
     given = {"turn_cost": query.turn_cost, "snap": query.snap, "closest": query.closest}
     given["max_expanded"] = query.max_expanded < sys.maxsize
+    given |= {"order": query.best_order, "points_per_round": query.rounds is not None}
     given["a goal that is a function"] = query.goals.function is not None
     for name in filter(given.get, given):
         raise WaygridError(f"with {name}, each stop must be one cell: give points as stops")

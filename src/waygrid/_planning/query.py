@@ -11,6 +11,7 @@ from .._core.graph.flood import in_range
 from .._core.map.cell_set import CellSet, read_cells
 from .._core.map.overlay import Overlay
 from .._core.map.terrain import MAX_CELLS, Terrain
+from .._core.rounds.rounds import RoundRule
 from .._core.search.query import Query
 from .._inputs.cell_sets import as_goals
 from .._inputs.cells import any_geometry, cell_at, index_of
@@ -40,7 +41,10 @@ def read_query(
     query = usual_query(terrain, start, goal)
     if query is None:
         first = index_of(start, terrain, "start")
-        query = Query(first, read_cells(terrain, goal) or as_goals(goal, terrain), _AUTO)
+        if goal is None and ("via" in options or "order" in options):
+            query = _query_with_no_goal(terrain, first, options)
+        else:
+            query = Query(first, read_cells(terrain, goal) or as_goals(goal, terrain), _AUTO)
     if algorithm is not _AUTO:
         query.requested = as_algorithm(algorithm)
 
@@ -51,20 +55,39 @@ def read_query(
     return query
 
 
+def _query_with_no_goal(terrain: Terrain, start: int, options: Mapping[str, Any]) -> Query:
+    """Until the stops are in order, the start stands in for the last of them."""
+    if options.get("order") is None:
+        raise WaygridError(
+            'the goal must be a cell, not None, unless order="best" is to end at any stop of via'
+        )
+    query = Query(start, CellSet(terrain, start), _AUTO)
+    query.ends_at_stop = True
+    return query
+
+
 def _read_options(query: Query, terrain: Terrain, given: dict[str, Any]) -> None:
     """The stops come last, as the rest decide where a line or a polygon is best touched."""
     if not _OVERLAY_OPTIONS.isdisjoint(given):
         marks = read_marks(terrain, CellSet(terrain, query.start), *pop_marks(given))
         query.overlay = None if marks is None else Overlay(terrain, *marks)
-    stops = given.pop("via", ())
+    stops, query.best_order = given.pop("via", ()), given.pop("order", None) is not None
+    query.rounds = read_rounds(given)
     for name, value in given.items():
         if name in _NEED_THE_MAP:
             _NEED_THE_MAP[name](query, terrain, value)
         else:
             setattr(query, name, value)
-    if query.goals.function is not None and (query.within or query.closest):
-        name = "within" if query.within else "closest"
+    if query.goals.function is not None and (query.within or query.closest or query.best_order):
+        name = "within" if query.within else "closest" if query.closest else "order"
         raise WaygridError(f"{name} needs the goal's place: give cells, not a function")
+    if query.within and query.ends_at_stop:
+        raise WaygridError("within is a range round the goal: give a goal, not None")
+    if query.best_order and len(stops) > MAX_STOPS_TO_ORDER:
+        raise WaygridError(
+            f'order="best" takes up to {MAX_STOPS_TO_ORDER:,} stops, not {len(stops):,}: '
+            "split them among several tours"
+        )
     if query.within:
         query.goals = ring_round(terrain, query.targets, query.at_least, query.within)
     if stops and any_geometry(stops):
@@ -73,6 +96,14 @@ def _read_options(query: Query, terrain: Terrain, given: dict[str, Any]) -> None
         query.via = cheapest_stops(terrain, query, stops)
     elif stops:
         query.via = tuple([index_of(stop, terrain, "stop") for stop in stops])
+
+
+def read_rounds(given: dict[str, Any]) -> RoundRule | None:
+    """Take the options about rounds out of the others."""
+    overdraw = given.pop("overdraw", False)
+    if (points := given.pop("points_per_round", None)) is None:
+        return None
+    return RoundRule(points, given.pop("points_left", points), overdraw)
 
 
 def read_within(query: Query, terrain: Terrain, within: int | tuple[int, int]) -> None:
@@ -131,6 +162,7 @@ def _read_prefer(query: Query, terrain: Terrain, prefer: str) -> None:
     query.prefer = Preference[prefer.upper()]
 
 
+MAX_STOPS_TO_ORDER = 1000  # their costs are a million pairs
 _AUTO = "auto"  # Python interns this string, so a caller's "auto" is nearly always this object
 _OVERLAY_OPTIONS = frozenset(("avoid", "stop_at", "penalty"))
 _NEED_THE_MAP: dict[str, Any] = {

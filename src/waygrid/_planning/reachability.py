@@ -12,6 +12,7 @@ from .._core.map.components import route_exists
 from .._core.map.terrain import Terrain
 from .._core.search.query import FAILURES, Query
 from .._core.search.result import Ending, Result
+from .overlays import freed_at
 
 _SMALL_COMPONENT = 256  # cells
 # The cells that may be labelled. Both sides are, by whole tiles, but each far faster than a search
@@ -26,7 +27,10 @@ def refusal_if_walled_in(terrain: Terrain, query: Query, expanded: int) -> Resul
     the start."""
     if not query.may_take_short_cuts or len(query.goals) > _SMALL_COMPONENT:
         return None
-    if not is_cut_off(terrain, query.overlay, query.start, query.goals, _SMALL_COMPONENT):
+    overlay = query.overlay
+    if query.rounds and overlay and overlay.dead_ends:  # they can be left in the next round
+        overlay = freed_at(terrain, overlay, overlay.dead_ends)
+    if not is_cut_off(terrain, overlay, query.start, query.goals, _SMALL_COMPONENT):
         return None
     route_exists(terrain, query.start, query.goals, _LEAST_BUDGET)  # for the labels it leaves
     return Result(Ending.UNREACHABLE, query.algorithm, expanded, terrain.version)

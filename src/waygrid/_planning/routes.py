@@ -35,11 +35,20 @@ def find_route(
     if not (query.via or (query.snap and query.has_blocked_cell(terrain))):
         result = solve(terrain, query, begun)
         if not query.closest or result.path:
-            return route_from(result, context, notes or notes_for(query.overlay))
-    from .legs import Legs  # most programs never need it
+            notes = notes or notes_for(query.overlay)
+            if query.rounds is not None:
+                ends, _ = query.rounds.count_along(terrain, query, result)
+                notes = notes.with_rounds(ends, result.steps)
+            return route_from(result, context, notes)
+    from .legs import Legs  # most programs never need these
 
-    result, snapped, stops = Legs(terrain, query, real_walls).solve(result)
-    return route_from(result, context, Notes(snapped, stops, *notes_for(query.overlay)[2:]))
+    if query.best_order and query.via:
+        from .tours import find_tour
+
+        result, notes = find_tour(terrain, query, real_walls)
+    else:
+        result, notes = Legs(terrain, query, real_walls).solve(result)
+    return route_from(result, context, notes)
 
 
 # Every call of `Grid.route` comes through here.

@@ -18,7 +18,7 @@ from .._map.editing import are_open
 from .._map.real_walls import RealWalls
 from ..errors import WaygridError
 from .overlays import Marks, freed_at, pop_marks, read_marks
-from .query import read_within, ring_round
+from .query import read_rounds, read_within, ring_round
 from .snapping import Snapper
 from .tree import field_query
 
@@ -62,6 +62,11 @@ def read_request(
     """Read and check the arguments of `field_from` or `field_to`."""
     rest, marks = checked_options(options, "a field"), None
     sources = read_sources(terrain, given, "goal" if inward else "start")
+    if "points_per_round" in rest and sources.costs is not None:
+        raise WaygridError(
+            "with points_per_round a field counts rounds from 0, so it cannot take starting "
+            "costs: give cells or a mask, and points_left"
+        )
     if "avoid" in rest or "stop_at" in rest or "penalty" in rest:
         # With a range, a source is only a target, and may be one of the cells to avoid.
         has_range = "within" in rest and rest["within"] not in (0, (0, 0))
@@ -100,6 +105,8 @@ def query_for(
     sources, inward, options, marks = request
     query, seeds = field_query(terrain, _plainly(sources), inward), sources
     query.max_cost, query.snap = options.get("max_cost", np.inf), options.get("snap", 0)
+    if "points_per_round" in options:
+        query.rounds = read_rounds(dict(options))
     if "within" in options:
         read_within(query, terrain, options["within"])
     if marks is not None:

@@ -23,6 +23,7 @@ from . import flags
 from .job import Job, command, written
 from .maps import RULE_FLAGS, map_options, movement_rule, open_any_map
 from .places import Places
+from .routes import rounds_in_words
 
 # With --memory any other flag is refused, so that a new one is never ignored in silence.
 _ON_DISK = {"starts", "goals", "max_cost", "avoid", "out", "route", "route_out", "memory"}
@@ -46,6 +47,7 @@ def field(job: Job) -> int:
     """Work out the cost from, or to, every cell.
 
     --from and --to can be repeated, and must be open cells, or files of points or patches.
+    With --points-per-round, each cost is a number of rounds.
     With --within or --snap they may be walls. A cell that is out of reach gets inf.
     On a 3D map, each X,Y is X,Y,Z, and the CSV has a row for each voxel that is in reach.
     Exits with 0 if the field reaches any cell, and that of --route; 1 if not, and 2 on bad input.
@@ -55,14 +57,20 @@ def field(job: Job) -> int:
     if len({path.resolve() for path in job.outputs}) < len(job.outputs):
         raise WaygridError("--out and --route-out name the same file")
     reached, dearest, route = (_on_disk if job.pick("memory", "scheduler") else _in_memory)(job)
+    in_rounds = job.points_per_round is not None
     if job.out is not None:
+        last = f"the dearest at {words.number(dearest)}"
+        if in_rounds:
+            last = f"the farthest in {words.counted(int(dearest), 'round')}"
         click.echo(
             f"Wrote {click.format_filename(job.out)}: {words.counted(reached, 'cell')} reached, "
-            f"the dearest at {words.number(dearest)}."
+            f"{last}."
         )
     is_aside = job.out is None  # standard output then holds the costs
     if route:
         click.echo(words.summary(route, job.route, [job.route]), err=is_aside)
+        if in_rounds:
+            click.echo(rounds_in_words(route), err=is_aside)
         if job.route_out is not None:
             job.write(route, job.route_out)
             click.echo(written(job.route_out), err=is_aside)

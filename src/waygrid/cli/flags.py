@@ -88,11 +88,13 @@ _VALUES: dict[str, dict[str, Any]] = {
     "": {"is_flag": True},
     "N": {"type": int},
     "COST": {"type": float},
+    "POINTS": {"type": float},
     "N|LEAST,MOST": {"type": _read_by(_reach)},
     "DX,DY": {"type": _read_by(cell)},
     "X,Y": {"type": Place, "multiple": True},
     "X,Y EXTRA": {"type": (_PLACE, float), "multiple": True},
     "line|few_turns": {},
+    "best": {},
 }
 
 

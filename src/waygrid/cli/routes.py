@@ -17,7 +17,7 @@ from ..grid import Grid
 from ..grid3d import Grid3D
 from ..render import terminal, words
 from ..render.paths import smoothed
-from ..route import Route
+from ..route import Route, stops_in_words
 from ..step import Step
 from ..writers.suffixes import PICTURES
 from ..writers.tables import as_dict
@@ -45,10 +45,11 @@ class Question:
         source, file = job.request.path, job.request.file
         is_recorded = not job.goals and file.suffix.lower() == archive.SUFFIX
         self.options = (archive.question_in(file) if is_recorded else {}) | job.options("route")
-        if not job.goals and "goal" not in self.options and grid.goal is None:
+        self.has_goal = bool(job.goals) or "goal" in self.options or grid.goal is not None
+        if not self.has_goal and not (job.order and job.via):
             raise WaygridError(f"{source} marks no goal: give one with --to {flags.axes_of(grid)}")
         goals = self.options.pop("goal", job.goals or [grid.goal])
-        self.goals = as_list(as_cells(goals, grid, "goal"))
+        self.goals = as_list(as_cells(goals, grid, "goal")) if self.has_goal else []
         if (start := job.start or grid.start) is None:
             raise WaygridError(
                 f"{source} marks no start: give one with --from {flags.axes_of(grid)}"
@@ -60,10 +61,23 @@ class Question:
         return self.options if algorithm == "auto" else self.options | {"algorithm": algorithm}
 
     def route(self, algorithm: Algorithm) -> Route[Any]:
-        return self.grid.route(self.start, self.goals, **self.asking(algorithm))
+        goal = self.goals if self.has_goal else None
+        return self.grid.route(self.start, goal, **self.asking(algorithm))
 
     def marks(self, route: Route) -> terminal.Marks:
-        return terminal.route_marks(self.grid, route) | {"G": self.goals, "S": [self.start]}
+        goals = self.goals if self.has_goal else route.cells[-1:]
+        return terminal.route_marks(self.grid, route) | {"G": goals, "S": [self.start]}
+
+    def summary(self, route: Route[Any]) -> str:
+        if route.unreachable and not len(route.array):
+            stops = stops_in_words(route.unreachable)
+            return f"No route from {self.start}: it cannot reach {stops} ({route.status.name})."
+        return words.summary(route, self.start, route.unreachable or self.goals)
+
+
+def rounds_in_words(route: Route[Any]) -> str:
+    ends = ", ".join(map(str, route.rounds))
+    return f"It takes {words.counted(len(route.rounds), 'round')}{ends and ', ending at '}{ends}."
 
 
 @command(draws=True)
@@ -83,7 +97,14 @@ def route(job: Job) -> int:
     grid, found = question.grid, question.route(job.algorithm)
     result: Any = found
     members = as_dict(found) if job.as_json or job.suffix == ".json" else {}
-    lines = [words.summary(found, question.start, question.goals)]
+    lines = [question.summary(found)]
+    if "via" in question.options:
+        members |= {"order": found.order, "unreachable": found.unreachable}
+    if job.order and found.order:
+        lines.append(f"Order of the stops, from 0: {', '.join(map(str, found.order))}.")
+    if job.points_per_round is not None:
+        members["rounds"] = found.rounds
+        lines += [rounds_in_words(found)] if len(found.array) else []
     if "snap" in question.options:
         members["snapped"] = list(found.snapped.items())
     if isinstance(grid, Grid) and job.size is not None and grid.placement is not None:

@@ -85,6 +85,9 @@ cdef class RouteFinder:
         cdef RouteBase route = <RouteBase>new_instance(self.route_class)
         route._result, route._context = <Result>begun, context
         route.notes = self.no_notes
+        if query.rounds is not None:
+            ends, _ = query.rounds.count_along(terrain, query, begun)
+            route.notes = route.notes.with_rounds(ends, begun.steps)
         if overlay is not None:
             route.marked = overlay.avoided, overlay.dead_ends, overlay.penalized
         return route
@@ -105,6 +108,8 @@ cdef class RouteFinder:
         usual query: the size and the kind of its overlay."""
         cdef Overlay overlay = query.overlay
         cdef object key = NO_OVERLAY
+        if query.rounds is not None:
+            return self.choose_algorithm(terrain, query)
         if overlay is not None:
             key = overlay.count, None if overlay.only_avoids else overlay.largest_penalty
         choice = terrain.memo.get(key)

@@ -20,6 +20,9 @@ from ..map.cell_set cimport (
 from ..map.overlay cimport Overlay
 from ..map.ranges cimport has_plain_ranges, plain_range
 
+cdef object RoundRule  # so that it is not looked up by name each time
+from ..rounds.rounds import RoundRule
+
 
 cpdef Query usual_query(Terrain terrain, start, goal):
     """The query for "auto" between two cells that are written as `read_cell` says; otherwise None.
@@ -34,6 +37,8 @@ cpdef bint read_usual_options(Terrain terrain, Query query, options, taken) exce
     """Give a query its options, of which the call takes those in `taken`. Returns False if any is
     unusual, and then all have to be read again."""
     cdef CellSet avoided = None, dead_ends = None, penalized = None
+    cdef double points = -1, left = -1
+    cdef bint overdraw = False
     penalties = None
     if type(options) is not dict or query.goals.function is not None:
         return False
@@ -59,8 +64,18 @@ cpdef bint read_usual_options(Terrain terrain, Query query, options, taken) exce
             query.snap = value
         elif name == "closest" and type(value) is bool:
             query.closest = value
+        elif name == "points_per_round" and 1e-300 <= usual_amount(value) < INFINITY:
+            points = usual_amount(value)
+        elif name == "points_left" and usual_amount(value) >= 0:
+            left = usual_amount(value)
+        elif name == "overdraw" and type(value) is bool:
+            overdraw = value
         else:
             return False
+    if left > points or (overdraw and points < 0):
+        return False
+    if points > 0:
+        query.rounds = RoundRule(points, points if left < 0 else left, overdraw)
     if query.within:
         if query.targets.cells.count != 1 or not has_plain_ranges(&terrain.map):
             return False

@@ -81,7 +81,7 @@ cdef inline bint suits_hierarchy(Query query) noexcept:
         return False
     if query.turn_cost or query.max_expanded != LLONG_MAX or query.is_watched or query.backward:
         return False
-    if query.overlay is not None and query.overlay.penalizes_all:
+    if query.rounds is not None or (query.overlay is not None and query.overlay.penalizes_all):
         return False
     return query.goals.function is None and query.goals.cells.count <= MAX_GOALS
 

@@ -131,8 +131,11 @@ cdef inline double cost_of(const Edges* edges) noexcept nogil:
 
 cdef inline double cost_between(View view, Py_ssize_t a, Py_ssize_t b) noexcept nogil:
     """The cost of the cheapest legal edge from one cell to another; infinity if there is none."""
-    if not leads_on(view, a) or not is_open(view, b):
-        return INFINITY
+    return cheapest_edge(view, a, b) if leads_on(view, a) and is_open(view, b) else INFINITY
+
+
+cdef inline double cheapest_edge(View view, Py_ssize_t a, Py_ssize_t b) noexcept nogil:
+    """The same between two open cells, even if the first is a dead end."""
     cdef Edges edges
     list_edges(&edges, view, a, False)
     cdef double cost = INFINITY

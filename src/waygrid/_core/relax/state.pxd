@@ -44,6 +44,9 @@ cdef struct State:
     const ExtraHalts* extra_halts  # NULL unless it also has an overlay
     bint prunes  # leave out a flyer's steps that are not needed: see expand/volume.pxd
     double reopen_below  # the share of a closed node's cost that a new way has to beat
+    # If not NULL, this expands each node, and a node's cost means what it says: see rounds/.
+    void (*expander)(State* s, Py_ssize_t node) noexcept nogil
+    void* context  # the expander's
 
     # On a smooth map jumps count in units of the one cost, so that their sums are exact.
     bint in_unit_costs

@@ -28,12 +28,17 @@ from .result cimport FOUND, LIMIT, RUNNING, UNREACHABLE
 cdef enum:
     NO_JUMP = ROUGH | IRREGULAR | DEAD_END  # a search in unit costs meets no such cell
 
+cdef enum Expansion:  # a constant in each compiled copy of the loop
+    ON_FLAT_MAP
+    IN_VOLUME  # with a flyer's or a walker's fast paths
+    BY_EXPANDER
+
 
 cdef inline int search(
-    State* s, long long until, long long max_work, Tracer* tracer, bint in_volume
+    State* s, long long until, long long max_work, Tracer* tracer, Expansion expansion
 ) except -1 nogil:
     """Search until it ends, or pause once `until` nodes have been expanded or `max_work` is
-    done. Returns an `Ending`. `in_volume` is a constant, for a flyer's or a walker's fast paths."""
+    done. Returns an `Ending`."""
     cdef Py_ssize_t node
     cdef bint is_goal
     s.work = 0
@@ -60,7 +65,9 @@ cdef inline int search(
         s.last_expanded = node
         if is_goal:
             return FOUND
-        if in_volume:
+        if expansion == BY_EXPANDER:
+            s.expander(s, node)
+        elif expansion == IN_VOLUME:
             expand_in_volume(s, node)
         else:
             expand(s, node, tracer)
@@ -100,9 +107,15 @@ cdef inline void expand_in_volume(State* s, Py_ssize_t cell) noexcept nogil:
 cdef int search_silently(State* s, long long until, long long max_work) except -1 nogil:
     if is_plain_jump_search(s):
         return search_by_plain_jumps(s, until, max_work)
+    if s.expander != NULL:
+        return search_by_expander(s, until, max_work)
     if s.view.map.rules.motion != LEVEL:
         return search_volume(s, until, max_work)
-    return search(s, until, max_work, <Silent*>NULL, False)
+    return search(s, until, max_work, <Silent*>NULL, ON_FLAT_MAP)
+
+
+cdef int search_by_expander(State* s, long long until, long long max_work) except -1 nogil:
+    return search(s, until, max_work, <Silent*>NULL, BY_EXPANDER)
 
 
 cdef int search_volume(State* shared, long long until, long long max_work) except -1 nogil:
@@ -111,7 +124,7 @@ cdef int search_volume(State* shared, long long until, long long max_work) excep
     cdef State s = shared[0]
     s.heading_bits, s.pool.cells, s.heuristic.landmarks.distances = 0, NULL, NULL
     s.heuristic.octile_to_one_cell, s.heuristic.uses_line_bounds = False, False
-    cdef int ending = search(&s, until, max_work, <Silent*>NULL, True)
+    cdef int ending = search(&s, until, max_work, <Silent*>NULL, IN_VOLUME)
     shared[0] = s
     return ending
 
@@ -130,11 +143,11 @@ cdef int search_by_plain_jumps(State* shared, long long until, long long max_wor
     s.view.overlay, s.extra_halts, s.reached_capacity = NULL, NULL, 0
     s.heuristic.octile_to_one_cell, s.heuristic.uses_line_bounds, s.heuristic.scale = True, False, 1
     s.heuristic.links = NULL
-    cdef int ending = search(&s, until, max_work, <Silent*>NULL, False)
+    cdef int ending = search(&s, until, max_work, <Silent*>NULL, ON_FLAT_MAP)
     s.goals = s.heuristic.goals = shared.goals
     shared[0] = s
     return ending
 
 
 cdef int search_recording(State* s, long long until, Recorder* recorder) except -1:
-    return search(s, until, LLONG_MAX, recorder, False)
+    return search(s, until, LLONG_MAX, recorder, ON_FLAT_MAP)

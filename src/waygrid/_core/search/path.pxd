@@ -5,7 +5,7 @@
 from libc.stdlib cimport abs, llabs
 
 from ..geometry.straighten cimport Outline, Stretch, lay_out, straighten
-from ..map.edges cimport cost_between
+from ..map.edges cimport cheapest_edge, cost_between
 from ..map.map cimport IRREGULAR, ROUGH, XY, Map, position
 from ..map.move_tables cimport LEFT, UP, UP_LEFT, direction_of
 from ..map.step_cost cimport cost_of_step
@@ -146,5 +146,5 @@ cdef inline double cost_of_each_step(
     if s.heading_bits:  # this includes the turn
         return s.nodes[node].cost - s.nodes[parent].cost
     if map.neighborhoods[parent] & IRREGULAR:
-        return cost_between(s.view, parent, node)
+        return cheapest_edge(s.view, parent, node)
     return cost_of_step(s.view, map.lengths.exact, parent, node, d)

@@ -33,11 +33,14 @@ cdef class Query:
     cdef public int prefer
     cdef public bint backward
     cdef public bint is_watched
+    cdef public object rounds
 
     cdef public CellSet targets
     cdef public Py_ssize_t within
     cdef public Py_ssize_t at_least
     cdef public tuple via
+    cdef public bint best_order
+    cdef public bint ends_at_stop
     cdef public Py_ssize_t snap
     cdef public bint closest
 

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from ..map.cell_set import CellSet
 from ..map.overlay import Overlay
 from ..map.terrain import Terrain
+from ..rounds.rounds import RoundRule
 from .result import Result
 
 ANY_HEADING: int
@@ -26,10 +27,13 @@ class Query:
     prefer: int
     backward: bool
     is_watched: bool
+    rounds: RoundRule | None
     targets: CellSet
     within: int
     at_least: int
     via: tuple[int, ...]
+    best_order: bool
+    ends_at_stop: bool
     snap: int
     closest: bool
     may_take_short_cuts: Final[bool]

@@ -32,10 +32,12 @@ cdef class Query:
     prefer: which of the cheapest paths to give, as a `Preference`.
     backward: whether to follow steps against their direction.
     is_watched: whether the caller can see each expansion.
+    rounds: a `RoundRule` if it seeks the fewest rounds, which `max_cost` then counts; or None.
 
     What only the planner reads, to turn a query into several legs: `targets`, the goals as the
     caller gave them, and the options `via`, `snap`, `closest` and `within`, which is a ring if
-    `at_least` is above 0.
+    `at_least` is above 0. With `best_order` the stops may be reordered, and with `ends_at_stop`
+    the last of them takes the goal's place.
     """
 
     def __cinit__(self, start, CellSet goals not None, str requested not None):
@@ -49,7 +51,7 @@ cdef class Query:
         cdef Query leg = Query(start, goals, self.requested)
         leg.max_cost, leg.max_expanded = self.max_cost, self.max_expanded
         leg.overlay, leg.turn_cost, leg.heading = self.overlay, self.turn_cost, self.heading
-        leg.prefer = self.prefer
+        leg.prefer, leg.rounds = self.prefer, self.rounds
         return leg
 
     cdef int preference(self) noexcept:

@@ -28,6 +28,7 @@ cdef class Run:
     cdef Overlay overlay
     cdef Landmarks landmarks
     cdef object heuristic_memory
+    cdef object expander_memory
 
     cdef readonly bint busy
     cdef readonly unsigned long long version

@@ -168,6 +168,9 @@ cdef class Run:
             if distance_to(s.view.map, &s.goals.cover, x, y) > NEAR:
                 read_line_bounds(terrain, &s.heuristic.columns, &s.heuristic.rows)
         reset(s, first, self.landmarks, self.may_reorder)
+        if query.rounds is not None:
+            self.expander_memory = query.rounds.take_over(self, terrain, query)
+            return 0
         for i in range(starts.count):
             add_source(s, starts.cells[i], starting_cost(&starts, i), query.heading)
         return 0
