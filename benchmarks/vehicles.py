@@ -152,6 +152,7 @@ def _by_ompl(job: Job, start: Pose, goal: Pose) -> float:
     assert grid.placement is not None
     cell = grid.placement.transform[0]
     information.setStateValidityCheckingResolution(cell / space.getMaximumExtent())
+    information.setup()
     ends = _state(space, start), _state(space, goal)
     if information.checkMotion(*ends):  # nothing is shorter, and the planner would give 0
         return float(space.distance(*ends))

@@ -19,6 +19,7 @@ from PIL import Image
 import waygrid as wg
 from waygrid.render import palette
 from waygrid.render.footer import with_footer
+from waygrid.render.paths import numbers_on
 from waygrid.render.scene import Scene
 
 ROOT = Path(__file__).parent.parent
@@ -27,6 +28,7 @@ EXPORTED = {  # by the page's own examples
     "first-map.md": ["marsh.png"],
     "robots.md": ["office.png", "pillar.png"],
     "three-dimensions.md": ["colony.png", "block-world.png", "platformer.png", "drone.png"],
+    "vehicles.md": ["drive.png"],
     "walkers.md": ["walkers.png"],
 }
 
@@ -59,6 +61,8 @@ def annotated(
     image = scene.canvas.paint(shades)
     for colour, route in routes.values():
         scene.walk(image, route.array, colour)
+        for number in numbers_on(route):
+            scene.canvas.number(image, number)
     for colour, cells in dots.values():
         for cell in cells:
             scene.canvas.dot(image, cell, colour)
@@ -71,6 +75,12 @@ def cookbook(page: SimpleNamespace) -> Iterator[tuple[str, Image.Image]]:
     units = {"knight": (start, [page.knight]), "enemy": (ENEMY, page.enemies)}
     units["zone of control"] = MARKED, page.zones
     yield "range", annotated(level, "The knight's range is blue", page.reach.mask, {}, units)
+
+    zones = level.field_from(page.zones, max_cost=0).mask
+    units = {"knight": units["knight"], "enemy": units["enemy"]}
+    units["goal"] = palette.GOAL, page.march.cells[-1:]
+    way = {"its march": (palette.INK, page.march)}
+    yield "march", annotated(level, "Zones of control are blue", zones, way, units)
 
     ways = {"direct": (palette.INK, page.direct), "with the penalty": (start, page.sneaking)}
     guard = {"guard": (ENEMY, [page.guard])}
@@ -86,6 +96,8 @@ def cookbook(page: SimpleNamespace) -> Iterator[tuple[str, Image.Image]]:
     yield "flee", annotated(level, "Paler is safer", page.flee, way, both)
 
     yield "looks", wg.draw({"line": page.line, "few_turns": page.road, "sprite": page.sprite})
+    yield "coins", wg.draw(page.tour)
+    yield "forklift", wg.draw(page.parking)
 
 
 def main() -> None:

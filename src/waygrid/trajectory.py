@@ -92,14 +92,20 @@ class Trajectory(Polyline):
         """Each arc is known by its chord and by the angle that it turns. The chord to a point on it
         is the whole one, shortened and turned back."""
         lengths, yaws = np.array(self._lengths), np.array(self._yaws)
-        points = np.array(self._points) @ (1, 1j)
+        points = np.array(self._lattice) @ self._axes  # on the ground, where arcs are circular
         i = np.searchsorted(lengths[:-1], distances, "right") - 1
         share = (distances - lengths[i]) / np.diff(lengths)[i]
         angle = wrapped(np.diff(yaws))[i]
         scale = share * np.sinc(share * angle / (2 * np.pi)) / np.sinc(angle / (2 * np.pi))
         at = points[i] + np.diff(points)[i] * scale * np.exp(0.5j * (share - 1) * angle)
+        places, placement = self._in_cells(at), self.placement
+        places = places - 0.5 if placement is None else placement.from_lattice(*places.T)
         facing = wrapped(yaws[i] + share * angle)
-        return np.column_stack([at.real, at.imag, facing, np.take(self._directions, i)])
+        return np.column_stack([places, facing, np.take(self._directions, i)])
+
+    def _in_cells(self, offsets: NDArray[np.complex128]) -> NDArray[np.float64]:
+        """Offsets on the ground, as columns and rows along a new last axis."""
+        return np.stack([(offsets / axis).real for axis in self._axes], axis=-1)
 
     def _answer(self) -> tuple[object, ...]:
         return *super()._answer(), self._yaws
@@ -126,10 +132,9 @@ def bodies_along(trajectory: Trajectory, most: int) -> NDArray[np.float64]:
     spacing = max(1.1 * np.ptp(outline.real), trajectory.length / most)
     poses = trajectory.poses(spacing)
     shape = np.array([0, outline.real.max(), *outline, outline[0]])
-    offsets = np.exp(1j * poses[:, 2:3]) * shape
-    columns, rows = ((offsets / axis).real for axis in trajectory._axes)
+    offsets = trajectory._in_cells(np.exp(1j * poses[:, 2:3]) * shape)
     places = poses[:, :2] if placement is None else placement.to_lattice(poses[:, :2]) - 0.5
-    bodies: NDArray[np.float64] = places[:, np.newaxis] + np.stack([columns, rows], axis=-1)
+    bodies: NDArray[np.float64] = places[:, np.newaxis] + offsets
     return bodies
 
 

@@ -1,6 +1,7 @@
 """Pictures show a route's stops and links, a corridor's ends and a network's sites."""
 
 import pickle
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image, ImageColor
 
 import waygrid as wg
-from waygrid.render import palette
+from waygrid.render import palette, picture
 from waygrid.render.several import label_for
 
 CELL = 40  # pixels, on a small map
@@ -116,3 +117,49 @@ def test_a_small_patch_on_a_large_map_is_as_large_as_a_dot(tmp_path):
     grid = wg.Grid.from_costs(np.ones((100, 1000)))
     image = exported(grid.corridor([(50, 50), (51, 50)], (900, 9)), tmp_path / "a.png", grid)
     assert (np.asarray(image)[:100] == ImageColor.getrgb(palette.START)).all(axis=2).sum() > 100
+
+
+def numbers_in(path):
+    """The text, the colour and the centre of each numbered dot in an SVG."""
+    parts = list(ElementTree.parse(path).getroot())
+    return [
+        (text.text, dot.get("fill"), float(dot.get("cx")), float(dot.get("cy")))
+        for dot, text in pairwise(parts)
+        if text.tag.endswith("text")
+    ]
+
+
+def test_a_tours_stops_are_numbered_in_its_own_order_and_the_last_is_not_hidden(tmp_path):
+    grid = wg.Grid.from_text(".......")
+    wg.export(grid.route((0, 0), None, via=[(6, 0), (2, 0)], order="best"), tmp_path / "a.svg")
+    first, last = numbers_in(tmp_path / "a.svg")
+    assert first == ("1", palette.STOP, 100, 20)
+    assert last[:2] == ("2", palette.STOP)
+    assert 220 < last[2] < 240  # beside the goal's dot
+
+
+def test_rounds_are_shown_in_pictures_and_tables(tmp_path, waygrid, write):
+    grid = wg.Grid.from_text("S..~..G")
+    march = grid.route((0, 0), (6, 0), points_per_round=3)
+    wg.export(march, tmp_path / "a.svg")
+    numbers = numbers_in(tmp_path / "a.svg")
+    assert [number[:3] for number in numbers[:2]] == [
+        ("1", palette.ROUND, 100),
+        ("2", palette.ROUND, 140),
+    ]
+    assert numbers[2][0] == "3"
+    assert wg.draw(march).getpixel((91, 20)) == ImageColor.getrgb(palette.ROUND)
+    wg.export(march, tmp_path / "a.csv")
+    assert [row[-1] for row in (tmp_path / "a.csv").read_text().split()[1:]] == list("0112333")
+    printed = waygrid("route", write("map.txt", "S..~..G"), "--points-per-round", 3).output
+    assert printed.startswith("SoRRooG")
+
+
+def test_a_field_of_rounds_has_a_scale_of_whole_rounds(monkeypatch):
+    footers = []
+    monkeypatch.setattr(
+        picture, "with_footer", lambda _, text, scale, key: footers.append((text, scale))
+    )
+    wg.draw(wg.Grid.from_text("." * 8).field_from((0, 0), points_per_round=1))
+    [(text, scale)] = footers
+    assert (text, scale.labels) == ("The fewest rounds, for 8 cells", ["0", "2", "4", "6", "8"])

@@ -119,4 +119,4 @@ def _summary(found: Trajectory, start: tuple[float, ...], goal: tuple[float, ...
     size = f"length {words.number(found.length)}, cost {words.number(found.cost)}"
     count = len(reversed_parts(found))
     gears = f"{words.counted(count, 'part')} in reverse" if count else "all forwards"
-    return f"Route {ends}: {size}, {gears}."
+    return f"Route {ends}: {gears}, {size}."

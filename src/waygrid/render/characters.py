@@ -27,6 +27,7 @@ _MARKS = {
     "^": "#ffff5f",
     "v": "#ffff5f",
     **dict.fromkeys(STAIRS, "#5fafff"),
+    "R": "#87d7ff",
     "V": "#ffaf00",
     "M": "#ff5f5f",
     "S": "#5fff5f",

@@ -11,7 +11,7 @@ Shades = NDArray[np.uint8]
 PAPER, INK = "#ffffff", "#22262e"
 ROUTE, PLAN, START, GOAL = "#e0245e", "#2b6cb0", "#12a150", "#7b3fe4"
 CONTOUR, STOP, STAIRS = "#8a5a2b", "#ffb020", "#1769aa"
-BODY, REVERSING = "#6b7484", PLAN
+BODY, REVERSING, ROUND = "#6b7484", PLAN, "#9fd3ff"
 ROUTES = (ROUTE, PLAN, "#e67e00", "#0e9594", INK, "#b03fc4", "#7a8b00", "#5ab4f0")
 
 WALL_SHADE, FREE_SHADE, FRONTIER_SHADE, UNSEEN_SHADE, PAPER_SHADE, TIGHT_SHADE = range(6)

@@ -1,16 +1,21 @@
-"""Finds what a picture shows of a path: its stops, the links that it takes, and its waypoints."""
+"""Finds what a picture shows of a path: its stops and rounds, its links, and its waypoints."""
 
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid_access import stop_places, thinned
+from .._grid_access import round_places, stop_places, thinned
 from .._inputs.cells import Cell
 from ..base_grid import BaseGrid
 from ..moves import Walk, is_flat
 from ..route import Route
+from . import palette
+from .pen import Number
+from .several import AnyRoute
 
 # Points of a jump's arc and of a fall's: the share of the way across, and the height over the
 # higher end. Both stay in the cells that the step needs open.
@@ -44,6 +49,22 @@ def stops_of(thing: object) -> NDArray[Any]:
     if not isinstance(thing, Route):
         return np.empty((0, 2), np.int32)
     return thing.array[list(stop_places(thing))]
+
+
+def round_ends_of(thing: object) -> NDArray[Any]:
+    """The cells at which a route's rounds end, in order. Anything else has none."""
+    if not isinstance(thing, Route):
+        return np.empty((0, 2), np.int32)
+    return thing.array[list(round_places(thing))]
+
+
+def numbers_on(thing: AnyRoute) -> Iterator[Number]:
+    """Number a route's stops, and the ends of its rounds."""
+    taken = Counter({tuple(cell) for cell in thing.array[[0, -1][: len(thing.array)]].tolist()})
+    for cells, colour in (stops_of(thing), palette.STOP), (round_ends_of(thing), palette.ROUND):
+        for value, cell in enumerate(map(tuple, cells.tolist()), 1):
+            yield Number(cell, value, colour, taken[cell])
+            taken[cell] += 1
 
 
 def links_taken(grid: BaseGrid[Any], cells: NDArray[Any]) -> NDArray[np.intp]:

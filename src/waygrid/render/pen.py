@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,15 @@ from ..placement import Points
 from . import palette
 
 _DASH = 5  # from one dash to the next, in their widths
+
+
+class Number(NamedTuple):
+    """A numbered dot."""
+
+    cell: ArrayLike
+    value: int
+    colour: str
+    rank: int  # how many dots are on its cell already
 
 
 class Pen(ABC):
@@ -80,13 +90,19 @@ class Pen(ABC):
         self._ink(image, palette.PAPER, closed, 3.1)  # just wide enough to get round corners
         self._ink(image, colour, closed, 1, is_filled=True)
 
-    def number(self, image: Image.Image, cell: ArrayLike, number: int, colour: str) -> None:
-        """A dot with a number in it."""
-        centres = self.centres(cell)
-        self._edged(image, colour, [*centres[:, np.newaxis]], 2 * self.number_radius, 3)
-        font = ImageFont.load_default(self.number_size(number))
+    def number(self, image: Image.Image, number: Number) -> None:
+        centres = self.places_of(number)
+        self._edged(image, number.colour, [*centres[:, np.newaxis]], 2 * self.number_radius, 3)
+        font = ImageFont.load_default(self.number_size(number.value))
         for x, y in centres:
-            ImageDraw.Draw(image).text((x, y), str(number), palette.INK, font, "mm")
+            ImageDraw.Draw(image).text((x, y), str(number.value), palette.INK, font, "mm")
+
+    def places_of(self, number: Number) -> Points:
+        """A dot stands beside those that are on its cell already, towards the picture's middle."""
+        centres = self.centres(number.cell)
+        inwards = np.where(centres[:, 0] < self.pixels[0] / 2, 1, -1)
+        centres[:, 0] += inwards * 1.7 * self.number_radius * number.rank
+        return centres
 
     def number_size(self, number: int) -> float:
         """The size of type in which a number fits its dot."""

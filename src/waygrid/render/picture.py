@@ -13,6 +13,7 @@ from PIL import Image
 from .._grid_access import (
     AnyGrid,
     costs_reached,
+    counts_rounds,
     elevation_of,
     is_laid_out,
     leads_to_sources,
@@ -33,7 +34,7 @@ from ..route import Route
 from ..trajectory import Trajectory
 from . import palette, relief, vehicles, words
 from .footer import Scale, with_footer
-from .paths import Smoothed, stops_of
+from .paths import Smoothed, numbers_on, round_ends_of
 from .scene import MOST_DOTS, BaseScene, Scene
 from .several import AnyRoute, Routes, is_several, label_for, lines_of
 from .sheet import Sheet
@@ -175,6 +176,8 @@ def caption(thing: AnyGrid | AnyRoute | Routes) -> str:
         return f"{kind}: length {words.figure(thing.length)}, cost {words.figure(thing.cost)}"
     walked = f"{words.counted(thing.steps, 'step')}, cost {words.figure(thing.cost)}"
     walked += words.on_slopes(thing)
+    if rounds := len(thing.rounds):
+        walked += f", in {words.counted(rounds, 'round')}"
     if isinstance(thing, Smoothed):
         waypoints = words.counted(len(thing.array), "waypoint")
         walked = f"Smoothed to {waypoints}, cost at most {words.figure(thing.cost)}"
@@ -193,9 +196,11 @@ def _on_map(scene: BaseScene, thing: AnyGrid | AnyRoute | Routes, remark: str = 
         key = [(palette.ROUTE, "forwards"), (palette.REVERSING, "in reverse"), *key]
     scene.add_signs(image)
     for line in lines:
-        for number, cell in enumerate(stops_of(line.route), 1):
-            scene.canvas.number(image, cell, number, palette.STOP)
         scene.ends(image, *ends_of(line.route))
+        for number in numbers_on(line.route):
+            scene.canvas.number(image, number)
+    if any(len(round_ends_of(line.route)) for line in lines):
+        key = [(palette.ROUND, "end of a round"), *key]
     if not lines:
         scene.ends(image, *ends_of(scene.grid))
     if is_several(thing) and len(lines) <= len(palette.ROUTES):  # or the colours would repeat
@@ -224,6 +229,9 @@ def _field(field: Field[Any], grid: AnyGrid | None, crop: bool) -> Image.Image:
     least = float(costs.min(initial=0))  # starting costs may be negative
     most = float(costs.max(where=costs < WALL, initial=least))
     elevation, parts = elevation_of(field) or elevation_of(scene.grid), 4
+    if in_rounds := counts_rounds(field):  # the scale has whole numbers, and no unit of the map's
+        elevation, parts = None, max(min(int(most), parts), 1)
+        most = parts * math.ceil(most / parts)
     unit = None if elevation is None else elevation.unit
     has_lines = elevation is not None and most > least
     if has_lines:  # the scale begins and ends on a line, so that it can name each of them
@@ -244,7 +252,8 @@ def _field(field: Field[Any], grid: AnyGrid | None, crop: bool) -> Image.Image:
         palette.HEAT_SHADES,
         [words.in_unit(cost, unit) for cost in np.linspace(least, most, parts + 1)],
     )
-    text = f"Cost of the cheapest route, for {words.counted(count, 'cell')}"
+    shown = "The fewest rounds" if in_rounds else "Cost of the cheapest route"
+    text = f"{shown}, for {words.counted(count, 'cell')}"
     text = scene.caption(text + scene.heat_note)
     return with_footer(image, text, scale, key)
 

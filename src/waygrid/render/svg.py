@@ -10,8 +10,8 @@ import numpy as np
 from .._grid_access import AnyGrid
 from ..placement import Points
 from . import palette, picture, vehicles
-from .paths import stops_of
-from .pen import Pen
+from .paths import numbers_on
+from .pen import Number, Pen
 from .scene import Sign
 from .several import AnyRoute, Routes, lines_of
 
@@ -47,16 +47,16 @@ def dumps(thing: AnyGrid | AnyRoute | Routes, grid: AnyGrid | None, crop: bool) 
         SubElement(root, "polyline", pen, stroke=palette.REVERSING, points=_listed(line))
     for sign in scene.signs:
         _add_sign(root, sign)
-    for route, _, _ in routes:
-        for number, stop in enumerate(stops_of(route), 1):
-            for centre in canvas.centres(stop):
-                _add_stop(root, canvas, centre, number)
     marked: list[AnyGrid | AnyRoute] = [line.route for line in routes] or [scene.grid]
     ends = [cell for owner in marked for cell in picture.ends_of(owner)]
     for cell, colour in zip(ends, cycle((palette.START, palette.GOAL))):
         for x, y in () if cell is None else canvas.centres(np.asarray(cell)):
             place = {"cx": f"{x:.2f}", "cy": f"{y:.2f}", "r": f"{canvas.dot_radius:.2f}"}
             SubElement(root, "circle", place, fill=colour, stroke=palette.PAPER)
+    for route, _, _ in routes:
+        for number in numbers_on(route):
+            for centre in canvas.places_of(number):
+                _add_number(root, canvas, centre, number)
     document: bytes = tostring(root, "utf-8", xml_declaration=True)
     return document
 
@@ -76,10 +76,10 @@ def _add_sign(root: Element, sign: Sign) -> None:
         SubElement(root, "text", font | edged, x=x, y=y, dy="0.35em").text = sign.text
 
 
-def _add_stop(root: Element, canvas: Pen, centre: Points, number: int) -> None:
+def _add_number(root: Element, canvas: Pen, centre: Points, number: Number) -> None:
     x, y = (f"{at:.2f}" for at in centre)
     dot = {"cx": x, "cy": y, "r": f"{canvas.number_radius:.2f}"}
-    SubElement(root, "circle", dot, fill=palette.STOP, stroke=palette.PAPER)
-    font = {"font-family": "sans-serif", "font-size": f"{canvas.number_size(number):.2f}"}
+    SubElement(root, "circle", dot, fill=number.colour, stroke=palette.PAPER)
+    font = {"font-family": "sans-serif", "font-size": f"{canvas.number_size(number.value):.2f}"}
     place = {"x": x, "y": y, "dy": "0.35em", "text-anchor": "middle"}
-    SubElement(root, "text", font | place, fill=palette.INK).text = str(number)
+    SubElement(root, "text", font | place, fill=palette.INK).text = str(number.value)

@@ -17,7 +17,7 @@ from ..polyline import Polyline
 from ..route import Route
 from . import terminal_sheet
 from .characters import TIGHT, Dots, Screen, not_real_walls
-from .paths import cells_in_the_air, links_taken, stops_of
+from .paths import cells_in_the_air, links_taken, round_ends_of, stops_of
 from .viewport import Viewport, around, cell_array, corners, corners_of_mask, fit
 
 _PIPED_ROWS, _PRINTED_COLUMNS = 100, 100
@@ -30,12 +30,13 @@ _BACKDROP = (" ", "M")  # the marks that it need not hold
 
 
 def route_marks(grid: BaseGrid[Any], route: Route[Any]) -> Marks:
-    """`o` on the route, `L` at both ends of each link that it takes, and `V` at its stops.
-    Under gravity, `^` is where it jumps and `v` where it falls."""
+    """`o` on the route, `L` at both ends of each link that it takes, `R` where a round ends,
+    and `V` at its stops. Under gravity, `^` is where it jumps and `v` where it falls."""
     cells, taken = route.array, links_taken(grid, route.array)
     jumps, falls = cells_in_the_air(grid, cells)
     links = cells[np.append(taken, taken + 1)]
-    return {"^": jumps, "v": falls, "o": cells, "L": links, "V": stops_of(route)}
+    marks: Marks = {"^": jumps, "v": falls, "o": cells, "L": links}
+    return marks | {"R": round_ends_of(route), "V": stops_of(route)}
 
 
 def line_marks(grid: Grid, line: Polyline) -> Marks:

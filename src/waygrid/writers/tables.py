@@ -14,7 +14,7 @@ from typing import Any, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid_access import running_costs
+from .._grid_access import round_places, running_costs
 from ..crowd import CrowdPlan
 from ..placement import Placement
 from ..polyline import Polyline
@@ -43,6 +43,8 @@ def as_dict(route: Route | Polyline) -> dict[str, Any]:
         return figures(route) | {"points": route.points}
     result = figures(route) | {"steps": route.steps, "cells": route.array}
     result |= {"expanded": route.expanded, "algorithm": route.algorithm}
+    listed = {"order": route.order, "unreachable": route.unreachable, "rounds": route.rounds}
+    result |= {name: items for name, items in listed.items() if items}
     if route.placement:
         result["points"] = route.placement.to_world(route.array)
     return result
@@ -140,10 +142,13 @@ def write_csv(thing: Route | Polyline | CrowdPlan, path: Path) -> None:
             columns[name] = [round(point[axis], _DECIMALS) for point in thing.points]
         write_columns(columns, path)
     elif isinstance(thing, Route):
-        cells, costs = thing.array, running_costs(thing)
+        cells = thing.array
+        values: dict[str, NDArray[Any]] = {"cost": running_costs(thing)}
+        if ends := round_places(thing):  # the round in which it steps on to each cell
+            values["round"] = np.searchsorted([0, *ends], np.arange(len(cells)))
         parts = (slice(first, first + _SLICE) for first in range(0, len(cells), _SLICE))
-        blocks = ((cells[part], [*cells[part].T, costs[part]]) for part in parts)
-        _write_cells([*_AXES[: cells.shape[1]], "cost"], blocks, thing.placement, path)
+        blocks = ((cells[at], [*cells[at].T, *(v[at] for v in values.values())]) for at in parts)
+        _write_cells([*_AXES[: cells.shape[1]], *values], blocks, thing.placement, path)
     else:
         units, ticks = np.arange(thing.positions.shape[1]), enumerate(thing.positions)
         sizes = {"size": thing.sizes} if (thing.sizes > 1).any() else {}

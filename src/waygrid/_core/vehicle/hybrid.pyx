@@ -21,7 +21,7 @@ import numpy as np
 
 from ..base.array cimport raise_out_of_memory, reserve
 from ..base.bits cimport larger, smaller
-from ..crowd.random cimport mixed
+from ..base.random cimport mixed
 from ..frontier.frontier cimport HEAP, Frontier, clear, peek, pop, push, release_frontier
 from ..frontier.heap cimport entry_for, priority_of
 from ..geometry.plane cimport Vector, minus, norm

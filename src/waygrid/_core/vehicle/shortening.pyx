@@ -15,7 +15,7 @@ import numpy as np
 
 from ..base.array cimport reserve
 from ..base.bits cimport larger, smaller
-from ..crowd.random cimport random_below, random_bits
+from ..base.random cimport random_below, random_bits
 from .curves cimport MOST_LETTERS
 from .segments cimport Pose, Segment, driven, end_of
 from .vehicle cimport Curve, Vehicle, as_path, segments_of
