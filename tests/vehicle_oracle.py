@@ -82,7 +82,10 @@ def assert_drivable(
     spacing = max(min(side, turning_radius) / 40, trajectory.length / 20_000)
     poses = trajectory.poses(spacing)
     assert tuple(poses[0, :3]) == tuple(start)
-    assert tuple(poses[-1, : len(goal)]) == pytest.approx(goal, abs=0 if len(poses) > 1 else 1e-9)
+    if len(poses) > 1:
+        assert tuple(poses[-1, : len(goal)]) == tuple(goal)
+    else:
+        assert np.exp(1j * poses[0, : len(goal)]) == pytest.approx(np.exp(1j * np.array(goal)))
     assert set(poses[:, 3]) <= ({1, -1} if reverse else {1})
     assert are_clear(grid, poses, footprint, radius, costs).all()
 

@@ -329,11 +329,29 @@ def test_a_nimble_road_costs_about_as_much_as_a_line(seed):
     assert road.cost == pytest.approx(grid.route_any_angle(start[:2], goal).cost, rel=0.04)
 
 
+@pytest.mark.parametrize("cost", [0, 5e-324, 1e-300, 1e300])
+def test_the_size_of_the_costs_does_not_matter(cost):
+    grid, ends = wg.Grid.from_costs(np.full((30, 30), cost)), ((3, 3, 0), (3, 25, 0))
+    grid[:25, 15] = wg.WALL
+    found = grid.route_vehicle(*ends, turning_radius=2)
+    assert are_clear(grid, found.poses(0.05)).all()
+    assert 50 < found.length < 60
+
+
 def test_an_arc_pays_for_its_length_in_each_cell():
     grid = open_ground(21)
     grid[13:, :] = 1.001
     half = grid.route_vehicle((10, 5, 0), (10, 15, math.pi), turning_radius=5, reverse=False)
     assert half.cost == pytest.approx(5 * math.pi + 0.001 * 5 * 2 * math.acos(2.5 / 5), abs=1e-9)
+
+
+def test_an_arc_that_starts_along_a_border_pays_for_the_cell_that_it_enters():
+    """Its circle just fills that cell."""
+    grid = wg.Grid.from_costs([[9, 9, 9], [2, 2, 2], [9, 9, 9]])
+    for side, facing in product((1, -1), (0, math.pi)):
+        start, goal = (1, 1 + side / 2, facing), (1, 1 - side / 2, facing + math.pi)
+        half = grid.route_vehicle(start, goal, turning_radius=0.5, reverse=False)
+        assert half.cost == pytest.approx(math.pi, rel=1e-6)
 
 
 # With the other features
@@ -451,8 +469,9 @@ def test_a_footprint_in_any_form():
         ({"goal": (99, 1)}, "goal .* is off the map"),
         ({"turning_radius": 0}, "above 0, not 0: .* route_any_angle"),
         ({"turning_radius": math.inf}, "turning_radius must be a finite"),
-        ({"turning_radius": 1e300}, "turning_radius is at most 1e\\+06"),
+        ({"turning_radius": 1e300}, "turning_radius is at most 100000"),
         ({"footprint": 2}, "footprint must be"),
+        ({"footprint": (1e300, 1)}, "reaches further than 1e12"),
         ({"footprint": (2, 0)}, "both above 0"),
         ({"footprint": [(0, 0), (1, 1)]}, "three or more corners"),
         ({"footprint": [(0, 0), (1, 1), (1, math.inf)]}, "three or more corners"),

@@ -6,6 +6,8 @@
     collision.pxd   whether a body meets one of those, at a pose or anywhere along a segment
     pricing.pxd     what the ground under a segment costs
     vehicle.pyx     those four together, for one vehicle on one map
+    bins.pxd        the closed set of the search
+    guide.pxd       a field, read as a heuristic
     hybrid.pyx      hybrid A*, which finds a path
     shortening.pyx  makes that path cheaper
 

@@ -14,6 +14,7 @@ from .segments cimport Pose, Segment, driven, heading_of
 
 cdef extern from *:
     const double TOO_SHORT_FOR_A_GRADE "1e-6"  # rounding would decide it
+    const double ON_THE_BORDER "1e-13"
 
 
 cdef struct Surface:
@@ -84,8 +85,8 @@ cdef inline void add_monotone(
             length = (left - entered) * norm(Vector(heading.x * scale.x, heading.y * scale.y))
         totals.length += length
         cost = map.costs[row // split * map.width + column // split]
-        if cost == INFINITY:  # a pose on the body's outline may run along a wall's
-            cost = map.cost_range.cheapest
+        if cost == INFINITY:  # a pose on the body's outline may run along a wall's, but gains nothing
+            cost = map.cost_range.dearest
         elif has_slope(map) and left - entered > TOO_SHORT_FOR_A_GRADE:
             rise = rise_across(surface, column, row, way, entered, left)
             length = effective_lengths(map.lengths.slope.formula, max_grade, length, rise).there
@@ -115,10 +116,10 @@ cdef inline void find_next(Crossings* axis, double curvature) noexcept nogil:
     cdef double bend = curvature * axis.gap
     cdef double discriminant = axis.ahead * axis.ahead + bend * (2 * axis.left - bend)
     cdef double divisor = axis.ahead + sqrt(larger(discriminant, 0))
-    if discriminant < 0 or (divisor <= 0 and not curvature):
-        axis.next = INFINITY
-    elif axis.gap <= 0 or divisor <= 0:
+    if axis.gap < ON_THE_BORDER:
         axis.next = 0
+    elif discriminant < 0 or divisor <= 0:
+        axis.next = INFINITY
     else:
         axis.next = 2 * atan(bend / divisor) / curvature if curvature else 2 * axis.gap / divisor
 

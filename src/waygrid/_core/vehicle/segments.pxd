@@ -31,6 +31,16 @@ cdef inline Pose end_of(Segment segment) noexcept nogil:
     return driven(segment.start, segment.curvature, segment.length)
 
 
+cdef inline bint is_cusp(Segment before, Segment after) noexcept nogil:
+    """Whether the vehicle changes between forwards and reverse."""
+    return (before.length < 0) != (after.length < 0)
+
+
+cdef inline bint continues(Segment before, Segment after) noexcept nogil:
+    """Whether two segments in a row could be one."""
+    return before.curvature == after.curvature and not is_cusp(before, after)
+
+
 cdef inline Vector position_of(Pose pose) noexcept nogil:
     return Vector(pose.x, pose.y)
 

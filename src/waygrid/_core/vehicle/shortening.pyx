@@ -17,7 +17,7 @@ from ..base.array cimport reserve
 from ..base.bits cimport larger, smaller
 from ..base.random cimport random_below, random_bits
 from .curves cimport MOST_LETTERS
-from .segments cimport Pose, Segment, driven, end_of
+from .segments cimport Pose, Segment, continues, driven, end_of
 from .vehicle cimport Curve, Vehicle, as_path, segments_of
 
 cdef enum:
@@ -208,7 +208,7 @@ cdef class Shortener:
         memmove(&pieces[first + patch.count], &pieces[stop], (self.count - stop) * sizeof(Piece))
         memmove(&pieces[first], patch.pieces, patch.count * sizeof(Piece))
         for i in range(first, count):
-            if kept and not self.vehicle.joint_price(pieces[kept - 1].segment, pieces[i].segment):
+            if kept and continues(pieces[kept - 1].segment, pieces[i].segment):
                 pieces[kept - 1].segment.length += pieces[i].segment.length
                 pieces[kept - 1].price += pieces[i].price
                 pieces[kept - 1].end += fabs(pieces[i].segment.length)

@@ -12,7 +12,7 @@ from .collision cimport fits_at, is_clear_along
 from .curves cimport Word, Words, find_words
 from .outline cimport Edge, release_outline, set_up_outline
 from .pricing cimport Totals, measure
-from .segments cimport driven, end_of
+from .segments cimport continues, driven, end_of, is_cusp
 
 # A search pays three things on top of the cost, each as a share of the usual rate. They choose the
 # simplest of paths that cost nearly the same: the shorter one over free ground, and the one with
@@ -117,10 +117,10 @@ cdef class Vehicle(Owner):
 
     cdef double joint_price(self, Segment before, Segment after) noexcept nogil:
         """What a search pays to go on from one segment to the next. One of length 0 is an end."""
-        cdef double product = before.length * after.length
-        if product == 0 or (product > 0 and before.curvature == after.curvature):
+        if not before.length or not after.length or continues(before, after):
             return 0
-        return (PER_JOINT if product > 0 else PER_CUSP) * self.usual_rate * self.turning_radius
+        cdef double share = PER_CUSP if is_cusp(before, after) else PER_JOINT
+        return share * self.usual_rate * self.turning_radius
 
     cdef double least_price(self, Pose start, Pose goal, bint any_yaw) noexcept nogil:
         """That of the cheapest curve, were there no walls and only the cheapest ground."""

@@ -10,7 +10,8 @@ from ..._inputs.cells import has_geo_interface
 from ..._inputs.scalars import finite_amount, finite_numbers, is_ordered, real, switch
 from ...errors import WaygridError, quote
 
-MOST_CORNERS = 200
+_MOST_CORNERS = 200
+_DIGITS = 12  # of a corner, on each side of the decimal point, so that no product overflows
 
 Corners = NDArray[np.complex128]  # x + iy, with x forwards
 
@@ -87,10 +88,10 @@ def _read_footprint(footprint: Any) -> Corners:
     items = list(items) if is_ordered(items) else []
     if (sides := finite_numbers(items)) and len(sides) == 2 and min(sides) > 0:
         x, y = sides[0] / 2, sides[1] / 2
-        return np.array([complex(x, y), complex(-x, y), complex(-x, -y), complex(x, -y)])
-    if len(items) > MOST_CORNERS + 1:
+        items = [(x, y), (-x, y), (-x, -y), (x, -y)]
+    if len(items) > _MOST_CORNERS + 1:
         raise WaygridError(
-            f"a footprint may have {MOST_CORNERS} corners, not {len(items):,}: simplify it, and "
+            f"a footprint may have {_MOST_CORNERS} corners, not {len(items):,}: simplify it, and "
             "round it with radius"
         )
     pairs = [finite_numbers(item) if is_ordered(item) else None for item in items]
@@ -100,6 +101,9 @@ def _read_footprint(footprint: Any) -> Corners:
             "footprint must be (length, width), both above 0, or three or more corners (x, y) of a "
             f"polygon with no holes, not {quote(footprint)}"
         )
+    if np.abs(corners.view(np.float64)).max() > 10**_DIGITS:
+        raise WaygridError(f"the footprint {quote(footprint)} reaches further than 1e{_DIGITS}")
+    corners = corners.round(_DIGITS)
     corners = corners[corners != np.roll(corners, 1)]  # such as a last that repeats the first
     area = (corners.conj() * np.roll(corners, -1)).imag.sum()
     if not area or _crosses_itself(corners):

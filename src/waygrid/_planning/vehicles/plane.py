@@ -27,7 +27,7 @@ Pose = tuple[float, ...]  # x, y and yaw; a goal may have no yaw
 Path = NDArray[np.float64]  # see _core/vehicle/segments.pxd
 
 # In cells. Outside these, rounding would spoil an arc. A tighter vehicle can drive the least too.
-_LEAST_RADIUS, _MOST_RADIUS = 1e-3, 1e6
+_LEAST_RADIUS, _MOST_RADIUS = 1e-3, 1e5
 _ANGLE_BETWEEN_POINTS = math.radians(2)
 
 
