@@ -85,7 +85,7 @@ cdef inline void add_monotone(
             length = (left - entered) * norm(Vector(heading.x * scale.x, heading.y * scale.y))
         totals.length += length
         cost = map.costs[row // split * map.width + column // split]
-        if cost == INFINITY:  # a pose on the body's outline may run along a wall's, but gains nothing
+        if cost == INFINITY:  # a pose on the body's outline may run along a wall's
             cost = map.cost_range.dearest
         elif has_slope(map) and left - entered > TOO_SHORT_FOR_A_GRADE:
             rise = rise_across(surface, column, row, way, entered, left)
