@@ -41,6 +41,7 @@ def _maps(maps: Path | None) -> dict[str, Any]:
     return {
         "empty": np.ones((512, 512)),
         "16 x 16, empty": np.ones((16, 16)),
+        "1% rocks": np.where(np.random.default_rng(0).random((512, 512)) < 0.01, wg.WALL, 1),
         game.name: game.grid.costs,
         "noise": generate.noise(512, 512).costs,
         "hills": generate.hills(512, 512).costs,

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import waygrid as wg
 from oracle import Oracle
 from round_oracle import RoundOracle
-from strategies import RULES, moves, pick, scenes
+from strategies import moves, pick, scenes
 from waygrid import _grid_access
 
 GAME_COSTS = [[1], [2], [1, 1, 2, 3], [0, 1, 5], [0, 0.1, 0.2, 0.3], [1, 1, 1, 1e9]]
@@ -69,7 +69,7 @@ def test_a_field_has_the_rounds_of_every_cell(scene, rule, inward):
 
 
 @given(
-    st.sampled_from([*RULES, wg.Moves(8, diagonal=1.5), wg.Moves(8, diagonal=2), wg.Moves(16)]),
+    GAME_MOVES | st.sampled_from([wg.Moves(8), wg.Moves(16)]),
     rules((1, 1.2, 2, 3, 4.3, 7, 12, 31, 70)),
     st.integers(0, 2**32),
 )

@@ -14,7 +14,10 @@ from .tree import AnyTree, Tree
 
 
 class RoundTree(Tree):
-    """Its costs are rounds. It may outlive its map, so it keeps what its routes need of that."""
+    """Its costs are rounds. It may outlive its map, so it keeps what its routes need of that.
+
+    Pickles of fields hold it, so its name and its attributes are a stored format.
+    """
 
     options: dict[str, Any]  # the field's
     step_costs: NDArray[np.float64]  # between each slot and its parent

@@ -43,6 +43,7 @@ cdef struct Bounds:
     Measure cost
     Measure steps  # not used if its `per_step` is 0
     double steps_per_length
+    double steps_per_cost  # of the usual heuristic, which may know of detours
     Polygon polygon
     Schedule schedule
 
@@ -66,9 +67,8 @@ cdef inline Prospect prospect_at(
     if not bounds.are_used:
         return Prospect(at, 0, False)
     cdef double distance = distance_to_goal(h, x, y), progress
-    cdef Bound least = bound_by(
-        points, &bounds.cost, at, ends_round, heuristic_cost(h, cell, x, y, distance)
-    )
+    cdef double cost = heuristic_cost(h, cell, x, y, distance)
+    cdef Bound least = bound_by(points, &bounds.cost, at, ends_round, cost)
     cdef const Measure* measure = &bounds.steps
     cdef const Facet* facet
     cdef bint is_on_schedule = False
@@ -79,7 +79,8 @@ cdef inline Prospect prospect_at(
         measure, progress = &facet.measure, progress_over(facet, span)
         is_on_schedule = keeps_to(&bounds.schedule, &bounds.polygon, points, at, span)
     else:
-        progress = floored(distance * bounds.steps_per_length + 0.999)  # rounded up, but for noise
+        progress = larger(distance * bounds.steps_per_length, cost * bounds.steps_per_cost)
+        progress = floored(smaller(progress, 1e12) + 0.999)  # rounded up, but for noise
     if measure.per_step:
         least = later_of(least, bound_by(points, measure, at, ends_round, progress))
     return Prospect(least, distance, is_on_schedule)
@@ -109,7 +110,7 @@ cdef inline int choose_bounds(
     if map.links.count or not least > LEAST_STEP:  # a link is one step, however far it goes
         return 0
     bounds.steps = measure_of(points, True, least, 1)
-    bounds.steps_per_length = 1 / map.lengths.longest
+    bounds.steps_per_length, bounds.steps_per_cost = 1 / map.lengths.longest, 1 / credit
 
     if not (map.lengths.octile and map.rules.count == 8 and map.lengths.across > 0):
         return 0
