@@ -201,19 +201,12 @@ _OF_ROUNDS = tuple(_RoundOptions.__annotations__)
 _OFF_IF_FALSE = ("closest", "snap", "via", "overdraw")
 # Pairs of options that could not be exact together. The second may be given if it is off.
 _CLASHES = {
-    (
-        "prefer",
-        "turn_cost",
-    ): "prefer reorders a route's steps, which would change what its turns cost",
-    ("prefer", "points_per_round"): "prefer reorders a route's steps, which could add a round",
+    ("prefer", "turn_cost"): "prefer reorders the steps, which would change what the turns cost",
+    ("prefer", "points_per_round"): "prefer reorders the steps, which could add a round",
     ("points_per_round", "turn_cost"): "the search for the fewest rounds keeps no heading",
-    (
-        "order",
-        "turn_cost",
-    ): "a leg's cost would depend on the heading that the one before ends with",
+    ("order", "turn_cost"): "a leg's cost would depend on how the leg before it ends",
     ("order", "points_per_round"): "a leg's rounds depend on the points that the one before leaves",
-    ("order", "closest"): "with no order there is no first stop to end near, and "
-    "route.unreachable lists the stops to leave out",
+    ("order", "closest"): "a tour visits all its stops, or lists those that it cannot reach",
     ("max_expanded", "order"): "the costs between the stops are not found a cell at a time",
 }
 _OF_A_CROWD = (

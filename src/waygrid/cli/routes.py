@@ -72,7 +72,8 @@ class Question:
         if route.unreachable and not len(route.array):
             stops = stops_in_words(route.unreachable)
             return f"No route from {self.start}: it cannot reach {stops} ({route.status.name})."
-        return words.summary(route, self.start, route.unreachable or self.goals)
+        goals: list[Any] = self.goals if self.has_goal else ["any stop"]
+        return words.summary(route, self.start, route.unreachable or goals)
 
 
 def rounds_in_words(route: Route[Any]) -> str:
