@@ -59,6 +59,7 @@ nav:
       - rounds.md
   - Recipes for robots:
       - robots.md
+      - vehicles.md
   - For games and robots:
       - three-dimensions.md
       - tours.md

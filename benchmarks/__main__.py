@@ -37,6 +37,7 @@ from . import (
     summary,
     terrain,
     tours,
+    vehicles,
     volumes,
     walkers,
 )
@@ -59,6 +60,9 @@ _PARTS = (
     "walkers",
     "fields",
     "any-angle",
+    "curves",
+    "vehicles",
+    "roads",
     "sight",
     "exploring",
     "chokepoints",
@@ -83,7 +87,7 @@ _PARTS = (
 )
 _PEERS = (
     "pyastar2d w9-pathfinding pymapf nano-astar tcod dijkstra3d pathfinding pathfinding3d "
-    "ortools scikit-image scipy numpy"
+    "ompl ortools scikit-image scipy numpy"
 )
 
 
@@ -131,6 +135,9 @@ def main(maps: Path | None, rows: int, only: tuple[str, ...]) -> None:
         "walkers": walkers.measure,
         "fields": fields.measure,
         "any-angle": lambda: geometry.any_angle(maps, rows),
+        "curves": vehicles.open_ground,
+        "vehicles": lambda: vehicles.races(suite.folder_near(maps, "ros")),
+        "roads": vehicles.roads,
         "sight": geometry.sight,
         "exploring": lambda: geometry.exploring(maps),
         "chokepoints": geometry.chokepoints,

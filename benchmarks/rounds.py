@@ -27,6 +27,8 @@ def measure(maps: Path | None, rows: int) -> Iterator[str]:
     yield table_head("Map", "Moves", "A*", *headings, "Field")
     for (name, costs), (called, moves) in product(_maps(maps).items(), _MOVES.items()):
         course = suite.with_random_pairs(name, wg.Grid.from_costs(costs, moves=moves), rows)
+        if name.endswith("prepared"):
+            course.grid.prepare()
         astar = partial(_routes, course, {"algorithm": "astar"})
         plain, *in_rounds = best_times([astar, *(partial(_routes, course, r) for r in _RULES)], 3)
         field = partial(course.grid.field_from, course.pairs[0][0])
@@ -46,6 +48,8 @@ def _maps(maps: Path | None) -> dict[str, Any]:
         "noise": generate.noise(512, 512).costs,
         "hills": generate.hills(512, 512).costs,
         "32 x 32, mixed": tiles,
+        "empty, one free cell": np.arange(512 * 512).reshape(512, 512).clip(max=1),
+        "hills, prepared": generate.hills(512, 512).costs,
     }
 
 

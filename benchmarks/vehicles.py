@@ -1,4 +1,4 @@
-"""Routes for vehicles, against OMPL's sampling planners, and against a far longer search."""
+"""Routes for vehicles, against OMPL's curves and planners, and against lines at any angle."""
 
 import math
 import time
@@ -12,10 +12,12 @@ import numpy as np
 from ompl import base, geometric, util
 
 import waygrid as wg
+from waygrid import generate
 from waygrid._planning.any_angle.frame import Frame
 from waygrid._planning.vehicles.model import read_model
 from waygrid._planning.vehicles.plane import DrivingPlane
 
+from . import suite
 from .report import best_times, duration, row, table_head
 
 Pose = tuple[float, float, float]
@@ -67,6 +69,24 @@ def races(ros_maps: Path | None) -> Iterator[str]:
         yield _race([_at_random(ros_maps / "depot.yaml", (2, 1), 1.5)])
         yield _race([_at_random(ros_maps / "levine.yaml", (0.5, 0.3), 0.8)])
     yield _race([_parking(space) for space in _SPACES])
+
+
+def roads() -> Iterator[str]:
+    """A line may bend as sharply as it likes, so it costs about the least that a road could."""
+    yield table_head(
+        "Turning radius, in cells", "Cost over the line's, mean", "Worst", "Median time"
+    )
+    course = suite.with_random_pairs("hills", generate.hills(512, 512, moves=8), _TRIPS)
+    for radius in (1, 4, 16):
+        excess, seconds = [], []
+        for start, goal in course.pairs:
+            line = course.grid.route_any_angle(start, goal)
+            pose, began = line.poses(1)[0], time.perf_counter()
+            road = course.grid.route_vehicle(pose, goal, turning_radius=radius, reverse=False)
+            seconds.append(time.perf_counter() - began)
+            excess.append(road.cost / line.cost - 1)
+        figures = f"{fmean(excess):+.1%}", f"{max(excess):+.1%}", duration(median(seconds))
+        yield row(str(radius), *figures)
 
 
 def _race(jobs: list[Job]) -> str:

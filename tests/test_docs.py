@@ -33,6 +33,7 @@ NOT_CALLED_BY_USERS = {
     "Polyline",
     "Route",
     "Search",
+    "Trajectory",
     "World",
 }
 

@@ -436,7 +436,7 @@ class Grid(BaseGrid[Cell]):
         from ._planning.vehicles.model import read_model
 
         model = read_model(turning_radius, footprint, radius, reverse, reverse_cost)
-        given = checked_options(options, "route_any_angle")
+        given = checked_options(options, "route_vehicle")
         return find_trajectory(self._editor, self._context, start, goal, model, time_limit, given)
 
     def corridor(self, a: Cells | Any, b: Cells | Any, **options: Unpack[CommonOptions]) -> Costs:

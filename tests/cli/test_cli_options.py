@@ -7,6 +7,7 @@ import pytest
 COMMANDS = {
     "route": [],
     "any-angle": [],
+    "drive": ["--from", "0,0,0", "--turning-radius", 1],
     "chokepoints": [],
     "corridor": [],
     "field": [],

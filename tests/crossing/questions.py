@@ -18,6 +18,7 @@ from crowd import referee
 from crowd.live_referee import Referee
 from round_oracle import RoundOracle
 from route_oracle import check_route, ends_for, marks_of
+from vehicle_oracle import are_clear, assert_drivable
 
 from .options import OPTIONS, Shape, draw_goals
 
@@ -355,6 +356,38 @@ def any_angle(world, ask):
         assert oracle.is_safe((in_cells(world, larger.points) * sides).tolist())
 
 
+def vehicle(world, ask):
+    """A nimble point gets wherever cells are joined by their sides, and a body keeps clear."""
+    grid, ends = world.grid, (ask.start, ask.goals[0])
+    p, q = ends if grid.placement is None else grid.to_world(ends).tolist()
+    start, goal = (*p, world.chance.uniform(-4, 4)), (*q, 1.0)[: world.one_of([2, 3])]
+    side = min(world.ground_length(ask.start, step) for step in ((1, 0), (0, 1)))
+    nimble, options = {"turning_radius": 0.2 * side}, dict(ask.options)
+    hurried = grid.route_vehicle(start, goal, time_limit=0, **nimble, **options)
+    assert hurried.cost <= options.pop("max_cost", INF) * (1 + 1e-9) or not hurried
+
+    oracle = ask.oracle()
+    closed = oracle.dead_ends - set(ends)
+    costs = as_array({c: v for c, v in oracle.costs.items() if c not in closed}, world.shape)
+    by_sides = wg.Grid.from_costs(costs, moves=4)
+    for a, b in world.blocks:
+        if math.dist(a, b) == 1:
+            by_sides.block(a, b)
+    is_joined = bool(by_sides.route(*ends))
+    is_sure = is_joined and world.case["slope"] != "max_grade"
+    body = {"turning_radius": side, "footprint": (0.9 * side, 0.5 * side)}
+    for settings, must_be_found in (nimble, is_sure), (body, False):
+        seconds = 60 if must_be_found else 0.005
+        found = grid.route_vehicle(start, goal, time_limit=seconds, **settings, **options)
+        assert found or not must_be_found
+        assert is_joined or not found
+        assert found.status is not wg.Status.UNREACHABLE or not is_joined
+        if found and world.case["surface"] == "in degrees":
+            assert are_clear(grid, found.poses(side / 20), costs=costs).all()
+        elif found:
+            assert_drivable(found, grid, start, goal, costs=costs, **settings)
+
+
 def smooth(world, ask):
     """The lines keep the route's ends and stops, keep out of walls, and cost no more."""
     found = world.grid.route(ask.start, ask.goal, **ask.options)
@@ -552,6 +585,7 @@ QUESTIONS = {
         regions,
         chokepoints,
         any_angle,
+        vehicle,
         smooth,
         navigate,
         navigate_in_fog,

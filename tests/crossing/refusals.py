@@ -68,6 +68,9 @@ REFUSED = [
     (["plan_crowd", "crowd"], all_options_but()),
     (["field_on_disk"], all_options_but(*AVOIDED, "max_cost")),
     (["any_angle"], [*SHOVED, *CUSTOM, *WRAPPED, *LINKED, *SLOPED]),
+    (["vehicle"], all_options_but(*COMMON)),
+    (["vehicle"], [*SHOVED, *CUSTOM, *WRAPPED, *LINKED, "one-way blocks", "square", "disc"]),
+    (["vehicle"], ["sheared", "slope function"]),
     (["smooth"], ["hexagons", *SLOPED, "penalty array"]),
     (["Grid3D"], [*TURNS, "hierarchy", "avoid a geometry", "goal geometry"]),
     (["Grid3D"], ["allocate", "routes_between", "navigate_in_fog"]),
@@ -87,6 +90,8 @@ SELDOM_REFUSED = [
     (["hierarchy"], ["few walls", "noise", "floors"]),  # the walls are too scattered for one
     (["jps", "jpsw", "sweep"], ["wrap=y", "wrap=xy"]),  # on floors
     (["sweep"], ["corners=one"]),  # in flight
+    (["vehicle"], ["in degrees"]),  # its cells differ too much in size
+    (["vehicle"], ["blocks"]),  # an edit opens one of them in one direction
 ]
 
 # These cannot be asked for together: a raster file holds only cells, and a keyword has one value.
@@ -94,7 +99,7 @@ SELDOM_REFUSED = [
 INEXPRESSIBLE = [
     (["field_on_disk"], [*LINKED, *BLOCKED, "square", "disc", *list(HISTORIES)[1:]]),
     (["field_on_disk"], ["hierarchy"]),  # which needs a map that is prepared
-    (["Grid3D"], ["corridor", "chokepoints", "any_angle", "smooth", "field_on_disk"]),
+    (["Grid3D"], ["corridor", "chokepoints", "any_angle", "vehicle", "smooth", "field_on_disk"]),
     (list(WALKING), ["corners=one", "corners=always", "charge=mean", *WRAPPED]),
     (["live"], [*WALKING]),
     (["stacked"], [*WITH_Z, *list(SPACINGS)[1:]]),
@@ -136,11 +141,14 @@ WORDS = {
     "field_on_disk": "field",
     **dict.fromkeys(["allocate", "routes_between"], "allocate|routes_between|cost matrix|a Grid,"),
     "any_angle": "any.angle|straight line",
+    "vehicle": "vehicle|turning circle",
     "crowd": "Crowd",
     **dict.fromkeys(WRAPPED, "wrap|edges"),
     **dict.fromkeys(PLACED, "on the ground"),
     **dict.fromkeys(SLOPED, "heights|slopes"),
     **dict.fromkeys(BLOCKED, "block"),
+    "sheared": "on the ground|right angles",
+    "in degrees": "on the ground|differ in size",
     "links": "link",
     "all passages": "block|link",
     **dict.fromkeys(PENALTIES, "penalt"),

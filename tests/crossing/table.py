@@ -41,6 +41,7 @@ CALLS = {
     "`reachable`": ["reachable"],
     "`chokepoints`": ["chokepoints"],
     "`route_any_angle`": ["any_angle"],
+    "`route_vehicle`": ["vehicle"],
     "`regions`": ["regions"],
     "`field_on_disk`": ["field_on_disk"],
     "`plan_crowd`, `Crowd`": ["plan_crowd", "crowd"],

@@ -27,6 +27,7 @@ CALLS = {
     "cost_matrix": lambda grid: grid.cost_matrix([A, B], [A, B], 1),
     "chokepoints": lambda grid: grid.chokepoints(A, B),
     "route_any_angle": lambda grid: grid.route_any_angle(A, B, radius=0.3).points,
+    "route_vehicle": lambda grid: grid.route_vehicle((*A, 0), B, turning_radius=0.5).points,
     "routes_between": lambda grid: wg.gis.routes_between(grid, SITES, 1).costs,
     "allocate": lambda grid: wg.gis.allocate(grid, SITES).field.costs,
     "plan_crowd": lambda grid: wg.plan_crowd(grid, [A, B], [B, A]).positions,

@@ -28,6 +28,7 @@ ASK = {
     "reachable": lambda grid, **it: grid.reachable(A, B, **it),
     "chokepoints": lambda grid, **it: grid.chokepoints(A, B, **it),
     "route_any_angle": lambda grid, **it: grid.route_any_angle(A, B, **it),
+    "route_vehicle": lambda grid, **it: grid.route_vehicle((*A, 0), B, turning_radius=1, **it),
     "regions": lambda grid, **it: grid.regions(**it),
     "plan_crowd": lambda grid, **it: wg.plan_crowd(grid, [A], [B], **it),
     "a Crowd": lambda grid, **it: wg.Crowd(grid, **it),

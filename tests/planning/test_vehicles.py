@@ -387,6 +387,14 @@ def test_the_answer_follows_edits_and_does_not_depend_on_what_came_before():
         assert_drivable(answers.pop(), grid, *ends, **vehicle)
 
 
+def test_a_soft_margin_keeps_a_vehicle_off_the_walls():
+    grid, ends = open_ground(30, moves=8), ((5, 5, 0), (5, 24, math.pi))
+    grid[:15, 15] = wg.WALL
+    vehicle = {"turning_radius": 3, "footprint": (2, 1)}
+    close, wide = (it.route_vehicle(*ends, **vehicle) for it in (grid, grid.inflated(0, margin=4)))
+    assert close.array[:, 0].max() < 16 < 17 < wide.array[:, 0].max()
+
+
 def test_a_road_keeps_to_the_grade_and_pays_for_slopes():
     y, x = np.indices((40, 60))
     heights = 60 * np.exp(-((x - 30) ** 2 + (y - 20) ** 2) / 100)

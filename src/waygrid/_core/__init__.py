@@ -7,6 +7,7 @@ A cell is its index, `y * width + x`. Each folder uses only those below it:
     hierarchy/   a contraction hierarchy on the subgoal graph, which `prepare` builds
     sweep/       block sweeps, the faster way to a field or to a long route over weighted ground
     crowd/       many units at once, with no collisions
+    vehicle/     hybrid A*, for arcs and straight lines that a body can drive
     tour/        local search for a good order of many stops
     rounds/      the search loop's labels and heuristic where movement points come back each round
     search/      the search loop, and all that sets it up and reads out its answer

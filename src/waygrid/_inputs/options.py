@@ -276,6 +276,9 @@ CALLS = {
     "route_any_angle": Call(
         _COMMON, ("snap",), "its line is not a search from cell to cell; use route, and then smooth"
     ),
+    "route_vehicle": Call(
+        _COMMON, reason="it is one search between two exact poses; ask for each leg in turn"
+    ),
     "regions": Call(
         _options_in(WallOptions),
         reason="it labels the cells that are joined, with no start, goal or route; "

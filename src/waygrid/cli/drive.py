@@ -45,7 +45,7 @@ _FAILURES = {
 @click.option("--reverse-cost", type=float, help="Multiplies the cost of that. Default: 2.")
 @click.option("--time-limit", type=float, metavar="SECONDS", help="Default: 10.")
 @flags.passage("block", "A thin wall between two cells.")
-@flags.flags_of("route_any_angle")
+@flags.flags_of("route_vehicle")
 @click.option("--poses", type=float, metavar="SPACING", help="Give poses this far apart.")
 @flags.json_option("result")
 @flags.out_option("route", "A .csv or .json file has poses, by default a cell apart.")
@@ -64,7 +64,7 @@ def drive(job: Job) -> int:
     goal = _pose(job, grid, job.goal_pose, "--to")
     if len(start) == 2:
         raise WaygridError(f"--from {quote(job.start_pose)} needs a yaw too, as in 3,4,90deg")
-    settings = job.pick("reverse_cost", "time_limit") | job.options("route_any_angle")
+    settings = job.pick("reverse_cost", "time_limit") | job.options("route_vehicle")
     found = grid.route_vehicle(start, goal, reverse=job.reverse, **_lengths(job, grid), **settings)
 
     result: Any = found

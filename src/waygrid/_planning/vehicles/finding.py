@@ -44,10 +44,10 @@ def find_trajectory(
     """`options` are the checked `avoid`, `stop_at`, `penalty` and `max_cost`."""
     clock = Clock(amount(time_limit, "time_limit"))
     check_cells(context.moves, _SUBJECT)
-    if editor.real_walls is not None:
+    if editor.real_walls is not None and editor.real_walls.too_tight.any():
         raise WaygridError(
-            "a grid from inflated or for_size allows for a body that does not turn: ask the map "
-            "that it was made from, with footprint or radius, and give any margin as a penalty"
+            "a grid from inflated or for_size allows for a body that, unlike a vehicle's, does not "
+            "turn: ask the map that it was made from, or one that is inflated by a margin alone"
         )
     kept = kept_by(editor, context)
     plane = DrivingPlane(kept.frame, model)
