@@ -14,8 +14,8 @@ from ompl import base, geometric, util
 import waygrid as wg
 from waygrid import generate
 from waygrid._planning.any_angle.frame import Frame
+from waygrid._planning.vehicles.frame import VehicleFrame
 from waygrid._planning.vehicles.model import read_model
-from waygrid._planning.vehicles.plane import DrivingPlane
 
 from . import suite
 from .report import best_times, duration, row, table_head
@@ -150,7 +150,7 @@ def _fit_test(job: Job) -> Callable[[float, float, float], bool]:
     """Our own compiled test of one pose, so that OMPL is not held back by a slow one."""
     grid = job.grid
     frame = Frame(grid.placement, grid.width, grid.height)
-    plane = DrivingPlane(frame, read_model(job.turning_radius, job.footprint, 0, True, 1))
+    plane = VehicleFrame(frame, read_model(job.turning_radius, job.footprint, 0, True, 1))
     fits = plane.vehicle_on(grid._editor.terrain).fits
     a, _, left, _, e, top = frame.transform
     mirror = math.copysign(1, e)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ._inputs.scalars import real
+from ._inputs.scalars import above_zero, real
 from ._map.context import Context
 from ._support.notebook import Pictured
 from .errors import WaygridError, quote
@@ -193,9 +193,7 @@ class Polyline(Pictured):
 
     def _distances(self, spacing: object, breaks: Sequence[float] = ()) -> NDArray[np.float64]:
         """The distances of poses along the line. They begin afresh at each of the breaks."""
-        gap, length = real(spacing), self.length if self else 0
-        if gap is None or not 0 < gap < math.inf:
-            raise WaygridError(f"spacing must be a finite length above 0, not {quote(spacing)}")
+        gap, length = above_zero(spacing, "spacing"), self.length if self else 0
         if length > gap * _MOST_POSES:
             raise WaygridError(
                 f"a spacing of {gap:g} would give more than {_MOST_POSES:,} poses on a line of "

@@ -65,7 +65,7 @@ class Notes(NamedTuple):
 
     def with_rounds(self, ends: Iterable[int], steps: int) -> Notes:
         """Add the ends of all rounds but the last, which ends with the route."""
-        return Notes._make((*self[:4], (*ends, steps) if steps else (), *self[5:]))
+        return self._replace(rounds=(*ends, steps) if steps else ())
 
 
 NO_NOTES = Notes()

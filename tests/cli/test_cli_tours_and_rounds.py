@@ -16,7 +16,7 @@ def test_a_tour_with_no_goal_ends_at_a_stop(waygrid, hall):
     result = waygrid(*tour)
     assert result.exit_code == 0
     assert "Route from (0, 0) to (5, 0): 5 steps, cost 7," in result.output
-    assert result.output.endswith("Order of the stops, from 0: 1, 0.\n")
+    assert result.output.endswith("Stops in order: (1, 0), (5, 0).\n")
     assert json.loads(waygrid(*tour, "--to", "0,0", "--json").output)["cost"] == 14
     assert "No route from (0, 0) to any stop: " in waygrid(*tour, "--max-cost", "2").output
     assert "marks no goal" in waygrid(*tour[:-2]).output

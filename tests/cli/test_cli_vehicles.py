@@ -115,6 +115,8 @@ def test_the_options_reach_the_search(waygrid, write):
     [
         (["--from", "6,1"], "needs a yaw"),
         (["--from", "6,1,90"], "for degrees, write 90deg"),
+        (["--to", "2,1 0"], "could be a pose, or a point with decimal commas"),
+        (["--footprint", "-2,1"], "'-2,1' is not a length"),
         (["--from", "six,1,0"], "not a cell"),
         (["--to", "60,1,0"], "off the map"),
         (["--footprint", "2"], "not a length and a width"),

@@ -182,6 +182,7 @@ NEEDED = {
     "batch": "a.csv --out b.csv",
     "contours": "--levels 1 --out a.gpkg",
     "corridor": "--from 0,0,0 --to 1,1,1 --out a.csv",
+    "drive": "--from 0,0,0 --turning-radius 1",
     "network": "s.csv --out a.csv",
 }
 

@@ -66,7 +66,10 @@ MAPS = {
     "wrapped edges": WRAPPED,
     "links": ["links", "all passages"],
     "blocks": BLOCKED,
+    "one-way blocks": ["one-way blocks"],
     "heights": SLOPED,
+    "slope functions": ["slope function"],
+    "sheared maps": ["sheared"],
     "large walkers": ["square", "disc"],
     "`Grid3D`": ["Grid3D"],
 }
@@ -82,7 +85,8 @@ def row(call, questions):
     for values in OPTION_GROUPS.values():
         left_out = refused(questions, values)
         cells.append("" if left_out == values else f"no {', '.join(left_out)}" if left_out else "✓")
-    kinds = [kind for kind, values in MAPS.items() if refused(questions, values) == values]
+    whole = {kind: set(it) for kind, it in MAPS.items() if refused(questions, it) == it}
+    kinds = [kind for kind in whole if not any(whole[kind] < other for other in whole.values())]
     return [*cells, f"no {', '.join(kinds)}" if kinds else "all"]
 
 

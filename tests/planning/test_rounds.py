@@ -1,5 +1,6 @@
 """`points_per_round`, against a search that keeps every amount of points left at every cell."""
 
+import math
 import pickle
 from itertools import product
 
@@ -101,6 +102,14 @@ def test_open_ground_takes_little_more_than_the_cells_of_the_route(moves):
             rule = {"points_per_round": points, "points_left": left, "overdraw": overdraw}
             route = grid.route((0, 0), goal, **rule)
             assert route.expanded <= 2 * route.steps, (goal, rule)
+
+
+@pytest.mark.parametrize("points", [1, 3, 10, 400])
+def test_one_free_cell_does_not_make_ties_flood_open_ground(points):
+    grid = wg.Grid.from_costs(np.arange(200 * 200).reshape(200, 200).clip(max=1))
+    route = grid.route((20, 30), (180, 150), points_per_round=points)
+    assert len(route.rounds) == math.ceil(280 / points)
+    assert route.expanded <= 2 * route.steps
 
 
 def test_the_cheapest_route_can_take_an_extra_round():

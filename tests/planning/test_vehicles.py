@@ -12,6 +12,9 @@ from scipy.optimize import least_squares
 
 import waygrid as wg
 from vehicle_oracle import are_clear, assert_drivable, carved, driven, to_world
+from waygrid._planning.any_angle.frame import Frame
+from waygrid._planning.vehicles.frame import VehicleFrame
+from waygrid._planning.vehicles.model import read_model
 
 CAR = [(-0.9, -0.9), (3.6, -0.9), (3.6, 0.9), (-0.9, 0.9)]  # about its rear axle
 ELL = [(-0.5, -0.4), (1.5, -0.4), (1.5, 1.4), (0.9, 1.4), (0.9, 0.3), (-0.5, 0.3)]
@@ -255,6 +258,31 @@ def test_a_body_may_touch_walls_on_both_sides():
         assert found.length == pytest.approx(6)
     wider = grid.route_vehicle((1, 1, 0), (6, 1, 0), turning_radius=2, footprint=(2, 1 + 1e-7))
     assert wider.status is wg.Status.START_BLOCKED
+
+
+@pytest.mark.parametrize(
+    "body",
+    [{"footprint": (2, width)} for width in (1, 0.98, 0.9)]
+    + [{"radius": 0.5}, {"footprint": FORKS}, {"footprint": (4, 2)}],
+)
+@pytest.mark.parametrize("reverse", [True, False])
+def test_a_body_lines_up_with_doors_that_it_only_just_fits(body, reverse):
+    grid, width = open_ground(40, moves=8), 2 if body == {"footprint": (4, 2)} else 1
+    grid[18:22, :] = grid[22:, 25] = wg.WALL
+    grid[18:22, 14 : 14 + width] = grid[31 : 31 + width, 25] = 1
+    ends, vehicle = ((5, 5, 0), (26, 34, 3)), body | {"turning_radius": 2, "reverse": reverse}
+    found = grid.route_vehicle(*ends, time_limit=60, **vehicle)
+    assert_drivable(found, grid, *ends, **vehicle)
+    assert found.cost < 52
+
+
+def test_a_curve_that_leaves_the_map_is_priced_no_further():
+    """A search tries thousands of curves, and this one is 600,000 cells long."""
+    grid = wg.Grid.from_costs(np.random.default_rng(0).uniform(1, 3, (100, 100)))
+    frame = VehicleFrame(Frame(None, 100, 100), read_model(1e5, None, 0, False, 1))
+    vehicle = frame.vehicle_on(grid._editor.terrain)
+    [[length, cost]] = vehicle.measure(np.array([[50, 50, 0, 1e-5, 6e5]]))
+    assert (length, cost) == (pytest.approx(50, abs=2), math.inf)
 
 
 def test_a_point_may_start_on_the_edge_and_cannot_slip_between_walls():

@@ -4,7 +4,6 @@ The keywords' types, their checks, the refusals and the command line's flags all
 An option is checked only as far as it can be without a map.
 """
 
-import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -15,7 +14,7 @@ from numpy.typing import ArrayLike
 from ..errors import WaygridError, quote
 from .cell_sets import Cells, frozen
 from .cells import Cell, CellLike, Geometry, has_geo_interface, one_by_one, refuse_dict
-from .scalars import amount, any_number, count, finite_amount, is_many, real, switch
+from .scalars import above_zero, amount, any_number, count, finite_amount, is_many, switch
 
 Penalty: TypeAlias = Mapping[Cell, float] | Mapping[Geometry, float] | ArrayLike
 Algorithm = Literal[
@@ -82,13 +81,6 @@ def _order(value: object, name: str) -> str:
     return value
 
 
-def _points(value: object, name: str) -> float:
-    points = real(value)
-    if points is None or not 1e-300 <= points < math.inf:
-        raise WaygridError(f"{name} must be a finite number above 0, not {quote(value)}")
-    return points
-
-
 def _left_to_the_map(value: object, name: str) -> object:
     return value
 
@@ -133,7 +125,7 @@ class _RoundOptions(TypedDict, total=False):
     points_per_round: Annotated[
         float | None,
         Option(
-            _points,
+            above_zero,
             "POINTS",
             "Take the fewest rounds, with so many points in each. --max-cost then counts rounds.",
         ),
@@ -231,7 +223,7 @@ CALLS = {
     "search": Call(
         _route_options_but(*_IN_LEGS, *_OF_ROUNDS),
         ("algorithm",),
-        "that takes more than one search for the least cost, so only route has it",
+        "it is one search for the least cost, so only route has it",
     ),
     "a field": Call(
         _FIELD,

@@ -86,6 +86,14 @@ def finite_amount(value: object, name: str) -> float:
     return number
 
 
+def above_zero(value: object, name: str, advice: str = "") -> float:
+    """Read a finite number above 0. One that is too small to divide by counts as 0."""
+    number = real(value)
+    if number is None or not 1e-300 <= number < math.inf:
+        raise WaygridError(f"{name} must be a finite number above 0, not {quote(value)}{advice}")
+    return number
+
+
 def switch(value: object, name: str) -> bool:
     """Read True or False. Other values are refused, however truthy."""
     if not isinstance(value, (bool, np.bool_)):

@@ -295,7 +295,7 @@ def _why_not_plain(terrain: Terrain, most_links: int = 0) -> str | None:
 
 def _why_not_many_at_once(terrain: Terrain, query: Query) -> str | None:
     if query.turn_cost or query.rounds:
-        return "it cannot obey turn_cost or points_per_round"
+        return f"it cannot obey {'turn_cost' if query.turn_cost else 'points_per_round'}"
     if query.goals.function is not None or query.max_expanded != sys.maxsize:
         needy = "max_expanded" if query.goals.function is None else "a goal function"
         return f"it relaxes many cells at once, and {needy} needs them one at a time"

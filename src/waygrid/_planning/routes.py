@@ -28,9 +28,11 @@ def find_route(
     real_walls: RealWalls | None,
     notes: Notes | None = None,
     begun: Result | Run | None = None,
+    is_in_batch: bool = False,
 ) -> Route:
     """Solve the query. Only stops, an end that has to be snapped, and a goal that `closest`
-    cannot reach take more than one search. Routes with one overlay can share its `notes`."""
+    cannot reach take more than one search. Routes with one overlay can share its `notes`. A
+    batch has threads of its own, so its tours start no more."""
     result = None
     if not (query.via or (query.snap and query.has_blocked_cell(terrain))):
         result = solve(terrain, query, begun)
@@ -45,7 +47,7 @@ def find_route(
     if query.best_order and query.via:
         from .tours import find_tour
 
-        result, notes = find_tour(terrain, query, real_walls)
+        result, notes = find_tour(terrain, query, real_walls, not is_in_batch)
     else:
         result, notes = Legs(terrain, query, real_walls).solve(result)
     return route_from(result, context, notes)

@@ -13,7 +13,7 @@ from .._inputs.costs import WALL, Costs
 MOST_EXACT = 15  # stops
 _NEIGHBORS = 8
 _KICKS_PER_STOP = 15  # the work is counted and never timed, so a question always gets one answer
-_GRAINS = 2.0**40  # in a tour's cost. The sums of a thousand such numbers are exact
+_SCALE = 2.0**40  # of a tour's cost, as a whole number. The sums of a thousand such are exact
 
 
 def cheapest_order(costs: Costs, stops: NDArray[np.intp]) -> list[int] | None:
@@ -65,7 +65,7 @@ def improved_order(costs: Costs, order: list[int]) -> list[int]:
     if not (total := costs[tour[:-1], tour[1:]].sum()):
         return order
     # A leg that is dearer than the whole tour is as good as impossible.
-    whole = np.rint(np.minimum(costs, 2 * total) / total * _GRAINS)
+    whole = np.rint(np.minimum(costs, 2 * total) / total * _SCALE)
     others = whole + np.diag(np.full(len(whole), WALL))
     neighbors = others.argsort(axis=1, kind="stable")[:, :_NEIGHBORS].astype(np.int32, order="C")
     improve(np.ascontiguousarray(whole), neighbors, tour, _KICKS_PER_STOP * len(order))

@@ -23,7 +23,9 @@ from .sweeps import available_cores
 _CELLS_FOR_THREADS = 1 << 20  # times the stops. With fewer, threads would take longer to start
 
 
-def find_tour(terrain: Terrain, query: Query, real_walls: RealWalls | None) -> tuple[Result, Notes]:
+def find_tour(
+    terrain: Terrain, query: Query, real_walls: RealWalls | None, may_use_threads: bool
+) -> tuple[Result, Notes]:
     """The limit on the cost plays no part in the order. It holds when the legs are walked."""
     numbers: dict[int, list[int]] = {}  # of the stops at each cell, which are made together
     for number, cell in enumerate(query.via):
@@ -37,7 +39,9 @@ def find_tour(terrain: Terrain, query: Query, real_walls: RealWalls | None) -> t
 
     stand_ins = [snapper.stand_ins(stop) for stop in stops]
     owners = np.repeat(np.arange(len(stops)), list(map(len, stand_ins)))
-    costs = _costs_between(terrain, query, starts, np.concatenate(stand_ins), goals)
+    is_large = terrain.size * len(owners) > _CELLS_FOR_THREADS
+    workers = available_cores() if may_use_threads and is_large else 1
+    costs = _costs_between(terrain, query, starts, np.concatenate(stand_ins), goals, workers)
     if not (has_way_to_goal := costs[0, 0] < WALL):
         costs[:, 0] = 0  # then no stop is to blame for not leading there
     visited = _order_of(costs, owners)
@@ -55,7 +59,12 @@ def find_tour(terrain: Terrain, query: Query, real_walls: RealWalls | None) -> t
 
 
 def _costs_between(
-    terrain: Terrain, query: Query, starts: CellSet, cells: NDArray[np.intp], goals: CellSet | None
+    terrain: Terrain,
+    query: Query,
+    starts: CellSet,
+    cells: NDArray[np.intp],
+    goals: CellSet | None,
+    workers: int,
 ) -> Costs:
     """Return the matrix of stop_order.py, scaled so that its sums cannot overflow."""
     marks = Marks()
@@ -71,7 +80,6 @@ def _costs_between(
     pairs = np.stack(np.broadcast_arrays(rows[:, None], columns.astype(np.uint32)), axis=2)
     costs = np.where(rows[:, None] == columns, 0, WALL)
     costs[:, 0] = 0 if goals is None else np.where(np.isin(rows, members(goals)), 0, WALL)
-    workers = available_cores() if terrain.size * len(rows) > _CELLS_FOR_THREADS else 1
     costs[is_asked] = Job(terrain, pairs[is_asked], "costs", rules).run(workers).costs
     costs = np.vstack([costs[: len(starts)].min(axis=0), costs[len(starts) :]])
     return costs / (1 << len(costs).bit_length())

@@ -8,6 +8,7 @@ from typing import Any
 import click
 import numpy as np
 
+from .._inputs.scalars import above_zero, finite_amount
 from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..render import terminal, words
@@ -81,8 +82,15 @@ def drive(job: Job) -> int:
 def _pose(job: Job, grid: Grid, text: str | None, option: str) -> tuple[float, ...]:
     """A place in the grid's world coordinates, and the yaw if one follows it."""
     place = None if text is None else Place(text)
-    parts = None if place is None or place.numbers else _POSE.fullmatch(place.text)
-    if parts is None or text in job.request.places:
+    parts = None if text is None or text in job.request.places else _POSE.fullmatch(text)
+    if parts and place and place.numbers:
+        if Place(parts[1]).numbers:
+            raise WaygridError(
+                f"{option} {quote(text)} could be a pose, or a point with decimal commas: "
+                "write X,Y,YAW or X,Y, with decimal points"
+            )
+        parts = None
+    if parts is None:
         return end_point(job, grid, place, grid.goal, option)
     yaw = math.radians(float(parts[2])) if parts[3] else float(parts[2])
     if not parts[3] and abs(yaw) > math.tau + 0.01:
@@ -97,7 +105,10 @@ def _lengths(job: Job, grid: Grid) -> dict[str, Any]:
     """The options that are lengths, in the world's units."""
     is_in_pixels = grid.placement is not None and grid.placement.units == "pixels"
     unit = cell_side(grid) if is_in_pixels else 1
-    lengths = {name: value * unit for name, value in job.pick("turning_radius", "radius").items()}
+    lengths = {
+        "turning_radius": above_zero(job.turning_radius, "--turning-radius") * unit,
+        "radius": finite_amount(job.radius or 0, "--radius") * unit,
+    }
     if job.footprint is not None:
         lengths["footprint"] = (_footprint(job.footprint) * unit).tolist()
     return lengths
@@ -105,7 +116,8 @@ def _lengths(job: Job, grid: Grid) -> dict[str, Any]:
 
 def _footprint(text: str) -> Any:
     parts = re.sub(r"[(\[\]),;x]", " ", text).split()
-    if len(parts) % 2 or not all(re.fullmatch(_NUMBER, part) for part in parts):
+    are_pairs = len(parts) % 2 == 0 and all(re.fullmatch(_NUMBER, part) for part in parts)
+    if not are_pairs or (len(parts) == 2 and min(map(float, parts)) <= 0):
         raise WaygridError(
             f"--footprint {quote(text)} is not a length and a width, as in 2,1, nor some corners"
         )

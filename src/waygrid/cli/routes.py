@@ -16,7 +16,7 @@ from ..errors import WaygridError
 from ..grid import Grid
 from ..grid3d import Grid3D
 from ..render import terminal, words
-from ..render.paths import smoothed
+from ..render.paths import smoothed, stops_of
 from ..route import Route, stops_in_words
 from ..step import Step
 from ..writers.suffixes import PICTURES
@@ -102,7 +102,7 @@ def route(job: Job) -> int:
     if "via" in question.options:
         members |= {"order": found.order, "unreachable": found.unreachable}
     if job.order and found.order:
-        lines.append(f"Order of the stops, from 0: {', '.join(map(str, found.order))}.")
+        lines.append(f"Stops in order: {', '.join(map(str, as_list(stops_of(found))))}.")
     if job.points_per_round is not None:
         members["rounds"] = found.rounds
         lines += [rounds_in_words(found)] if len(found.array) else []

@@ -18,10 +18,13 @@ from ..base.bits cimport larger, smaller
 from ..heuristic.distance cimport gap
 from ..map.cell_set cimport Cover
 from ..map.lattice cimport Bounds
-from .points cimport Points
+from .points cimport Points, floored
 
 cdef enum:
     MAX_FACETS = 24  # their number grows as the logarithm of a round's steps
+
+cdef extern from *:
+    const double TIE_SCALE "68719476736.0"  # 2 ** 36: bounds that agree this closely are equal
 
 
 cdef struct Allowance:  # what a round can still pay for
@@ -40,8 +43,8 @@ cdef struct Measure:
 
 
 cdef struct Span:  # a distance with 8 moves, or what some steps cover
-    int64_t steps  # Chebyshev distance
-    int64_t cells  # Manhattan distance, to which a diagonal step adds 2
+    int64_t steps  # the Chebyshev distance
+    int64_t manhattan  # the distance to which a diagonal step adds 2
 
 
 cdef struct Facet:
@@ -56,14 +59,9 @@ cdef struct Polygon:  # what a round can cover with 8 moves
     Facet facets[MAX_FACETS]
 
 
-cdef struct Bound:  # a label, taken apart
+cdef struct Label:  # a label, taken apart
     double rounds
     double spent
-
-
-cdef inline double floored(double number) noexcept nogil:
-    """For a number from 0 to 2^63. On older x86, `floor` would be a call."""
-    return <double><int64_t>number
 
 
 cdef inline Allowance allowance_at(
@@ -97,8 +95,8 @@ cdef inline void set_per_round(Measure* measure, double progress) noexcept nogil
     measure.per_round, measure.rounds_for_one = progress, 1 / progress
 
 
-cdef inline Bound bound_by(
-    const Points* points, const Measure* measure, Bound at, bint ends_round, double progress
+cdef inline Label bound_by(
+    const Points* points, const Measure* measure, Label at, bint ends_round, double progress
 ) noexcept nogil:
     """The least label at which so much more progress can have been made, less any overdraft."""
     cdef double now = 0, whole_rounds
@@ -112,11 +110,16 @@ cdef inline Bound bound_by(
     else:
         whole_rounds = floored(smaller(later * measure.rounds_for_one, 1e12))
         progress -= now + whole_rounds * measure.per_round
-        at = Bound(at.rounds + 1 + whole_rounds, progress * measure.points_for_one)
-    return Bound(at.rounds, smaller(at.spent, points.per_round))
+        at = Label(at.rounds + 1 + whole_rounds, progress * measure.points_for_one)
+        if not (measure.is_whole or points.overdraw) and measure.step_price <= points.per_round:
+            # Each round was credited with the tolerance, so cells far from the goal would win every
+            # tie. This takes that back, and so may be over by the tolerance for each round.
+            at.spent += (whole_rounds + (not ends_round)) * points.tolerance
+            at.spent = floored(at.spent * TIE_SCALE + 0.5) / TIE_SCALE
+    return Label(at.rounds, smaller(at.spent, points.per_round))
 
 
-cdef inline Bound later_of(Bound a, Bound b) noexcept nogil:
+cdef inline Label later_of(Label a, Label b) noexcept nogil:
     return b if b.rounds > a.rounds or (b.rounds == a.rounds and b.spent > a.spent) else a
 
 
@@ -129,12 +132,12 @@ cdef inline Span span_to(const Cover* goals, Py_ssize_t x, Py_ssize_t y) noexcep
     for i in range(goals.box_count):
         box = &goals.boxes[i]
         dx, dy = gap(x, box.left, box.right, 0), gap(y, box.top, box.bottom, 0)
-        least = Span(min(least.steps, max(dx, dy)), min(least.cells, dx + dy))
+        least = Span(min(least.steps, max(dx, dy)), min(least.manhattan, dx + dy))
     return least
 
 
 cdef inline double progress_over(const Facet* facet, Span span) noexcept nogil:
-    return facet.weights.steps * span.steps + facet.weights.cells * span.cells
+    return facet.weights.steps * span.steps + facet.weights.manhattan * span.manhattan
 
 
 cdef inline const Facet* facet_across(const Polygon* polygon, Span span) noexcept nogil:
@@ -172,8 +175,8 @@ cdef inline void wrap_polygon(Polygon* polygon, const Points* points) noexcept n
     """Find the facets by gift wrapping, from a round of diagonal steps to one of straight steps."""
     cdef Allowance fresh = allowance_in(polygon, points, 0)
     cdef int64_t last = most_steps(polygon, fresh), first = most_diagonals(polygon, fresh), steps
-    cdef Span corner = widest(polygon, fresh, first), best, other
-    if first < last and widest(polygon, fresh, first + 1).cells > corner.cells:
+    cdef Span corner = widest(polygon, fresh, first), best, other, normal
+    if first < last and widest(polygon, fresh, first + 1).manhattan > corner.manhattan:
         corner = widest(polygon, fresh, first + 1)
     add_facet(polygon, Span(1, 0), Span(last, 0))
     add_facet(polygon, Span(0, 1), corner)
@@ -181,21 +184,22 @@ cdef inline void wrap_polygon(Polygon* polygon, const Points* points) noexcept n
         best = widest(polygon, fresh, corner.steps + 1)
         for steps in range(corner.steps + 2, last + 1):
             other = widest(polygon, fresh, steps)
-            if (corner.cells - other.cells) * (best.steps - corner.steps) <= (
-                (corner.cells - best.cells) * (other.steps - corner.steps)
+            if (corner.manhattan - other.manhattan) * (best.steps - corner.steps) <= (
+                (corner.manhattan - best.manhattan) * (other.steps - corner.steps)
             ):
                 best = other
-        if best.cells < corner.cells:
-            add_facet(polygon, Span(corner.cells - best.cells, best.steps - corner.steps), corner)
+        if best.manhattan < corner.manhattan:
+            normal = Span(corner.manhattan - best.manhattan, best.steps - corner.steps)
+            add_facet(polygon, normal, corner)
         corner = best
 
 
 cdef inline void add_facet(Polygon* polygon, Span weights, Span corner) noexcept nogil:
     cdef Facet* facet = &polygon.facets[polygon.count]
-    cdef int64_t divisor = weights.steps, rest = weights.cells
+    cdef int64_t divisor = weights.steps, rest = weights.manhattan
     while rest:
         divisor, rest = rest, divisor % rest
-    facet.weights = Span(weights.steps // divisor, weights.cells // divisor)
+    facet.weights = Span(weights.steps // divisor, weights.manhattan // divisor)
     cdef double price = polygon.straight + polygon.extra, step = progress_over(facet, Span(1, 2))
     cdef double rate = larger(progress_over(facet, Span(1, 1)) / polygon.straight, step / price)
     facet.measure = Measure(True, rate, step, 0, 1 / rate, 0, price)

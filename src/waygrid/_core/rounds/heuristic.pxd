@@ -10,14 +10,13 @@ from ..map.map cimport Map, position
 from ..map.passages cimport most_cost
 from ..map.step_cost cimport cost_over
 from .bounds cimport (
-    Bound,
+    Label,
     Facet,
     Measure,
     Polygon,
     Span,
     bound_by,
     facet_across,
-    floored,
     later_of,
     measure_of,
     progress_over,
@@ -25,7 +24,7 @@ from .bounds cimport (
     wrap_polygon,
 )
 from .open_ground cimport Schedule, keeps_to, plan_schedule
-from .points cimport Points
+from .points cimport Points, floored
 
 cdef extern from *:
     # Outside these, in a label's points, a step is too small or too large for the bounds' sums.
@@ -38,7 +37,7 @@ cdef enum:
     ROUTES_PER_ROUND = 8
 
 
-cdef struct Bounds:
+cdef struct RoundHeuristic:
     bint are_used
     Measure cost
     Measure steps  # not used if its `per_step` is 0
@@ -48,27 +47,27 @@ cdef struct Bounds:
     Schedule schedule
 
 
-cdef struct Prospect:
-    Bound least
+cdef struct Estimate:
+    Label least
     double distance
     bint is_on_schedule
 
 
-cdef inline Prospect prospect_at(
-    const Bounds* bounds,
+cdef inline Estimate estimate_at(
+    const RoundHeuristic* bounds,
     const Points* points,
     const Heuristic* h,
     Py_ssize_t cell,
     Py_ssize_t x,
     Py_ssize_t y,
-    Bound at,
+    Label at,
     bint ends_round,
 ) noexcept nogil:
     if not bounds.are_used:
-        return Prospect(at, 0, False)
+        return Estimate(at, 0, False)
     cdef double distance = distance_to_goal(h, x, y), progress
     cdef double cost = heuristic_cost(h, cell, x, y, distance)
-    cdef Bound least = bound_by(points, &bounds.cost, at, ends_round, cost)
+    cdef Label least = bound_by(points, &bounds.cost, at, ends_round, cost)
     cdef const Measure* measure = &bounds.steps
     cdef const Facet* facet
     cdef bint is_on_schedule = False
@@ -83,15 +82,15 @@ cdef inline Prospect prospect_at(
         progress = floored(smaller(progress, 1e12) + 0.999)  # rounded up, but for noise
     if measure.per_step:
         least = later_of(least, bound_by(points, measure, at, ends_round, progress))
-    return Prospect(least, distance, is_on_schedule)
+    return Estimate(least, distance, is_on_schedule)
 
 
 cdef inline int choose_bounds(
-    Bounds* bounds,
+    RoundHeuristic* bounds,
     const Points* points,
     const Heuristic* h,
     Py_ssize_t start,
-    Bound at,
+    Label at,
     bint ends_round,
     double penalty,
     dict memo,
@@ -120,7 +119,7 @@ cdef inline int choose_bounds(
     if points.per_round < least * (FEW_STEPS + ROUTES_PER_ROUND * span.steps):
         bounds.polygon.straight, bounds.polygon.extra = least, least * map.lengths.across
         wrap_polygon(&bounds.polygon, points)
-        at = Bound(at.rounds + 1, 0) if ends_round and span.steps else at
+        at = Label(at.rounds + 1, 0) if ends_round and span.steps else at
         plan_schedule(&bounds.schedule, &bounds.polygon, points, at, span)
     return 0
 

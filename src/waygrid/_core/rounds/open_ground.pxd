@@ -16,7 +16,7 @@ from ..base.array cimport reserve
 from ..base.bits cimport smaller
 from .bounds cimport (
     Allowance,
-    Bound,
+    Label,
     Facet,
     Polygon,
     Span,
@@ -31,7 +31,7 @@ from .points cimport Points
 
 
 cdef struct Schedule:
-    Bound best
+    Label best
     Span* left  # a growable array: how far the goal may be with 0, 1, 2... rounds still to begin
     Py_ssize_t count  # 0 if there is no schedule
     Py_ssize_t capacity
@@ -44,39 +44,44 @@ cdef struct Finish:  # a way to cover a span: so many full rounds, and then a la
 
 
 cdef inline bint keeps_to(
-    const Schedule* schedule, const Polygon* polygon, const Points* points, Bound at, Span span
+    const Schedule* schedule, const Polygon* polygon, const Points* points, Label at, Span span
 ) noexcept nogil:
     """Whether a node can be where it should at the end of this round or, by waiting, the next."""
     if is_in_time(schedule, polygon, points, at, span):
         return True
-    return is_in_time(schedule, polygon, points, Bound(at.rounds + 1, 0), span)
+    return is_in_time(schedule, polygon, points, Label(at.rounds + 1, 0), span)
 
 
 cdef inline bint is_in_time(
-    const Schedule* schedule, const Polygon* polygon, const Points* points, Bound at, Span span
+    const Schedule* schedule, const Polygon* polygon, const Points* points, Label at, Span span
 ) noexcept nogil:
     cdef Py_ssize_t later = <Py_ssize_t>(schedule.best.rounds - at.rounds)
     if not 0 <= later < schedule.count:
         return False
-    cdef Span rest = less(span, schedule.left[later])
-    if not later and at.spent + price_of(polygon, rest) > schedule.best.spent * (1 + 1e-11):
+    cdef Span rest = minus(span, schedule.left[later])
+    if not later and at.spent + points_to_cover(polygon, rest) > schedule.best.spent * (1 + 1e-11):
         if schedule.best.spent < points.per_round:
             return False
     return pays_for(polygon, allowance_in(polygon, points, at.spent), rest)
 
 
 cdef inline int plan_schedule(
-    Schedule* schedule, const Polygon* polygon, const Points* points, Bound at, Span span
+    Schedule* schedule, const Polygon* polygon, const Points* points, Label at, Span span
 ) except -1:
+    """Find the best label at the goal, and how far away that may be as each round begins.
+
+    `full_rounds` counts those between the present round and the last. It is -1 if the present one
+    is the last. A present round that is fresh is shared out with the full ones.
+    """
     cdef Allowance first = allowance_in(polygon, points, at.spent)
-    cdef Finish best = Finish(-1, at.spent + price_of(polygon, span), span), other
-    cdef Span rest = span, after
+    cdef Finish best = Finish(-1, at.spent + points_to_cover(polygon, span), span), other
+    cdef Span rest = span, after, later
     cdef int64_t steps, i
     if not pays_for(polygon, first, span):
         best.spent = INFINITY
         for steps in range(most_diagonals(polygon, first), most_steps(polygon, first) + 1):
             # A fresh round is one more full one, and needs no trying out.
-            after = less(span, widest(polygon, first, steps)) if at.spent else span
+            after = minus(span, widest(polygon, first, steps)) if at.spent else span
             other = finish_of(polygon, points, after)
             other.full_rounds -= at.spent == 0
             if best.spent == INFINITY or is_sooner(other, best):
@@ -85,16 +90,13 @@ cdef inline int plan_schedule(
                 break
     if best.spent == INFINITY:
         return 0
-    schedule.best = Bound(at.rounds + best.full_rounds + 1, smaller(best.spent, points.per_round))
+    schedule.best = Label(at.rounds + best.full_rounds + 1, smaller(best.spent, points.per_round))
     reserve(&schedule.left, &schedule.capacity, best.full_rounds + 3, sizeof(Span))
     schedule.left[0], schedule.left[1] = Span(0, 0), cheapest_cover(best.last)
     for i in range(best.full_rounds):
-        after = share_of(
-            polygon, points, less(rest, schedule.left[i + 1]), best.full_rounds + (not at.spent) - i
-        )
-        schedule.left[i + 2] = Span(
-            schedule.left[i + 1].steps + after.steps, schedule.left[i + 1].cells + after.cells
-        )
+        later = schedule.left[i + 1]
+        after = share_of(polygon, points, minus(rest, later), best.full_rounds + (not at.spent) - i)
+        schedule.left[i + 2] = Span(later.steps + after.steps, later.manhattan + after.manhattan)
     schedule.count = best.full_rounds + 2
     return 0
 
@@ -113,10 +115,10 @@ cdef inline Finish finish_of(const Polygon* polygon, const Points* points, Span 
         for i in range(1, polygon.count):  # the first facet is the limit on steps
             facet = &polygon.facets[i]
             spare = full * capacity_of(facet) - facet.weights.steps * (span.steps - steps)
-            last.cells = max(last.cells, span.cells - spare // facet.weights.cells)
-        if price_of(polygon, last) < best.spent and pays_for(polygon, fresh, last):
-            best.spent, best.last = price_of(polygon, last), last
-        if last.cells <= steps:  # more steps could only cost more
+            last.manhattan = max(last.manhattan, span.manhattan - spare // facet.weights.manhattan)
+        if points_to_cover(polygon, last) < best.spent and pays_for(polygon, fresh, last):
+            best.spent, best.last = points_to_cover(polygon, last), last
+        if last.manhattan <= steps:  # more steps could only cost more
             break
     return best
 
@@ -136,7 +138,7 @@ cdef inline Span share_of(
         ):
             break
         own = widest(polygon, fresh, steps)
-        rest = less(span, own)
+        rest = minus(span, own)
         facet = facet_across(polygon, rest)
         if progress_over(facet, rest) <= (rounds - 1) * facet.measure.per_round:
             best = own
@@ -151,21 +153,21 @@ cdef inline int64_t capacity_of(const Facet* facet) noexcept:
     return <int64_t>facet.measure.per_round
 
 
-cdef inline Span less(Span a, Span b) noexcept nogil:
-    return Span(max(a.steps - b.steps, 0), max(a.cells - b.cells, 0))
+cdef inline Span minus(Span a, Span b) noexcept nogil:
+    return Span(max(a.steps - b.steps, 0), max(a.manhattan - b.manhattan, 0))
 
 
 cdef inline Span cheapest_cover(Span span) noexcept nogil:
     """What is covered by the cheapest steps that cover at least a span."""
-    cdef int64_t steps = max(span.steps, (span.cells + 1) >> 1)
-    return Span(steps, max(span.cells, steps))
+    cdef int64_t steps = max(span.steps, (span.manhattan + 1) >> 1)
+    return Span(steps, max(span.manhattan, steps))
 
 
-cdef inline double price_of(const Polygon* polygon, Span span) noexcept nogil:
+cdef inline double points_to_cover(const Polygon* polygon, Span span) noexcept nogil:
     span = cheapest_cover(span)
-    return span.steps * polygon.straight + (span.cells - span.steps) * polygon.extra
+    return span.steps * polygon.straight + (span.manhattan - span.steps) * polygon.extra
 
 
 cdef inline bint pays_for(const Polygon* polygon, Allowance allowance, Span span) noexcept nogil:
     cdef int64_t free = <int64_t>allowance.free_steps
-    return price_of(polygon, less(span, Span(free, 2 * free))) <= allowance.points
+    return points_to_cover(polygon, minus(span, Span(free, 2 * free))) <= allowance.points

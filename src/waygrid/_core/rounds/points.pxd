@@ -34,7 +34,7 @@ cdef struct Points:
     bint backward
 
 
-cdef struct Purse:  # a label, taken apart for the steps from its cell
+cdef struct Budget:  # a label, taken apart for the steps from its cell
     double rounds
     double spent  # it may pass a round's points, so that of two last steps the cheaper wins
     double room  # the dearest step that need not wait for the next round
@@ -46,12 +46,14 @@ cdef inline Points points_for(double per_round, bint overdraw) noexcept nogil:
     return Points(ldexp(1, -exponent - 2), scaled, scaled * POINTS_TOLERANCE, overdraw, False)
 
 
-cdef inline double rounds_over(double label) noexcept nogil:
-    return <double><int64_t>label
+cdef inline double floored(double number) noexcept nogil:
+    """For a number from 0 to 2^63. On older x86, `floor` would be a call. Of a label, it gives the
+    rounds that are over."""
+    return <double><int64_t>number
 
 
-cdef inline Purse purse_at(const Points* points, double label, bint ends_round) noexcept nogil:
-    cdef double rounds = rounds_over(label), spent = label - rounds
+cdef inline Budget budget_at(const Points* points, double label, bint ends_round) noexcept nogil:
+    cdef double rounds = floored(label), spent = label - rounds
     cdef double left = points.per_round - spent, room
     if ends_round:
         room = -1
@@ -63,16 +65,16 @@ cdef inline Purse purse_at(const Points* points, double label, bint ends_round) 
         room = larger(left + points.per_round - points.tolerance, 0)
     else:
         room = INFINITY if left > points.tolerance else 0
-    return Purse(rounds, spent, room)
+    return Budget(rounds, spent, room)
 
 
-cdef inline double after_step(const Points* points, Purse purse, double cost) noexcept nogil:
+cdef inline double after_step(const Points* points, Budget budget, double cost) noexcept nogil:
     """The label after a step."""
     cost *= points.unit
-    cdef double waits = cost > purse.room, spent = purse.spent * (1 - waits)
+    cdef double waits = cost > budget.room, spent = budget.spent * (1 - waits)
     if points.backward and points.overdraw and spent == 0 and cost > 0:
         cost = points.per_round
-    return purse.rounds + waits + smaller(spent + cost, 2 * points.per_round)
+    return budget.rounds + waits + smaller(spent + cost, 2 * points.per_round)
 
 
 cdef inline double most_needed(const Points* points, double spent) noexcept nogil:
@@ -87,4 +89,4 @@ cdef inline double most_needed(const Points* points, double spent) noexcept nogi
 
 cdef inline double rounds_of(double label, double most) noexcept nogil:
     """How many rounds a way takes, if it has a step. `most` is from `most_needed`."""
-    return rounds_over(label) + 1 + (label - rounds_over(label) > most)
+    return floored(label) + 1 + (label - floored(label) > most)

@@ -34,23 +34,23 @@ from ..relax.state cimport MOST_PROMISING, State, is_closed, is_reached
 from ..search.query cimport Query, Starts
 from ..search.result cimport Result
 from ..search.run cimport WORK_PER_SLICE, Run
-from .bounds cimport Bound
-from .heuristic cimport Bounds, Prospect, choose_bounds, prospect_at
+from .bounds cimport Label
+from .heuristic cimport RoundHeuristic, Estimate, choose_bounds, estimate_at
 from .points cimport (
+    Budget,
     Points,
-    Purse,
     after_step,
+    budget_at,
+    floored,
     most_needed,
     points_for,
-    purse_at,
     rounds_of,
-    rounds_over,
 )
 
 
 cdef struct Context:
     Points points
-    Bounds bounds
+    RoundHeuristic bounds
     double max_rounds
     double most_needed  # see `rounds_of`
     double stride  # what a round adds to a priority. Little more than its points leaves no gaps
@@ -107,7 +107,7 @@ cdef class RoundRule:
                 &s.policy, smaller(s.policy.bucket_width * c.points.unit, c.points.per_round / 2)
             )
         if s.order == MOST_PROMISING and s.goals.count and starts.count:
-            aim(s, c, starts.cells[0], self.label, terrain, query)
+            set_up_heuristic(s, c, starts.cells[0], self.label, terrain, query)
         c.stride = c.points.per_round * (1.0625 if c.bounds.are_used else 2.0625)
 
         s.hit_max_cost = c.max_rounds < 0
@@ -172,14 +172,13 @@ cdef class RoundRule:
                 PyErr_CheckSignals()
 
 
-cdef int aim(
+cdef int set_up_heuristic(
     State* s, Context* c, Py_ssize_t start, double label, Terrain terrain, Query query
 ) except -1:
     cdef double penalty = 0 if query.overlay is None else query.overlay.largest_penalty
     cdef bint ends_round = is_marked(s.view, start, DEAD_END)
-    choose_bounds(
-        &c.bounds, &c.points, &s.heuristic, start, apart(label), ends_round, penalty, terrain.memo
-    )
+    cdef Label at = split_label(label)
+    choose_bounds(&c.bounds, &c.points, &s.heuristic, start, at, ends_round, penalty, terrain.memo)
     # Buckets take ties in any order, so a route over open ground would wander.
     cdef Py_ssize_t x, y
     x, y = position(s.view.map, start)
@@ -194,8 +193,8 @@ cdef inline bint has_equal_steps(const Map* map, Query query) noexcept:
     return is_uniform(map) and map.lengths.shortest == map.lengths.longest
 
 
-cdef inline Bound apart(double label) noexcept nogil:
-    return Bound(rounds_over(label), label - rounds_over(label))
+cdef inline Label split_label(double label) noexcept nogil:
+    return Label(floored(label), label - floored(label))
 
 
 cdef inline double price_of(View view, XY a, XY b) noexcept:
@@ -209,17 +208,17 @@ cdef inline double price_of(View view, XY a, XY b) noexcept:
 
 cdef inline bint waits(const Points* points, double* label, double cost, bint ends_round) noexcept:
     """Take a step, and say whether it had to wait for the next round."""
-    cdef Purse purse = purse_at(points, label[0], ends_round)
-    label[0] = after_step(points, purse, cost)
-    return rounds_over(label[0]) > purse.rounds
+    cdef Budget budget = budget_at(points, label[0], ends_round)
+    label[0] = after_step(points, budget, cost)
+    return floored(label[0]) > budget.rounds
 
 
 cdef void expand(State* s, Py_ssize_t cell) noexcept nogil:
     cdef const Context* c = <const Context*>s.context
     cdef double label = s.nodes[cell].cost, after
-    cdef Purse purse = purse_at(&c.points, label, is_marked(s.view, cell, DEAD_END))
+    cdef Budget budget = budget_at(&c.points, label, is_marked(s.view, cell, DEAD_END))
     if not s.view.map.neighborhoods[cell] & IRREGULAR:
-        expand_by_neighbors(s, c, cell, purse)
+        expand_by_neighbors(s, c, cell, budget)
         return
     cdef Edges edges
     cdef Py_ssize_t x, y
@@ -231,12 +230,12 @@ cdef void expand(State* s, Py_ssize_t cell) noexcept nogil:
             continue
         if is_legal(&edges):
             x, y = position(s.view.map, edges.neighbor)
-            after = after_step(&c.points, purse, cost_of(&edges))
+            after = after_step(&c.points, budget, cost_of(&edges))
             offer(s, c, Way(edges.neighbor, x, y, cell, after, 0))
 
 
 cdef inline void expand_by_neighbors(
-    State* s, const Context* c, Py_ssize_t cell, Purse purse
+    State* s, const Context* c, Py_ssize_t cell, Budget budget
 ) noexcept nogil:
     """As in expand/neighbors.pxd, the steps are all priced first, with no branch."""
     cdef const Map* map = s.view.map
@@ -251,7 +250,7 @@ cdef inline void expand_by_neighbors(
     for d in range(map.rules.count):
         to = cell + (map.offset[d] & -<Py_ssize_t>has_bit(legal, d))
         cost = step_cost(lengths[d], s.charge, own_cost, cell_cost(s.view, to))
-        node, labels[d] = &s.nodes[to], after_step(&c.points, purse, cost)
+        node, labels[d] = &s.nodes[to], after_step(&c.points, budget, cost)
         is_better = (node.generation < s.first_generation) | (labels[d] < node.cost)
         promising |= is_better << d
     promising &= legal
@@ -266,8 +265,8 @@ cdef inline void offer(State* s, const Context* c, Way way) noexcept nogil:
     if is_reached(s, way.node):
         if not way.cost < s.nodes[way.node].cost * (REAL_GAIN if is_closed(s, way.node) else 1):
             return
-    cdef Prospect ahead = prospect_at(
-        &c.bounds, &c.points, &s.heuristic, way.node, way.x, way.y, apart(way.cost),
+    cdef Estimate ahead = estimate_at(
+        &c.bounds, &c.points, &s.heuristic, way.node, way.x, way.y, split_label(way.cost),
         is_marked(s.view, way.node, DEAD_END),
     )
     if ahead.least.rounds + 1 + (ahead.least.spent > c.most_needed) > c.max_rounds:

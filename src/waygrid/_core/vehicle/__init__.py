@@ -2,7 +2,7 @@
 
     segments.pxd    a pose, and an arc or a straight line from it
     curves.pxd      the Reeds-Shepp and Dubins curves between two poses on open ground
-    outline.pxd     the sides of the walls, as line segments
+    wall_edges.pxd  the sides of the walls, as line segments
     collision.pxd   whether a body meets one of those, at a pose or anywhere along a segment
     pricing.pxd     what the ground under a segment costs
     vehicle.pyx     those four together, for one vehicle on one map

@@ -10,7 +10,7 @@ from libc.math cimport INFINITY, M_PI, ceil, cos, fabs, floor, sin, sqrt
 
 from ..base.bits cimport larger, smaller
 from ..geometry.plane cimport Vector, between, cross, dot, minus, norm
-from .outline cimport TILE, Edge, Outline, Tile, is_open_at, tile_at
+from .wall_edges cimport TILE, Edge, WallEdges, Tile, is_open_at, tile_at
 from .segments cimport Pose, Segment, driven, heading_of, position_of, seen_from
 
 
@@ -33,20 +33,20 @@ cdef struct Box:
     Vector high
 
 
-cdef inline bint fits_at(Outline* outline, const Body* body, Pose pose) except -1 nogil:
+cdef inline bint fits_at(WallEdges* walls, const Body* body, Pose pose) except -1 nogil:
     """Whether the body is clear of the walls at a pose."""
-    cdef Vector heading = heading_of(pose), size = outline.cell_size, corner
+    cdef Vector heading = heading_of(pose), size = walls.cell_size, corner
     cdef Py_ssize_t i
     for i in range(body.count):
         corner = on_map(position_of(pose), heading, body.edges[i].a)
         if not is_open_at(
-            outline.map, <Py_ssize_t>floor(corner.x / size.x), <Py_ssize_t>floor(corner.y / size.y)
+            walls.map, <Py_ssize_t>floor(corner.x / size.x), <Py_ssize_t>floor(corner.y / size.y)
         ):
             return False
-    return not meets_outline(outline, body, pose, Move(True, 0, 0, Vector(1, 0)))
+    return not meets_walls(walls, body, pose, Move(True, 0, 0, Vector(1, 0)))
 
 
-cdef inline bint is_clear_along(Outline* outline, const Body* body, Segment way) except -1 nogil:
+cdef inline bint is_clear_along(WallEdges* walls, const Body* body, Segment way) except -1 nogil:
     """Whether the body stays clear along a segment, given that it is clear at one end. The segment
     is taken in short moves, so that few edges are near each."""
     cdef double length = fabs(way.length), angle = length * fabs(way.curvature)
@@ -57,26 +57,26 @@ cdef inline bint is_clear_along(Outline* outline, const Body* body, Segment way)
         angle = way.curvature * move.length
         move.centre, move.turn = 1 / way.curvature, Vector(cos(angle), sin(angle))
     for i in range(<Py_ssize_t>count):
-        if meets_outline(outline, body, driven(way.start, way.curvature, i * move.length), move):
+        if meets_walls(walls, body, driven(way.start, way.curvature, i * move.length), move):
             return False
     return True
 
 
-cdef inline bint meets_outline(
-    Outline* outline, const Body* body, Pose pose, Move move
+cdef inline bint meets_walls(
+    WallEdges* walls, const Body* body, Pose pose, Move move
 ) except -1 nogil:
     """Test the edges that are near a move. With a length of 0, it tests the pose itself."""
     cdef Vector origin = position_of(pose), heading = heading_of(pose)
-    cdef Box swept = box_round(body, move), tiles = tiles_under(outline, origin, heading, swept)
+    cdef Box swept = box_round(body, move), tiles = tiles_under(walls, origin, heading, swept)
     cdef const Tile* tile
     cdef Edge wall
     cdef Py_ssize_t column, row, i
     for row in range(<Py_ssize_t>tiles.low.y, <Py_ssize_t>tiles.high.y):
         for column in range(<Py_ssize_t>tiles.low.x, <Py_ssize_t>tiles.high.x):
-            tile = tile_at(outline, column, row)
+            tile = tile_at(walls, column, row)
             for i in range(tile.first, tile.first + tile.count):
-                wall.a = seen_from(origin, heading, outline.edges[i].a)
-                wall.b = seen_from(origin, heading, outline.edges[i].b)
+                wall.a = seen_from(origin, heading, walls.edges[i].a)
+                wall.b = seen_from(origin, heading, walls.edges[i].b)
                 if is_outside(wall, swept):
                     continue
                 if runs_into(body, move, wall) if move.length else overlaps(body, wall):
@@ -103,19 +103,19 @@ cdef inline Box box_round(const Body* body, Move move) noexcept nogil:
 
 
 cdef inline Box tiles_under(
-    const Outline* outline, Vector origin, Vector heading, Box box
+    const WallEdges* walls, Vector origin, Vector heading, Box box
 ) noexcept nogil:
     """The columns and the rows of the tiles that a box in a pose's frame may touch, as ranges."""
     cdef Vector middle = on_map(origin, heading, between(box.low, box.high, 0.5))
     cdef Vector size = minus(box.high, box.low)
     cdef double across = (fabs(heading.x) * size.x + fabs(heading.y) * size.y) / 2
     cdef double down = (fabs(heading.y) * size.x + fabs(heading.x) * size.y) / 2
-    cdef double width = TILE * outline.cell_size.x, height = TILE * outline.cell_size.y
+    cdef double width = TILE * walls.cell_size.x, height = TILE * walls.cell_size.y
     return Box(
         Vector(larger((middle.x - across) / width, 0), larger((middle.y - down) / height, 0)),
         Vector(
-            smaller((middle.x + across) / width + 1, outline.columns),
-            smaller((middle.y + down) / height + 1, outline.rows),
+            smaller((middle.x + across) / width + 1, walls.columns),
+            smaller((middle.y + down) / height + 1, walls.rows),
         ),
     )
 
@@ -128,7 +128,7 @@ cdef inline bint is_outside(Edge edge, Box box) noexcept nogil:
 
 
 cdef inline bint overlaps(const Body* body, Edge wall) noexcept nogil:
-    """Whether an edge of the walls is near the polygon's outline, crosses it, or lies inside it."""
+    """Whether an edge of the walls is near the polygon's walls, crosses it, or lies inside it."""
     cdef bint is_inside = False
     cdef Edge own
     cdef Py_ssize_t i

@@ -4,12 +4,13 @@ from typing import Final, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.owner import Owner
 from .vehicle import Vehicle
 
 _Field: TypeAlias = tuple[NDArray[np.float64], tuple[float, float], tuple[float, float], float]
 
 @final
-class HybridSearch:
+class HybridSearch(Owner):
     node_count: Final[int]
     price: Final[float]
     def __init__(
@@ -18,6 +19,7 @@ class HybridSearch:
         start: Sequence[float],
         goal: Sequence[float],
         goal_yaws: Sequence[float],
+        entries: Sequence[Sequence[float]],
         to_goal: _Field,
         from_start: _Field,
         step: float,

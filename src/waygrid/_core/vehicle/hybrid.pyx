@@ -10,6 +10,9 @@ Two things are added, for tight places. A tree grows from each end, as it is far
 way out of a parking space than the way in. And each tree has several frontiers, with shorter and
 shorter steps and smaller bins, which share their nodes (Du, Islam and Likhachev,
 "Multi-Resolution A*", 2020). The finer ones are brought in as a tree grows, or when it is stuck.
+
+A gap may be so tight that no step of any length lines up with it. So the search is also given poses
+from which to enter such gaps, and tries curves to those.
 """
 
 cimport cython
@@ -21,11 +24,13 @@ import numpy as np
 
 from ..base.array cimport raise_out_of_memory, reserve
 from ..base.bits cimport larger, smaller
+from ..base.owner cimport Owner
 from ..base.random cimport mixed
 from ..frontier.frontier cimport HEAP, Frontier, clear, peek, pop, push, release_frontier
 from ..frontier.heap cimport entry_for, priority_of
 from ..geometry.plane cimport Vector, minus, norm
 from .bins cimport MOST_NODES, UNCLAIMED, Bins, claim, owner_of, release_bins
+from .curves cimport MOST_LETTERS
 from .guide cimport Guide, cost_at
 from .segments cimport FULL_TURN, Pose, Segment, driven, position_of, within_one_turn
 from .vehicle cimport Curve, Vehicle, as_path, as_pose
@@ -37,6 +42,7 @@ cdef enum:
     # An entry of a frontier is a node times 8, plus a move from it. Moves 0 to 2 go forwards.
     ITSELF = 6
     NO_NODE = -1
+    ENTRIES_PER_NODE = 256
 
 # For each level: what its step and its curvature are divided by, and the weight on its heuristic.
 # The first is there to find a cheap path, and the others to find one soon. Long steps fill a space
@@ -49,8 +55,9 @@ cdef double[LEVELS] WEIGHTS = [1, 1.4, 1.4, 1.6, 1.6, 2, 2, 2, 2, 2, 2, 2]
 cdef double STEP_ANGLE = FULL_TURN / 16  # the most that one step turns
 cdef double BINS_PER_STEP = 1.5  # more than a bin's diagonal, so a straight step leaves its bin
 cdef double NODES_PER_LEVEL = 250  # a tree gets a finer level each time that it doubles from this
-cdef double NEAR = 6  # turning radii from an end, beyond which its yaw is of little account
-cdef double NEARLY = 1.02  # a way that costs no more than this times the least may be straight
+cdef double CURVE_RANGE = 6  # turning radii from a pose, beyond which its yaw matters little
+cdef double STRAIGHT_RATIO = 1.02  # a way that costs up to this times the least may be straight
+cdef double ENTRY_GAIN = 0.99  # a second way to an entry has to cost less than this times the first
 
 
 cdef struct Node:
@@ -58,10 +65,16 @@ cdef struct Node:
     double curvature  # of the segment that joins it to its parent
     double length  # the same, signed as it is driven; 0 at a root
     double cost  # between it and its root
-    double guided  # the field's cost to the other end
+    double field_cost  # the field's cost to the other end
     double heuristic
     int parent
     bint is_backward  # which tree it is in
+    bint is_lined_up  # whether it is at an entry, or straight on from one. These have other bins
+
+
+cdef struct GapEntry:  # into a tight gap
+    Pose pose
+    double costs[2]  # the least with which each tree has come to it
 
 
 cdef struct Level:
@@ -80,7 +93,8 @@ cdef struct Tree:
     int level_count  # that are in use
     Py_ssize_t served  # how many times a level has been picked
     Py_ssize_t size
-    double until_shot  # the nodes still to come before a long curve is next tried
+    Py_ssize_t next_entry  # to try a curve to
+    double until_analytic  # the nodes still to come before a long curve is next tried
 
 
 cdef struct Solution:  # a node of the forward tree, a curve, and a node of the backward tree
@@ -90,11 +104,12 @@ cdef struct Solution:  # a node of the forward tree, a curve, and a node of the 
 
 
 @cython.final
-cdef class HybridSearch:
+cdef class HybridSearch(Owner):
     """The search from a start pose to a goal, which may have no yaw.
 
     Args:
         goal_yaws: Those with which the body fits at the goal.
+        entries: Poses from which it can drive straight through a tight gap.
         to_goal: A field, as its `[y, x]` costs, origin, pitch and factor: see guide.pxd.
         from_start: The same.
         step: The length of the longest segments.
@@ -105,14 +120,22 @@ cdef class HybridSearch:
     cdef bint any_yaw
     cdef Tree trees[2]
     cdef Bins bins
+    cdef GapEntry* entries
+    cdef Py_ssize_t entry_count
     cdef Node* nodes
     cdef Py_ssize_t capacity
     cdef readonly Py_ssize_t node_count
     cdef Solution best
     cdef readonly double price  # of the best path so far; infinity until there is one
 
-    def __init__(self, Vehicle vehicle not None, start, goal, goal_yaws, to_goal, from_start, step):
+    def __init__(
+        self, Vehicle vehicle not None, start, goal, goal_yaws, entries, to_goal, from_start, step
+    ):
         self.vehicle, self.fields, self.any_yaw, self.price = vehicle, [], len(goal) == 2, INFINITY
+        self.entries = <GapEntry*>self.empty(len(entries), sizeof(GapEntry))
+        for pose in entries:
+            self.entries[self.entry_count] = GapEntry(as_pose(pose), [INFINITY, INFINITY])
+            self.entry_count += 1
         self.set_up(&self.trees[0], as_pose(goal), to_goal, step)
         self.set_up(&self.trees[1], as_pose(start), from_start, step)
         self.trees[1].is_backward = True
@@ -136,7 +159,7 @@ cdef class HybridSearch:
         """Expand up to so many nodes of each tree. Returns whether it is worth going on."""
         cdef bint forward = True, backward = True, goes_on = True
         with nogil:
-            while count and goes_on and self.node_count + 2 <= MOST_NODES:
+            while count and goes_on and self.node_count + 2 * (1 + MOST_LETTERS) <= MOST_NODES:
                 forward, backward = self.grow(&self.trees[0]), self.grow(&self.trees[1])
                 # One tree that runs out at the finest level has shown that its end is shut in.
                 goes_on = (forward or backward) if self.price < INFINITY else forward and backward
@@ -184,7 +207,7 @@ cdef class HybridSearch:
         return 0
 
     cdef int add_root(self, Tree* tree, Pose pose) except -1:
-        cdef Node root = Node(pose, 0, 0, 0, 0, 0, NO_NODE, tree.is_backward)
+        cdef Node root = Node(pose, 0, 0, 0, 0, 0, NO_NODE, tree.is_backward, False)
         self.set_heuristic(tree, &root)
         return self.add_node(tree, &root, NULL)
 
@@ -227,7 +250,7 @@ cdef class HybridSearch:
             index, move = peek(&level.frontier) // 8, peek(&level.frontier) % 8
             pop(&level.frontier)
             node = self.nodes[index] if move == ITSELF else self.successor(level, index, move)
-            bin = bin_of(tree, number, node.pose)
+            bin = bin_of(tree, number, node.pose, node.is_lined_up)
             if owner_of(&self.bins, bin) != UNCLAIMED:
                 continue
             if move != ITSELF:
@@ -235,10 +258,12 @@ cdef class HybridSearch:
                     continue
                 self.evaluate(tree, &node)
                 index = self.add_node(tree, &node, level)
+                self.try_entering(tree, index)
             claim(&self.bins, bin, index)
             for move in range(3 if self.vehicle.reverse_cost == INFINITY else 6):
                 node = self.successor(level, index, move)
-                if owner_of(&self.bins, bin_of(tree, number, node.pose)) == UNCLAIMED:
+                bin = bin_of(tree, number, node.pose, node.is_lined_up)
+                if owner_of(&self.bins, bin) == UNCLAIMED:
                     self.evaluate(tree, &node)
                     if node.cost + node.heuristic < self.price:
                         enqueue(level, &node, index, move)
@@ -250,6 +275,7 @@ cdef class HybridSearch:
         cdef Node node = self.nodes[parent]
         node.parent, node.curvature = parent, (move % 3 - 1) * level.curvature
         node.length = level.step if move < 3 else -level.step
+        node.is_lined_up &= node.curvature == 0
         node.pose = driven(node.pose, node.curvature, away_from_root(&node))
         return node
 
@@ -268,17 +294,17 @@ cdef class HybridSearch:
 
     cdef void set_heuristic(self, const Tree* tree, Node* node) noexcept nogil:
         """Where the field has no cost, as in a tight gap, the node keeps its parent's."""
-        cdef double guided = cost_at(&tree.guide, position_of(node.pose))
+        cdef double field_cost = cost_at(&tree.guide, position_of(node.pose))
         cdef double distance = distance_to_target(tree, node), bound
-        if guided < INFINITY:
-            node.guided = guided
-        if distance > NEAR * self.vehicle.turning_radius:
+        if field_cost < INFINITY:
+            node.field_cost = field_cost
+        if distance > CURVE_RANGE * self.vehicle.turning_radius:
             bound = distance * self.vehicle.least_rate
         elif tree.is_backward:
             bound = self.vehicle.least_price(tree.target, node.pose, False)
         else:
             bound = self.vehicle.least_price(node.pose, tree.target, self.any_yaw)
-        node.heuristic = larger(node.guided, bound)
+        node.heuristic = larger(node.field_cost, bound)
 
     cdef int add_node(self, Tree* tree, Node* node, const Level* source) except -1 nogil:
         """Keep a node, share it with the other levels, and try to finish a path from it."""
@@ -289,38 +315,81 @@ cdef class HybridSearch:
         for i in range(tree.level_count):
             if &tree.levels[i] != source:
                 enqueue(&tree.levels[i], node, index, ITSELF)
-        self.try_for_target(tree, index)
-        self.try_for_other_tree(tree, index)
+        self.expand_analytically(tree, index)
+        self.try_meeting(tree, index)
         return index
 
-    cdef int try_for_target(self, Tree* tree, int index) except -1 nogil:
-        """Try a curve to the other end. From afar that takes long, and can succeed only if the
-        field's way is nearly straight."""
+    cdef int expand_analytically(self, Tree* tree, int index) except -1 nogil:
+        """Dolgov's analytic expansion: try a curve to the other end. From afar that takes long, and
+        can succeed only if the field's way is nearly straight."""
         cdef const Node* node = &self.nodes[index]
         cdef double distance = distance_to_target(tree, node)
-        cdef double near = NEAR * larger(self.vehicle.turning_radius, tree.levels[0].step)
+        cdef double near = self.curve_range()
         if distance > near:
-            tree.until_shot -= 1
-            if tree.until_shot > 0 or node.guided > NEARLY * distance * self.vehicle.least_rate:
+            tree.until_analytic -= 1
+            if tree.until_analytic > 0:
                 return 0
-            tree.until_shot = distance / near
+            if node.field_cost > STRAIGHT_RATIO * distance * self.vehicle.least_rate:
+                return 0
+            tree.until_analytic = distance / near
         return self.try_joining(0, index) if tree.is_backward else self.try_joining(index, NO_NODE)
 
-    cdef int try_for_other_tree(self, Tree* tree, int index) except -1 nogil:
+    cdef int try_meeting(self, Tree* tree, int index) except -1 nogil:
         """If the other tree has a node in the same bin, try curves to that and to some of its
         ancestors. A curve between two poses that are nearly the same is a poor one."""
         cdef Pose pose = self.nodes[index].pose
-        cdef uint64_t bin = bin_of(tree, MEETING, pose)
+        cdef uint64_t bin = bin_of(tree, MEETING, pose, False)
         cdef int other = owner_of(&self.bins, bin), steps = 0, before, after
         if other == UNCLAIMED or self.nodes[index].cost < self.nodes[other].cost:
             claim(&self.bins, bin, index)
-        other = owner_of(&self.bins, bin_of(&self.trees[not tree.is_backward], MEETING, pose))
+        bin = bin_of(&self.trees[not tree.is_backward], MEETING, pose, False)
+        other = owner_of(&self.bins, bin)
         while other != NO_NODE and steps <= 8:
             if steps in (0, 2, 4, 8):
                 before, after = (other, index) if tree.is_backward else (index, other)
                 self.try_joining(before, after)
             other, steps = self.nodes[other].parent, steps + 1
         return 0
+
+    cdef int try_entering(self, Tree* tree, int index) except -1 nogil:
+        """Try a curve to one entry that is near. If it is the best yet, make nodes of its parts."""
+        cdef Node node = self.nodes[index]
+        cdef GapEntry* entry = self.next_entry_near(tree, position_of(node.pose))
+        if entry == NULL:
+            return 0
+        cdef Pose start = entry.pose if tree.is_backward else node.pose
+        cdef Pose end = node.pose if tree.is_backward else entry.pose
+        cdef double limit = smaller(ENTRY_GAIN * entry.costs[tree.is_backward], self.price)
+        cdef Curve curve
+        cdef Segment segment
+        cdef int i
+        if self.vehicle.connect(start, end, False, limit - node.cost, &curve) == INFINITY:
+            return 0
+        for i in range(curve.count):
+            segment = curve.segments[curve.count - 1 - i if tree.is_backward else i]
+            node.parent, node.curvature, node.length = index, segment.curvature, segment.length
+            node.is_lined_up = i == curve.count - 1
+            node.pose = driven(node.pose, node.curvature, away_from_root(&node))
+            if node.is_lined_up:
+                node.pose = entry.pose
+            self.evaluate(tree, &node)
+            index = self.add_node(tree, &node, NULL)
+        entry.costs[tree.is_backward] = node.cost
+        return 0
+
+    cdef GapEntry* next_entry_near(self, Tree* tree, Vector point) noexcept nogil:
+        """The entries are looked at in rotation, a few for each node. NULL if none is near."""
+        cdef GapEntry* entry
+        cdef int _tried
+        for _tried in range(min(self.entry_count, ENTRIES_PER_NODE)):
+            tree.next_entry = (tree.next_entry + 1) % self.entry_count
+            entry = &self.entries[tree.next_entry]
+            if norm(minus(position_of(entry.pose), point)) < self.curve_range():
+                return entry
+        return NULL
+
+    cdef double curve_range(self) noexcept nogil:
+        return CURVE_RANGE * larger(self.vehicle.turning_radius, self.trees[0].levels[0].step)
 
     cdef int try_joining(self, int before, int after) except -1 nogil:
         """Keep the path through two nodes if a curve joins them, and it is the best so far."""
@@ -347,12 +416,14 @@ cdef inline int enqueue(Level* level, const Node* node, Py_ssize_t index, int mo
     return raise_out_of_memory() if level.frontier.out_of_memory else 0
 
 
-cdef inline uint64_t bin_of(const Tree* tree, int number, Pose pose) noexcept nogil:
+cdef inline uint64_t bin_of(
+    const Tree* tree, int number, Pose pose, bint is_lined_up
+) noexcept nogil:
     """The hash of a pose's bin on one level of one tree."""
     cdef const Level* level = &tree.levels[0 if number == MEETING else number]
     cdef double per_unit = BINS_PER_STEP / level.step
     cdef double share = within_one_turn(pose.yaw + FULL_TURN / 2 / level.yaw_bins) / FULL_TURN
-    cdef uint64_t hash = mixed(1 + 2 * number + tree.is_backward)
+    cdef uint64_t hash = mixed(1 + 4 * number + 2 * is_lined_up + tree.is_backward)
     hash = mixed(hash + <uint64_t>(share * level.yaw_bins))
     hash = mixed(hash + <int64_t>floor(pose.x * per_unit))
     return mixed(hash + <int64_t>floor(pose.y * per_unit))

@@ -5,6 +5,7 @@
 # then lies on one smooth patch, and the way across it has a grade of its own, as in map/slope.pxd.
 
 from libc.math cimport INFINITY, M_PI, M_PI_2, NAN, atan, fabs, floor, isnan, sqrt
+from libc.stdlib cimport llabs
 
 from ..base.bits cimport larger, smaller
 from ..geometry.plane cimport Vector, norm
@@ -43,14 +44,14 @@ cdef struct Crossings:  # of the borders along one axis, by an arc that does not
 
 
 cdef inline Totals measure(const Surface* surface, Segment way, double max_grade) noexcept nogil:
-    """The segment must stay on the map. Its cost is infinity if it is too steep anywhere."""
+    """The cost is infinity if the segment is too steep anywhere, and may be so off the map."""
     cdef double remaining = fabs(way.length), part, turned
     if surface.even_rate >= 0:
         return Totals(remaining * surface.scales[0].x, remaining * surface.even_rate)
     if way.length < 0:  # the same way, for a vehicle that faces along it
         way.start.yaw, way.curvature = way.start.yaw + M_PI, -way.curvature
     cdef Totals totals = Totals(0, 0)
-    while remaining > 0:
+    while remaining > 0 and totals.cost < INFINITY:
         part = remaining
         if way.curvature:  # as far as where it next heads along an axis
             turned = (way.start.yaw if way.curvature > 0 else -way.start.yaw) / M_PI_2
@@ -78,6 +79,9 @@ cdef inline void add_monotone(
         left = larger(smaller(smaller(columns.next, rows.next), way.length), entered)
         column = min(max(columns.index, 0), split * map.width - 1)
         row = min(max(rows.index, 0), split * map.height - 1)
+        if llabs(column - columns.index) > 1 or llabs(row - rows.index) > 1:
+            totals.cost = INFINITY
+            return
         scale = surface.scales[row // split if surface.rows_differ else 0]
         length = (left - entered) * scale.x
         if scale.x != scale.y:

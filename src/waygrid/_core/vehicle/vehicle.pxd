@@ -4,7 +4,7 @@ from ..base.owner cimport Owner
 from ..map.terrain cimport Terrain
 from .collision cimport Body
 from .curves cimport MOST_LETTERS
-from .outline cimport Outline
+from .wall_edges cimport WallEdges
 from .pricing cimport Surface
 from .segments cimport Pose, Segment
 
@@ -20,7 +20,7 @@ cdef class Vehicle(Owner):
     cdef const double[:, ::1] edges
     cdef const double[:, ::1] scales
     cdef Body body
-    cdef Outline outline
+    cdef WallEdges walls
     cdef Surface surface
     cdef readonly double turning_radius
     cdef readonly double reverse_cost  # infinity if it cannot reverse

@@ -10,7 +10,7 @@ from ..geometry.plane cimport Vector, norm
 from ..map.map cimport has_slope, is_uniform
 from .collision cimport fits_at, is_clear_along
 from .curves cimport Word, Words, find_words
-from .outline cimport Edge, release_outline, set_up_outline
+from .wall_edges cimport Edge, release_edges, set_up_edges
 from .pricing cimport Totals, measure
 from .segments cimport continues, driven, end_of, is_cusp
 
@@ -60,7 +60,7 @@ cdef class Vehicle(Owner):
         self.body = Body(<const Edge*>&edges[0, 0], edges.shape[0], radius, 0)
         for i in range(self.body.count):
             self.body.reach = larger(self.body.reach, norm(self.body.edges[i].a) + radius)
-        set_up_outline(&self.outline, self, &terrain.map, size)
+        set_up_edges(&self.walls, self, &terrain.map, size)
 
         self.least_rate = terrain.map.cost_range.cheapest * least_factor * np.min(scales)
         self.usual_rate = self.least_rate or 1
@@ -71,7 +71,7 @@ cdef class Vehicle(Owner):
             self.surface.even_rate = self.least_rate
 
     def __dealloc__(self):
-        release_outline(&self.outline)
+        release_edges(&self.walls)
 
     @property
     def reach(self):
@@ -80,9 +80,9 @@ cdef class Vehicle(Owner):
 
     def fits(self, pose):
         """Whether the body is clear of the walls at a pose."""
-        return fits_at(&self.outline, &self.body, as_pose(pose))
+        return fits_at(&self.walls, &self.body, as_pose(pose))
 
-    def unhindered_path(self, start, goal):
+    def direct_curve(self, start, goal):
         """The cheapest curve, if the ground is even and the curve is clear; otherwise None. The
         body must fit at the start, and the goal may have no yaw."""
         cdef Words words
@@ -106,7 +106,7 @@ cdef class Vehicle(Owner):
 
     cdef bint is_clear(self, Segment segment) except -1 nogil:
         """The body must fit at the segment's start."""
-        return is_clear_along(&self.outline, &self.body, segment)
+        return is_clear_along(&self.walls, &self.body, segment)
 
     cdef double price(self, Segment segment) noexcept nogil:
         """What a search pays for a segment; infinity if it is too steep."""

@@ -60,7 +60,7 @@ def route_each(
         overlay, notes = own(start) if start in marked else shared
         ends = cell_in(terrain, start), cell_in(terrain, goal)
         query = read_query(terrain, *ends, algorithm, keywords, "route_many", overlay)
-        return find_route(terrain, query, context, real_walls, notes)
+        return find_route(terrain, query, context, real_walls, notes, is_in_batch=True)
 
     def routes(first: int) -> list[Route]:
         return [route(start, goal) for start, goal in pairs[first : first + size].tolist()]

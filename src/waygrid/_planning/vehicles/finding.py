@@ -24,11 +24,14 @@ from ..any_angle.marked_map import marks_for
 from ..any_angle.planner import Planner, cost_of
 from ..any_angle.roadmap import Graph
 from ..any_angle.snapping import standing_place
+from ..query import read_query
+from ..solving import solve
+from .frame import Pose, VehicleFrame
 from .model import Model
-from .plane import DrivingPlane, Pose
-from .searching import Clock, Survey, Trip, find_path
+from .searching import Clock, SearchInputs, Trip, find_path
 
 _SUBJECT = "a vehicle's route"
+_SLOPING = "terrain for a vehicle on slopes"  # a key of the memo
 _YAWS = np.radians(np.arange(360)).tolist()  # that are tried at a goal which has none
 
 
@@ -50,22 +53,25 @@ def find_trajectory(
             "turn: ask the map that it was made from, or one that is inflated by a margin alone"
         )
     kept = kept_by(editor, context)
-    plane = DrivingPlane(kept.frame, model)
+    frame = VehicleFrame(kept.frame, model)
     first, here = _read_pose(kept.frame, start, "start")
     last, there = _read_pose(kept.frame, goal, "goal")
     marks = marks_for(editor.terrain, here, there, options) if options else None
     with kept.lock:
         planner, terrain, version = kept.catch_up(editor, marks)
         _check_map(terrain)
-        vehicle = plane.vehicle_on(terrain)
-        trip = _survey(planner, terrain, plane, vehicle, (first, here), (last, there))
+        vehicle = frame.vehicle_on(terrain)
+        trip = _set_up(planner, terrain, frame, vehicle, (first, here), (last, there))
 
     if isinstance(trip, Status):
         return Trajectory(trip, context, version)
-    if (path := find_path(trip, clock)) is None:
+    max_cost = options.get("max_cost", math.inf) * ROUNDING_ALLOWANCE
+    least_cost = math.dist(trip.start[:2], trip.goal[:2]) * vehicle.least_rate
+    path = None if least_cost * min(model.reverse_cost, 1) > max_cost else find_path(trip, clock)
+    if path is None:
         return Trajectory(Status.LIMIT, context, version)
-    trajectory = plane.trajectory(vehicle, trip.start, path, (first, last), context, version)
-    if trajectory.cost > options.get("max_cost", math.inf) * ROUNDING_ALLOWANCE:
+    trajectory = frame.trajectory(vehicle, trip.start, path, (first, last), context, version)
+    if trajectory.cost > max_cost:
         return Trajectory(Status.LIMIT, context, version)
     if trajectory.cost == math.inf:
         raise too_dear()
@@ -100,27 +106,27 @@ def _check_map(terrain: Terrain) -> None:
         )
 
 
-def _survey(
+def _set_up(
     planner: Planner,
     terrain: Terrain,
-    plane: DrivingPlane,
+    frame: VehicleFrame,
     vehicle: Vehicle,
     *ends: tuple[Pose, Point],
 ) -> Status | Trip:
     """Do all that needs the roadmaps. Returns a status if there is sure to be no route."""
-    if vehicle.reach > plane.diagonal:
+    if vehicle.reach > frame.diagonal:
         return Status.START_BLOCKED
-    disc = plane.inner_disc
+    disc = frame.inner_disc
     space = disc.space_on(terrain, planner.frame)
     (first, here), (last, there) = ends
     start_place, goal_place = standing_place(space, disc, here), standing_place(space, disc, there)
-    if plane.is_point:  # it may touch a wall, so it stands a hair away
+    if frame.is_point:  # it may touch a wall, so it stands a hair away
         here, there = start_place or here, goal_place or there
-    start, goal = plane.pose(here, first[2:]), plane.pose(there, last[2:])
+    start, goal = frame.pose(here, first[2:]), frame.pose(there, last[2:])
     if not (start_place and vehicle.fits(start)):
         return Status.START_BLOCKED
-    trip = Trip(plane, vehicle, start, goal, vehicle.unhindered_path(start, goal))
-    if trip.unhindered is not None:
+    trip = Trip(frame, vehicle, start, goal, vehicle.direct_curve(start, goal))
+    if trip.direct_curve is not None:
         return trip
     yaws = [yaw for yaw in goal[2:] or _YAWS if vehicle.fits((*goal[:2], yaw))]
     if not (goal_place and yaws):
@@ -131,15 +137,21 @@ def _survey(
         return Status.UNREACHABLE
     if terrain.elevation is None:
         graph = planner.graph_between(terrain, disc, space, start_place, goal_place)
+        cost = cost_of(space, line)
     else:
-        graph = _sloping_graph(terrain, start_place, goal_place)
-    length = np.hypot(*(np.diff(line, axis=0) * plane.cell_size).T).sum()
-    return trip._replace(survey=Survey(yaws, graph, length, cost_of(space, line)))
+        graph, cost = _sloping_graph(terrain, start_place, goal_place)
+    return trip._replace(inputs=SearchInputs(yaws, graph, np.multiply(line, frame.cell_size), cost))
 
 
-def _sloping_graph(terrain: Terrain, start: Point, goal: Point) -> Graph:
-    """A roadmap is level, so on slopes the fields spread over the map itself. They take 16 moves,
-    as with fewer they would find no way up many a hill that a road can climb aslant."""
-    parts = GridParts.of(terrain, terrain.placement).with_moves(Moves(16, charge="mean"))
-    starts, goals = ([(int(x), int(y))] for x, y in (start, goal))
-    return Graph(parts.build().terrain, (0.5, 0.5), 1, 1, starts, goals)
+def _sloping_graph(terrain: Terrain, start: Point, goal: Point) -> tuple[Graph, float]:
+    """Return the graph for a map with heights, and the cost of its route.
+
+    A roadmap is level, so the fields spread over a copy of the map itself, kept until an edit. It
+    has 16 moves, as fewer would find no way up many a hill that a road can climb aslant.
+    """
+    if _SLOPING not in terrain.memo:
+        parts = GridParts.of(terrain, terrain.placement).with_moves(Moves(16, charge="mean"))
+        terrain.memo[_SLOPING] = parts.build().terrain
+    hills, (first, last) = terrain.memo[_SLOPING], ((int(x), int(y)) for x, y in (start, goal))
+    graph = Graph(hills, origin=(0.5, 0.5), pitch=1, cost_factor=1, starts=[first], goals=[last])
+    return graph, solve(hills, read_query(hills, first, last, "auto", {})).cost

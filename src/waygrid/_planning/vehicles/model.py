@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._inputs.cells import has_geo_interface
-from ..._inputs.scalars import finite_amount, finite_numbers, is_ordered, real, switch
+from ..._inputs.scalars import above_zero, finite_amount, finite_numbers, is_ordered, switch
 from ...errors import WaygridError, quote
 
 _MOST_CORNERS = 200
@@ -63,20 +63,13 @@ class Model(NamedTuple):
 def read_model(
     turning_radius: object, footprint: object, radius: object, reverse: object, reverse_cost: object
 ) -> Model:
-    tightest = _above_zero(
+    tightest = above_zero(
         turning_radius, "turning_radius", ": to turn on the spot, use route_any_angle"
     )
-    factor = _above_zero(reverse_cost, "reverse_cost", ": reverse=False forbids reversing")
+    factor = above_zero(reverse_cost, "reverse_cost", ": reverse=False forbids reversing")
     corners = np.empty(0, np.complex128) if footprint is None else _read_footprint(footprint)
     factor = factor if switch(reverse, "reverse") else math.inf
     return Model(tightest, factor, corners, finite_amount(radius, "radius"))
-
-
-def _above_zero(value: object, name: str, advice: str) -> float:
-    number = real(value)
-    if number is None or not 0 < number < math.inf:
-        raise WaygridError(f"{name} must be a finite number above 0, not {quote(value)}{advice}")
-    return number
 
 
 def _read_footprint(footprint: Any) -> Corners:

@@ -19,14 +19,15 @@ from ...placement import Point
 from ...route import Status
 from ..any_angle.roadmap import GRID_DETOUR, Graph
 from ..tree import field_query, grow_tree
-from .plane import DrivingPlane, Path, Pose
+from .frame import Path, Pose, VehicleFrame
+from .gaps import entries_along
 
 _SLICE = 64  # nodes of each tree, or changes to a path, between looks at the clock
 # Once the search has a path, it goes on for a better one until it has twice the nodes that that
 # took, plus so many for each step of the trip's length. It gets several times more while the path
 # costs far more than the heuristic at the start, as there may then be a much better one.
 _NODES_PER_STEP = 40
-_FAR_MORE, _TIMES_MORE = 1.15, 6
+_POOR_RATIO, _POOR_PATH_FACTOR = 1.15, 6
 # Shortening goes on in passes of so many tries for each segment, until one saves little.
 _TRIES_PER_SEGMENT = 16
 _LEAST_SAVING = 0.002
@@ -46,31 +47,31 @@ class Clock:
         return time.monotonic() - self._began < share * self._limit
 
 
-class Survey(NamedTuple):
+class SearchInputs(NamedTuple):
     """What is known of a trip before its search."""
 
     goal_yaws: list[float]  # with which the body fits there
     graph: Graph  # for the fields
-    length: float  # of the inner disc's line, on the plane
-    cost: float
+    line: NDArray[np.float64]  # the inner disc's, on the plane
+    cost: float  # of that line or, on slopes, of the graph's own route, which may be infinity
 
 
 class Trip(NamedTuple):
-    """A question on the plane. It has either an unhindered path or a survey."""
+    """A question on the plane. It has a direct curve that is clear, or else inputs for a search."""
 
-    plane: DrivingPlane
+    frame: VehicleFrame
     vehicle: Vehicle
     start: Pose
     goal: Pose
-    unhindered: Path | None
-    survey: Survey | None = None
+    direct_curve: Path | None
+    inputs: SearchInputs | None = None
 
     @property
     def step(self) -> float:
         """The length of the search's longest segments: a sixteenth of the turning circle, unless
         that is small beside the body or a cell, or large beside the map."""
         length = max(math.tau / 16 * self.vehicle.turning_radius, self.vehicle.reach / 3)
-        return max(min(length, self.plane.diagonal / 16), 1)
+        return max(min(length, self.frame.diagonal / 16), 1)
 
 
 class _Guide(NamedTuple):
@@ -84,8 +85,8 @@ class _Guide(NamedTuple):
 
 def find_path(trip: Trip, clock: Clock) -> Path | None:
     """Return a cheap path, or None if the search gave up."""
-    path = trip.unhindered if trip.survey is None else _search(trip, trip.survey, clock)
-    if path is None or (trip.survey is None and trip.vehicle.reverse_cost in (1, math.inf)):
+    path = trip.direct_curve if trip.inputs is None else _search(trip, trip.inputs, clock)
+    if path is None or (trip.inputs is None and trip.vehicle.reverse_cost in (1, math.inf)):
         return path  # for those two, the curve is known to be the cheapest
     shortener, before = Shortener(trip.vehicle, path, len(trip.goal) == 2, trip.step), math.inf
     while shortener.price < (1 - _LEAST_SAVING) * before:
@@ -97,34 +98,43 @@ def find_path(trip: Trip, clock: Clock) -> Path | None:
     return shortener.path()
 
 
-def _search(trip: Trip, survey: Survey, clock: Clock) -> Path | None:
-    vehicle, terrain = trip.vehicle, survey.graph.terrain
-    if survey.cost:
-        vehicle.usual_rate = max(survey.cost / survey.length, vehicle.least_rate)
-    room_to_turn = 8 * (vehicle.turning_radius + vehicle.reach + 1)
-    max_cost = 1.5 * survey.cost + room_to_turn * vehicle.usual_rate
-    # The line is level, so it says little of the cost on slopes.
-    search, is_cut = _begin(trip, survey, max_cost if terrain.elevation is None else math.inf)
-    spare_nodes = _NODES_PER_STEP * (survey.length / trip.step + _SPARE_STEPS)
+def _search(trip: Trip, inputs: SearchInputs, clock: Clock) -> Path | None:
+    vehicle, terrain = trip.vehicle, inputs.graph.terrain
+    length = np.hypot(*np.diff(inputs.line, axis=0).T).sum()
+    if 0 < inputs.cost < math.inf and length:
+        vehicle.usual_rate = max(inputs.cost / length, vehicle.least_rate)
+    entries = entries_along(inputs.line, vehicle, trip.frame)
+    room_to_turn = 8 * (vehicle.turning_radius + vehicle.reach + 1) * vehicle.usual_rate
+    search, is_cut = _begin(trip, inputs, entries, 1.5 * inputs.cost + room_to_turn)
+    spare_nodes = _NODES_PER_STEP * (length / trip.step + _SPARE_STEPS)
     while search.advance(_SLICE) and search.price == math.inf and clock.is_within(1):
         if is_cut and search.node_count > spare_nodes + terrain.size / _CELLS_PER_NODE:
-            search, is_cut = _begin(trip, survey, math.inf)
+            search, is_cut = _begin(trip, inputs, entries, math.inf)
     for_first_path = search.node_count
     while search.price < math.inf and clock.is_within(_SHARE_FOR_SEARCH):
-        times = _TIMES_MORE if search.price > _FAR_MORE * search.estimate else 1
+        times = _POOR_PATH_FACTOR if search.price > _POOR_RATIO * search.estimate else 1
         is_spent = search.node_count > 2 * for_first_path + times * spare_nodes
         if is_spent or not search.advance(_SLICE):
             break
     return search.path()
 
 
-def _begin(trip: Trip, survey: Survey, max_cost: float) -> tuple[HybridSearch, bool]:
+def _begin(
+    trip: Trip, inputs: SearchInputs, entries: list[Pose], max_cost: float
+) -> tuple[HybridSearch, bool]:
     """Return a search whose fields reach as far as a cost, and whether that cut them short."""
-    graph, size = survey.graph, trip.plane.cell_size
+    graph, size = inputs.graph, trip.frame.cell_size
     to_goal, goal_ending = _guide(graph, size, graph.goals, True, max_cost)
     from_start, start_ending = _guide(graph, size, graph.starts, False, max_cost)
     search = HybridSearch(
-        trip.vehicle, trip.start, trip.goal, survey.goal_yaws, to_goal, from_start, trip.step
+        trip.vehicle,
+        trip.start,
+        trip.goal,
+        inputs.goal_yaws,
+        entries,
+        to_goal,
+        from_start,
+        trip.step,
     )
     return search, Status.LIMIT in (goal_ending, start_ending)
 

@@ -28,7 +28,7 @@ cdef struct Tile:
     Py_ssize_t first  # of its edges
 
 
-cdef struct Outline:
+cdef struct WallEdges:
     const Map* map
     Vector cell_size
     Tile* tiles
@@ -39,50 +39,50 @@ cdef struct Outline:
     Py_ssize_t capacity
 
 
-cdef inline int set_up_outline(
-    Outline* outline, Owner owner, const Map* map, Vector cell_size
+cdef inline int set_up_edges(
+    WallEdges* walls, Owner owner, const Map* map, Vector cell_size
 ) except -1:
-    outline.map, outline.cell_size = map, cell_size
-    outline.columns, outline.rows = map.width // TILE + 1, map.height // TILE + 1
-    outline.tiles = <Tile*>owner.zeros(outline.columns * outline.rows, sizeof(Tile))
+    walls.map, walls.cell_size = map, cell_size
+    walls.columns, walls.rows = map.width // TILE + 1, map.height // TILE + 1
+    walls.tiles = <Tile*>owner.zeros(walls.columns * walls.rows, sizeof(Tile))
     return 0
 
 
-cdef inline void release_outline(Outline* outline) noexcept nogil:
-    free(outline.edges)
+cdef inline void release_edges(WallEdges* walls) noexcept nogil:
+    free(walls.edges)
 
 
 cdef inline const Tile* tile_at(
-    Outline* outline, Py_ssize_t column, Py_ssize_t row
+    WallEdges* walls, Py_ssize_t column, Py_ssize_t row
 ) except NULL nogil:
-    """This may move `outline.edges`."""
-    cdef Tile* tile = &outline.tiles[row * outline.columns + column]
+    """This may move `walls.edges`."""
+    cdef Tile* tile = &walls.tiles[row * walls.columns + column]
     cdef Py_ssize_t left = column * TILE, top = row * TILE, i
     if not tile.is_traced:
-        tile.first = outline.count
+        tile.first = walls.count
         for i in range(TILE):
-            trace_line(outline, left, top + i, 1, 0)
-            trace_line(outline, left + i, top, 0, 1)
-        tile.is_traced, tile.count = True, outline.count - tile.first
+            trace_line(walls, left, top + i, 1, 0)
+            trace_line(walls, left + i, top, 0, 1)
+        tile.is_traced, tile.count = True, walls.count - tile.first
     return tile
 
 
 cdef inline int trace_line(
-    Outline* outline, Py_ssize_t x, Py_ssize_t y, int dx, int dy
+    WallEdges* walls, Py_ssize_t x, Py_ssize_t y, int dx, int dy
 ) except -1 nogil:
     """Add the edges on one line across a tile, from the top left corner of cell (x, y)."""
-    cdef Vector size = outline.cell_size
+    cdef Vector size = walls.cell_size
     cdef bint is_edge, was_edge = False
     cdef int _cell
     for _cell in range(TILE):
-        is_edge = are_parted(outline.map, x, y, x - dy, y - dx)
+        is_edge = are_parted(walls.map, x, y, x - dy, y - dx)
         if is_edge and not was_edge:
-            reserve(&outline.edges, &outline.capacity, outline.count + 1, sizeof(Edge))
-            outline.edges[outline.count].a = Vector(x * size.x, y * size.y)
-            outline.count += 1
+            reserve(&walls.edges, &walls.capacity, walls.count + 1, sizeof(Edge))
+            walls.edges[walls.count].a = Vector(x * size.x, y * size.y)
+            walls.count += 1
         x, y, was_edge = x + dx, y + dy, is_edge
         if is_edge:
-            outline.edges[outline.count - 1].b = Vector(x * size.x, y * size.y)
+            walls.edges[walls.count - 1].b = Vector(x * size.x, y * size.y)
     return 0
 
 

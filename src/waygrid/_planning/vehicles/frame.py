@@ -26,12 +26,12 @@ from .model import Model
 Pose = tuple[float, ...]  # x, y and yaw; a goal may have no yaw
 Path = NDArray[np.float64]  # see _core/vehicle/segments.pxd
 
-# In cells. Outside these, rounding would spoil an arc. A tighter vehicle can drive the least too.
+# In cells. Outside these, rounding would spoil an arc. A smaller radius is raised to the least.
 _LEAST_RADIUS, _MOST_RADIUS = 1e-3, 1e5
 _ANGLE_BETWEEN_POINTS = math.radians(2)
 
 
-class DrivingPlane:
+class VehicleFrame:
     """One vehicle's view of one map's frame.
 
     Attributes:
@@ -39,6 +39,8 @@ class DrivingPlane:
         diagonal: The map's.
         is_point: Whether the vehicle has no body.
         inner_disc: The largest disc about the pose that lies within the body, on the lattice.
+        inner_radius: Its radius.
+        half_width: How far the body reaches to the side.
     """
 
     def __init__(self, frame: Frame, model: Model) -> None:
@@ -56,6 +58,9 @@ class DrivingPlane:
             )
         self.is_point = not len(model.corners) and model.radius * self._per_length <= POINT_HALF
         inner = model.radius + max(model.depth, 0)
+        self.inner_radius = inner * self._per_length
+        widest = model.radius + np.abs(model.corners.imag).max(initial=0)
+        self.half_width: float = widest * self._per_length
         half = inner * columns, inner * rows
         self.inner_disc = Body(half, True) if min(half) > POINT_HALF else POINT
         self.diagonal = math.hypot(*np.multiply(frame.size, self.cell_size))
