@@ -203,7 +203,7 @@ def test_a_trajectory_can_be_driven(seed):
             random_pose(chance, grid, body),
             random_pose(chance, grid, body)[: 2 + trip % 2],
         )
-        found = grid.route_vehicle(start, goal, time_limit=0.3, **vehicle)
+        found = grid.route_vehicle(start, goal, time_limit=0.1 if count else 2, **vehicle)
         assert found.status not in (wg.Status.START_BLOCKED, wg.Status.GOAL_BLOCKED)
         if found:
             assert_drivable(found, grid, start, goal, **vehicle)
@@ -274,6 +274,17 @@ def test_a_body_lines_up_with_doors_that_it_only_just_fits(body, reverse):
     found = grid.route_vehicle(*ends, time_limit=60, **vehicle)
     assert_drivable(found, grid, *ends, **vehicle)
     assert found.cost < 52
+
+
+def test_a_tight_door_is_found_away_from_the_one_that_a_disc_would_take():
+    """The nearer door is flush with the map's edge, so no rectangle can turn into it."""
+    grid = open_ground(30, moves=8)
+    grid[15, :] = wg.WALL
+    grid[15, 0] = grid[15, 22] = 1
+    ends, vehicle = ((8, 4, 0), (22, 4, 0)), {"turning_radius": 2, "footprint": (2, 1)}
+    found = grid.route_vehicle(*ends, time_limit=60, **vehicle)
+    assert_drivable(found, grid, *ends, **vehicle)
+    assert found.array[:, 1].max() == pytest.approx(22, abs=0.5)
 
 
 def test_a_curve_that_leaves_the_map_is_priced_no_further():

@@ -9,23 +9,43 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._core.vehicle.vehicle import Vehicle
-from ...placement import Point
+from ...placement import Point, Points
+from ..any_angle.roadmap import Graph
 from .frame import Pose, VehicleFrame
 
 _TIGHT = 0.25  # of half the body's width: a gap is tight if the body has less room to each side
+_MOST_PLACES = 1000
 _STRIDES_OUT = 0, 1, 2, 4  # from the mouth of a gap to each of its entries
 
 
-def entries_along(line: NDArray[np.float64], vehicle: Vehicle, frame: VehicleFrame) -> list[Pose]:
-    """Return poses before and after each tight gap on the inner disc's line, facing both ways."""
+def points_along(line: Points, vehicle: Vehicle) -> Points:
+    """Points on the inner disc's line, so close together that the body covers all of it."""
+    spacing = max(vehicle.reach / 2, 0.5)
+    runs = (np.linspace(a, b, int(math.dist(a, b) / spacing) + 2) for a, b in pairwise(line))
+    return np.vstack([line, *runs])
+
+
+def narrow_places(graph: Graph, cell_size: Point, line: Points) -> Points:
+    """Nodes of the disc's roadmap that have a wall to each side, the nearest to a trip first."""
+    reach = round(1 / graph.pitch)
+    is_open = np.pad(np.asarray(graph.terrain) < np.inf, reach)
+    middle, before, after = np.s_[reach:-reach], np.s_[: -2 * reach], np.s_[2 * reach :]
+    has_room = is_open[middle, before] | is_open[middle, after]
+    has_room &= is_open[before, middle] | is_open[after, middle]
+    nodes = np.argwhere(is_open[middle, middle] & ~has_room)[:, ::-1]
+    places = (graph.origin + graph.pitch * nodes) * cell_size
+    detours = np.hypot(*(places - line[0]).T) + np.hypot(*(places - line[-1]).T)
+    nearest: Points = places[detours.argsort(kind="stable")[:_MOST_PLACES]]
+    return nearest
+
+
+def entries_at(points: Points, vehicle: Vehicle, frame: VehicleFrame) -> list[Pose]:
+    """Return poses before and after each tight gap at some points, facing both ways."""
     stride, entries = vehicle.reach / 2, set[Pose]()
     if stride < 0.1:  # so small a body has room wherever a cell is open
         return []
-    runs = (np.linspace(a, b, int(math.dist(a, b) / stride) + 2) for a, b in pairwise(line))
-    points = np.vstack([line, *runs])
     wider = frame.half_width - frame.inner_radius  # the body keeps so much further from a corner
     for axis, is_opposite in product((0, 1), (False, True)):
         pitch = np.array([stride, frame.cell_size[1 - axis] / 2])

@@ -15,12 +15,11 @@ from ..._core.vehicle.hybrid import HybridSearch
 from ..._core.vehicle.shortening import Shortener
 from ..._core.vehicle.vehicle import Vehicle
 from ..._inputs.cells import Cell
-from ...placement import Point
-from ...route import Status
+from ...placement import Point, Points
 from ..any_angle.roadmap import GRID_DETOUR, Graph
 from ..tree import field_query, grow_tree
 from .frame import Path, Pose, VehicleFrame
-from .gaps import entries_along
+from .gaps import entries_at, narrow_places, points_along
 
 _SLICE = 64  # nodes of each tree, or changes to a path, between looks at the clock
 # Once the search has a path, it goes on for a better one until it has twice the nodes that that
@@ -33,8 +32,9 @@ _TRIES_PER_SEGMENT = 16
 _LEAST_SAVING = 0.002
 _SPARE_STEPS = 50  # both budgets allow for this many more steps, or segments, than there are
 _SHARE_FOR_SEARCH = 0.8  # of the time limit, once there is a path to shorten
-# The fields first reach only a little beyond the inner disc's line. A search that has no path
-# begins again with whole fields, once it has taken a few times as long as those would.
+# At first the fields reach only a little beyond the inner disc's line, and only the gaps on that
+# are known. A search that has no path begins again with whole fields and other gaps, once it has
+# taken a few times as long as those fields would.
 _CELLS_PER_NODE = 100
 
 
@@ -103,13 +103,14 @@ def _search(trip: Trip, inputs: SearchInputs, clock: Clock) -> Path | None:
     length = np.hypot(*np.diff(inputs.line, axis=0).T).sum()
     if 0 < inputs.cost < math.inf and length:
         vehicle.usual_rate = max(inputs.cost / length, vehicle.least_rate)
-    entries = entries_along(inputs.line, vehicle, trip.frame)
-    room_to_turn = 8 * (vehicle.turning_radius + vehicle.reach + 1) * vehicle.usual_rate
-    search, is_cut = _begin(trip, inputs, entries, 1.5 * inputs.cost + room_to_turn)
+    points = points_along(inputs.line, vehicle)
     spare_nodes = _NODES_PER_STEP * (length / trip.step + _SPARE_STEPS)
-    while search.advance(_SLICE) and search.price == math.inf and clock.is_within(1):
-        if is_cut and search.node_count > spare_nodes + terrain.size / _CELLS_PER_NODE:
-            search, is_cut = _begin(trip, inputs, entries, math.inf)
+    room_to_turn = 8 * (vehicle.turning_radius + vehicle.reach + 1) * vehicle.usual_rate
+    search = _begin(trip, inputs, points, 1.5 * inputs.cost + room_to_turn)
+    if _seek_first_path(search, clock, spare_nodes + terrain.size / _CELLS_PER_NODE):
+        elsewhere = narrow_places(inputs.graph, trip.frame.cell_size, inputs.line)
+        search = _begin(trip, inputs, np.vstack([points, elsewhere]), math.inf)
+        _seek_first_path(search, clock, math.inf)
     for_first_path = search.node_count
     while search.price < math.inf and clock.is_within(_SHARE_FOR_SEARCH):
         times = _POOR_PATH_FACTOR if search.price > _POOR_RATIO * search.estimate else 1
@@ -119,30 +120,33 @@ def _search(trip: Trip, inputs: SearchInputs, clock: Clock) -> Path | None:
     return search.path()
 
 
-def _begin(
-    trip: Trip, inputs: SearchInputs, entries: list[Pose], max_cost: float
-) -> tuple[HybridSearch, bool]:
-    """Return a search whose fields reach as far as a cost, and whether that cut them short."""
+def _seek_first_path(search: HybridSearch, clock: Clock, most_nodes: float) -> bool:
+    """Search until there is a path, or it gives up. Returns whether `most_nodes` stopped it."""
+    while search.advance(_SLICE) and search.price == math.inf and clock.is_within(1):
+        if search.node_count > most_nodes:
+            return True
+    return False
+
+
+def _begin(trip: Trip, inputs: SearchInputs, points: Points, max_cost: float) -> HybridSearch:
+    """Return a search that knows the tight gaps at some points, with fields that reach a cost."""
     graph, size = inputs.graph, trip.frame.cell_size
-    to_goal, goal_ending = _guide(graph, size, graph.goals, True, max_cost)
-    from_start, start_ending = _guide(graph, size, graph.starts, False, max_cost)
-    search = HybridSearch(
+    return HybridSearch(
         trip.vehicle,
         trip.start,
         trip.goal,
         inputs.goal_yaws,
-        entries,
-        to_goal,
-        from_start,
+        entries_at(points, trip.vehicle, trip.frame),
+        _guide(graph, size, graph.goals, True, max_cost),
+        _guide(graph, size, graph.starts, False, max_cost),
         trip.step,
     )
-    return search, Status.LIMIT in (goal_ending, start_ending)
 
 
 def _guide(
     graph: Graph, cell_size: Point, sources: list[Cell], inward: bool, max_cost: float
-) -> tuple[_Guide, Status]:
-    """A field, and how it ended. It is scaled down, so that it hardly ever overestimates."""
+) -> _Guide:
+    """A field, scaled down so that it hardly ever overestimates."""
     terrain = graph.terrain
     cells = np.array([y * terrain.width + x for x, y in sources], np.uint32)
     query = field_query(terrain, cells, inward)
@@ -158,4 +162,4 @@ def _guide(
         costs[rows, columns] = tree.costs
     x, y = np.add(graph.origin, np.multiply(corner, graph.pitch)) * cell_size
     across, down = np.multiply(graph.pitch, cell_size)
-    return _Guide(costs, (x, y), (across, down), graph.cost_factor / GRID_DETOUR), tree.ending
+    return _Guide(costs, (x, y), (across, down), graph.cost_factor / GRID_DETOUR)
