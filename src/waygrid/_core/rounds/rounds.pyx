@@ -86,6 +86,13 @@ cdef class RoundRule:
         rule.points, rule.label = self.points, label
         return rule
 
+    def gains_from_landmarks(self, Terrain terrain not None):
+        """Landmarks know costs. Where one dear step can take up a round, those say little of the
+        rounds, and the bounds on steps do better alone."""
+        cdef const Map* map = &terrain.map
+        cdef double dearest = map.lengths.longest * map.cost_range.dearest * self.points.unit
+        return is_uniform(map) or self.points.per_round >= 2 * dearest
+
     def take_over(self, Run run not None, Terrain terrain not None, Query query not None):
         """Put the run's sources on its frontier. Returns what it has to hold until it ends."""
         cdef State* s = &run.state
@@ -107,7 +114,7 @@ cdef class RoundRule:
                 &s.policy, smaller(s.policy.bucket_width * c.points.unit, c.points.per_round / 2)
             )
         if s.order == MOST_PROMISING and s.goals.count and starts.count:
-            set_up_heuristic(s, c, starts.cells[0], self.label, terrain, query)
+            set_up_bounds(s, c, starts.cells[0], self.label, terrain, query)
         c.stride = c.points.per_round * (1.0625 if c.bounds.are_used else 2.0625)
 
         s.hit_max_cost = c.max_rounds < 0
@@ -172,7 +179,7 @@ cdef class RoundRule:
                 PyErr_CheckSignals()
 
 
-cdef int set_up_heuristic(
+cdef int set_up_bounds(
     State* s, Context* c, Py_ssize_t start, double label, Terrain terrain, Query query
 ) except -1:
     cdef double penalty = 0 if query.overlay is None else query.overlay.largest_penalty

@@ -272,4 +272,6 @@ cdef inline Landmarks landmarks_for(Terrain terrain, Query query, bint jumps):
     cdef Landmarks landmarks = terrain.tables.get(Landmarks)
     if landmarks is None or (query.is_watched and landmarks.slack):
         return None
+    if query.rounds is not None and not query.rounds.gains_from_landmarks(terrain):
+        return None
     return landmarks if landmarks.helps_jumps or not jumps else None
