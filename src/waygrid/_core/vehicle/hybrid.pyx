@@ -11,8 +11,8 @@ way out of a parking space than the way in. And each tree has several frontiers,
 shorter steps and smaller bins, which share their nodes (Du, Islam and Likhachev,
 "Multi-Resolution A*", 2020). The finer ones are brought in as a tree grows, or when it is stuck.
 
-A gap may be so tight that no step of any length lines up with it. So the search is also given poses
-from which to enter such gaps, and tries curves to those.
+A gap may be so tight that no step of any length lines up with it. So the search is also given
+"approaches", poses from which to drive straight through such gaps, and tries curves to those.
 """
 
 cimport cython
@@ -42,7 +42,7 @@ cdef enum:
     # An entry of a frontier is a node times 8, plus a move from it. Moves 0 to 2 go forwards.
     ITSELF = 6
     NO_NODE = -1
-    ENTRIES_PER_NODE = 256
+    APPROACHES_PER_NODE = 256
 
 # For each level: what its step and its curvature are divided by, and the weight on its heuristic.
 # The first is there to find a cheap path, and the others to find one soon. Long steps fill a space
@@ -57,7 +57,7 @@ cdef double BINS_PER_STEP = 1.5  # more than a bin's diagonal, so a straight ste
 cdef double NODES_PER_LEVEL = 250  # a tree gets a finer level each time that it doubles from this
 cdef double CURVE_RANGE = 6  # turning radii from a pose, beyond which its yaw matters little
 cdef double STRAIGHT_RATIO = 1.02  # a way that costs up to this times the least may be straight
-cdef double ENTRY_GAIN = 0.99  # a second way to an entry has to cost less than this times the first
+cdef double APPROACH_GAIN = 0.99  # a new way to an approach must cost under this times the last
 
 
 cdef struct Node:
@@ -69,10 +69,10 @@ cdef struct Node:
     double heuristic
     int parent
     bint is_backward  # which tree it is in
-    bint is_lined_up  # whether it is at an entry, or straight on from one. These have other bins
+    bint is_lined_up  # at an approach, or straight on from one. These have other bins
 
 
-cdef struct GapEntry:  # into a tight gap
+cdef struct Approach:  # to a tight gap
     Pose pose
     double costs[2]  # the least with which each tree has come to it
 
@@ -93,7 +93,7 @@ cdef struct Tree:
     int level_count  # that are in use
     Py_ssize_t served  # how many times a level has been picked
     Py_ssize_t size
-    Py_ssize_t next_entry  # to try a curve to
+    Py_ssize_t next_approach  # to try a curve to
     double until_analytic  # the nodes still to come before a long curve is next tried
 
 
@@ -108,11 +108,11 @@ cdef class HybridSearch(Owner):
     """The search from a start pose to a goal, which may have no yaw.
 
     Args:
-        goal_yaws: Those with which the body fits at the goal.
-        entries: Poses from which it can drive straight through a tight gap.
+        yaws: Those with which the body fits at the goal.
+        approaches: Poses from which it can drive straight through a tight gap.
         to_goal: A field, as its `[y, x]` costs, origin, pitch and factor: see guide.pxd.
         from_start: The same.
-        step: The length of the longest segments.
+        step: The length of the first level's segments.
     """
 
     cdef Vehicle vehicle
@@ -120,8 +120,8 @@ cdef class HybridSearch(Owner):
     cdef bint any_yaw
     cdef Tree trees[2]
     cdef Bins bins
-    cdef GapEntry* entries
-    cdef Py_ssize_t entry_count
+    cdef Approach* approaches
+    cdef Py_ssize_t approach_count
     cdef Node* nodes
     cdef Py_ssize_t capacity
     cdef readonly Py_ssize_t node_count
@@ -129,18 +129,18 @@ cdef class HybridSearch(Owner):
     cdef readonly double price  # of the best path so far; infinity until there is one
 
     def __init__(
-        self, Vehicle vehicle not None, start, goal, goal_yaws, entries, to_goal, from_start, step
+        self, Vehicle vehicle not None, start, goal, yaws, approaches, to_goal, from_start, step
     ):
         self.vehicle, self.fields, self.any_yaw, self.price = vehicle, [], len(goal) == 2, INFINITY
-        self.entries = <GapEntry*>self.empty(len(entries), sizeof(GapEntry))
-        for pose in entries:
-            self.entries[self.entry_count] = GapEntry(as_pose(pose), [INFINITY, INFINITY])
-            self.entry_count += 1
+        self.approaches = <Approach*>self.empty(len(approaches), sizeof(Approach))
+        for pose in approaches:
+            self.approaches[self.approach_count] = Approach(as_pose(pose), [INFINITY, INFINITY])
+            self.approach_count += 1
         self.set_up(&self.trees[0], as_pose(goal), to_goal, step)
         self.set_up(&self.trees[1], as_pose(start), from_start, step)
         self.trees[1].is_backward = True
         self.add_root(&self.trees[0], as_pose(start))
-        for yaw in goal_yaws:
+        for yaw in yaws:
             self.add_root(&self.trees[1], Pose(goal[0], goal[1], yaw))
 
     def __dealloc__(self):
@@ -258,7 +258,7 @@ cdef class HybridSearch(Owner):
                     continue
                 self.evaluate(tree, &node)
                 index = self.add_node(tree, &node, level)
-                self.try_entering(tree, index)
+                self.try_approach(tree, index)
             claim(&self.bins, bin, index)
             for move in range(3 if self.vehicle.reverse_cost == INFINITY else 6):
                 node = self.successor(level, index, move)
@@ -351,15 +351,15 @@ cdef class HybridSearch(Owner):
             other, steps = self.nodes[other].parent, steps + 1
         return 0
 
-    cdef int try_entering(self, Tree* tree, int index) except -1 nogil:
-        """Try a curve to one entry that is near. If it is the best yet, make nodes of its parts."""
+    cdef int try_approach(self, Tree* tree, int index) except -1 nogil:
+        """Try a curve to a nearby approach. If it is the best yet, make nodes of its parts."""
         cdef Node node = self.nodes[index]
-        cdef GapEntry* entry = self.next_entry_near(tree, position_of(node.pose))
-        if entry == NULL:
+        cdef Approach* approach = self.next_approach_near(tree, position_of(node.pose))
+        if approach == NULL:
             return 0
-        cdef Pose start = entry.pose if tree.is_backward else node.pose
-        cdef Pose end = node.pose if tree.is_backward else entry.pose
-        cdef double limit = smaller(ENTRY_GAIN * entry.costs[tree.is_backward], self.price)
+        cdef Pose start = approach.pose if tree.is_backward else node.pose
+        cdef Pose end = node.pose if tree.is_backward else approach.pose
+        cdef double limit = smaller(APPROACH_GAIN * approach.costs[tree.is_backward], self.price)
         cdef Curve curve
         cdef Segment segment
         cdef int i
@@ -371,21 +371,21 @@ cdef class HybridSearch(Owner):
             node.is_lined_up = i == curve.count - 1
             node.pose = driven(node.pose, node.curvature, away_from_root(&node))
             if node.is_lined_up:
-                node.pose = entry.pose
+                node.pose = approach.pose
             self.evaluate(tree, &node)
             index = self.add_node(tree, &node, NULL)
-        entry.costs[tree.is_backward] = node.cost
+        approach.costs[tree.is_backward] = node.cost
         return 0
 
-    cdef GapEntry* next_entry_near(self, Tree* tree, Vector point) noexcept nogil:
-        """The entries are looked at in rotation, a few for each node. NULL if none is near."""
-        cdef GapEntry* entry
+    cdef Approach* next_approach_near(self, Tree* tree, Vector point) noexcept nogil:
+        """The approaches are looked at in rotation, a few for each node. NULL if none is near."""
+        cdef Approach* approach
         cdef int _tried
-        for _tried in range(min(self.entry_count, ENTRIES_PER_NODE)):
-            tree.next_entry = (tree.next_entry + 1) % self.entry_count
-            entry = &self.entries[tree.next_entry]
-            if norm(minus(position_of(entry.pose), point)) < self.curve_range():
-                return entry
+        for _tried in range(min(self.approach_count, APPROACHES_PER_NODE)):
+            tree.next_approach = (tree.next_approach + 1) % self.approach_count
+            approach = &self.approaches[tree.next_approach]
+            if norm(minus(position_of(approach.pose), point)) < self.curve_range():
+                return approach
         return NULL
 
     cdef double curve_range(self) noexcept nogil:

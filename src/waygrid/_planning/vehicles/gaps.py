@@ -1,4 +1,4 @@
-"""Finds the poses from which a vehicle can drive straight through a gap that it only just fits.
+"""Finds approaches: poses from which a vehicle can drive straight through a gap that it just fits.
 
 A search by arcs of fixed lengths would hardly ever line up with such a gap. But walls run along the
 map's axes, so the way through is along an axis too, and in the middle of a cell or on its border.
@@ -17,7 +17,7 @@ from .frame import Pose, VehicleFrame
 
 _TIGHT = 0.25  # of half the body's width: a gap is tight if the body has less room to each side
 _MOST_PLACES = 1000
-_STRIDES_OUT = 0, 1, 2, 4  # from the mouth of a gap to each of its entries
+_STRIDES_OUT = 0, 1, 2, 4  # from the mouth of a gap to each of its approaches
 
 
 def points_along(line: Points, vehicle: Vehicle) -> Points:
@@ -41,9 +41,9 @@ def narrow_places(graph: Graph, cell_size: Point, line: Points) -> Points:
     return nearest
 
 
-def entries_at(points: Points, vehicle: Vehicle, frame: VehicleFrame) -> list[Pose]:
+def approaches_at(points: Points, vehicle: Vehicle, frame: VehicleFrame) -> list[Pose]:
     """Return poses before and after each tight gap at some points, facing both ways."""
-    stride, entries = vehicle.reach / 2, set[Pose]()
+    stride, approaches = vehicle.reach / 2, set[Pose]()
     if stride < 0.1:  # so small a body has room wherever a cell is open
         return []
     wider = frame.half_width - frame.inner_radius  # the body keeps so much further from a corner
@@ -55,8 +55,8 @@ def entries_at(points: Points, vehicle: Vehicle, frame: VehicleFrame) -> list[Po
         places = np.unique(np.rint(shifted / pitch), axis=0)
         lanes = _Lanes(vehicle, axis, is_opposite, pitch.tolist(), _TIGHT * frame.half_width)
         for along, across in places.tolist():
-            entries.update(lanes.entries_round(along, across))
-    return sorted(entries)
+            approaches.update(lanes.approaches_round(along, across))
+    return sorted(approaches)
 
 
 class _Lanes:
@@ -70,7 +70,7 @@ class _Lanes:
         self._yaw = axis * math.pi / 2 - is_opposite * math.pi
         self._seen: set[Point] = set()
 
-    def entries_round(self, along: float, across: float) -> Iterator[Pose]:
+    def approaches_round(self, along: float, across: float) -> Iterator[Pose]:
         """If a pose is in a tight gap that is new, follow the gap to both its mouths."""
         if (along, across) in self._seen or not self._is_tight(along, across):
             return

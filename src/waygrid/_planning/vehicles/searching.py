@@ -19,7 +19,7 @@ from ...placement import Point, Points
 from ..any_angle.roadmap import GRID_DETOUR, Graph
 from ..tree import field_query, grow_tree
 from .frame import Path, Pose, VehicleFrame
-from .gaps import entries_at, narrow_places, points_along
+from .gaps import approaches_at, narrow_places, points_along
 
 _SLICE = 64  # nodes of each tree, or changes to a path, between looks at the clock
 # Once the search has a path, it goes on for a better one until it has twice the nodes that that
@@ -68,7 +68,7 @@ class Trip(NamedTuple):
 
     @property
     def step(self) -> float:
-        """The length of the search's longest segments: a sixteenth of the turning circle, unless
+        """The length of the search's usual segments: a sixteenth of the turning circle, unless
         that is small beside the body or a cell, or large beside the map."""
         length = max(math.tau / 16 * self.vehicle.turning_radius, self.vehicle.reach / 3)
         return max(min(length, self.frame.diagonal / 16), 1)
@@ -136,7 +136,7 @@ def _begin(trip: Trip, inputs: SearchInputs, points: Points, max_cost: float) ->
         trip.start,
         trip.goal,
         inputs.goal_yaws,
-        entries_at(points, trip.vehicle, trip.frame),
+        approaches_at(points, trip.vehicle, trip.frame),
         _guide(graph, size, graph.goals, True, max_cost),
         _guide(graph, size, graph.starts, False, max_cost),
         trip.step,
