@@ -18,7 +18,7 @@ from ..writers import tables
 from . import flags
 from .job import Job, command
 from .places import locate
-from .points import cell_side, check_poses_have_a_file, end_point, shown
+from .points import cell_side, check_poses_have_a_file, end_point, shown, typed_unit
 
 _FAILURES = {
     Status.LIMIT: "the line would cost more than --max-cost",
@@ -71,12 +71,11 @@ def any_angle(job: Job) -> int:
 
 def _lengths(job: Job, grid: Grid) -> dict[str, Any]:
     """The options that are lengths, in the world's units. --size is in cells, as for `route`."""
-    names = ("radius", "size", "margin", "snap")
-    lengths = {name: finite_amount(getattr(job, name) or 0, f"--{name}") for name in names}
-    if (placement := grid.placement) is None:
-        return lengths
-    in_cells = names if placement.units == "pixels" else ("size",)
-    return lengths | {name: lengths[name] * cell_side(grid) for name in in_cells}
+    unit = typed_unit(grid)
+    units = {"radius": unit, "size": cell_side(grid), "margin": unit, "snap": unit}
+    return {
+        name: finite_amount(getattr(job, name) or 0, f"--{name}") * units[name] for name in units
+    }
 
 
 def _summary(line: Polyline, p: Point, q: Point) -> str:

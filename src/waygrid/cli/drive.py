@@ -13,12 +13,12 @@ from ..errors import WaygridError, quote
 from ..grid import Grid
 from ..render import terminal, words
 from ..route import Status
-from ..trajectory import Trajectory, reversed_parts
+from ..trajectory import Trajectory, cell_length, reversed_parts
 from ..writers import tables
 from . import flags
 from .job import Job, command
 from .places import Place, locate
-from .points import cell_side, check_poses_have_a_file, end_point, shown
+from .points import check_poses_have_a_file, end_point, shown, typed_unit
 
 _NUMBER = r"[-+]?(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
 _POSE = re.compile(rf"(.+?)[,;\s]+({_NUMBER})\s*(deg|°)?[)\]\s]*", re.IGNORECASE)
@@ -68,13 +68,11 @@ def drive(job: Job) -> int:
     settings = job.pick("reverse_cost", "time_limit") | job.options("route_vehicle")
     found = grid.route_vehicle(start, goal, reverse=job.reverse, **_lengths(job, grid), **settings)
 
-    result: Any = found
-    members, lines = tables.as_dict(found), [_summary(found, start, goal)]
-    if job.poses is not None:
-        members["poses"] = found.poses(job.poses)
-        result = partial(tables.write_poses, members["poses"])
-        if found and job.out is None:
-            lines.append(f"Poses: {' '.join(map(shown, members['poses']))}")
+    poses = found.poses(cell_length(found) if job.poses is None else job.poses)
+    members, lines = tables.figures(found) | {"poses": poses}, [_summary(found, start, goal)]
+    if found and job.poses is not None and job.out is None:
+        lines.append(f"Poses: {' '.join(map(shown, poses))}")
+    result = partial(tables.write_poses, poses) if job.suffix == ".csv" else found
     job.report(result, lines, terminal.line_marks(grid, found) if found else None, members)
     return 0 if found else 1
 
@@ -103,8 +101,7 @@ def _pose(job: Job, grid: Grid, text: str | None, option: str) -> tuple[float, .
 
 def _lengths(job: Job, grid: Grid) -> dict[str, Any]:
     """The options that are lengths, in the world's units."""
-    is_in_pixels = grid.placement is not None and grid.placement.units == "pixels"
-    unit = cell_side(grid) if is_in_pixels else 1
+    unit = typed_unit(grid)
     lengths = {
         "turning_radius": above_zero(job.turning_radius, "--turning-radius") * unit,
         "radius": finite_amount(job.radius or 0, "--radius") * unit,

@@ -48,6 +48,12 @@ def cell_side(grid: Grid) -> float:
     return min(math.hypot(a, d), math.hypot(b, e)) if on_ground is None else float(on_ground.min())
 
 
+def typed_unit(grid: Grid) -> float:
+    """The world's length for a typed length of 1: a cell on a map in pixels, and otherwise 1."""
+    is_in_pixels = grid.placement is not None and grid.placement.units == "pixels"
+    return cell_side(grid) if is_in_pixels else 1
+
+
 def check_poses_have_a_file(job: Job) -> None:
     if job.poses is not None and job.out is not None and job.suffix not in (".csv", ".json"):
         raise WaygridError(f"{job.out}: --poses go to a .csv or .json file")

@@ -147,7 +147,8 @@ def scene_for(
     shown = [route.array for route in routes]
     for cells in shown:
         check_fits(cells, grid)
-    shown += [vehicles.extent_of(route) for route in routes if isinstance(route, Trajectory)]
+    if crop:
+        shown += [vehicles.extent_of(route) for route in routes if isinstance(route, Trajectory)]
     shown = shown or [np.array([end]) for end in ends_of(grid) if end is not None]
     return scene_of(grid, shown, crop, aim)
 

@@ -56,11 +56,11 @@ cdef class LocalSearch(Owner):
     cdef int32_t* places  # by node
     cdef double* forward  # the cost of the edges before each place
     cdef double* backward  # the same, if each were walked the other way
-    cdef int32_t* waiting  # a stack of the nodes to try moves from
-    cdef uint8_t* is_waiting
-    cdef int waiting_count
+    cdef int32_t* active  # a stack of the nodes to try moves from: those with no don't-look bit
+    cdef uint8_t* is_active
+    cdef int active_count
     cdef double best_cost
-    cdef uint64_t chance
+    cdef uint64_t random
 
     def __cinit__(self, costs, neighbors, const int32_t[::1] tour):
         self.costs, self.neighbors, self.count = costs, neighbors, len(costs)
@@ -68,13 +68,13 @@ cdef class LocalSearch(Owner):
         self.places = <int32_t*>self.zeros(self.count, sizeof(int32_t))
         self.forward = <double*>self.zeros(self.count + 1, sizeof(double))
         self.backward = <double*>self.zeros(self.count + 1, sizeof(double))
-        self.waiting = <int32_t*>self.empty(self.count, sizeof(int32_t))
-        self.is_waiting = <uint8_t*>self.zeros(self.count, 1)
+        self.active = <int32_t*>self.empty(self.count, sizeof(int32_t))
+        self.is_active = <uint8_t*>self.zeros(self.count, 1)
         memcpy(self.nodes, &tour[0], (self.count + 1) * sizeof(int32_t))
         self.measure(0, self.count - 1)
         self.best_cost = self.forward[self.count]
         for edge in range(self.count):
-            self.wake(edge)
+            self.activate(edge)
 
     cdef void keep_the_better(self, int32_t* best) noexcept nogil:
         if self.forward[self.count] <= self.best_cost:
@@ -89,11 +89,11 @@ cdef class LocalSearch(Owner):
         cdef int cuts[4]
         cuts[0] = 0
         for i in range(1, 4):
-            cuts[i] = cuts[i - 1] + 1 + random_below(&self.chance, longest)
-        cdef int first = random_below(&self.chance, self.count - cuts[3])
+            cuts[i] = cuts[i - 1] + 1 + random_below(&self.random, longest)
+        cdef int first = random_below(&self.random, self.count - cuts[3])
         for i in range(4):
             cuts[i] += first
-            self.wake(cuts[i])
+            self.activate(cuts[i])
         for i in range(3):
             self.reverse(cuts[i], cuts[i + 1])
         self.reverse(cuts[0], cuts[3])
@@ -101,10 +101,10 @@ cdef class LocalSearch(Owner):
 
     cdef void descend(self) noexcept nogil:
         cdef int node
-        while self.waiting_count:
-            self.waiting_count -= 1
-            node = self.waiting[self.waiting_count]
-            self.is_waiting[node] = False
+        while self.active_count:
+            self.active_count -= 1
+            node = self.active[self.active_count]
+            self.is_active[node] = False
             if not self.try_reversal(node):
                 self.try_swap(node)
 
@@ -119,8 +119,8 @@ cdef class LocalSearch(Owner):
                     break
                 b = self.edge_into(other) if side else self.places[other]
                 if self.gain_of_reversal(min(a, b), max(a, b)) > 0:
-                    self.wake(a)
-                    self.wake(b)
+                    self.activate(a)
+                    self.activate(b)
                     self.reverse(min(a, b), max(a, b))
                     self.measure(min(a, b), max(a, b))
                     return True
@@ -157,9 +157,9 @@ cdef class LocalSearch(Owner):
         return False
 
     cdef void swap(self, int a, int b, int c) noexcept nogil:
-        self.wake(a)
-        self.wake(b)
-        self.wake(c)
+        self.activate(a)
+        self.activate(b)
+        self.activate(c)
         self.reverse(a, b)
         self.reverse(b, c)
         self.reverse(a, c)
@@ -196,13 +196,14 @@ cdef class LocalSearch(Owner):
             self.forward[i] += forward
             self.backward[i] += backward
 
-    cdef void wake(self, int edge) noexcept nogil:
+    cdef void activate(self, int edge) noexcept nogil:
+        """Have moves tried again from both ends of an edge."""
         cdef int place, node
         for place in range(edge, edge + 2):
             node = self.nodes[place]
-            if not self.is_waiting[node]:
-                self.waiting[self.waiting_count], self.is_waiting[node] = node, True
-                self.waiting_count += 1
+            if not self.is_active[node]:
+                self.active[self.active_count], self.is_active[node] = node, True
+                self.active_count += 1
 
     cdef inline int edge_into(self, int node) noexcept nogil:
         return (self.places[node] or self.count) - 1

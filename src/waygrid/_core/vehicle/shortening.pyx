@@ -62,7 +62,7 @@ cdef class Shortener:
         self.vehicle, self.any_yaw, self.step = vehicle, any_yaw, step
         for i in range(len(path)):
             patch.count = 0
-            self.add(&patch, segments[i])
+            append(&patch, self.priced(segments[i]))
             self.replace(self.count, self.count, &patch)
             self.goal = end_of(segments[i])
 
@@ -106,9 +106,11 @@ cdef class Shortener:
             first.piece, stop, &self.pieces[first.piece], stop - first.piece
         )
         cdef double allowed = old * (1 - LEAST_GAIN), to_come
-        cdef Patch patch, ending
-        patch.count = ending.count = 0
-        cdef double left = allowed - self.add(&patch, head) - self.add(&ending, tail)
+        cdef Piece before = self.priced(head), after = self.priced(tail)
+        cdef double left = allowed - before.price - after.price
+        cdef Patch patch
+        patch.count = 0
+        append(&patch, before)
         if random_below(&self.random, 3):
             through = self.pose_at(self.place_at(begin + self.uniform() * (end - begin)))
             through = self.nudged(through, end - begin)
@@ -116,7 +118,7 @@ cdef class Shortener:
             left -= self.add_curve(&patch, start, through, False, left - to_come)
             start = through
         if left > 0 and self.add_curve(&patch, start, goal, any_yaw, left) < INFINITY:
-            self.add(&patch, tail)
+            append(&patch, after)
             if self.price_between(first.piece, stop, patch.pieces, patch.count) < allowed:
                 self.replace(first.piece, stop, &patch)
         return 0
@@ -163,13 +165,8 @@ cdef class Shortener:
         cdef Segment segment = self.pieces[place.piece].segment
         return driven(segment.start, segment.curvature, place.length)
 
-    cdef double add(self, Patch* patch, Segment segment) noexcept nogil:
-        """Returns the segment's price."""
-        if not segment.length:
-            return 0
-        patch.pieces[patch.count] = Piece(segment, self.vehicle.price(segment), 0)
-        patch.count += 1
-        return patch.pieces[patch.count - 1].price
+    cdef Piece priced(self, Segment segment) noexcept nogil:
+        return Piece(segment, self.vehicle.price(segment) if segment.length else 0, 0)
 
     cdef double add_curve(
         self, Patch* patch, Pose start, Pose goal, bint any_yaw, double limit
@@ -179,7 +176,7 @@ cdef class Shortener:
         cdef double price = self.vehicle.connect(start, goal, any_yaw, limit, &curve)
         cdef int i
         for i in range(curve.count if price < INFINITY else 0):
-            self.add(patch, curve.segments[i])
+            append(patch, self.priced(curve.segments[i]))
         return price
 
     cdef double price_between(
@@ -219,3 +216,10 @@ cdef class Shortener:
                 kept += 1
         self.count = kept
         return 0
+
+
+cdef inline void append(Patch* patch, Piece piece) noexcept nogil:
+    """A piece of length 0 is left out."""
+    if piece.segment.length:
+        patch.pieces[patch.count] = piece
+        patch.count += 1

@@ -54,9 +54,14 @@ class Kept:
         return self._marked_planner, self._marked_planner.catch_up(marked), version
 
 
-def kept_by(editor: Editor, context: Context) -> Kept:
+def kept_by(editor: Editor, context: Context, subject: str) -> Kept:
+    """Return what the grid keeps. The first call refuses a movement rule that a line cannot keep,
+    in words that name the `subject`."""
     kept: Kept | None = editor.kept.get(Kept)
-    return kept or editor.kept.setdefault(Kept, Kept(editor.terrain, context))
+    if kept is None:
+        check_cells(context.moves, subject)
+        kept = editor.kept.setdefault(Kept, Kept(editor.terrain, context))
+    return kept
 
 
 def find_polyline(
@@ -73,12 +78,11 @@ def find_polyline(
 ) -> Polyline:
     """`has_walker` says that the grid is from `inflated` or `for_size`. `options` are the checked
     `avoid`, `stop_at`, `penalty` and `max_cost`."""
-    check_cells(context.moves, _AT_ANY_ANGLE)
+    kept = kept_by(editor, context, _AT_ANY_ANGLE)
     if editor.terrain.elevation is not None:
         raise WaygridError(
             f"{_AT_ANY_ANGLE} cannot price slopes: use route, with 16 moves for straighter ones"
         )
-    kept = kept_by(editor, context)
     frame = kept.frame
     question = _Question(
         frame.read(p, "start"),

@@ -35,7 +35,7 @@ class Frame:
         transform: From the lattice to the world, as in `Placement`.
         variation: The share by which the cells' sizes differ between rows.
         size: The map's width and height.
-        on_ground: Whether those units are metres on the ground, and not cells.
+        on_ground: Whether a cost's lengths are metres on the ground, and not cells.
     """
 
     def __init__(self, placement: Placement | None, width: int, height: int) -> None:

@@ -165,7 +165,8 @@ class Roadmap:
         return find_route(nodes, read_query(nodes, *ends, "auto", {}), self._context, None).array
 
     def as_graph(self, nodes: Terrain, *ways_in: list[list[Point]]) -> "Graph":
-        """The nodes for a search of the caller's own, from where each group of lines ends."""
+        """The roadmap for the caller to search. `ways_in` are the lines that join the start to it,
+        and then those for the goal."""
         ends = [[self._cell_for(way[-1], way[-2]) for way in ways] for ways in ways_in]
         origin = self.offset if self._split == 1 else (0.25, 0.25)
         pitch = 1 / self._split

@@ -17,7 +17,7 @@ from ...moves import Moves
 from ...placement import Point
 from ...route import ROUNDING_ALLOWANCE, Status, too_dear
 from ...trajectory import Trajectory
-from ..any_angle.body import check_cells, links_and_ledges
+from ..any_angle.body import links_and_ledges
 from ..any_angle.finding import kept_by
 from ..any_angle.frame import Frame
 from ..any_angle.marked_map import marks_for
@@ -46,13 +46,12 @@ def find_trajectory(
 ) -> Trajectory:
     """`options` are the checked `avoid`, `stop_at`, `penalty` and `max_cost`."""
     clock = Clock(amount(time_limit, "time_limit"))
-    check_cells(context.moves, _SUBJECT)
+    kept = kept_by(editor, context, _SUBJECT)
     if editor.real_walls is not None and editor.real_walls.too_tight.any():
         raise WaygridError(
             "a grid from inflated or for_size allows for a body that, unlike a vehicle's, does not "
             "turn: ask the map that it was made from, or one that is inflated by a margin alone"
         )
-    kept = kept_by(editor, context)
     frame = VehicleFrame(kept.frame, model)
     first, here = _read_pose(kept.frame, start, "start")
     last, there = _read_pose(kept.frame, goal, "goal")
@@ -152,6 +151,7 @@ def _sloping_graph(terrain: Terrain, start: Point, goal: Point) -> tuple[Graph, 
     if _SLOPING not in terrain.memo:
         parts = GridParts.of(terrain, terrain.placement).with_moves(Moves(16, charge="mean"))
         terrain.memo[_SLOPING] = parts.build().terrain
-    hills, (first, last) = terrain.memo[_SLOPING], ((int(x), int(y)) for x, y in (start, goal))
-    graph = Graph(hills, origin=(0.5, 0.5), pitch=1, cost_factor=1, starts=[first], goals=[last])
-    return graph, solve(hills, read_query(hills, first, last, "auto", {})).cost
+    copy = terrain.memo[_SLOPING]
+    first, last = ((int(x), int(y)) for x, y in (start, goal))
+    graph = Graph(copy, origin=(0.5, 0.5), pitch=1, cost_factor=1, starts=[first], goals=[last])
+    return graph, solve(copy, read_query(copy, first, last, "auto", {})).cost

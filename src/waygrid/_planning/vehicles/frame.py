@@ -32,7 +32,7 @@ _ANGLE_BETWEEN_POINTS = math.radians(2)
 
 
 class VehicleFrame:
-    """One vehicle's view of one map's frame.
+    """Converts poses and paths between the world and the plane, and has the body's sizes there.
 
     Attributes:
         cell_size: A cell's width and height.
@@ -113,7 +113,9 @@ class VehicleFrame:
         lattice = list(map(tuple, (poses[:, :2] / self.cell_size).tolist()))
         points = self._frame.to_world(lattice)
         yaws = wrapped(self._rotation + self._mirror * poses[:, 2]).tolist()
-        points[-1], yaws[-1] = (goal[0], goal[1]), (*goal, yaws[-1])[2]
+        points[-1] = goal[0], goal[1]
+        if len(goal) == 3:
+            yaws[-1] = goal[2]
         points[0], yaws[0] = (start[0], start[1]), start[2]
         lengths, costs = ([0.0, *accumulate(each.tolist())] for each in (lengths, costs))
         directions = np.sign(pieces[:, 4]).astype(int).tolist()
